@@ -11,7 +11,7 @@ Each name is imported when it is first used, so importing the package costs noth
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from phylocah.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from phylocah.api.clusters import ClusterTable as ClusterTable
@@ -25,14 +25,14 @@ if TYPE_CHECKING:
     from phylocah.api.trees import build_tree as build_tree
     from phylocah.api.trees import cluster as cluster
     from phylocah.api.trees import summary as summary
-    from phylocah.cah.dendrogram import Dendrogram as Dendrogram
-    from phylocah.cah.matrix import DistanceMatrix as DistanceMatrix
-    from phylocah.cah.objects import Objects as Objects
-    from phylocah.cah.points import Points as Points
-    from phylocah.cah.quality import cophenetic_correlation as cophenetic_correlation
-    from phylocah.cah.quality import silhouette as silhouette
-    from phylocah.cah.tree import Tree as Tree
-    from phylocah.cah.words import Words as Words
+    from phylocah.cah.items.matrix import DistanceMatrix as DistanceMatrix
+    from phylocah.cah.items.objects import Objects as Objects
+    from phylocah.cah.items.points import Points as Points
+    from phylocah.cah.items.words import Words as Words
+    from phylocah.cah.results.dendrogram import Dendrogram as Dendrogram
+    from phylocah.cah.results.quality import cophenetic_correlation as cophenetic_correlation
+    from phylocah.cah.results.quality import silhouette as silhouette
+    from phylocah.cah.results.tree import Tree as Tree
     from phylocah.errors import PhylocahError as PhylocahError
     from phylocah.errors import PhylocahWarning as PhylocahWarning
     from phylocah.io.sequences.reader import read_sequences as read_sequences
@@ -44,10 +44,10 @@ if TYPE_CHECKING:
     from phylocah.phylo.rooting import root_at_midpoint as root_at_midpoint
     from phylocah.phylo.rooting import root_on_outgroup as root_on_outgroup
     from phylocah.seq.sequences import Sequences as Sequences
-    from phylocah.view.ete import to_ete as to_ete
-    from phylocah.view.plots import plot_levels as plot_levels
-    from phylocah.view.plots import plot_linkages as plot_linkages
-    from phylocah.view.plots import plot_points as plot_points
+    from phylocah.view.plots.course import plot_levels as plot_levels
+    from phylocah.view.plots.course import plot_linkages as plot_linkages
+    from phylocah.view.plots.course import plot_points as plot_points
+    from phylocah.view.tree.ete import to_ete as to_ete
 
 _HOMES = {
     name: module
@@ -58,13 +58,13 @@ _HOMES = {
         "api.reading": "read",
         "api.saving": "draw save",
         "api.trees": "build_tree cluster summary",
-        "cah.dendrogram": "Dendrogram",
-        "cah.matrix": "DistanceMatrix",
-        "cah.objects": "Objects",
-        "cah.points": "Points",
-        "cah.quality": "cophenetic_correlation silhouette",
-        "cah.tree": "Tree",
-        "cah.words": "Words",
+        "cah.results.dendrogram": "Dendrogram",
+        "cah.items.matrix": "DistanceMatrix",
+        "cah.items.objects": "Objects",
+        "cah.items.points": "Points",
+        "cah.results.quality": "cophenetic_correlation silhouette",
+        "cah.results.tree": "Tree",
+        "cah.items.words": "Words",
         "errors": "PhylocahError PhylocahWarning",
         "io.tables.metadata": "read_metadata",
         "io.trees.newick": "to_newick",
@@ -74,8 +74,8 @@ _HOMES = {
         "phylo.consensus": "consensus",
         "phylo.rooting": "root_at_midpoint root_on_outgroup",
         "seq.sequences": "Sequences",
-        "view.ete": "to_ete",
-        "view.plots": "plot_levels plot_linkages plot_points",
+        "view.tree.ete": "to_ete",
+        "view.plots.course": "plot_levels plot_linkages plot_points",
     }.items()
     for name in names.split()
 }

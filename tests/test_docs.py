@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from phylocah.cah.linkages import LINKAGES
+from phylocah.cah.engine.linkages import LINKAGES
 from phylocah.cli.main import command
-from phylocah.seq.models import MODELS
+from phylocah.seq.distance.models import MODELS
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])

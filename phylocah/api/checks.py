@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from phylocah.api.options import Options
+from phylocah.seq.align.deciding import before_aligning
 from phylocah.seq.alphabets import Alphabet
-from phylocah.seq.assembly import before_aligning
-from phylocah.seq.distances import check_model
-from phylocah.seq.models import model_named
+from phylocah.seq.distance.models import model_named
+from phylocah.seq.distance.sample_pairs import check_model
 
 Outgroup = str | Sequence[str] | None
 

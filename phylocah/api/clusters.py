@@ -6,18 +6,18 @@ from typing import Any, Unpack, cast
 
 import numpy as np
 
-from phylocah.api.means import means_of
 from phylocah.api.measuring import measure, needs_explicit_model, origin_of
 from phylocah.api.options import DEFAULT_MAX_MISSING, Options
 from phylocah.api.reading import as_items
+from phylocah.api.resources import means_of
 from phylocah.api.trees import as_linkage, summary
-from phylocah.cah.cuts import Partition, check_k, check_one_rule, widened
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.engine import agglomerate
-from phylocah.cah.numbering import Renumbering, renumber
-from phylocah.cah.pairs import Pairs
-from phylocah.cah.profiles import Profile, profiles
-from phylocah.cah.quality import silhouette
+from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.cuts import Partition, check_k, check_one_rule, widened
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.quality import silhouette
+from phylocah.cah.results.stable_numbers import Renumbering, renumber
+from phylocah.cah.results.summaries import Profile, profiles
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.cluster_table import (
@@ -28,8 +28,8 @@ from phylocah.io.tables.cluster_table import (
 )
 from phylocah.io.tables.delimited import Cell
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.seq.completeness import incomplete
-from phylocah.seq.distances import Origin
+from phylocah.seq.distance.completeness import incomplete
+from phylocah.seq.distance.sample_pairs import Origin
 from phylocah.seq.sequences import Sequences
 
 DROPPED = "unassigned: undefined distances"

@@ -3,25 +3,25 @@
 from typing import Any, Unpack
 
 from phylocah.api.formats import LESSON, format_of
-from phylocah.api.means import means_of
 from phylocah.api.measuring import measure
 from phylocah.api.options import Options, locale_language
 from phylocah.api.reading import as_items
-from phylocah.cah.cuts import check_k
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.pairs import Pairs
-from phylocah.cah.tree import Tree
+from phylocah.api.resources import means_of
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.cuts import check_k
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, counted
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 from phylocah.phylo.building import method_named, tree_by
 from phylocah.phylo.methods import JOINING_METHODS
 from phylocah.view.lesson.compose import compose
 from phylocah.view.lesson.document import Document
-from phylocah.view.lesson.html import to_fragment, to_html
-from phylocah.view.lesson.latex import to_latex
-from phylocah.view.lesson.markdown import to_markdown
-from phylocah.view.lesson.text import to_text
-from phylocah.view.lesson.voice import Voice
+from phylocah.view.lesson.wording import Voice
+from phylocah.view.lesson.writers.html import to_fragment, to_html
+from phylocah.view.lesson.writers.latex import to_latex
+from phylocah.view.lesson.writers.markdown import to_markdown
+from phylocah.view.lesson.writers.text import to_text
 
 
 class Lesson:

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import numpy as np
 
-from phylocah.api.means import means_of
 from phylocah.api.options import DEFAULT_MAX_MISSING, Options
 from phylocah.api.reading import as_items
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.pairs import Pairs
+from phylocah.api.resources import means_of
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, chosen, counted, quoted, warn
-from phylocah.seq.completeness import incomplete
-from phylocah.seq.distances import Origin, SequencePairs
+from phylocah.seq.distance.completeness import incomplete
+from phylocah.seq.distance.sample_pairs import Origin, SequencePairs
+from phylocah.seq.distance.undefined import with_defined_distances
 from phylocah.seq.sequences import Sequences
-from phylocah.seq.undefined import with_defined_distances
 
 if TYPE_CHECKING:
-    from phylocah.seq.pair_list import PairList
+    from phylocah.seq.distance.pair_list import PairList
 
 Result = TypeVar("Result")
 
@@ -45,7 +45,7 @@ def list_pairs(
     `max_distance` keeps the near pairs only. With `against`, sequences aligned to the same
     reference, the pairs are those of one sequence of each.
     """
-    from phylocah.seq.pair_list import PairList
+    from phylocah.seq.distance.pair_list import PairList
 
     sequences = needs_sequences(as_items(data), "a list of pairs")
     if max_distance is not None:
@@ -128,8 +128,8 @@ def _with_metric(items: Pairs, given: dict[str, Any]) -> Pairs:
     _refuse(given, _FOR_SEQUENCES, items.description)
     if given.keys().isdisjoint(_FOR_POINTS):
         return items
-    from phylocah.cah.points import Points
-    from phylocah.cah.words import Words
+    from phylocah.cah.items.points import Points
+    from phylocah.cah.items.words import Words
 
     if isinstance(items, Points):
         return items.measured(given.get("metric"), given.get("standardize", False))

@@ -1,9 +1,9 @@
 """What a notebook shows: a tree as its picture, a matrix as a table."""
 
 from phylocah.api.rendering import tree_bytes
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.tree import Tree
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
 from phylocah.view.matrix_table import matrix_table
 

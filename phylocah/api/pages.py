@@ -9,18 +9,18 @@ from phylocah.api.measuring import origin_of, sequence_pairs_of
 from phylocah.api.options import DEFAULT_MAX_MISSING, Look
 from phylocah.api.rendering import as_drawn, colour_groups, marked_in, tree_bytes
 from phylocah.api.trees import summary
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.engine import agglomerate
-from phylocah.cah.linkages import BY_NAME
-from phylocah.cah.tree import Tree
+from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.delimited import table_chunks
 from phylocah.phylo.methods import CONSENSUS, JOINING_METHODS
-from phylocah.seq.completeness import incomplete
-from phylocah.seq.distances import Origin
-from phylocah.view.drawable import tips_line_up
+from phylocah.seq.distance.completeness import incomplete
+from phylocah.seq.distance.sample_pairs import Origin
 from phylocah.view.page.document import page_html
 from phylocah.view.page.report import Clustering, Drawing, Report
+from phylocah.view.tree.drawable import tips_line_up
 
 
 def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -> str:

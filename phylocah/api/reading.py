@@ -3,10 +3,11 @@
 import os
 from typing import Any
 
-from phylocah.cah.pairs import Pairs
+from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, chosen
 from phylocah.io.outputs import PathLike
-from phylocah.io.sequences.reader import holds_sequences, read_sequences, sequences_from
+from phylocah.io.sequences.formats import holds_sequences
+from phylocah.io.sequences.reader import read_sequences, sequences_from
 from phylocah.io.text import opened
 from phylocah.seq.sequences import Sequences
 
@@ -50,7 +51,7 @@ def as_items(data: Any) -> Sequences | Pairs:
     if isinstance(data, list | tuple) and data:
         numbers = hasattr(data[0], "dtype") or isinstance(data[0], list | tuple | int | float)
     if numbers:
-        from phylocah.cah.matrix import DistanceMatrix
+        from phylocah.cah.items.matrix import DistanceMatrix
 
         return DistanceMatrix(data, getattr(data, "columns", None))
     return read_sequences(data)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from phylocah.api.formats import PICTURE, TREE_FILE
 from phylocah.api.measuring import incomplete_in
 from phylocah.api.options import DEFAULT_MAX_MISSING, Look
-from phylocah.cah.cuts import Partition
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.outputs import PathLike
 
@@ -23,7 +23,7 @@ def check_look(look: Look, tips: int, paths: Iterable[PathLike]) -> None:
     """Refuse, before the tree is built, a look that the pictures among `paths` cannot have."""
     colour_groups(look)
     if any(Path(path).suffix[1:].lower() in PICTURE for path in paths):
-        from phylocah.view.pictures import check_picture
+        from phylocah.view.tree.pictures import check_picture
 
         layout, heatmap = look.get("layout", "rectangular"), look.get("heatmap", False)
         check_picture(tips, layout, heatmap, look.get("max_tips"))
@@ -57,10 +57,10 @@ def tree_bytes(
         shown["higher_cuts"] = list(table.partitions.values())[1:]
         shown["unassigned"] = len(table.unassigned)
     if kind == "text":
-        from phylocah.view.text_tree import text_tree
+        from phylocah.view.tree.text_tree import text_tree
 
         return (text_tree(as_drawn(tree), **shown) + "\n").encode()
-    from phylocah.view.pictures import render_tree
+    from phylocah.view.tree.pictures import render_tree
 
     title, groups = colour_groups(look)
     return render_tree(
@@ -77,7 +77,7 @@ def tree_bytes(
 
 def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
     """Return the tree itself, or an unrooted one hung from its midpoint, if it has one."""
-    from phylocah.view.drawable import has_lengths
+    from phylocah.view.tree.drawable import has_lengths
 
     if tree.tree.rooted or not has_lengths(tree.tree):
         return tree
@@ -95,7 +95,7 @@ def colour_groups(look: Look) -> tuple[str, dict[str, str]]:
     metadata, wanted = look.get("metadata") or {}, look.get("colour_by")
     if wanted is None:
         return next(iter(metadata.items()), ("", {}))
-    from phylocah.io.tables.matching import NameIndex
+    from phylocah.cah.items.matching import NameIndex
 
     if (place := NameIndex(list(metadata)).find(wanted)) is None:
         offer = f"it has {quoted(metadata, 20)}" if metadata else "give a table with --metadata"

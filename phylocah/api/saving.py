@@ -8,9 +8,9 @@ from phylocah.api import formats
 from phylocah.api.formats import format_of
 from phylocah.api.options import Look, check_keywords
 from phylocah.api.rendering import tree_bytes
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.tree import Tree
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 
@@ -68,12 +68,12 @@ def _chunks(
     if isinstance(result, DistanceMatrix):
         return _matrix_chunks(result, format_of(path, formats.MATRIX), order, look)
     if hasattr(result, "savefig"):
-        from phylocah.view.plots import figure_bytes
+        from phylocah.view.plots.course import figure_bytes
 
         return [figure_bytes(result, format_of(path, formats.PICTURE))]
     from phylocah.api.clusters import ClusterTable
     from phylocah.io.tables.delimited import table_chunks
-    from phylocah.seq.pair_list import PairList
+    from phylocah.seq.distance.pair_list import PairList
 
     if isinstance(result, PairList | Iterator):
         rows = result.rows() if isinstance(result, PairList) else result

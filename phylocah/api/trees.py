@@ -10,18 +10,18 @@ from phylocah.api.checks import Outgroup, checked_before_aligning, outgroup_tips
 from phylocah.api.measuring import measure, needs_sequences, origin_of, warn_of_incomplete
 from phylocah.api.options import DEFAULT_MAX_MISSING, DEFAULT_SEED, Options
 from phylocah.api.reading import as_items
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.engine import agglomerate, takes_as_euclidean
-from phylocah.cah.linkages import BY_NAME, Linkage, linkage_named
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.pairs import Pairs
-from phylocah.cah.quality import cophenetic_correlation
-from phylocah.cah.tree import Tree
+from phylocah.cah.engine.linkages import BY_NAME, Linkage, linkage_named
+from phylocah.cah.engine.strategies import agglomerate, takes_as_euclidean
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.quality import cophenetic_correlation
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, counted
 from phylocah.phylo.building import method_named, tree_by
 from phylocah.phylo.methods import JOINING_METHODS
-from phylocah.runtime.kernels import repeated
-from phylocah.seq.distances import SequencePairs
+from phylocah.runtime.jit.kernels import repeated
+from phylocah.seq.distance.sample_pairs import SequencePairs
 
 _FIT_SAMPLE = 300
 _POOR_FIT = 0.9

@@ -6,8 +6,10 @@ sums. Distances are therefore compared without their last 10 bits, that is to ab
 
 from typing import Any
 
-from phylocah.runtime.kernels import helper
+from phylocah.runtime.jit.kernels import helper
 
+# Levels this close, relatively, differ by rounding alone.
+TOLERANCE = 1e-9
 DROPPED_BITS = 10
 # A rank above that of any distance.
 NO_RANK = 2**53 - 2

@@ -58,7 +58,7 @@ class Job:
         summary: Callable[[], str],
     ) -> None:
         """Write every output that can be, pictures last, since they need more of the system."""
-        from phylocah.api.means import means_of
+        from phylocah.api.resources import means_of
 
         if self.name_map:
             from phylocah.api.saving import save_name_map

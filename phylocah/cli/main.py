@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 
 import click
 
-from phylocah import __version__
 from phylocah.cli import console
 from phylocah.cli.cluster import cluster
 from phylocah.cli.compare import compare
@@ -18,6 +17,7 @@ from phylocah.cli.explain import explain
 from phylocah.cli.help import Verbs
 from phylocah.cli.tree import tree
 from phylocah.errors import PhylocahError
+from phylocah.version import __version__
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 

@@ -9,13 +9,13 @@ import click
 
 from phylocah.api.formats import Formats, format_of, listed
 from phylocah.api.options import DEFAULT_MAX_MISSING, locale_language
-from phylocah.cah.linkages import LINKAGES
-from phylocah.cah.metrics import POINT_METRICS, WORD_METRICS
+from phylocah.cah.engine.linkages import LINKAGES
+from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
 from phylocah.cli.help import Option
 from phylocah.errors import PhylocahError
 from phylocah.phylo.methods import JOINING_METHODS
 from phylocah.seq.alphabets import ALPHABETS
-from phylocah.seq.models import MODELS
+from phylocah.seq.distance.models import MODELS
 
 Decorator = Callable[[Any], Any]
 

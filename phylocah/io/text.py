@@ -15,8 +15,8 @@ from charset_normalizer import from_bytes
 from xopen import xopen
 
 from phylocah.errors import PhylocahError, located
-from phylocah.io.foreign import refuse_foreign_bytes, refuse_foreign_text
 from phylocah.io.outputs import PathLike
+from phylocah.io.unsupported import refuse_foreign_bytes, refuse_foreign_text
 
 MAX_BYTES = 32 * 10**9  # once decompressed
 MAX_LINE_BYTES = 200 * 10**6

@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phylocah.cah.cuts import TOLERANCE
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.tree import Tree
+from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import counted, warn
 from phylocah.phylo.building import tree_by
 from phylocah.phylo.splits import random_keys, split_keys
-from phylocah.runtime import kernels, memory, workers
+from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Bools, Bytes, Ints
+from phylocah.runtime.jit import kernels
 from phylocah.runtime.progress import stage
-from phylocah.seq.distances import SequencePairs, UndefinedDistanceError
+from phylocah.seq.distance.sample_pairs import SequencePairs, UndefinedDistanceError
+from phylocah.seq.distance.undefined import cap_for, survey
 from phylocah.seq.sequences import Sequences
-from phylocah.seq.undefined import cap_for, survey
 
 # A task is a few hundredths of a second, or one replicate if that takes longer.
 _PAIRS_PER_TASK = 400_000

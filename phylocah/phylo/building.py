@@ -1,10 +1,10 @@
 """From distances to a tree, by a linkage or by neighbour joining."""
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.engine import agglomerate
-from phylocah.cah.linkages import BY_NAME
-from phylocah.cah.pairs import Pairs
-from phylocah.cah.tree import Tree
+from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import chosen
 from phylocah.phylo.methods import JOINING_METHODS
 
@@ -18,7 +18,7 @@ def method_named(method: str) -> str:
 
 def tree_by(pairs: Pairs, method: str) -> Tree | Dendrogram:
     if (name := method_named(method)) in JOINING_METHODS:
-        from phylocah.phylo.joining import neighbour_join
+        from phylocah.phylo.nj.joining import neighbour_join
 
         return neighbour_join(pairs, name)
     return agglomerate(pairs, BY_NAME[name])

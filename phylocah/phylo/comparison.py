@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.names import name_order
-from phylocah.cah.tree import Tree
+from phylocah.cah.items.names import name_order
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.phylo.splits import members, random_keys, split_keys
 from phylocah.runtime.arrays import Bools

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.names import name_order
-from phylocah.cah.tree import Tree
+from phylocah.cah.items.names import name_order
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.phylo.bootstrap import evidence
 from phylocah.phylo.methods import CONSENSUS

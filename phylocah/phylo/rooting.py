@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, quoted, warn
 from phylocah.runtime.arrays import Bools, Ints
 

@@ -6,9 +6,9 @@ share a key by chance once in 2^63.
 
 import numpy as np
 
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.tree import Tree
 from phylocah.runtime.arrays import Bools, Ints
-from phylocah.runtime.kernels import Kernel
+from phylocah.runtime.jit.kernels import Kernel
 
 
 def random_keys(count: int) -> Ints:

@@ -1,6 +1,1 @@
-"""From letters to distances.
-
-Letters     alphabets, encoding, sequences (the packed alignment), sites, completeness
-Aligning    assembly (is it needed?), shifts, aligner, mafft
-Distances   counts (the kernel), models, distances, undefined, pair_list
-"""
+"""From letters to distances: `encoding` packs `sequences`; then `align` and `distance`."""

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from phylocah.cah.names import checked_names
+from phylocah.cah.items.names import checked_names
 from phylocah.errors import counted
 from phylocah.runtime.arrays import Bytes, Ints, frozen
 from phylocah.seq.alphabets import Alphabet

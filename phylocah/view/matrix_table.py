@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 
-from phylocah.cah.matrix import DistanceMatrix
+from phylocah.cah.items.matrix import DistanceMatrix
 
 _MOST_ITEMS = 20
 

@@ -4,8 +4,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import phylocah as pc
-from phylocah.cah.numbering import renumber
-from phylocah.cah.profiles import profiles
+from phylocah.cah.results.stable_numbers import renumber
+from phylocah.cah.results.summaries import profiles
 
 
 def groups(labels):

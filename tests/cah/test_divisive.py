@@ -9,11 +9,11 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
-from phylocah.cah.divisive import split
-from phylocah.cah.engine import agglomerate
-from phylocah.cah.linkages import BY_NAME
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.points import Points
+from phylocah.cah.engine.divisive import split
+from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.points import Points
 
 
 def diana(values):

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from phylocah.cah.engine import agglomerate
-from phylocah.cah.linkages import LINKAGES
-from phylocah.cah.metrics import POINT_METRICS
-from phylocah.cah.objects import MAX_OBJECTS, Objects
-from phylocah.cah.points import Points
-from phylocah.cah.words import Words
+from phylocah.cah.engine.linkages import LINKAGES
+from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.items.metrics import POINT_METRICS
+from phylocah.cah.items.objects import MAX_OBJECTS, Objects
+from phylocah.cah.items.points import Points
+from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, PhylocahWarning
 
 

@@ -9,7 +9,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import phylocah as pc
-from phylocah.cah import closest, rounds, shrinking
+from phylocah.cah.engine import batch_update, generic, mutual_neighbours
 
 METHODS = ["average", "weighted", "single", "complete", "centroid", "median", "ward"]
 
@@ -63,7 +63,7 @@ def test_linkage_equals_scipy_without_ties(method, count):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("smallest_round", [3, 10**9])
 def test_each_merge_is_the_first_minimum_by_definition(method, smallest_round, monkeypatch):
-    monkeypatch.setattr(rounds, "SMALLEST_ROUND", smallest_round)
+    monkeypatch.setattr(mutual_neighbours, "SMALLEST_ROUND", smallest_round)
     for seed in range(25):
         random = np.random.default_rng(seed)
         count = random.integers(2, 14)
@@ -77,9 +77,9 @@ def test_each_merge_is_the_first_minimum_by_definition(method, smallest_round, m
 @pytest.mark.parametrize("method", ["average", "weighted", "complete", "ward"])
 def test_rounds_and_closest_pairs_agree_on_ties(method, monkeypatch):
     values = pdist(np.random.default_rng(1).integers(0, 9, (2000, 5)), "cityblock")
-    monkeypatch.setattr(shrinking, "_COLUMN_VALUES_AT_ONCE", 30_000)
+    monkeypatch.setattr(batch_update, "_COLUMN_VALUES_AT_ONCE", 30_000)
     in_rounds = pc.cluster(values, method, threads=3).linkage
-    monkeypatch.setattr(rounds, "SMALLEST_ROUND", 10**9)
+    monkeypatch.setattr(mutual_neighbours, "SMALLEST_ROUND", 10**9)
     np.testing.assert_allclose(in_rounds, pc.cluster(values, method).linkage, rtol=1e-12)
 
 
@@ -105,7 +105,7 @@ def test_hard_shapes_read_the_matrix_a_few_times(method, shape, monkeypatch):
         shape[0], np.add.outer(radii, radii)
     )
     np.fill_diagonal(square, 0)
-    search = closest.first_least
+    search = generic.first_least
 
     def counting(bits, floors):
         searched.append(
@@ -113,8 +113,8 @@ def test_hard_shapes_read_the_matrix_a_few_times(method, shape, monkeypatch):
         )  # rows, not the list of their bounds
         return search(bits, floors)
 
-    monkeypatch.setattr(closest, "first_least", counting)
-    monkeypatch.setattr(closest.Kernel, "sized", lambda kernel, steps: kernel.source)
+    monkeypatch.setattr(generic, "first_least", counting)
+    monkeypatch.setattr(generic.Kernel, "sized", lambda kernel, steps: kernel.source)
     pc.cluster(square, method)
     assert 0 < sum(searched) < 2 * count**2
 

@@ -10,16 +10,16 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist
 
-from phylocah.cah import barycentres, engine, space, space_spanning
-from phylocah.cah.barycentres import barycentre
-from phylocah.cah.engine import agglomerate, takes_as_euclidean
-from phylocah.cah.linkages import BY_NAME, LINKAGES
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.medoids import medoid
-from phylocah.cah.metrics import POINT_METRICS
-from phylocah.cah.objects import Objects
-from phylocah.cah.points import Points
-from phylocah.cah.words import Words
+from phylocah.cah.engine import barycentres, kdtree, kdtree_mst, strategies
+from phylocah.cah.engine.barycentres import barycentre
+from phylocah.cah.engine.linkages import BY_NAME, LINKAGES
+from phylocah.cah.engine.medoids import medoid
+from phylocah.cah.engine.strategies import agglomerate, takes_as_euclidean
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.metrics import POINT_METRICS
+from phylocah.cah.items.objects import Objects
+from phylocah.cah.items.points import Points
+from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError
 from phylocah.runtime import workers
 
@@ -45,9 +45,9 @@ def assert_same(tree, other):
 
 @pytest.fixture
 def always_a_tree(monkeypatch):
-    monkeypatch.setattr(space, "LARGEST_LONE_LEAF", 0)
-    monkeypatch.setattr(engine, "LARGEST_LONE_LEAF", 0)
-    for module in (barycentres, space_spanning):
+    monkeypatch.setattr(kdtree, "LARGEST_LONE_LEAF", 0)
+    monkeypatch.setattr(strategies, "LARGEST_LONE_LEAF", 0)
+    for module in (barycentres, kdtree_mst):
         monkeypatch.setattr(module, "COORDINATES_PER_CALL", 5000)
 
 
@@ -267,9 +267,9 @@ def test_many_points_need_no_table_of_distances(method, monkeypatch):
     assert tree.cut(3).tolist() == [1] * 4000 + [2] * 4000 + [3] * 4000
 
 
-@pytest.mark.parametrize("method", engine.MAX_ITEMS)
+@pytest.mark.parametrize("method", strategies.MAX_ITEMS)
 def test_too_many_items_are_refused(method):
-    limit = engine.MAX_ITEMS[method]
+    limit = strategies.MAX_ITEMS[method]
     with pytest.raises(PhylocahError, match=f"takes {limit:,} items at most"):
         cluster(Points(np.arange(limit + 1)), method)
 
@@ -278,14 +278,17 @@ def test_a_small_job_loads_nothing_heavy_and_equals_the_compiled_one():
     script = """
 import sys
 import numpy as np
-from phylocah.cah import engine, linkages, points, quality
-from phylocah.runtime import kernels
+from phylocah.cah.engine import strategies
+from phylocah.cah.engine import linkages
+from phylocah.cah.items import points
+from phylocah.cah.results import quality
+from phylocah.runtime.jit import kernels
 
 def run():
     rows = np.random.default_rng(0).integers(1, 5, (25, 3)) / 10
     for metric in ("euclidean", "cosine"):
         for linkage in linkages.LINKAGES:
-            tree = engine.agglomerate(points.Points(rows, metric=metric), linkage)
+            tree = strategies.agglomerate(points.Points(rows, metric=metric), linkage)
             quality.cophenetic_correlation(tree, 300)
             if linkage.any_metric:
                 yield tree.linkage

@@ -7,13 +7,13 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
-from phylocah.cah import members
-from phylocah.cah.engine import agglomerate
-from phylocah.cah.linkages import BY_NAME
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.points import Points
-from phylocah.cah.quality import cophenetic_correlation, silhouette
-from phylocah.cah.tree import Tree
+from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.items import members
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.points import Points
+from phylocah.cah.results.quality import cophenetic_correlation, silhouette
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.runtime import workers
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from Bio import Phylo
 
-from phylocah.cah.matrix import DistanceMatrix
+from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahWarning
 from phylocah.io.tables.delimited import table_chunks
 from phylocah.io.tables.matrix_writer import matrix_chunks

@@ -1,7 +1,7 @@
 import random
 import re
 
-from phylocah.cah.names import MAX_NAME_LENGTH
+from phylocah.cah.items.names import MAX_NAME_LENGTH
 from phylocah.io.trees.safe_names import safe_names
 
 

@@ -13,11 +13,12 @@ from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.sequences import reader
-from phylocah.io.sequences.reader import holds_sequences, read_sequences, sequences_from
+from phylocah.io.sequences import formats
+from phylocah.io.sequences.formats import holds_sequences
+from phylocah.io.sequences.reader import read_sequences, sequences_from
 from phylocah.io.text import opened
 from phylocah.runtime import memory, progress
-from phylocah.seq import assembly
+from phylocah.seq.align import deciding
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 
@@ -178,7 +179,7 @@ def test_several_files_and_the_one_at_fault(tmp_path):
 
 
 def test_records_past_those_held_as_text_are_streamed(monkeypatch, tmp_path):
-    monkeypatch.setattr(assembly, "MAX_LETTERS_TO_ALIGN", 100)
+    monkeypatch.setattr(deciding, "MAX_LETTERS_TO_ALIGN", 100)
     rows = family(2)
     assert content(read(fasta(rows))) == rows
     read(fasta(rows), save_alignment=tmp_path / "saved")
@@ -294,8 +295,8 @@ def test_a_workbook(numbers):
 
 @pytest.mark.parametrize("form", ["wrapped", "clustal"])
 def test_reading_stops_when_memory_runs_short(monkeypatch, form):
-    monkeypatch.setattr(assembly, "_LETTERS_BETWEEN_CHECKS", 100)
-    monkeypatch.setattr(reader, "_CHARACTERS_BETWEEN_CHECKS", 100)
+    monkeypatch.setattr(deciding, "_LETTERS_BETWEEN_CHECKS", 100)
+    monkeypatch.setattr(formats, "_CHARACTERS_BETWEEN_CHECKS", 100)
     text = FORMS[form](family(5))
     assert content(read(text)) == family(5)
     step = "its first" if form == "clustal" else "on after"
@@ -395,7 +396,7 @@ def test_genbank():
 def test_a_small_aligned_file_loads_nothing_that_it_does_not_need(examples):
     script = (
         "import sys, phylocah; phylocah.read_sequences(sys.argv[1]);"
-        "print(*{'numba', 'phylocah.seq.mafft'} & set(sys.modules))"
+        "print(*{'numba', 'phylocah.seq.align.mafft'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, examples / "primates.fasta"]
     assert subprocess.check_output(command).strip() == b""

@@ -9,9 +9,9 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.points import Points
-from phylocah.cah.words import Words
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.points import Points
+from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.reader import table_from
 from phylocah.io.text import Source, opened

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from Bio import Phylo
 
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.trees.newick import to_newick
 from phylocah.io.trees.newick_reader import read_newick

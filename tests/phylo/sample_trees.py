@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.tree import Tree
 
 
 def random_tree(rng, leaves, widest=2, lengths=None, rooted=True):

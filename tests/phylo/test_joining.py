@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from phylocah.cah.matrix import DistanceMatrix
+from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError
 from phylocah.io.trees.newick import to_newick
 from phylocah.io.trees.newick_reader import read_newick
-from phylocah.phylo import neighbours
-from phylocah.phylo.joining import joins, neighbour_join
+from phylocah.phylo.nj import neighbours
+from phylocah.phylo.nj.joining import joins, neighbour_join
 from phylocah.runtime import workers
 from tests.phylo.sample_trees import ladder, path_lengths, random_tree, run_ape, split_lengths
 

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from phylocah.cah.engine import agglomerate
-from phylocah.cah.linkages import BY_NAME
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.tree import Tree
+from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.trees.newick import to_newick
 from phylocah.io.trees.newick_reader import read_newick
-from phylocah.phylo.joining import neighbour_join
+from phylocah.phylo.nj.joining import neighbour_join
 from phylocah.phylo.rooting import check_outgroup, root_at_midpoint, root_on_outgroup
 from tests.phylo.sample_trees import (
     clades,

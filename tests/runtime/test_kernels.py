@@ -10,11 +10,11 @@ JOBS = """
 import json, sys
 import numpy as np
 import phylocah as pc
-from phylocah.cah import rounds
-from phylocah.runtime import kernels
+from phylocah.cah.engine import mutual_neighbours
+from phylocah.runtime.jit import kernels
 
 kernels.STEPS_WORTH_COMPILING = kernels._STEPS_ONCE_LOADED = float(sys.argv[1])
-rounds.SMALLEST_ROUND = 10
+mutual_neighbours.SMALLEST_ROUND = 10
 dna, protein = (pc.read_sequences(records, align="never") for records in json.load(sys.stdin))
 results = [pc.distances(dna, model=m).values.tolist() for m in ("jc69", "tn93", "logdet")]
 results.append(pc.distances(protein).values.tolist())

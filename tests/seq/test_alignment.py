@@ -16,9 +16,9 @@ from Bio.Seq import reverse_complement
 from benchmarks.aligner import agreement
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences.reader import read_sequences
-from phylocah.seq import aligner, assembly, mafft
+from phylocah.seq.align import deciding, mafft, multiple
+from phylocah.seq.align.shifts import shifted_pair
 from phylocah.seq.encoding import encode
-from phylocah.seq.shifts import shifted_pair
 
 pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences")
 
@@ -52,7 +52,7 @@ def saved(tmp_path):
 
 @pytest.fixture
 def no_aligner(monkeypatch):
-    monkeypatch.setattr(aligner, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
+    monkeypatch.setattr(multiple, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
 
 
 def test_a_deletion_is_found_and_the_letters_stay_as_written(saved):
@@ -97,8 +97,8 @@ def test_short_sequences_shifted_by_a_few_letters(letters, sites, shift):
 def test_sequences_remember_that_they_were_aligned_here():
     sequences = read_sequences(ragged(1))
     subset = sequences.take(np.arange(2)).take_sites(np.arange(9))
-    assert isinstance(subset, assembly.AlignedByMafft)
-    assert not isinstance(read_sequences(relatives(1)), assembly.AlignedByMafft)
+    assert isinstance(subset, deciding.AlignedByMafft)
+    assert not isinstance(read_sequences(relatives(1)), deciding.AlignedByMafft)
 
 
 def test_padding_does_not_pass_for_an_alignment(saved):
@@ -154,10 +154,10 @@ def test_an_alignment_with_a_cut_record_is_not_aligned_anew(no_aligner):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        (assembly, "MAX_LETTERS_TO_ALIGN"),
-        (aligner, "MAX_SEQUENCES"),
-        (aligner, "MAX_LENGTH"),
-        (aligner, "MAX_CELLS"),
+        (deciding, "MAX_LETTERS_TO_ALIGN"),
+        (multiple, "MAX_SEQUENCES"),
+        (multiple, "MAX_LENGTH"),
+        (multiple, "MAX_CELLS"),
     ],
 )
 def test_too_big_a_job_is_refused_before_it_starts(monkeypatch, no_aligner, module, limit):
@@ -167,7 +167,7 @@ def test_too_big_a_job_is_refused_before_it_starts(monkeypatch, no_aligner, modu
 
 
 def test_the_way_that_saves_memory_finds_the_same_deletion(monkeypatch, saved):
-    monkeypatch.setattr(aligner, "_LONGEST_IN_ONE_TABLE", 100)
+    monkeypatch.setattr(multiple, "_LONGEST_IN_ONE_TABLE", 100)
     rows = relatives(8, change=0.15)
     aligned = saved(rows | {"s1": rows["s1"][:150] + rows["s1"][160:]})
     assert aligned["s0"] == rows["s0"]

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.points import Points
-from phylocah.cah.tree import Tree
+from phylocah.cah.items.points import Points
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 
 ODD_NAMES = (
     "<b>x</b> & 'y' \"z\"",

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.view.folding import MIXED, fold
-from phylocah.view.heat_map import mean_distances
+from phylocah.view.tree.folding import MIXED, fold
+from phylocah.view.tree.heat_map import mean_distances
 from tests.view.drawn_trees import bushy, cloud, five, ladder, star
 
 

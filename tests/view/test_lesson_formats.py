@@ -14,10 +14,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 import phylocah as pc
-from phylocah.cah import linkages
-from phylocah.cah.linkages import LINKAGES
-from phylocah.phylo import building, joining
-from phylocah.seq import distances, models
+from phylocah.cah.engine import linkages
+from phylocah.cah.engine.linkages import LINKAGES
+from phylocah.phylo import building
+from phylocah.phylo.nj import joining
+from phylocah.seq.distance import models, sample_pairs
 from phylocah.view.lesson.document import Table
 
 HOSTILE = [
@@ -95,7 +96,7 @@ def test_a_new_linkage_or_model_needs_only_its_row(monkeypatch):
     monkeypatch.setitem(linkages.BY_NAME, "halves", linkage)
     monkeypatch.setitem(building._NAMES, "halves", "halves")
     monkeypatch.setitem(models.BY_NAME, "two", model)
-    monkeypatch.setattr(distances, "MODELS", (model,))
+    monkeypatch.setattr(sample_pairs, "MODELS", (model,))
     sequences = {"A": "ACGTACGTAC", "B": "ACGTACGTAT", "C": "ACGAACGTGT"}
     lesson = pc.explain(sequences, method="halves", model="two", lang="en")
     assert "halves (by halves)" in prose(lesson)

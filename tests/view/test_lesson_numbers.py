@@ -10,11 +10,11 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import phylocah as pc
-from phylocah.cah.linkages import LINKAGES
-from phylocah.phylo.joining import joins
-from phylocah.seq.models import MODELS
+from phylocah.cah.engine.linkages import LINKAGES
+from phylocah.phylo.nj.joining import joins
+from phylocah.seq.distance.models import MODELS
 from phylocah.view.lesson.document import Equations, Paragraph, Table
-from phylocah.view.lesson.voice import OPEN
+from phylocah.view.lesson.wording import OPEN
 
 METHODS = [linkage.name for linkage in LINKAGES]
 METRICS = ["euclidean", "sqeuclidean", "manhattan", "chebyshev", "cosine", "hamming"]
@@ -448,7 +448,7 @@ def test_past_the_size_of_a_replay_the_engine_speaks_alone(monkeypatch, method):
     matrix = pc.distances(pc.Points(*some_points(30, 3, False)))
     replayed = pc.explain(matrix, method=method, lang="en").document.sections[-4]
     for module in ("rules", "joining"):
-        monkeypatch.setattr(f"phylocah.view.lesson.{module}.MOST_REPLAYED", 25)
+        monkeypatch.setattr(f"phylocah.view.lesson.sections.{module}.MOST_REPLAYED", 25)
     brief = pc.explain(matrix, method=method, lang="en").document.sections[-4]
     assert blocks(replayed, Table) and not blocks(brief, Table)
     results = {line[0][1]: line[-1][1] for line in lines(replayed)}

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.view.ete import to_ete
-from phylocah.view.palette import ALERT, COLOURS, GREY, HEAT, MARK
-from phylocah.view.pictures import render_tree
+from phylocah.view.style.palette import ALERT, COLOURS, GREY, HEAT, MARK
+from phylocah.view.tree.ete import to_ete
+from phylocah.view.tree.pictures import render_tree
 from tests.view.drawn_trees import ODD_NAMES, cloud, clustered, five, ladder, star
 
 

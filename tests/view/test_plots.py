@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from phylocah.cah.cuts import Partition
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.points import Points
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.points import Points
+from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError
-from phylocah.view.palette import COLOURS, GREY
-from phylocah.view.plots import figure_bytes, plot_levels, plot_linkages, plot_points
+from phylocah.view.plots.course import figure_bytes, plot_levels, plot_linkages, plot_points
+from phylocah.view.style.palette import COLOURS, GREY
 from tests.view.drawn_trees import ODD_NAMES, cloud, clustered, five
 
 
@@ -98,8 +98,8 @@ def test_an_unwritable_home_leaves_no_noise_and_no_trace(tmp_path):
     env = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "MPL"))}
     code = """
 import os, sys
-from phylocah.view.plots import figure_bytes, plot_levels
-from phylocah.view.pictures import render_tree
+from phylocah.view.plots.course import figure_bytes, plot_levels
+from phylocah.view.tree.pictures import render_tree
 from tests.view.drawn_trees import five
 before = dict(os.environ)
 figure_bytes(plot_levels(five()), "png"), render_tree(five(), "svg")

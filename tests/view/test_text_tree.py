@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from phylocah.cah.tree import Tree
-from phylocah.view.text_tree import text_tree
+from phylocah.cah.results.tree import Tree
+from phylocah.view.tree.text_tree import text_tree
 from tests.view.drawn_trees import ODD_NAMES, bushy, cloud, clustered, five, ladder, star
 
 
@@ -50,7 +50,7 @@ def test_large_trees_are_folded():
 
 
 def test_it_imports_nothing_heavy():
-    code = "import sys, phylocah.view.text_tree; print(*sys.modules)"
+    code = "import sys, phylocah.view.tree.text_tree; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "phylocah.view.text_tree" in loaded.split()
+    assert "phylocah.view.tree.text_tree" in loaded.split()
     assert not {"ete3", "PyQt5", "matplotlib", "scipy", "numba"} & set(loaded.split())

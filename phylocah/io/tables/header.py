@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_high
 
+from phylocah.cah.items.matching import NameIndex, loose
 from phylocah.errors import quoted, warn
 from phylocah.io.tables.grid import Row
-from phylocah.io.tables.matching import NameIndex, loose
 from phylocah.io.tables.numbers import is_missing, is_number
 from phylocah.io.tables.separators import SPACES
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from phylocah.cah.condensed import condense
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.names import checked_names
+from phylocah.cah.items.condensed import condense
+from phylocah.cah.items.matching import NameIndex
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.names import checked_names
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.folding import FromSimilarities, folded
 from phylocah.io.tables.header import is_note, is_total, leave_out
-from phylocah.io.tables.matching import NameIndex
+from phylocah.io.tables.matrix_rows import FromSimilarities, folded
 from phylocah.io.tables.number_table import NumberTable, Record, slope
 from phylocah.runtime.arrays import Floats
 

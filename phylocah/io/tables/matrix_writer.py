@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import orjson
 
-from phylocah.cah.matrix import DistanceMatrix
+from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import chosen, quoted, warn
 from phylocah.io.tables.delimited import SEPARATORS, cell_text, table_chunks
 from phylocah.runtime.arrays import Floats, Ints

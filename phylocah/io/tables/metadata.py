@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from unicodedata import normalize
 
+from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.grid import Row, grid_of
@@ -14,7 +15,6 @@ from phylocah.io.tables.header import (
     leave_out,
     titles_names,
 )
-from phylocah.io.tables.matching import NameIndex
 from phylocah.io.tables.separators import SPACES
 from phylocah.io.text import opened
 

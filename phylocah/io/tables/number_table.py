@@ -8,10 +8,10 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.grid import Grid, Row
 from phylocah.io.tables.header import find_header, header_cells, is_note, titles_names
-from phylocah.io.tables.matching import NameIndex
 from phylocah.io.tables.numbers import Spelling, is_missing, is_number
 from phylocah.io.tables.separators import SPACES
 from phylocah.runtime.arrays import Floats

@@ -12,7 +12,7 @@ import orjson
 
 from phylocah.errors import PhylocahError, quoted
 from phylocah.runtime.arrays import Bytes, Floats
-from phylocah.runtime.kernels import Kernel
+from phylocah.runtime.jit.kernels import Kernel
 
 _LONG_ROW = 6000  # characters: a matrix with such rows repays loading the compiler
 _EXACT_DIGITS = 15

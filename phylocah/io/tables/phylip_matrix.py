@@ -7,11 +7,11 @@ from itertools import chain
 
 import numpy as np
 
-from phylocah.cah.matrix import DistanceMatrix
+from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, counted
-from phylocah.io.tables.folding import folded
 from phylocah.io.tables.grid import Row, split_lines
 from phylocah.io.tables.matrix_reader import padded
+from phylocah.io.tables.matrix_rows import folded
 from phylocah.io.tables.matrix_writer import PHYLIP_NAME_WIDTH
 from phylocah.io.tables.number_table import Record, record_of
 from phylocah.io.tables.numbers import Spelling, is_number

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from phylocah.cah.points import Points
+from phylocah.cah.items.points import Points
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.grid import Row
 from phylocah.io.tables.header import is_note, is_total, leave_out

@@ -7,12 +7,12 @@ from statistics import median_high
 
 import numpy as np
 
-from phylocah.cah.matrix import DistanceMatrix
-from phylocah.cah.points import Points
-from phylocah.cah.words import Words
+from phylocah.cah.items.matching import NameIndex
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.points import Points
+from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, chosen, quoted
 from phylocah.io.tables.grid import Row, grid_of, top_lines
-from phylocah.io.tables.matching import NameIndex
 from phylocah.io.tables.matrix_reader import half_side, matrix_of, padded
 from phylocah.io.tables.number_table import NumberTable
 from phylocah.io.tables.numbers import is_missing, is_number

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from phylocah.cah.words import Words
+from phylocah.cah.items.matching import loose
+from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.grid import Grid, Row
 from phylocah.io.tables.header import leave_out, titles_names
-from phylocah.io.tables.matching import loose
 from phylocah.io.tables.numbers import is_number
 from phylocah.io.tables.separators import SPACES
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.runtime.arrays import Floats
 
 # The grammar's own marks, and those that NEXUS-minded readers such as DendroPy split on.

@@ -10,8 +10,8 @@ from math import isnan, nan
 
 import numpy as np
 
-from phylocah.cah.matrix import MAX_DISTANCE
-from phylocah.cah.tree import Tree
+from phylocah.cah.items.matrix import MAX_DISTANCE
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.outputs import PathLike
 from phylocah.io.text import opened

@@ -2,8 +2,8 @@
 
 import re
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.io.trees.newick import in_quotes, newick_text
 
 # NEXUS has more punctuation than Newick, and reads a bare underscore as a space.

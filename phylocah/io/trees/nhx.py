@@ -1,7 +1,7 @@
 """Write a tree as NHX: Newick with tags in comments."""
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.io.trees.newick import newick_label, newick_text
 
 

@@ -3,8 +3,8 @@
 import re
 from html import escape
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.trees.newick import number_texts
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from phylocah.cah.names import MAX_NAME_LENGTH, name_order
+from phylocah.cah.items.names import MAX_NAME_LENGTH, name_order
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9_.-]+")
 _NUMBER_ROOM = 10

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
-from phylocah.view.lesson import joining, merging
-from phylocah.view.lesson.cast import FIRST_STEPS, LAST_STEPS, Cast
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.view.lesson.document import Block, Document, Paragraph, Section
-from phylocah.view.lesson.ending import ending
-from phylocah.view.lesson.measures import measures
-from phylocah.view.lesson.splitting import splits
-from phylocah.view.lesson.voice import Voice
+from phylocah.view.lesson.nodes import FIRST_STEPS, LAST_STEPS, Cast
+from phylocah.view.lesson.sections import joining, merging
+from phylocah.view.lesson.sections.ending import ending
+from phylocah.view.lesson.sections.measures import measures
+from phylocah.view.lesson.sections.splitting import splits
+from phylocah.view.lesson.wording import Voice
 
 
 def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from rich.cells import cell_len
 
-from phylocah.cah.cuts import Partition
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
-from phylocah.view.lesson.cast import Cast
-from phylocah.view.lesson.voice import Term, Voice
+from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
+from phylocah.view.lesson.nodes import Cast
+from phylocah.view.lesson.wording import Term, Voice
 
 Mark = Literal["", "chosen", "tied", "new"]
 

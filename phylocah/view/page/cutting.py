@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from phylocah.cah.cuts import elbow_of, widened
-from phylocah.cah.dendrogram import Dendrogram
+from phylocah.cah.results.cuts import elbow_of, widened
+from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Ints
 from phylocah.view.page.report import Clustering
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from phylocah.errors import counted
 from phylocah.io.tables.delimited import cell_text
-from phylocah.seq.completeness import missing_shares
-from phylocah.view import palette
-from phylocah.view.captions import Captions, printable, species_part
-from phylocah.view.heat_map import heat_colours
+from phylocah.seq.distance.completeness import missing_shares
 from phylocah.view.page.cutting import cutting_data
 from phylocah.view.page.drawing import HEAT_BINS, drawing_data, short
 from phylocah.view.page.methods import Methods
 from phylocah.view.page.report import Report
-from phylocah.view.templates import templates_in
+from phylocah.view.style import palette
+from phylocah.view.style.captions import Captions, printable, species_part
+from phylocah.view.style.templates import templates_in
+from phylocah.view.tree.heat_map import heat_colours
 
 # Each comes after those that it imports.
 _SCRIPTS = "base cut view draw gestures charts panels downloads main"

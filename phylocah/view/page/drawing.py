@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from phylocah.cah.cuts import TOLERANCE
-from phylocah.cah.tree import Tree
+from phylocah.cah.results.tree import Tree
+from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Floats
-from phylocah.view.captions import Captions
-from phylocah.view.drawable import drawable, has_lengths, tips_line_up
-from phylocah.view.heat_map import key_top, mean_distances
 from phylocah.view.page.report import Drawing
+from phylocah.view.style.captions import Captions
+from phylocah.view.tree.drawable import drawable, has_lengths, tips_line_up
+from phylocah.view.tree.heat_map import key_top, mean_distances
 
 HEAT_BINS = 240
 

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylocah import __version__
-from phylocah.cah.engine import takes_as_euclidean
-from phylocah.cah.linkages import BY_NAME
-from phylocah.cah.tree import Tree
+from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.engine.strategies import takes_as_euclidean
+from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted, quoted
 from phylocah.phylo.methods import CONSENSUS, JOINING_METHODS
 from phylocah.phylo.rooting import root_at_midpoint
-from phylocah.seq.assembly import AlignedByMafft
-from phylocah.seq.distances import SequencePairs
+from phylocah.seq.align.deciding import AlignedByMafft
+from phylocah.seq.distance.sample_pairs import SequencePairs
+from phylocah.version import __version__
 from phylocah.view.page.report import Report
 
 

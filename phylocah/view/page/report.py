@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from phylocah.cah.cuts import Partition
-from phylocah.cah.dendrogram import Dendrogram
-from phylocah.cah.tree import Tree
-from phylocah.seq.distances import SequencePairs
+from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
+from phylocah.seq.distance.sample_pairs import SequencePairs
 from phylocah.seq.sequences import Sequences
 
 

@@ -1,0 +1,182 @@
+"""The linkages: how far a merged cluster A+B is from another cluster C.
+
+An update rule gets the three old values `ac`, `bc`, `ab` and the sizes `a`, `b`, `c`. It is plain
+arithmetic, so the same rule runs in a kernel and on a lesson's exact fractions.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from phylocah.errors import chosen
+from phylocah.runtime.jit.kernels import helper
+
+Update = Callable[[Any, Any, Any, Any, Any, Any], Any]
+Start = Callable[[Any, Any, Any], Any]
+
+
+@helper
+def _average(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return (a * ac + b * bc) / (a + b)
+
+
+@helper
+def _weighted(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return (ac + bc) / 2
+
+
+@helper
+def _single(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return min(ac, bc)
+
+
+@helper
+def _complete(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return max(ac, bc)
+
+
+@helper
+def _centroid(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return (a * ac + b * bc - a * b * ab / (a + b)) / (a + b)
+
+
+@helper
+def _median(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return (ac + bc) / 2 - ab / 4
+
+
+@helper
+def _ward(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return ((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c)
+
+
+@helper
+def ward_factor(a: Any, b: Any) -> Any:
+    return a * b / (a + b)
+
+
+@helper
+def _ward_course(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    # Back to squared distances between barycentres, which the centroid rule updates.
+    ac, bc, ab = ac / ward_factor(a, c), bc / ward_factor(b, c), ab / ward_factor(a, b)
+    return ward_factor(a + b, c) * max(0, _centroid(ac * ac, bc * bc, ab * ab, a, b, c)) ** 0.5
+
+
+@helper
+def _square(distance: Any, a: Any, b: Any) -> Any:
+    return distance * distance
+
+
+@helper
+def _twice_inertia_gain(distance: Any, a: Any, b: Any) -> Any:
+    return 2 * ward_factor(a, b) * distance * distance
+
+
+@helper
+def _weigh(distance: Any, a: Any, b: Any) -> Any:
+    return ward_factor(a, b) * distance
+
+
+@dataclass(frozen=True)
+class Linkage:
+    name: str
+    aliases: tuple[str, ...]
+    meaning: str
+    update: Update | None = None  # None where no rule on old values exists
+    formula: str = ""  # the rule as printed; {ac}, {bc}, {ab} are levels, {a}, {b}, {c} sizes
+    start: Start | None = None  # the value between a and b copies of two items, if not the distance
+    squared: bool = False  # the rule works on the squares of levels
+    reducible: bool = False  # a merge never brings a cluster closer, so levels only rise
+    barycentric: bool = False  # it takes the distances of a bare matrix as Euclidean
+    any_metric: bool = False  # on points, it measures from barycentres under their own metric
+
+
+LINKAGES = (
+    Linkage(
+        "upgma",
+        ("average", "lien-moyen"),
+        "the mean of the distances between members",
+        _average,
+        "({a} × {ac} + {b} × {bc}) / ({a} + {b})",
+        reducible=True,
+    ),
+    Linkage(
+        "wpgma",
+        ("weighted",),
+        "the mean of the two old distances, whatever the sizes",
+        _weighted,
+        "({ac} + {bc}) / 2",
+        reducible=True,
+    ),
+    Linkage(
+        "single",
+        ("lien-minimum",),
+        "the distance between the closest members",
+        _single,
+        "min({ac}; {bc})",
+        reducible=True,
+    ),
+    Linkage(
+        "complete",
+        ("lien-maximum",),
+        "the distance between the furthest members",
+        _complete,
+        "max({ac}; {bc})",
+        reducible=True,
+    ),
+    Linkage(
+        "centroid",
+        ("barycentre",),
+        "dist(g1, g2), between the barycentres",
+        _centroid,
+        "√(({a} × {ac}² + {b} × {bc}² − {a} × {b} × {ab}² / ({a} + {b})) / ({a} + {b}))",
+        _square,
+        squared=True,
+        barycentric=True,
+        any_metric=True,
+    ),
+    Linkage(
+        "median",
+        (),
+        "as centroid, but a merged cluster stands midway between its two parts",
+        _median,
+        "√(({ac}² + {bc}²) / 2 − {ab}² / 4)",
+        _square,
+        squared=True,
+        barycentric=True,
+    ),
+    Linkage(
+        "ward",
+        (),
+        "the usual Ward (SciPy, R's ward.D2): least gain in inertia, n1*n2/(n1+n2) * dist(g1, g2)²",
+        _ward,
+        "√((({a} + {c}) × {ac}² + ({b} + {c}) × {bc}² − {c} × {ab}²) / ({a} + {b} + {c}))",
+        _twice_inertia_gain,
+        squared=True,
+        reducible=True,
+        barycentric=True,
+    ),
+    Linkage(
+        "ward-course",
+        (),
+        "the course's Ward: n1*n2/(n1+n2) * dist(g1, g2), the distance NOT squared",
+        _ward_course,
+        start=_weigh,
+        barycentric=True,
+        any_metric=True,
+    ),
+    Linkage(
+        "medoid",
+        (),
+        "the distance between the members closest to each barycentre",
+        barycentric=True,
+        any_metric=True,
+    ),
+    Linkage("divisive", ("diana",), "top-down: split the widest cluster, as R's diana does"),
+)
+
+BY_NAME = {name: linkage for linkage in LINKAGES for name in (linkage.name, *linkage.aliases)}
+
+
+def linkage_named(name: str) -> Linkage:
+    return chosen(name, BY_NAME, "method")

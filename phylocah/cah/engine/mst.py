@@ -1,0 +1,115 @@
+"""Single linkage as a minimum spanning tree, from distances seen once and never stored.
+
+An edge is (distance as bits, item, later item), and edges are ordered by rank, then by items.
+No two compare equal, so there is one spanning tree, however the work is cut up.
+"""
+
+import numpy as np
+
+from phylocah.cah.engine.merges import Merges, find
+from phylocah.cah.items.condensed import STRIP_ROWS, panels, row_start
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.ties import NO_DISTANCE, rank
+from phylocah.runtime import workers
+from phylocah.runtime.arrays import Ints
+from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.progress import stage
+
+
+def merge_by_spanning_tree(pairs: Pairs, items: Ints) -> Merges:
+    count = len(items)
+    forest = np.empty((0, 3), dtype=np.int64)
+    starts = range(0, count - 1, STRIP_ROWS)
+    with stage("Distances", row_start(count, count)) as advance:
+        strips = workers.anywhere(_strip_forest, (pairs, items), starts)
+        for start, edges in zip(starts, strips, strict=True):
+            forest = spanning_forest(np.concatenate([forest, edges]), count)
+            advance(row_start(count, min(count, start + STRIP_ROWS)) - row_start(count, start))
+    return Merges(forest[:, 1:].copy(), forest[:, 0].copy().view(np.float64)).by_level()
+
+
+def _strip_forest(source: tuple[Pairs, Ints], start: int) -> Ints:
+    """Return the spanning forest of the edges from one strip of rows to all later items.
+
+    Each column's shortest edge is in it, which ties the column to a row. Of all the other edges
+    only the shortest from each row to each row's columns can be.
+    """
+    pairs, items = source
+    count, rows = len(items), min(STRIP_ROWS, len(items) - start)
+    ties = np.full((2, count), NO_DISTANCE)
+    links = np.full((2, rows, rows), NO_DISTANCE)
+    sift = _sift.sized(10 * count**2)
+    for column, panel in panels(pairs, items, start):
+        sift(panel.view(np.int64), start, column, ties[0, column:], ties[1, column:], *links)
+    outside = np.arange(start + rows, count)
+    linked = np.flatnonzero(links[0] < NO_DISTANCE)
+    edges = np.empty((len(outside) + len(linked), 3), dtype=np.int64)
+    edges[:, 0] = np.concatenate([ties[0, outside], links[0].take(linked)])
+    edges[:, 1] = np.concatenate([ties[1, outside], linked // rows]) + start
+    edges[:, 2] = np.concatenate([outside, links[1].take(linked)])
+    return spanning_forest(edges, count)
+
+
+@Kernel
+def _sift(
+    panel: Ints, start: int, column: int, shortest: Ints, owners: Ints, links: Ints, ends: Ints
+) -> None:
+    rows, columns = panel.shape
+    for row in range(rows):
+        line = panel[row]
+        for k in range(columns):
+            if rank(line[k]) < rank(shortest[k]):
+                shortest[k], owners[k] = line[k], row
+    inside = rows if column == start else 0  # these columns are the rows themselves
+    for k in range(inside):
+        owners[k] = k
+    for row in range(rows):
+        line, row_links = panel[row], links[row]
+        for k in range(np.uint64(row + 1 if inside else 0), np.uint64(columns)):
+            owner = np.uint64(owners[k])
+            if line[k] < row_links[owner] and rank(line[k]) < rank(row_links[owner]):
+                row_links[owner], ends[row, owner] = line[k], column + np.int64(k)
+
+
+def spanning_forest(edges: Ints, count: int) -> Ints:
+    """Return those of `edges`, between `count` items, that their minimum spanning forest keeps."""
+    forest = np.empty((count, 3), dtype=np.int64)
+    boruvka = _boruvka.sized(20 * len(edges))
+    return forest[
+        : boruvka(edges, np.arange(len(edges)), np.arange(count), np.full(count, -1), forest)
+    ]
+
+
+@helper
+def _is_before(edges: Ints, one: int, other: int) -> bool:
+    if rank(edges[one, 0]) != rank(edges[other, 0]):
+        return rank(edges[one, 0]) < rank(edges[other, 0])
+    return (edges[one, 1], edges[one, 2]) < (edges[other, 1], edges[other, 2])
+
+
+@Kernel
+def _boruvka(edges: Ints, open_edges: Ints, above: Ints, best: Ints, forest: Ints) -> int:
+    kept, remaining = 0, len(edges)
+    while remaining:
+        crossing = 0
+        for edge in open_edges[:remaining]:
+            left, right = above[edges[edge, 1]], above[edges[edge, 2]]
+            if left != right:
+                open_edges[crossing] = edge
+                crossing += 1
+                for side in (left, right):
+                    if best[side] < 0 or _is_before(edges, edge, best[side]):
+                        best[side] = edge
+        remaining = crossing
+        for side in range(len(best)):
+            edge, best[side] = best[side], -1
+            if edge >= 0:
+                left, right = find(above, edges[edge, 1]), find(above, edges[edge, 2])
+                if left != right:
+                    above[max(left, right)] = min(left, right)
+                    for field in range(3):
+                        forest[kept, field] = edges[edge, field]
+                    kept += 1
+        for item in range(len(above)):
+            above[item] = above[above[item]]  # that one is earlier, so it already points to the top
+    return kept

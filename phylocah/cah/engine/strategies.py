@@ -1,0 +1,140 @@
+"""The one way in to clustering: it puts items in name order and picks the strategy."""
+
+import numpy as np
+
+from phylocah.cah.engine.barycentres import merge_barycentres
+from phylocah.cah.engine.divisive import divide
+from phylocah.cah.engine.generic import merge_closest
+from phylocah.cah.engine.kdtree import LARGEST_LONE_LEAF
+from phylocah.cah.engine.kdtree_mst import merge_by_spatial_tree
+from phylocah.cah.engine.linkages import Linkage
+from phylocah.cah.engine.medoids import merge_medoids
+from phylocah.cah.engine.merges import Merges
+from phylocah.cah.engine.mst import merge_by_spanning_tree
+from phylocah.cah.engine.mutual_neighbours import merge_in_rounds
+from phylocah.cah.engine.start_values import starting_values
+from phylocah.cah.items.condensed import condense, row_start
+from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.items.points import Points
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.errors import PhylocahError
+from phylocah.runtime.arrays import Floats, Ints, frozen
+from phylocah.runtime.memory import require_unpaged
+from phylocah.runtime.progress import stage
+
+# These two linkages go back to the distances at every step, on one thread.
+MAX_ITEMS = {"divisive": 20_000, "medoid": 50_000}
+# With more features, a k-d tree rules out too little to beat a pass over all pairs.
+MOST_SPATIAL_FEATURES = 8
+_SMALL_MATRIX = 8000  # items, or 256 MB
+_TINY = 1 / MAX_DISTANCE
+
+
+def agglomerate(pairs: Pairs, linkage: Linkage) -> Dendrogram:
+    """Cluster the items of `pairs`. Exact copies merge first, then go on as one weighted item."""
+    _check_size(pairs, linkage)
+    if linkage.name == "divisive":
+        return Dendrogram(pairs, divide(_by_rows(pairs)).as_linkage(), linkage.name)
+    items, sizes, copies = _distinct_items(pairs)
+    merges = _merge(pairs, items, sizes, linkage).renumbered(items)
+    array = Merges.chained([copies, merges]).as_linkage()
+    if linkage.barycentric and merges.levels.max(initial=0) < _TINY:
+        _check_squares(pairs, linkage)
+    if linkage.reducible:
+        # Tied levels may differ in their last bits, and SciPy's tools want them rising.
+        array[:, 2] = np.maximum.accumulate(array[:, 2])
+    return Dendrogram(pairs, array, linkage.name)
+
+
+def takes_as_euclidean(pairs: Pairs, linkage: Linkage) -> bool:
+    """Tell whether `linkage` assumes of these distances that they are Euclidean.
+
+    `ward` and `median` are defined in Euclidean space only, so on points under another metric
+    they treat its distances as they would a matrix.
+    """
+    if isinstance(pairs, Points) and (pairs.metric == "euclidean" or linkage.any_metric):
+        return False
+    return linkage.barycentric
+
+
+def _check_size(pairs: Pairs, linkage: Linkage) -> None:
+    if len(pairs) > (most := MAX_ITEMS.get(linkage.name, np.inf)):
+        raise PhylocahError(
+            f"{linkage.name} clustering takes {most:,} items at most, and there are "
+            f"{len(pairs):,}; use a sample of them, or another method such as ward"
+        )
+
+
+def _check_squares(pairs: Pairs, linkage: Linkage) -> None:
+    """Refuse a tree whose levels vanish only because the squares of the distances round to 0."""
+    if isinstance(pairs, DistanceMatrix) and 0 < (largest := pairs.values.max(initial=0)) < _TINY:
+        raise PhylocahError(
+            f"the largest distance is {largest:g}, too small for {linkage.name}, which squares "
+            "it; multiply them all by a power of ten"
+        )
+
+
+def _by_rows(pairs: Pairs) -> Pairs:
+    """Return the same distances, in a form from which one row at a time is cheap."""
+    return pairs if isinstance(pairs, Points) else DistanceMatrix.of(pairs)
+
+
+def _merge(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage) -> Merges:
+    """Return, in order, the merges of `items`, numbered by their places in it."""
+    if linkage.name == "single":
+        if isinstance(pairs, Points) and _suits_spatial_tree(pairs, len(items)):
+            return merge_by_spatial_tree(pairs, items)
+        return merge_by_spanning_tree(pairs, items)
+    if linkage.name == "medoid":
+        return merge_medoids(_by_rows(pairs), items, sizes)
+    if isinstance(pairs, Points) and _has_barycentres(pairs, linkage):
+        assert linkage.start is not None
+        merges = merge_barycentres(pairs, items, sizes, linkage.start)
+    else:
+        merges = _merge_in_matrix(pairs, items, sizes, linkage)
+    return Merges(merges.pairs, np.sqrt(merges.levels)) if linkage.squared else merges
+
+
+def _suits_spatial_tree(points: Points, count: int) -> bool:
+    few_features = len(points.features) <= MOST_SPATIAL_FEATURES
+    return count > LARGEST_LONE_LEAF and few_features and points.metric != "hamming"
+
+
+def _has_barycentres(points: Points, linkage: Linkage) -> bool:
+    if linkage.name == "ward":
+        quicker_in_matrix = (
+            len(points.features) > MOST_SPATIAL_FEATURES and len(points) <= _SMALL_MATRIX
+        )
+        return points.metric == "euclidean" and not quicker_in_matrix
+    return linkage.any_metric
+
+
+def _distinct_items(pairs: Pairs) -> tuple[Ints, Floats, Merges]:
+    """Return the first of each set of copies in name order, the sets' sizes, and their merges."""
+    order, twins = pairs.order, pairs.twins
+    if twins is None:
+        return order, np.ones(len(order)), Merges.blank(0)
+    _, firsts, sets = np.unique(twins[order], return_index=True, return_inverse=True)
+    leaders = firsts[sets]
+    later = np.flatnonzero(leaders != np.arange(len(order)))
+    copies = Merges(np.column_stack([leaders[later], later]), np.zeros(len(later))).by_level()
+    firsts.sort()
+    return order[firsts], np.bincount(leaders)[firsts].astype(float), copies.renumbered(order)
+
+
+def _merge_in_matrix(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage) -> Merges:
+    assert linkage.update is not None
+    if not linkage.reducible:
+        require_unpaged(
+            row_start(len(items), len(items)), f"{linkage.name} on {len(items):,} items"
+        )
+    if isinstance(pairs, DistanceMatrix) and np.array_equal(items, np.arange(len(pairs))):
+        values = frozen(pairs.values)
+    else:
+        values = condense(pairs, items)
+    with stage("Clustering", len(items) - 1) as advance:
+        if linkage.reducible:
+            return merge_in_rounds(values, sizes, linkage, advance)
+        values = starting_values(values, sizes, linkage.start)
+        return merge_closest(values, sizes, linkage.update, advance)

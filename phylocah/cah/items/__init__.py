@@ -1,0 +1,1 @@
+"""What is clustered. `pairs` is the interface, and `names` says what items are called."""

@@ -1,0 +1,100 @@
+"""The upper half of a distance matrix in one array, row after row, as SciPy keeps it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from phylocah.cah.items.pairs import Pairs
+from phylocah.runtime import memory, workers
+from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.progress import stage
+
+# Distances are made in panels that stay in the processor's cache while they are worked on.
+STRIP_ROWS = 256
+PANEL_COLUMNS = 512
+
+
+@helper
+def row_start(size: int, row: Any) -> Any:
+    """Return where `row` starts, at column row + 1. This is also the number of values above it."""
+    return row * (2 * size - row - 1) // 2
+
+
+@helper
+def row_origin(size: int, row: Any) -> Any:
+    """Return the offset that, added to a column past `row`, gives that pair's place."""
+    return row_start(size, row) - row - 1
+
+
+@helper
+def place_in(rows: Ints, row: int) -> int:
+    """Return where `row` is in sorted `rows`. In a kernel, np.searchsorted would load SciPy."""
+    low, high = 0, len(rows)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if rows[middle] < row else (low, middle)
+    return low
+
+
+def row_spans(size: int, top: int, bottom: int, values_each: int) -> list[tuple[int, int]]:
+    """Cut the rows from `top` to `bottom` into spans that hold about as many values."""
+    tasks = row_start(size, np.arange(top, bottom)) // values_each
+    return list(pairwise([top, *(top + 1 + np.flatnonzero(np.diff(tasks))).tolist(), bottom]))
+
+
+def own_matrix(size: int) -> Floats:
+    """Return an unset condensed matrix, on disk if memory cannot hold it."""
+    return memory.allocate(row_start(size, size), f"the distance matrix of {size:,} items")
+
+
+def panels(pairs: Pairs, items: Ints, start: int) -> Iterator[tuple[int, Floats]]:
+    """Yield the first column and the distances of each panel of the strip of rows at `start`.
+
+    Rows and columns are places in `items`. The first panel begins on the diagonal.
+    """
+    rows = items[start : start + STRIP_ROWS]
+    for column in range(start, len(items), PANEL_COLUMNS):
+        yield column, pairs.block(rows, items[column : column + PANEL_COLUMNS])
+
+
+def condense(pairs: Pairs, items: Ints) -> Floats:
+    """Return a new condensed matrix of the distances between `items`, in that order."""
+    size = len(items)
+    values = own_matrix(size)
+    starts = range(0, size - 1, STRIP_ROWS)
+    parts = np.split(values, [row_start(size, start) for start in starts[1:]])
+    # Threads write in place; workers elsewhere send their strip back.
+    remote = workers.has_executor()
+    tasks = [(start, None if remote else part) for start, part in zip(starts, parts, strict=False)]
+    with stage("Distances", len(values)) as advance:
+        for part, strip in zip(
+            parts, workers.anywhere(_strip, (pairs, items), tasks), strict=False
+        ):
+            if remote:
+                part[:] = strip
+            advance(len(part))
+    return values
+
+
+def _strip(source: tuple[Pairs, Ints], task: tuple[int, Floats | None]) -> Floats:
+    (pairs, items), (start, strip) = source, task
+    size = len(items) - start
+    if strip is None:
+        strip = np.empty(row_start(size, min(size, STRIP_ROWS)))
+    place = _place.sized(len(items) ** 2 / 50)
+    for column, panel in panels(pairs, items, start):
+        place(panel, column - start, size, strip)
+    return strip
+
+
+@Kernel
+def _place(panel: Floats, column: int, size: int, values: Floats) -> None:
+    for row in range(len(panel)):
+        skipped = max(0, row + 1 - column)
+        source = panel[row, skipped:]
+        target = values[row_origin(size, row) + column + skipped :]
+        for k in range(len(source)):
+            target[k] = source[k]

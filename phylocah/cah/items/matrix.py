@@ -1,0 +1,139 @@
+"""A distance matrix that is held whole."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import isqrt
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from phylocah.cah.items.condensed import condense, own_matrix, row_origin, row_start
+from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.ties import TOLERANCE
+from phylocah.display import Displayable
+from phylocah.errors import PhylocahError, counted
+from phylocah.runtime import memory, workers
+from phylocah.runtime.arrays import Floats, Ints, frozen
+from phylocah.runtime.jit.kernels import Kernel
+
+# Ward's rule squares distances and multiplies them by sizes, which must stay finite.
+MAX_DISTANCE = 1e140
+
+
+class DistanceMatrix(Pairs, Displayable):
+    """Names, and the distances between them as `values`: float64, condensed in SciPy's order.
+
+    It takes a square or a condensed array. A condensed float64 array is not copied, so leave it
+    unchanged afterwards. `matrix["Homo", "Pan"]` is one distance.
+    """
+
+    def __init__(
+        self, values: ArrayLike, names: Iterable[object] | None = None, *, unit: str = ""
+    ) -> None:
+        try:
+            array = np.asarray(values, dtype=np.float64)
+        except (TypeError, ValueError) as error:
+            raise PhylocahError(f"a distance matrix holds rows of numbers: {error}") from None
+        self.names = checked_names(names, _size_of(array))
+        self.unit = unit
+        self.source: Pairs | None = None  # what it was computed from, if phylocah did that
+        self.values = frozen(self._upper_half(array) if array.ndim == 2 else array.ravel())
+        self._check_range()
+
+    @classmethod
+    def of(cls, pairs: Pairs) -> "DistanceMatrix":
+        """Compute and keep every distance of `pairs`."""
+        if isinstance(pairs, cls):
+            return pairs
+        matrix = cls.__new__(cls)  # `pairs` vouches for its names and values
+        matrix.names, matrix.unit, matrix.source = pairs.names, pairs.unit, pairs
+        matrix.values = frozen(condense(pairs, np.arange(len(pairs))))
+        return matrix
+
+    def __repr__(self) -> str:
+        return f"<DistanceMatrix: {self.description}>"
+
+    def __getitem__(self, pair: tuple[str, str]) -> float:
+        for name in pair:
+            if name not in self.names:
+                raise KeyError(name)
+        row, column = (np.array([self.names.index(name)]) for name in pair)
+        return float(self.block(row, column)[0, 0])
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Floats:
+        return np.asarray(self.square(), dtype)
+
+    @property
+    def description(self) -> str:
+        return self.source.description if self.source else f"matrix of {counted(len(self), 'item')}"
+
+    @cached_property
+    def twins(self) -> Ints | None:
+        return self.source.twins if self.source else None
+
+    def square(self) -> Floats:
+        """Return the whole symmetric table as a new array."""
+        memory.require(8 * len(self) ** 2, "the square matrix", "use `values`, which is condensed")
+        return self.block(np.arange(len(self)), np.arange(len(self)))
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        block = np.empty((len(rows), len(columns)))
+        _gather.sized(2 * len(self.values))(self.values, len(self), rows, columns, block)
+        return block
+
+    def _upper_half(self, square: Floats) -> Floats:
+        size = len(square)
+        values = own_matrix(size)
+        for row, name in enumerate(self.names):
+            upper, lower = square[row, row + 1 :], square[row + 1 :, row]
+            if square[row, row] != 0:
+                raise PhylocahError(
+                    f"the distance from {name!r} to itself is {square[row, row]:g}, not 0; "
+                    "correct that cell"
+                )
+            if not (same := np.isclose(upper, lower, TOLERANCE, 0, equal_nan=True)).all():
+                at = int(same.argmin())
+                raise PhylocahError(
+                    f"the matrix is not symmetric: {name!r} to {self.names[row + 1 + at]!r} is "
+                    f"{upper[at]:.12g} but the other way is {lower[at]:.12g}; correct one of them"
+                )
+            values[row_start(size, row) : row_start(size, row + 1)] = np.maximum(upper, lower)
+        return values
+
+    def _check_range(self) -> None:
+        # Read as unsigned integers, negatives and NaN are larger than any distance: one pass.
+        bits, limit = self.values.view(np.uint64), np.float64(MAX_DISTANCE).view(np.uint64)
+        parts = np.array_split(bits, 1 + len(bits) // 2**22)
+        if max(workers.on_threads(lambda part: part.max(initial=0), parts)) <= limit:
+            return
+        for row, name in enumerate(self.names):
+            values = self.values[row_start(len(self), row) : row_start(len(self), row + 1)]
+            if not (good := (values >= 0) & (values <= MAX_DISTANCE)).all():
+                at = int(good.argmin())
+                raise PhylocahError(
+                    f"the distance from {name!r} to {self.names[row + 1 + at]!r} is "
+                    f"{values[at]:g}; a distance is a number from 0 to {MAX_DISTANCE:g}"
+                )
+        self.values = frozen(self.values + 0.0)  # so it had -0.0, whose bits would sort apart
+
+
+def _size_of(array: Floats) -> int:
+    if array.ndim == 2 and array.shape[0] == array.shape[1]:
+        return len(array)
+    size = (1 + isqrt(1 + 8 * array.size)) // 2
+    if array.ndim != 1 or row_start(size, size) != array.size:
+        raise PhylocahError(
+            f"an array of shape {array.shape} is neither a square nor a condensed distance "
+            "matrix; if its rows are points, give it as Points(...)"
+        )
+    return size
+
+
+@Kernel
+def _gather(values: Floats, size: int, rows: Ints, columns: Ints, block: Floats) -> None:
+    for r in range(len(rows)):
+        row, line = rows[r], block[r]
+        for c in range(len(columns)):
+            low, high = min(row, columns[c]), max(row, columns[c])
+            line[c] = 0.0 if low == high else values[row_origin(size, low) + high]

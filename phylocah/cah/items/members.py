@@ -1,0 +1,26 @@
+"""Choosing among the members of one cluster: the first name wins a tie."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.ties import TOLERANCE
+from phylocah.runtime.arrays import Floats, Ints
+
+_VALUES_PER_BLOCK = 1_000_000
+
+
+def in_name_order(pairs: Pairs, members: ArrayLike) -> Ints:
+    return pairs.order[np.isin(pairs.order, members)]
+
+
+def first_lowest(values: Floats, scale: float | None = None) -> int:
+    """Return the first place of the least value, to the rounding of it or of `scale`."""
+    least = values.min()
+    return int(np.argmax(values <= least + TOLERANCE * (abs(least) if scale is None else scale)))
+
+
+def strips(places: Ints, columns: int) -> list[Ints]:
+    """Cut rows into strips whose blocks of distances stay small."""
+    step = 1 + _VALUES_PER_BLOCK // columns
+    return [places[start : start + step] for start in range(0, len(places), step)]

@@ -1,0 +1,71 @@
+"""Any Python objects, with any function as their distance."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from phylocah.cah.items.condensed import own_matrix, row_start
+from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
+from phylocah.cah.items.names import checked_names
+from phylocah.errors import PhylocahError, counted
+from phylocah.runtime.progress import stage
+
+# That is 200 million calls: minutes for the simplest of functions.
+MAX_OBJECTS = 20_000
+
+
+class Objects(DistanceMatrix):
+    """The distances between `items`, numbered from 1 unless `names` are given.
+
+    `distance(a, b)` is called here, on the caller's thread, once for each pair of items, with
+    `a` the one whose name comes first. It must return a number, 0 or more.
+    """
+
+    def __init__(
+        self,
+        items: Iterable[Any],
+        distance: Callable[[Any, Any], float],
+        names: Iterable[object] | None = None,
+    ) -> None:
+        if not callable(distance):
+            raise PhylocahError(f"distance must be a function of two items, not {distance!r:.80}")
+        items = tuple(items)  # not kept: a matrix must pickle, and they may not
+        count = len(items)
+        if count > MAX_OBJECTS:
+            raise PhylocahError(
+                f"{count:,} objects need {row_start(count, count):,} calls of their distance "
+                f"function, and the limit is {MAX_OBJECTS:,} objects; use Points, Words or a matrix"
+            )
+        self.names = checked_names(names, count)
+        values = own_matrix(count)
+        places = self.order.argsort().tolist()
+        with stage("Distances", len(values)) as advance:
+            for a in range(count):
+                values[row_start(count, a) : row_start(count, a + 1)] = [
+                    self._ask(distance, items, *((a, b) if places[a] < places[b] else (b, a)))
+                    for b in range(a + 1, count)
+                ]
+                advance(count - a - 1)
+        super().__init__(values, self.names)
+
+    def __repr__(self) -> str:
+        return f"<Objects: {self.description}>"
+
+    @property
+    def description(self) -> str:
+        return counted(len(self), "object")
+
+    def _ask(self, distance: Callable[[Any, Any], Any], items: Any, a: int, b: int) -> float:
+        try:
+            answer = distance(items[a], items[b])
+        except Exception as error:
+            error.add_note(f"in the distance from {self.names[a]!r} to {self.names[b]!r}")
+            raise
+        try:
+            if answer >= 0 and (value := float(answer)) <= MAX_DISTANCE:
+                return value
+        except (TypeError, ValueError, ArithmeticError):
+            pass  # not a number at all
+        raise PhylocahError(
+            f"the distance function gave {answer!r:.80} for {self.names[a]!r} and "
+            f"{self.names[b]!r}; a distance is a number from 0 to {MAX_DISTANCE:g}"
+        )

@@ -1,0 +1,207 @@
+"""Points with coordinates, under a metric."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phylocah.cah.items.metrics import POINT_METRICS, Add, Finish
+from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.pairs import Pairs
+from phylocah.errors import PhylocahError, chosen, counted, quoted, warn
+from phylocah.runtime.arrays import Floats, Ints, frozen
+from phylocah.runtime.jit.kernels import Kernel, helper
+
+# Ward's rule on squared distances takes fourth powers, which must stay finite.
+# Where all are below the inverse of this, those powers would round to 0.
+MAX_COORDINATE = 1e60
+
+
+class Points(Pairs):
+    """Named points: `values` has a row for each and a column for each of the `features`.
+
+    A 1-D array is points on a line. `standardize` gives each feature mean 0 and variance 1,
+    dividing by n as the courses and scikit-learn do (R's `scale` divides by n - 1).
+    """
+
+    def __init__(
+        self,
+        values: ArrayLike,
+        names: Iterable[object] | None = None,
+        *,
+        features: Iterable[object] | None = None,
+        metric: str = "euclidean",
+        standardize: bool = False,
+    ) -> None:
+        rule = chosen(metric, POINT_METRICS, "metric for points")
+        table = _as_table(values)
+        self.names = checked_names(names, len(table))
+        self.features = _feature_names(features, table.shape[1])
+        self.metric, self.standardized = rule.name, standardize
+        self._check_range(table)
+        self.values = frozen(self._standardized(table) if standardize else table)
+        if rule.angular and not (directed := self.values.any(axis=1)).all():
+            raise PhylocahError(
+                f"the cosine metric needs a direction, but every coordinate is 0"
+                f"{' after standardizing' if standardize else ''} for "
+                f"{quoted(self.names[k] for k in np.flatnonzero(~directed))}; use another metric"
+            )
+
+    def __repr__(self) -> str:
+        return f"<Points: {self.description}>"
+
+    def measured(self, metric: str | None, standardize: bool) -> "Points":
+        """Return these points under `metric`, standardized if asked; None and False keep as is."""
+        standardize = standardize and not self.standardized
+        if metric in (None, self.metric) and not standardize:
+            return self
+        points = Points(
+            self.values,
+            self.names,
+            features=self.features,
+            metric=metric or self.metric,
+            standardize=standardize,
+        )
+        points.standardized |= self.standardized
+        return points
+
+    @property
+    def description(self) -> str:
+        feature = "standardized feature" if self.standardized else "feature"
+        return (
+            f"{counted(len(self), 'point')}, {counted(len(self.features), feature)}, "
+            f"metric {self.metric}"
+        )
+
+    @cached_property
+    def twins(self) -> Ints:
+        rows = self.values.view(f"V{self.values[0].nbytes}").ravel()
+        return frozen(np.unique(rows, return_inverse=True)[1])
+
+    @cached_property
+    def positions(self) -> Floats:
+        """The coordinates that the metric compares: `values`, at length 1 under cosine."""
+        return frozen(self._positions(self.values))
+
+    @cached_property
+    def noise(self) -> Floats:
+        """For each feature, a gap that no two points have but that rounding may give a mean."""
+        steps = np.diff(np.sort(self.values, axis=0), axis=0)
+        least = steps.min(axis=0, where=steps > 0, initial=np.inf)
+        return np.minimum(least / 2, 1e-12 * np.abs(self.values).max(axis=0))
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self._table(self.positions.take(rows, 0), self.positions.take(columns, 0))
+
+    def between(self, a: ArrayLike, b: ArrayLike) -> float:
+        """Return the distance between two vectors of coordinates, such as two barycentres."""
+        one, other = (_as_table(vector).ravel() for vector in (a, b))
+        if not len(one) == len(other) == len(self.features):
+            raise PhylocahError(f"a vector needs {counted(len(self.features), 'coordinate')} here")
+        return float(self.distances_from(one, other[None])[0])
+
+    def distances_from(self, vector: Floats, others: Floats) -> Floats:
+        """Return the distance from one vector of coordinates to each row of `others`."""
+        return self._table(self._positions(vector[None]), self._positions(others))[0]
+
+    def _table(self, rows: Floats, columns: Floats) -> Floats:
+        rule, table = POINT_METRICS[self.metric], np.zeros((len(rows), len(columns)))
+        measure = _measuring(rule.add, rule.finish).sized(2 * len(self) * self.values.size)
+        measure(rows, columns.T.copy(), self.noise, table)
+        return table
+
+    def _positions(self, vectors: Floats) -> Floats:
+        if POINT_METRICS[self.metric].angular:
+            vectors = vectors.copy()
+            _normalize_rows.sized(5 * self.values.size)(vectors)
+        return vectors
+
+    def _check_range(self, table: Floats) -> None:
+        if 0 < (largest := np.abs(table).max()) < 1 / MAX_COORDINATE:
+            raise PhylocahError(
+                f"the largest coordinate is {largest:g}, too small to compute with; "
+                "multiply them all by a power of ten"
+            )
+        if not (good := np.abs(table) <= MAX_COORDINATE).all():
+            row, column = np.unravel_index(good.argmin(), good.shape)
+            value = table[row, column]
+            raise PhylocahError(
+                f"point {self.names[row]!r} has {'no value (NaN)' if np.isnan(value) else value} "
+                f"for feature {self.features[column]!r}; give it a number within "
+                f"±{MAX_COORDINATE:g}, or leave that point out"
+            )
+
+    def _standardized(self, table: Floats) -> Floats:
+        ordered = np.sort(table, axis=0)  # so that the order of the records changes no sum
+        constant = ordered[0] == ordered[-1]
+        if constant.any():
+            flat = quoted(self.features[k] for k in np.flatnonzero(constant))
+            warn(f"every point has the same value for {flat}, which standardizing turns into 0")
+        centred = table - ordered.mean(axis=0)
+        # A value that is the mean but for rounding must not get a direction from that.
+        centred[constant | (np.abs(centred) <= 4e-16 * np.abs(ordered).mean(axis=0))] = 0
+        spread = ordered.std(axis=0)
+        return centred / np.where(spread > 0, spread, 1)
+
+
+def _as_table(values: ArrayLike) -> Floats:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("these are complex; give real and imaginary parts as two features")
+        table = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise PhylocahError(f"points are rows of numbers, all of one length: {error}") from None
+    if table.ndim not in (1, 2) or table.shape[1:] == (0,):
+        raise PhylocahError(
+            f"an array of shape {table.shape} is not a table of points; "
+            "give a row for each point and a column for each feature"
+        )
+    table += 0.0  # -0.0 becomes 0.0, so that equal points have equal bytes
+    return table[:, None].copy() if table.ndim == 1 else table
+
+
+def _feature_names(features: Iterable[object] | None, count: int) -> tuple[str, ...]:
+    names = tuple(f"x{k + 1}" for k in range(count)) if features is None else (*map(str, features),)
+    if len(names) != count:
+        raise PhylocahError(
+            f"{counted(len(names), 'feature name')} given for {counted(count, 'column')}"
+        )
+    return names
+
+
+@helper
+def normalize(vector: Floats) -> None:
+    """Bring a vector to length 1, unless it is 0."""
+    longest = squares = 0.0
+    for k in range(len(vector)):
+        longest = max(longest, abs(vector[k]))
+    if longest > 0:
+        for k in range(len(vector)):
+            vector[k] /= longest  # multiples of one vector now have the very same bits
+            squares += vector[k] * vector[k]
+        for k in range(len(vector)):
+            vector[k] /= np.sqrt(squares)
+
+
+@Kernel
+def _normalize_rows(vectors: Floats) -> None:
+    for row in range(len(vectors)):
+        normalize(vectors[row])
+
+
+@cache
+def _measuring(add: Add, finish: Finish) -> Kernel[Any]:
+    @Kernel
+    def measure(rows: Floats, by_feature: Floats, noise: Floats, table: Floats) -> None:
+        for row in range(len(rows)):
+            line = table[row]
+            for feature in range(len(by_feature)):
+                own, others, blur = rows[row, feature], by_feature[feature], noise[feature]
+                for k in range(len(line)):
+                    line[k] = add(line[k], own - others[k], blur)
+            for k in range(len(line)):
+                line[k] = finish(line[k])
+
+    return measure

@@ -1,0 +1,92 @@
+"""What the engine returns: the merges in order, with their levels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.cuts import Partition, partition
+from phylocah.cah.results.tree import Tree
+from phylocah.display import Displayable
+from phylocah.errors import counted
+from phylocah.runtime.arrays import Floats, Ints, frozen
+from phylocah.runtime.memory import require
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dendrogram(Displayable):
+    """Merge k joins two nodes into node n+k; nodes 0 to n-1 are the items, in the input's order."""
+
+    pairs: Pairs  # what was clustered
+    linkage: Floats  # SciPy's (n-1, 4) array: node, node, level, size
+    method: str
+
+    def __post_init__(self) -> None:
+        vars(self).update(linkage=frozen(self.linkage))
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __repr__(self) -> str:
+        return f"<Dendrogram of {counted(len(self), 'item')}, method {self.method}>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.pairs.names
+
+    @property
+    def levels(self) -> Floats:
+        return self.linkage[:, 2]
+
+    @cached_property
+    def merges(self) -> Ints:
+        """The two nodes of each merge."""
+        return frozen(self.linkage[:, :2].astype(np.int64))
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The tree in which a node stands at half its level, and never below its children."""
+        parent = np.full(2 * len(self) - 1, -1)
+        parent[self.merges] = np.arange(len(self), len(parent))[:, None]
+        heights = np.concatenate([np.zeros(len(self)), self.levels / 2])
+        if (heights[parent] < heights)[:-1].any():
+            for node in range(len(parent) - 1):
+                heights[parent[node]] = max(heights[parent[node]], heights[node])
+        length = heights[parent] - heights
+        return Tree(self.names, parent, length, method=self.method, pairs=self.pairs)
+
+    def cut(
+        self,
+        k: int | None = None,
+        *,
+        threshold: float | None = None,
+        elbow: bool = False,
+        min_size: int = 1,
+    ) -> Ints:
+        """Return each item's cluster, numbered from 1, largest first, in the order of `names`.
+
+        Give one rule: `k` clusters; stop when the closest clusters are further apart than
+        `threshold`; or stop at the `elbow` of the curve of levels. Clusters with fewer than
+        `min_size` members are noise, numbered 0.
+        """
+        return self.partition(k, threshold=threshold, elbow=elbow, min_size=min_size).labels
+
+    def partition(
+        self,
+        k: int | None = None,
+        *,
+        threshold: float | None = None,
+        elbow: bool = False,
+        min_size: int = 1,
+    ) -> Partition:
+        """Like `cut`, with what a picture needs too: where the line stands."""
+        return partition(self.merges, self.levels, self.pairs.order, k, threshold, elbow, min_size)
+
+    def cophenetic(self) -> DistanceMatrix:
+        """Return the levels at which each two items first share a cluster."""
+        require(32 * len(self) ** 2, "the table of cophenetic distances", "use fewer items")
+        levels = np.concatenate([np.zeros(len(self)), self.levels])
+        square = levels[self.tree.common_ancestors(np.arange(len(self)))]
+        return DistanceMatrix(square, self.names, unit=self.pairs.unit)

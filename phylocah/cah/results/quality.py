@@ -1,0 +1,143 @@
+"""How well a tree or a partition fits the distances, in memory that grows with the items alone."""
+
+from math import nan, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phylocah.cah.items.condensed import STRIP_ROWS, panels
+from phylocah.cah.items.members import strips
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
+from phylocah.cah.ties import TOLERANCE
+from phylocah.errors import PhylocahError, counted
+from phylocah.runtime import workers
+from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.progress import stage
+
+
+def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -> float:
+    """Return Pearson's correlation between the distances and what the tree makes of them.
+
+    That is the level at which two items join in a `Dendrogram`, and the path between them in a
+    `Tree`. With `sample`, at most that many items count, evenly spread in name order. The result
+    is NaN if the tree has no distances, or if either side is constant.
+    """
+    if sample is not None and sample < 3:
+        raise PhylocahError(f"a correlation needs a sample of 3 items or more, not {sample}")
+    pairs, count = tree.pairs, len(tree)
+    if pairs is None or count < 3:
+        return nan
+    chosen = pairs.order[np.linspace(0, count - 1, min(count, sample or count)).round().astype(int)]
+    # Two leaves are apart by what each of them adds and what their ancestor adds.
+    if isinstance(tree, Dendrogram):
+        parent = np.full(2 * count - 1, -1)
+        parent[tree.merges] = np.arange(count, len(parent))[:, None]
+        shares = np.concatenate([np.zeros(count), tree.levels])
+    else:
+        parent, shares = (
+            tree.parent,
+            np.concatenate([tree.depths[:count], -2 * tree.depths[count:]]),
+        )
+    leaves, joints = _lined_up(parent, chosen, count)
+    own = shares[leaves]
+
+    def strip_moments(start: int) -> list[Floats]:
+        found = []
+        # The ancestor of two leaves is the highest joint between them. `reached` has it so far.
+        rows = np.arange(start, min(start + STRIP_ROWS, len(leaves)))[:, None]
+        reached = np.zeros_like(rows)
+        for column, distances in panels(pairs, leaves, start):
+            columns = np.arange(column, column + distances.shape[1])
+            later = columns > rows
+            ancestors = np.maximum.accumulate(np.maximum(joints[columns] * later, reached), axis=1)
+            reached = ancestors[:, -1:]
+            along = own[rows] + own[columns] + shares[ancestors]
+            found.append(_moments(distances[later], along[later]))
+        return found
+
+    starts, parts = range(0, len(leaves) - 1, STRIP_ROWS), []
+    with stage("Cophenetic correlation", len(starts)) as advance:
+        for found in workers.on_threads(strip_moments, starts):
+            parts.append(_pooled(np.array(found)))
+            advance(1)
+    number, mean_x, mean_y, xx, yy, xy = _pooled(np.array(parts)).tolist()
+    if sqrt(xx / number) <= TOLERANCE * mean_x or sqrt(yy / number) <= TOLERANCE * abs(mean_y):
+        return nan
+    return max(-1.0, min(1.0, xy / sqrt(xx) / sqrt(yy)))
+
+
+def _lined_up(parent: Ints, leaves: Ints, first_inner: int) -> tuple[Ints, Ints]:
+    """Return `leaves` in an order that the tree allows, and each one's ancestor with the last.
+
+    Unlike `Tree.leaf_order`, this spends next to nothing on the leaves that are left out.
+    """
+    above = parent.tolist()
+    ends = {leaf: (leaf, leaf) for leaf in leaves.tolist()}  # of the line under each node
+    following = {}
+    for node in (*ends, *range(first_inner, len(above) - 1)):
+        if node in ends:
+            (first, last), joint = ends.pop(node), above[node]
+            if joint in ends:
+                following[ends[joint][1]] = first, joint
+                first = ends[joint][0]
+            ends[joint] = first, last
+    line = [(ends[len(above) - 1][0], 0)]
+    while line[-1][0] in following:
+        line.append(following[line[-1][0]])
+    ordered, joints = np.array(line).T.copy()
+    return ordered, joints
+
+
+def _moments(x: Floats, y: Floats) -> Floats:
+    """Return the count, the two means, and the centred sums of x², y² and xy."""
+    mean_x, mean_y = x.mean(), y.mean()
+    x, y = x - mean_x, y - mean_y
+    return np.array([len(x), mean_x, mean_y, (x * x).sum(), (y * y).sum(), (x * y).sum()])
+
+
+def _pooled(moments: Floats) -> Floats:
+    """Return the moments of several parts taken together."""
+    counts, means = moments[:, :1], moments[:, 1:3]
+    mean = (counts * means).sum(axis=0) / counts.sum()
+    x, y = (means - mean).T
+    sums = moments[:, 3:] + counts * np.column_stack([x * x, y * y, x * y])
+    return np.concatenate([[counts.sum()], mean, sums.sum(axis=0)])
+
+
+def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
+    """Return each item's silhouette (Rousseeuw 1987), from -1 to 1: (b - a) / max(a, b).
+
+    `a` is its mean distance to the rest of its cluster, and `b` to the closest other cluster.
+    An item alone in its cluster gets 0. Noise (label 0) takes no part and gets NaN, as does
+    every item if there are not two clusters.
+    """
+    labels = np.asarray(labels)
+    if labels.shape != (len(pairs),) or labels.dtype.kind not in "iu":
+        raise PhylocahError(
+            f"labels must be {counted(len(pairs), 'whole number')}, one for each item, "
+            f"not an array of shape {labels.shape} and type {labels.dtype}"
+        )
+    items = pairs.order[labels[pairs.order] != 0]
+    items = items[np.argsort(labels[items], kind="stable")]
+    _, firsts, clusters, sizes = np.unique(labels[items], True, True, True)
+    scores = np.full(len(pairs), nan)
+    if len(sizes) < 2:
+        return scores
+
+    def score(rows: Ints) -> Floats:
+        sums = np.add.reduceat(pairs.block(items[rows], items), firsts, axis=1)
+        own, mates = (np.arange(len(rows)), clusters[rows]), sizes[clusters[rows]] - 1
+        a = sums[own] / np.maximum(mates, 1)
+        sums[own] = np.inf
+        b = (sums / sizes).min(axis=1)
+        larger = np.maximum(a, b)
+        return np.divide(b - a, larger, out=np.zeros(len(rows)), where=(mates > 0) & (larger > 0))
+
+    tasks = strips(np.arange(len(items)), len(items))
+    with stage("Silhouette", len(items)) as advance:
+        for rows, found in zip(tasks, workers.on_threads(score, tasks), strict=True):
+            scores[items[rows]] = found
+            advance(len(rows))
+    return scores

@@ -1,0 +1,73 @@
+"""What each cluster is like: size, spread, nearest neighbour, most central member."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phylocah.cah.items.condensed import PANEL_COLUMNS, STRIP_ROWS
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.ties import rank
+from phylocah.runtime import workers
+from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.progress import stage
+
+
+class Profile(NamedTuple):
+    cluster: int
+    size: int
+    max_distance: float
+    mean_distance: float
+    nearest_cluster: int | None
+    nearest_distance: float | None  # between the closest members of the two
+    representative: str  # the member with the least mean distance to the others
+
+
+def profiles(pairs: Pairs, labels: Ints) -> list[Profile]:
+    """Describe each cluster but the noise, in one pass over the distances and with no matrix."""
+    items = pairs.order[np.argsort(labels[pairs.order], kind="stable")]
+    items = items[labels[items] > 0]
+    clusters = labels[items]
+
+    def measure(start: int) -> Floats:
+        rows, own = items[start : start + STRIP_ROWS], clusters[start : start + STRIP_ROWS]
+        total, furthest, nearest, neighbour = found = np.zeros((4, len(rows)))
+        nearest[:] = np.inf
+        for column in range(0, len(items), PANEL_COLUMNS):
+            panel = pairs.block(rows, items[column : column + PANEL_COLUMNS])
+            others = clusters[column : column + PANEL_COLUMNS]
+            if others[0] <= own[-1] and own[0] <= others[-1]:
+                inside = own[:, None] == others
+                total += panel.sum(axis=1, where=inside)
+                np.maximum(furthest, panel.max(axis=1, where=inside, initial=0), out=furthest)
+                panel[inside] = np.inf
+            places = panel.argmin(axis=1)
+            least = panel[np.arange(len(rows)), places]
+            closer = least < nearest
+            nearest[closer], neighbour[closer] = least[closer], others[places[closer]]
+        return found
+
+    parts = [np.empty((4, 0))]
+    with stage("Clusters", len(items)) as advance:
+        for part in workers.on_threads(measure, range(0, len(items), STRIP_ROWS)):
+            parts.append(part)
+            advance(part.shape[1])
+    measures = np.concatenate(parts, axis=1)
+    result = []
+    for number, start, size in np.transpose(
+        np.unique(clusters, return_index=True, return_counts=True)
+    ).tolist():
+        total, furthest, nearest, neighbour = measures[:, start : start + size]
+        closest = np.lexsort((neighbour, nearest))[0]
+        alone = np.isinf(nearest[closest])
+        result.append(
+            Profile(
+                number,
+                size,
+                float(furthest.max()),
+                float(total.sum()) / max(1, size * (size - 1)),
+                None if alone else int(neighbour[closest]),
+                None if alone else float(nearest[closest]),
+                pairs.names[items[start + rank(total.view(np.int64)).argmin()]],
+            )
+        )
+    return result

@@ -1,0 +1,139 @@
+"""A tree as arrays: what every writer and picture takes."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from phylocah.cah.items.names import checked_names, name_order
+from phylocah.cah.items.pairs import Pairs
+from phylocah.display import Displayable
+from phylocah.errors import PhylocahError, counted
+from phylocah.runtime.arrays import Floats, Ints, frozen
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree(Displayable):
+    """Nodes 0 to n-1 are the leaves, children come before their parent, and the root is last.
+
+    A forward loop over the nodes is thus bottom-up. `length[v]` and `support[v]` (a percentage,
+    NaN for none) belong to the branch above node v. An unrooted tree hangs from any inner node.
+    """
+
+    names: tuple[str, ...]
+    parent: Ints  # -1 for the root
+    length: Floats
+    support: Floats = field(default_factory=lambda: np.empty(0))
+    rooted: bool = True
+    method: str = ""
+    pairs: Pairs | None = None  # the distances that it was built from; leaf i is their item i
+    replicates: tuple["Tree", ...] = ()  # the bootstrap trees behind its supports
+    seed: int | None = None  # that drew them
+
+    def __post_init__(self) -> None:
+        parent = np.array(self.parent, dtype=np.int64)
+        length = np.array(self.length, dtype=np.float64)
+        leaves, nodes = len(self.names), len(parent)
+        support = (
+            np.array(self.support, np.float64) if len(self.support) else np.full(nodes, np.nan)
+        )
+        names = checked_names(self.names, leaves)
+        if not (
+            leaves <= nodes == len(length) == len(support)
+            and parent[-1] == -1
+            and (parent[:-1] > np.arange(nodes - 1)).all()
+            and np.array_equal(
+                np.bincount(parent[:-1], minlength=nodes) > 0, np.arange(nodes) >= leaves
+            )
+        ):
+            raise PhylocahError("a tree needs its leaves first and each node before its parent")
+        vars(self).update(
+            names=names, parent=frozen(parent), length=frozen(length), support=frozen(support)
+        )
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"<Tree of {counted(len(self), 'tip')}, {'rooted' if self.rooted else 'unrooted'}>"
+
+    @property
+    def tree(self) -> "Tree":
+        """Itself, so that a `Tree` and a `Dendrogram` go to the same writers."""
+        return self
+
+    @property
+    def root(self) -> int:
+        return len(self.parent) - 1
+
+    @property
+    def unit(self) -> str:
+        return self.pairs.unit if self.pairs else ""
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of leaves under each node."""
+        sizes = [1] * len(self) + [0] * (len(self.parent) - len(self))
+        for node, parent in enumerate(self.parent[:-1].tolist()):
+            sizes[parent] += sizes[node]
+        return frozen(np.array(sizes, dtype=np.int64))
+
+    @cached_property
+    def depths(self) -> Floats:
+        """The distance from the root to each node."""
+        parent, length = self.parent.tolist(), self.length.tolist()
+        depths = [0.0] * len(parent)
+        for node in reversed(range(self.root)):
+            depths[node] = depths[parent[node]] + length[node]
+        return frozen(np.array(depths))
+
+    @cached_property
+    def siblings(self) -> Ints:
+        """Every node but the root, grouped by parent, each group ordered by its first names."""
+        ranks = np.argsort(self.pairs.order if self.pairs else name_order(self.names))
+        first = ranks.tolist() + [len(self)] * (len(self.parent) - len(self))
+        for node, parent in enumerate(self.parent[:-1].tolist()):
+            if first[node] < first[parent]:
+                first[parent] = first[node]
+        return frozen(np.lexsort((first[:-1], self.parent[:-1])))
+
+    @cached_property
+    def children(self) -> tuple[tuple[int, ...], ...]:
+        """Each node's children, in an order that does not depend on the order of the input."""
+        siblings = tuple(self.siblings.tolist())
+        bounds = np.searchsorted(self.parent[self.siblings], np.arange(self.root + 2)).tolist()
+        return tuple(map(siblings.__getitem__, map(slice, bounds, bounds[1:])))
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each node's leaves start in `leaf_order`; they take the next `sizes` places."""
+        sizes, starts = self.sizes.tolist(), [0] * len(self.parent)
+        for node in range(self.root, len(self) - 1, -1):
+            place = starts[node]
+            for child in self.children[node]:
+                starts[child] = place
+                place += sizes[child]
+        return frozen(np.array(starts, dtype=np.int64))
+
+    @cached_property
+    def leaf_order(self) -> Ints:
+        """The leaves from left to right, as Newick and the pictures have them."""
+        return frozen(np.argsort(self.starts[: len(self)]))
+
+    def common_ancestors(self, leaves: Ints) -> Ints:
+        """Return the square table of the lowest node above each two of these distinct leaves."""
+        # Between two neighbours in leaf order stands their ancestor, and the ancestor of any two
+        # leaves is the highest node between them, which is also the one with the largest number.
+        between = np.zeros(len(self) + 1, dtype=np.int64)
+        np.maximum.at(between, self.starts[:-1] + self.sizes[:-1], self._parent_unless_last())
+        by_place = np.argsort(self.starts[leaves])
+        gaps = np.maximum.reduceat(between, self.starts[leaves[by_place]] + 1)
+        table = np.zeros((len(leaves), len(leaves)), dtype=np.int64)
+        table[:, 1:] = np.maximum.accumulate(np.triu(np.tile(gaps[:-1], (len(leaves), 1))), axis=1)
+        table += table.T + np.diag(leaves[by_place])
+        back = np.argsort(by_place)
+        return table[np.ix_(back, back)]
+
+    def _parent_unless_last(self) -> Ints:
+        ends, parent = self.starts + self.sizes, self.parent[:-1]
+        return np.where(ends[:-1] < ends[parent], parent, 0)

@@ -1,0 +1,86 @@
+"""Tell the format of a file of sequences, and read its records."""
+
+import re
+import warnings
+from collections.abc import Iterable
+
+from phylocah.errors import PhylocahError, quoted
+from phylocah.io.sequences import biopython, fasta, phylip
+from phylocah.io.sequences.nexus import read_nexus
+from phylocah.io.sequences.table import is_sequence_table, read_sequence_table, sheet_lines
+from phylocah.io.text import Source
+from phylocah.runtime.memory import in_bytes, require
+from phylocah.seq.encoding import Record
+
+# Telling what a workbook holds means reading it once more, which is slow for a large one.
+_LARGEST_WORKBOOK_TO_TELL = 1_000_000
+_BYTES_A_CHARACTER = 16  # at the peak of Biopython's parsers
+_CHARACTERS_BETWEEN_CHECKS = 3_000_000
+# How each format starts, in the order in which they are tried.
+_STARTS = {
+    "nexus": r"(?i)\A\s*#NEXUS",
+    "stockholm": r"\A\s*# STOCKHOLM",
+    "clustal": r"\A\s*(?:CLUSTAL|(?:MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython) .*alignment)",
+    "genbank": r"(?m)^LOCUS {5,}\S",
+    "fasta": fasta.START,
+    "phylip": phylip.START,
+}
+
+
+def holds_sequences(source: Source) -> bool:
+    """Tell from an input's first lines, and without using them up, whether it is sequences."""
+    if source.workbook is None or len(source.workbook) > _LARGEST_WORKBOOK_TO_TELL:
+        return _format(source.head) is not None
+    with warnings.catch_warnings(action="ignore"):  # whoever reads it says which sheet
+        return _format(_as_text(source).head) is not None
+
+
+def _format(head: str) -> str | None:
+    for name, start in _STARTS.items():
+        if re.search(start, head):
+            return name
+    return "table" if is_sequence_table(head) else None
+
+
+def _as_text(source: Source) -> Source:
+    if source.workbook is None:
+        return source
+    lines = sheet_lines(source.workbook)
+    return Source(source.label, "".join(lines[:100]), iter(lines))
+
+
+def _whole(source: Source) -> str:
+    """Return all the text, for a parser that needs it so, or stop once that is too much."""
+    lines, size, checked = [], 0, 0
+    for line in source.lines:
+        lines.append(line)
+        size += len(line)
+        if size > checked + _CHARACTERS_BETWEEN_CHECKS:
+            checked = size
+            purpose = f"reading its first {in_bytes(size)}"
+            require(_BYTES_A_CHARACTER * size, purpose, "convert it to FASTA, which needs less")
+    return "".join(lines).lstrip()
+
+
+def parsed(source: Source, with_species: bool) -> Iterable[Record]:
+    source = _as_text(source)
+    match _format(source.head):
+        case "fasta":
+            return fasta.read_fasta(source.lines)
+        case "table":
+            return read_sequence_table(source.head, source.lines)
+        case "genbank":
+            return biopython.read_genbank(_whole(source), with_species)
+        case "clustal":
+            return biopython.read_clustal(_whole(source))
+        case "stockholm":
+            return biopython.read_stockholm(_whole(source))
+        case "nexus":
+            return read_nexus(_whole(source))
+        case "phylip":
+            return phylip.read_phylip(_whole(source))
+    start = quoted(source.head.strip().split("\n", 1)[:1])
+    raise PhylocahError(
+        f"no sequences were recognised: it starts with {start}; give FASTA (a line with '>' and "
+        "a name above each sequence), Clustal, PHYLIP, NEXUS, Stockholm or GenBank"
+    )

@@ -1,0 +1,1 @@
+"""Neighbour `joining`: `neighbours` is its kernel, and `criterion` finds the next pair."""

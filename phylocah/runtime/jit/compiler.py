@@ -1,0 +1,53 @@
+"""Hand kernels to Numba, with a cache that follows their helpers."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+
+from phylocah.runtime import progress
+from phylocah.runtime.jit import intrinsics
+from phylocah.runtime.jit.cache import KernelCache
+
+_registered: set[Callable[..., Any]] = set()
+
+# Once it has seen a block this large freed, glibc keeps smaller ones for reuse. Otherwise it gives
+# every panel's buffers back to the system, and getting them again takes a third of the time.
+np.empty(30_000_000, dtype=np.uint8)
+
+
+def compile_kernel(source: Any, helpers: set[Callable[..., Any]]) -> Any:
+    for function in helpers - _registered:
+        register_jitable(error_model="numpy", forceinline=True)(function)
+        _registered.add(function)
+    # Numba names its cache files after this, and would not see an edit to a helper by itself.
+    source.__qualname__ = f"{source.__name__}_{_fingerprint(source, helpers)}"
+    compiled = numba.njit(nogil=True, error_model="numpy")(source)
+    try:
+        compiled._cache = KernelCache(source)
+    except RuntimeError:  # neither the install nor the home is writable
+        progress.announce("compiling the fast code; set NUMBA_CACHE_DIR to a folder to keep it")
+    return compiled
+
+
+def _fingerprint(source: Any, helpers: set[Callable[..., Any]]) -> str:
+    """Return a digest of the code and constants that a kernel is made of."""
+    digest = hashlib.sha256(Path(intrinsics.__file__).read_bytes())
+    parts = [source]
+    for part in parts:
+        code = part.__code__
+        constants = [constant for constant in code.co_consts if not inspect.iscode(constant)]
+        digest.update(code.co_code + repr((constants, code.co_names)).encode())
+        used = inspect.getclosurevars(part)
+        for name, value in sorted({**used.globals, **used.nonlocals}.items()):
+            if isinstance(value, int | float):
+                digest.update(f"{name}={value}".encode())
+            elif inspect.isfunction(value) and value in helpers and value not in parts:
+                digest.update(value.__name__.encode())
+                parts.append(value)
+    return digest.hexdigest()[:12]

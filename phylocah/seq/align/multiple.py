@@ -1,0 +1,94 @@
+"""Align raw sequences with MAFFT, to one result whatever their order and their strands."""
+
+import numpy as np
+from Bio.Seq import reverse_complement, reverse_complement_rna
+
+from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.runtime.memory import require
+from phylocah.seq.align.mafft import run_mafft
+from phylocah.seq.align.shifts import kmers
+from phylocah.seq.alphabets import DNA, Alphabet
+from phylocah.seq.encoding import Record
+
+MAX_SEQUENCES = 10_000  # distinct ones
+MAX_LENGTH = 300_000
+MAX_CELLS = 2 * 10**11
+
+_ELSEWHERE = "align them with another program, such as MAFFT or Nextclade, and give that"
+_SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
+# MAFFT cuts close sequences at anchors. Distant ones fill a table of every site against every site.
+_LONGEST_IN_ONE_TABLE = 12_000
+_BYTES_A_CELL = 8
+
+
+def aligned(records: list[Record], alphabet: Alphabet) -> list[Record]:
+    """Return the records with their own letters, which must be valid, and new gaps."""
+    texts = [text.replace("-", "") for _, text in records]
+    rows, turned = _rows(texts, alphabet, turn=alphabet is DNA)
+    if any(turned):
+        if 2 * sum(turned) > len(turned):
+            turned = [not one for one in turned]
+        turned = [one and len(texts[k]) >= _SHORTEST_TO_TURN for k, one in enumerate(turned)]
+        texts = [_other_strand(text) if turned[k] else text for k, text in enumerate(texts)]
+        # Once more, as if the file had come this way.
+        rows, _ = _rows(texts, alphabet, turn=False)
+    names = [name for name, _ in records]
+    if reverse := sorted(name for name, one in zip(names, turned, strict=True) if one):
+        warn(
+            f"turned round {counted(len(reverse), 'sequence')} on the reverse strand: "
+            + quoted(reverse)
+        )
+    return list(zip(names, map(_with_gaps, texts, rows), strict=True))
+
+
+def _rows(texts: list[str], alphabet: Alphabet, *, turn: bool) -> tuple[list[bytes], list[bool]]:
+    """Give MAFFT each distinct sequence once, in plain capitals and in an order of their own."""
+    unknown = alphabet.unknown[0].encode()
+    keys = [text.encode().translate(alphabet.codes).translate(alphabet.letters) for text in texts]
+    distinct = sorted(set(keys) - {b""}, key=lambda key: (key.count(unknown) - len(key), key))
+    rows, turned = distinct, [False] * len(distinct)
+    if len(distinct) > 1:
+        rows, turned = run_mafft(distinct, alphabet, turn=turn, frugal=_plan(distinct, alphabet))
+    row_of = dict(zip(distinct, rows, strict=True))
+    is_turned = {key for key, one in zip(distinct, turned, strict=True) if one}
+    blank = b"-" * max(map(len, rows), default=1)
+    return [row_of.get(key, blank) for key in keys], [key in is_turned for key in keys]
+
+
+def _plan(texts: list[bytes], alphabet: Alphabet) -> bool:
+    """Refuse a job that is too big, and tell whether MAFFT must save memory."""
+    longest = max(map(len, texts))
+    if len(texts) > MAX_SEQUENCES or longest > MAX_LENGTH:
+        raise PhylocahError(
+            f"{len(texts):,} distinct sequences of up to {longest:,} letters are too much to align "
+            f"here (at most {MAX_SEQUENCES:,}, of {MAX_LENGTH:,} letters); {_ELSEWHERE}"
+        )
+    distant = _distant_lengths(texts, alphabet) if longest > _LONGEST_IN_ONE_TABLE else []
+    if sum(distant) * longest > MAX_CELLS:
+        raise PhylocahError(
+            f"these sequences are too long (up to {longest:,} letters) and too different "
+            f"to align here; {_ELSEWHERE}"
+        )
+    cells = min(longest, _LONGEST_IN_ONE_TABLE) ** 2 + len(texts) ** 2
+    require(_BYTES_A_CELL * cells, "aligning", _ELSEWHERE)
+    return bool(distant)
+
+
+def _distant_lengths(texts: list[bytes], alphabet: Alphabet) -> list[int]:
+    """Return the lengths of the texts that share under half of their k-mers with the first."""
+    states, k = len(alphabet.plain), 12 if alphabet is DNA else 5
+    codes = (np.frombuffer(text.translate(alphabet.codes), np.uint8) for text in texts)
+    known = np.zeros(states**k + 1, dtype=bool)
+    known[kmers(next(codes), states, k)] = True
+    known[-1] = False
+    return [len(row) for row in codes if 2 * known[kmers(row, states, k)].sum() < len(row)]
+
+
+def _other_strand(text: str) -> str:
+    return (reverse_complement_rna if "U" in text or "u" in text else reverse_complement)(text)
+
+
+def _with_gaps(text: str, row: bytes) -> str:
+    letters = np.frombuffer(row, np.uint8).copy()
+    letters[letters != ord("-")] = np.frombuffer(text.encode(), np.uint8)
+    return letters.tobytes().decode()

@@ -1,0 +1,107 @@
+"""Pairs of sequences as a list, found with no matrix."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from phylocah.cah.items.condensed import PANEL_COLUMNS, STRIP_ROWS
+from phylocah.cah.results.cuts import widened
+from phylocah.errors import PhylocahError, counted
+from phylocah.runtime import workers
+from phylocah.runtime.arrays import Ints
+from phylocah.runtime.progress import stage
+from phylocah.seq.distance.sample_pairs import SequencePairs
+
+_PAIR = np.dtype([("row", "i4"), ("column", "i4"), ("distance", "f8"), ("counts", "u4", 2)])
+_PAIRS_IN_MEMORY = 2_000_000
+_PAIRS_PER_READ = 50_000
+
+
+class PairList:
+    """Iterating gives (name, name, distance, differences, sites compared) for each pair.
+
+    All are computed first, so that an undefined distance stops the job before anything is
+    written. A long list waits in a temporary file.
+    """
+
+    def __init__(
+        self, pairs: SequencePairs, rows: Ints, columns: Ints | None, max_distance: float | None
+    ) -> None:
+        """List `rows` against `columns`, or against each other if that is None."""
+        self.pairs, self._count = pairs, 0
+        self._limit = np.inf if max_distance is None else widened(max_distance)
+        self._file = tempfile.SpooledTemporaryFile(_PAIRS_IN_MEMORY * _PAIR.itemsize)  # noqa: SIM115
+
+        # A strip's pairs are held until they are sorted, so wide strips are less high.
+        width = len(rows if columns is None else columns)
+        height = min(STRIP_ROWS, 1 + 4 * _PAIRS_IN_MEMORY // max(1, width))
+
+        def list_strip(start: int) -> Any:
+            strip = rows[start : start + height]
+            return self._near(strip, rows[start:] if columns is None else columns, columns is None)
+
+        with stage("Distances", len(rows)) as advance:
+            for found in workers.on_threads(list_strip, range(0, len(rows), height)):
+                try:
+                    self._file.write(found.tobytes())
+                except OSError as error:
+                    raise PhylocahError(
+                        f"cannot keep the pairs in {tempfile.gettempdir()}: {error.strerror}; "
+                        "set TMPDIR to a larger disk, or list fewer with --max-distance"
+                    ) from error
+                self._count += len(found)
+                advance(height)
+
+    def __del__(self) -> None:
+        if hasattr(self, "_file"):
+            self._file.close()
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def description(self) -> str:
+        return f"{self.pairs.description}, {counted(len(self), 'pair')} listed"
+
+    def __iter__(self) -> Iterator[tuple[str, str, float, int, int]]:
+        names = np.array(self.pairs.names, dtype=object)
+        for first in range(0, len(self), _PAIRS_PER_READ):
+            self._file.seek(first * _PAIR.itemsize)
+            part = np.frombuffer(self._file.read(_PAIRS_PER_READ * _PAIR.itemsize), _PAIR)
+            sites, differences = part["counts"].T
+            fields = (
+                names[part["row"]],
+                names[part["column"]],
+                part["distance"],
+                differences,
+                sites,
+            )
+            yield from zip(*(field.tolist() for field in fields), strict=True)
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Yield a header, then the pairs."""
+        yield "name1", "name2", "distance", "differences", "sites"
+        yield from self
+
+    def _near(self, rows: Ints, columns: Ints, upper_half: bool) -> Any:
+        parts, row_places = [np.empty(0, _PAIR)], [np.empty(0, np.int64)]
+        for start in range(0, len(columns), PANEL_COLUMNS):
+            others = columns[start : start + PANEL_COLUMNS]
+            panel = self.pairs.block(rows, others)
+            near = panel <= self._limit
+            if upper_half and start == 0:
+                near = np.triu(near, 1)
+            down, across = np.divmod(np.flatnonzero(near), len(others))
+            # Only the rows and columns that have a near pair are counted again.
+            (some_rows, at_row), (some_columns, at_column) = (
+                np.unique(places, return_inverse=True) for places in (down, across)
+            )
+            counts = self.pairs.counts(rows[some_rows], others[some_columns])
+            part = np.empty(len(down), _PAIR)
+            part["row"], part["column"] = rows[down], others[across]
+            part["distance"], part["counts"] = panel[down, across], counts[:, at_row, at_column].T
+            parts.append(part)
+            row_places.append(down)
+        return np.concatenate(parts)[np.argsort(np.concatenate(row_places), kind="stable")]

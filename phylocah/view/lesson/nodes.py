@@ -1,0 +1,118 @@
+"""The nodes of a tree as a lesson names them, and the steps that it shows."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.tree import Tree
+from phylocah.view.lesson.wording import Term
+from phylocah.view.style.captions import printable
+
+MOST_ITEMS = 20  # with more, a lesson has its first and last steps only, on excerpts
+FIRST_STEPS, LAST_STEPS, EXCERPT = 3, 5, 8
+MOST_REPLAYED = 5_000  # a replay holds the square matrix
+
+_LONGEST_LABEL, _LONGEST_SET, _MOST_LISTED = 26, 22, 12
+_WORD = re.compile(r"[^\W\d_]\w*")
+
+
+class Cast:
+    """Nodes 0 to n-1 are the items, and step k, counted from the leaves, makes node n+k."""
+
+    def __init__(self, tree: Tree, pairs: Pairs) -> None:
+        self.tree, self.pairs, self.count = tree, pairs, len(tree)
+        self.whole = self.count <= MOST_ITEMS
+        self.top_down = tree.method == "divisive"
+        self.children = tree.children
+        self.sizes: list[int] = tree.sizes.tolist()
+        self.ranks: list[int] = pairs.order.argsort().tolist()  # of a node's first name
+        for children in self.children[self.count :]:
+            self.ranks.append(self.ranks[children[0]])
+        self.shortened: dict[str, str] = {}  # the labels used so far that are not whole names
+
+    def steps(self, total: int) -> list[range]:
+        """Return the runs of steps to show, out of `total`."""
+        if self.whole:
+            return [range(total)]
+        return [range(FIRST_STEPS), range(total - LAST_STEPS, total)]
+
+    def alive(self, step: int) -> list[int]:
+        """Return the nodes that stand before `step`, in the order of their first names."""
+        made = self.count + step
+        parent = self.tree.parent[:made]
+        nodes = np.flatnonzero((parent >= made) | (parent < 0)).tolist()
+        return sorted(nodes, key=self.ranks.__getitem__)
+
+    def shown(self, step: int) -> list[int]:
+        """Return those of the nodes that stand before `step` that a matrix shows."""
+        nodes = self.alive(step)
+        if len(nodes) <= MOST_ITEMS:
+            return nodes
+        ranks = {self.ranks[item] for item in self.excerpt}
+        return [node for node in nodes if self.ranks[node] in ranks]
+
+    @cached_property
+    def excerpt(self) -> list[int]:
+        """Every item if they are few, else those of the first steps and a few more."""
+        order: list[int] = self.pairs.order.tolist()
+        if self.whole:
+            return order
+        first = self.children[self.count : self.count + FIRST_STEPS]
+        items = [node for children in first for node in children if node < self.count]
+        kept = list(dict.fromkeys(items + order[:EXCERPT]))[:EXCERPT]
+        return sorted(kept, key=self.ranks.__getitem__)
+
+    def members(self, node: int) -> list[int]:
+        start = self.tree.starts[node]
+        items = self.tree.leaf_order[start : start + self.sizes[node]].tolist()
+        return sorted(items, key=self.ranks.__getitem__)
+
+    def label(self, node: int) -> str:
+        if node < self.count:
+            name = self.tree.names[node]
+            if (label := printable(name)) != name or len(name) > _LONGEST_LABEL:
+                label = f"{label[: _LONGEST_LABEL - 6].rstrip()}…#{self.ranks[node] + 1}"
+                self.shortened[label] = printable(name)
+            return label
+        if self.as_sets:
+            return "{" + ",".join(map(self.label, self.members(node))) + "}"
+        return f"{self._prefix}{self.number(node)}"
+
+    def number(self, node: int) -> int:
+        """Return the step, counted from 1, that makes or splits `node`."""
+        return self.tree.root + 1 - node if self.top_down else node - self.count + 1
+
+    def listed(self, items: list[int], most: int = _MOST_LISTED) -> str:
+        labels = [self.label(item) for item in items[:most]]
+        return "{" + ", ".join(labels + ["…"] * (len(items) > most)) + "}"
+
+    def described(self, node: int) -> str:
+        """Return a label, with the members if it does not tell them."""
+        if node < self.count or self.as_sets:
+            return self.label(node)
+        return f"{self.label(node)} = {self.listed(self.members(node))}"
+
+    def sized(self, node: int) -> str:
+        """Return a label, with the number of items if there are several."""
+        return self.label(node) + f" ({self.sizes[node]})" * (node >= self.count)
+
+    def of(self, symbol: str, *nodes: int) -> Term:
+        """Return d(A, B), g(A) or the like."""
+        labels = Term.joined(", ", (Term.named(self.label(node)) for node in nodes))
+        return Term(f"{symbol}({labels.text})")
+
+    @cached_property
+    def as_sets(self) -> bool:
+        """Whether clusters are written {A,B}, which takes short and plain names."""
+        names = self.tree.names
+        short = sum(map(len, names)) + self.count < _LONGEST_SET
+        return self.tree.rooted and short and all(map(_WORD.fullmatch, names))
+
+    @cached_property
+    def _prefix(self) -> str:
+        prefix = "G" if self.tree.rooted else "U"
+        while any(re.fullmatch(prefix + r"\d+", name) for name in self.tree.names):
+            prefix += prefix[0]
+        return prefix

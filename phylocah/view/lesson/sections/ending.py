@@ -1,0 +1,65 @@
+"""The last section: the tree, its levels, the ultrametric, the Newick and the partition."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from phylocah.cah.results.cuts import Partition
+from phylocah.cah.ties import TOLERANCE
+from phylocah.io.trees.newick import to_newick
+from phylocah.view.lesson.document import Block, Cell, Drawing, Paragraph, Table, Verbatim
+from phylocah.view.lesson.nodes import LAST_STEPS, MOST_ITEMS, Cast
+from phylocah.view.lesson.sections.matrices import matrix, of_array
+from phylocah.view.lesson.sections.merging import Levels
+from phylocah.view.lesson.wording import Voice
+from phylocah.view.style.captions import printable
+
+_MOST_IN_NEWICK = 100
+
+
+def ending(cast: Cast, say: Voice, levels: Levels | None, cut: Partition | None) -> Iterator[Block]:
+    yield Drawing()
+    if levels is None:
+        yield Paragraph(say("unrooted", root=cast.label(cast.tree.root)))
+    else:
+        if cut:
+            yield from _partition(cast, say, cut)
+        yield _steps(cast, say, levels)
+        yield Paragraph(say("ultrametric"))
+        yield _ultrametric(cast, say, levels)
+    if cast.count <= _MOST_IN_NEWICK:
+        yield Paragraph(say("newick"))
+        yield Verbatim(printable(to_newick(cast.tree)))
+    else:
+        yield Paragraph(say("newick_too_long"))
+
+
+def _steps(cast: Cast, say: Voice, levels: Levels) -> Table:
+    rows = [[say("step"), say("cluster"), say("parts"), say("level")]]
+    for step in (step for run in cast.steps(cast.count - 1) for step in run):
+        node = cast.tree.root - step if cast.top_down else cast.count + step
+        parts = " + ".join(map(cast.label, cast.children[node]))
+        rows.append([say.quantity(step + 1), cast.label(node), parts, say.quantity(levels[node])])
+    return Table(say("levels"), [[*map(Cell, row)] for row in rows], text_columns=3)
+
+
+def _ultrametric(cast: Cast, say: Voice, levels: Levels) -> Table:
+    nodes = cast.alive(0 if cast.whole else cast.count - 1 - LAST_STEPS)
+    joints = cast.tree.common_ancestors(cast.pairs.order[[cast.ranks[node] for node in nodes]])
+    values = {pair: levels[int(joint)] for pair, joint in of_array(nodes, joints).items()}
+    merged = levels.tree.levels
+    inverted = (merged[1:] < merged[:-1] * (1 - TOLERANCE)).any()
+    return matrix(cast, say, say("cophenetic_table" if inverted else "ultrametric_table"), values)
+
+
+def _partition(cast: Cast, say: Voice, cut: Partition) -> Iterator[Block]:
+    made = cut.count - 1 if cast.top_down else cut.merges
+    key = "cut_splits" if cast.top_down else "cut_merges"
+    yield Paragraph(say(key, k=cut.count, made=made), "key")
+    order = cast.pairs.order
+    for number in range(1, min(cut.count, MOST_ITEMS) + 1):
+        members = order[np.flatnonzero(cut.labels[order] == number)].tolist()
+        listed = cast.listed(members, MOST_ITEMS)
+        yield Paragraph(say("cut_cluster", number=number, size=len(members), members=listed))
+    if cut.count > MOST_ITEMS:
+        yield Paragraph(say("cut_more"))

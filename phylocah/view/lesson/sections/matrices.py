@@ -1,0 +1,84 @@
+"""Tables of a value for each pair, and the square arrays on which steps are replayed."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from phylocah.cah.items.members import strips
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.ties import TOLERANCE
+from phylocah.runtime import memory
+from phylocah.view.lesson.document import Cell, Mark, Table
+from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
+from phylocah.view.lesson.wording import Value, Voice
+
+Pair = tuple[int, int]  # in the order of first names
+
+_WIDEST_HEADINGS, _MOST_TIES = 64, 6
+
+
+def square(pairs: Pairs, items: Sequence[int]) -> Any:
+    """Return the distances between `items`: fractions if they are few and whole, else floats."""
+    memory.require(8 * len(items) ** 2, "the lesson's matrix", "use fewer items")
+    chosen, values = np.array(items), np.empty((len(items), len(items)))
+    for rows in strips(np.arange(len(items)), len(items)):
+        values[rows] = pairs.block(chosen[rows], chosen)
+    return exact_if_whole(values) if len(items) <= MOST_ITEMS else values
+
+
+def exact_if_whole(values: Any) -> Any:
+    if (values % 1 == 0).all() and np.abs(values).max() < 1e12:
+        return np.frompyfunc(Fraction, 1, 1)(values)
+    return values
+
+
+def by_pair(nodes: Sequence[int], value: Callable[[int, int], Value]) -> dict[Pair, Value]:
+    return {(x, y): value(x, y) for x, y in combinations(nodes, 2)}
+
+
+def of_array(nodes: Sequence[int], values: Any) -> dict[Pair, Value]:
+    return {(x, y): values[i, j] for (i, x), (j, y) in combinations(enumerate(nodes), 2)}
+
+
+def tied_with(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> list[Pair]:
+    """Return the pairs with the value of `pair`, itself included, in the order of names."""
+    margin = TOLERANCE * (scale or abs(float(values[pair])))
+    return [other for other, value in values.items() if abs(float(value - values[pair])) <= margin]
+
+
+def pair_list(cast: Cast, pairs: Sequence[Pair]) -> str:
+    texts = [f"({cast.label(x)}, {cast.label(y)})" for x, y in pairs[:_MOST_TIES]]
+    return ", ".join(texts + ["…"] * (len(pairs) > _MOST_TIES))
+
+
+def matrix(
+    cast: Cast,
+    say: Voice,
+    caption: str,
+    values: Mapping[Pair, Value],
+    chosen: Pair | None = None,
+    tied: Collection[Pair] = (),
+    new: int | None = None,
+    diagonal: str = "0",
+) -> Table:
+    """Return the lower half. Where labels would make it wide, its columns are numbered."""
+    nodes = list(dict.fromkeys(node for pair in values for node in pair))
+    labels = headings = [cast.label(node) for node in nodes]
+    if max(map(len, labels)) > 7 and sum(len(label) + 2 for label in labels) > _WIDEST_HEADINGS:
+        headings = [f"{number}." for number in range(1, len(nodes) + 1)]
+        labels = [f"{number} {label}" for number, label in zip(headings, labels, strict=True)]
+
+    def cell(pair: Pair) -> Cell:
+        mark: Mark = "tied" if pair in tied else "new" if new in pair else ""
+        return Cell(say.decimal(values[pair]).text, "chosen" if pair == chosen else mark)
+
+    rows = [
+        [Cell(labels[row]), *(cell((other, node)) for other in nodes[:row]), Cell(diagonal)]
+        for row, node in enumerate(nodes)
+    ]
+    if sum(cast.sizes[node] for node in nodes) < cast.count and not cast.whole:
+        caption = say("excerpt", caption=caption)
+    return Table(caption, [[Cell(""), *map(Cell, headings)], *rows])

@@ -1,0 +1,98 @@
+"""The first section: the items, and how their distances come about."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.items.points import Points
+from phylocah.cah.items.words import Words
+from phylocah.io.tables.matrix_rows import FromSimilarities
+from phylocah.seq.distance.sample_pairs import SequencePairs
+from phylocah.view.lesson.document import Block, Cell, Equations, Paragraph, Table
+from phylocah.view.lesson.nodes import Cast
+from phylocah.view.lesson.sections import geometry, substitutions
+from phylocah.view.lesson.sections.matrices import Pair, exact_if_whole, matrix, of_array, square
+from phylocah.view.lesson.wording import Voice
+from phylocah.view.style.captions import printable
+
+_MOST_WORKED, _EXAMPLES, _LONGEST_TEXT = 15, 3, 40
+
+
+def source_of(pairs: Pairs) -> Pairs:
+    return pairs.source if isinstance(pairs, DistanceMatrix) and pairs.source else pairs
+
+
+def measures(cast: Cast, say: Voice) -> Iterator[Block]:
+    source, pairs = source_of(cast.pairs), list(combinations(cast.excerpt, 2))
+    few = len(pairs) <= _MOST_WORKED
+    worked = pairs if few else pairs[:_EXAMPLES]
+    heading = Paragraph(say("each_pair" if few else "some_pairs"))
+    if isinstance(source, SequencePairs):
+        yield from substitutions.counted(cast, say, source)
+        if lines := [
+            line for pair in worked for line in substitutions.worked(cast, say, source, pair)
+        ]:
+            yield from (heading, Equations(lines))
+    elif isinstance(source, Points):
+        yield from _points(cast, say, source, heading, worked)
+    elif isinstance(source, Words):
+        yield Paragraph(say("words", n=cast.count) + " " + say(f"words_{source.metric}"))
+        if any(source.words[item] != source.names[item] for item in cast.excerpt):
+            rows = [[cast.label(item), clipped(source.words[item])] for item in cast.excerpt]
+            rows.insert(0, ["", say("word")])
+            yield Table("", [[*map(Cell, row)] for row in rows], text_columns=2)
+    elif isinstance(source, FromSimilarities):
+        yield from _similarities(cast, say, source, heading, worked)
+    else:
+        yield Paragraph(say("given", n=cast.count))
+    caption = say.captions.with_unit(say("distances"), cast.pairs.unit)
+    yield matrix(cast, say, caption, of_array(cast.excerpt, square(cast.pairs, cast.excerpt)))
+
+
+def clipped(text: str) -> str:
+    return printable(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
+
+
+def _similarities(
+    cast: Cast, say: Voice, given: FromSimilarities, heading: Paragraph, worked: list[Pair]
+) -> Iterator[Block]:
+    scale, distances = int(given.scale), of_array(cast.excerpt, square(given, cast.excerpt))
+    values = {pair: round(scale - distance, 12) for pair, distance in distances.items()}
+    yield Paragraph(say("similar", n=cast.count, scale=scale))
+    yield matrix(cast, say, say("similarities"), values, diagonal=str(scale))
+    yield heading
+    yield Equations(
+        [
+            [cast.of("d", *pair), say.math("{} − {}", scale, values[pair]), say.decimal(distance)]
+            for pair, distance in distances.items()
+            if pair in worked
+        ]
+    )
+
+
+def _points(
+    cast: Cast, say: Voice, points: Points, heading: Paragraph, worked: list[Pair]
+) -> Iterator[Block]:
+    opening = say("points", n=cast.count, dimension=len(points.features))
+    yield Paragraph(f"{opening} {say(f'points_{points.metric}')}")
+    if points.standardized:
+        yield Paragraph(say("standardized"))
+    if len(points.features) > geometry.MOST_FEATURES:
+        return
+    at = dict(zip(cast.excerpt, exact_if_whole(points.values[cast.excerpt]).tolist(), strict=True))
+    rows = [["", *map(clipped, points.features)]]
+    rows += [[cast.label(item), *(say.decimal(x).text for x in at[item])] for item in at]
+    caption = say("coordinates") if cast.whole else say("excerpt", caption=say("coordinates"))
+    yield Table(caption, [[*map(Cell, row)] for row in rows])
+    yield heading
+    yield Equations(
+        [
+            [
+                cast.of("d", x, y),
+                *geometry.worked(say, points, at[x], at[y]),
+                *say.results(geometry.distance(points, at[x], at[y])),
+            ]
+            for x, y in worked
+        ]
+    )

@@ -1,0 +1,221 @@
+"""How far apart two clusters are, and why: by a linkage's update rule, barycentres or medoids."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from phylocah.cah.engine.linkages import BY_NAME, Linkage, Update, ward_factor
+from phylocah.cah.engine.medoids import medoid
+from phylocah.cah.engine.strategies import takes_as_euclidean
+from phylocah.cah.items.points import Points
+from phylocah.runtime.arrays import Floats
+from phylocah.runtime.jit.kernels import Kernel
+from phylocah.view.lesson.document import Block, Equations, Paragraph
+from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
+from phylocah.view.lesson.sections import geometry
+from phylocah.view.lesson.sections.matrices import exact_if_whole, square
+from phylocah.view.lesson.wording import Term, Value, Voice, root
+
+_WEIGHINGS = {
+    "ward": "√((2 × {0} × {1}) / ({0} + {1})) × {2}",
+    "ward-course": "({0} × {1}) / ({0} + {1}) × {2}",
+}
+
+
+class Rule(ABC):
+    def __init__(self, cast: Cast, say: Voice, linkage: Linkage) -> None:
+        self.cast, self.say, self.linkage = cast, say, linkage
+        self.symbol = "W" if linkage.name in _WEIGHINGS else "d"
+
+    @abstractmethod
+    def level(self, x: int, y: int) -> Value:
+        """Return the level at which two standing clusters would merge."""
+
+    @abstractmethod
+    def merge(self, node: int, others: Sequence[int]) -> list[Block]:
+        """Make `node`, and work out how far it is from each of `others`."""
+
+    def _weighed(self, x: int, y: int, gap: Value) -> Value:
+        """Return either Ward's level, given the distance between the barycentres."""
+        factor = ward_factor(Fraction(self.cast.sizes[x]), self.cast.sizes[y])
+        return gap * (root(2 * factor) if self.linkage.name == "ward" else factor)
+
+    def _weighing(self, x: int, y: int, gap: Value) -> list[Term]:
+        cast, formula = self.cast, _WEIGHINGS[self.linkage.name]
+        numbers = self.say.math(formula, cast.sizes[x], cast.sizes[y], gap)
+        return [cast.of("W", x, y), numbers, *self.say.results(self._weighed(x, y, gap))]
+
+
+def rule_for(cast: Cast, say: Voice, linkage: Linkage, start: int) -> Rule | None:
+    """Return the rule as it stands before step `start`, or None if that takes too long a replay."""
+    pairs = cast.pairs
+    if isinstance(pairs, Points) and linkage.name == "medoid":
+        return ByMedoids(cast, say, linkage)
+    if by_barycentres(cast, linkage):
+        return ByBarycentres(cast, say, linkage)
+    if start and cast.count > MOST_REPLAYED:
+        return None
+    if linkage.name == "medoid":
+        return ByMedoids(cast, say, linkage)
+    return ByUpdates(cast, say, linkage, start)
+
+
+def by_barycentres(cast: Cast, linkage: Linkage) -> bool:
+    named = linkage.name in ("centroid", *_WEIGHINGS)
+    return named and isinstance(cast.pairs, Points) and not takes_as_euclidean(cast.pairs, linkage)
+
+
+class ByUpdates(Rule):
+    def __init__(self, cast: Cast, say: Voice, linkage: Linkage, start: int) -> None:
+        super().__init__(cast, say, linkage)
+        # The course's Ward weighs the distances between barycentres, which centroid's rule updates.
+        self._weighs = linkage.name == "ward-course"
+        self._rule = BY_NAME["centroid"] if self._weighs else linkage
+        items = cast.pairs.order.tolist() if start else cast.excerpt
+        self._rows = {cast.ranks[item]: row for row, item in enumerate(items)}
+        self._values, self._sizes = square(cast.pairs, items), np.ones(len(items))
+        if self._rule.squared:
+            self._values **= 2
+        kernel = _updating(self._rule.update)
+        if self._values.dtype == object:
+            self._update, self._sizes = kernel.source, exact_if_whole(self._sizes)
+        else:
+            self._update = kernel.sized(len(items) ** 2)
+        for node in range(cast.count, cast.count + start):
+            self._update(self._values, self._sizes, *map(self._row, cast.children[node]))
+
+    def level(self, x: int, y: int) -> Value:
+        gap = self._gap(x, y)
+        return self._weighed(x, y, gap) if self._weighs else gap
+
+    def merge(self, node: int, others: Sequence[int]) -> list[Block]:
+        cast, say, (a, b) = self.cast, self.say, self.cast.children[node]
+        symbol, formula = "d" if self._weighs else self.symbol, self._rule.formula
+        lines = []
+        for c in others:
+            sizes = {"a": cast.sizes[a], "b": cast.sizes[b], "c": cast.sizes[c]}
+            pairs = {"ac": (a, c), "bc": (b, c), "ab": (a, b)}
+            names = {key: cast.of(symbol, *pair) for key, pair in pairs.items()}
+            numbers = {key: self._operand(*pair) for key, pair in pairs.items()}
+            lines.append(
+                [
+                    cast.of(symbol, node, c),
+                    say.math(formula, **sizes, **names),
+                    say.math(formula.replace("}²", "}"), **sizes, **numbers),
+                ]
+            )
+        self._update(self._values, self._sizes, self._row(a), self._row(b))
+        worked = []
+        for c, line in zip(others, lines, strict=True):
+            if self._rule.squared and isinstance(held := self._held(node, c), Fraction):
+                line.append(say.math("√({})", say.exact(held)))
+            worked.append(line + say.results(self._gap(node, c)))
+            if self._weighs:
+                worked.append(self._weighing(node, c, self._gap(node, c)))
+        return [Paragraph(say("new_distances")), Equations(worked)] if others else []
+
+    def _row(self, node: int) -> int:
+        return self._rows[self.cast.ranks[node]]
+
+    def _held(self, x: int, y: int) -> Value:
+        return self._values[self._row(x), self._row(y)]
+
+    def _gap(self, x: int, y: int) -> Value:
+        return root(self._held(x, y)) if self._rule.squared else self._held(x, y)
+
+    def _operand(self, x: int, y: int) -> Term:
+        """Return an old value as the rule takes it: 17, or 17², or 1225/3 for an exact square."""
+        held, gap = self._held(x, y), self._gap(x, y)
+        if self._rule.squared and isinstance(held, Fraction) == isinstance(gap, Fraction):
+            return self.say.math("{}²", gap)
+        return self.say.operand(held)
+
+
+@cache
+def _updating(update: Update) -> Kernel[Any]:
+    @Kernel
+    def merge_rows(values: Floats, sizes: Floats, a: int, b: int) -> None:
+        for c in range(len(sizes)):
+            if sizes[c] > 0 and c != a and c != b:
+                old = values[a, c], values[b, c], values[a, b]
+                values[a, c] = values[c, a] = update(*old, sizes[a], sizes[b], sizes[c])
+        sizes[a] += sizes[b]
+        sizes[b] = 0
+
+    return merge_rows
+
+
+class ByBarycentres(Rule):
+    def __init__(self, cast: Cast, say: Voice, linkage: Linkage) -> None:
+        super().__init__(cast, say, linkage)
+        self._centres = geometry.Centres(cast, say)
+
+    def level(self, x: int, y: int) -> Value:
+        gap = geometry.distance(self._centres.points, self._centres[x], self._centres[y])
+        return self._weighed(x, y, gap) if self.linkage.name in _WEIGHINGS else gap
+
+    def merge(self, node: int, others: Sequence[int]) -> list[Block]:
+        cast, say, centres, lines = self.cast, self.say, self._centres, []
+        for c in others:
+            ends = centres.points, centres[node], centres[c]
+            name, gap = (
+                say.math("d({}, {})", cast.of("g", node), cast.of("g", c)),
+                geometry.distance(*ends),
+            )
+            lines.append([name, *geometry.worked(say, *ends), *say.results(gap)])
+            if self.linkage.name in _WEIGHINGS:
+                lines.append(self._weighing(node, c, gap))
+        new: list[Block] = [Paragraph(say("new_distances")), Equations(lines)]
+        return [*centres.worked(node), *new] if others else []
+
+
+class ByMedoids(Rule):
+    def __init__(self, cast: Cast, say: Voice, linkage: Linkage) -> None:
+        super().__init__(cast, say, linkage)
+        self._medoid = cache(lambda node: medoid(cast.pairs, cast.members(node)))
+        self._centres = geometry.Centres(cast, say) if isinstance(cast.pairs, Points) else None
+
+    def level(self, x: int, y: int) -> Value:
+        return square(self.cast.pairs, [self._medoid(x), self._medoid(y)])[0, 1]
+
+    def merge(self, node: int, others: Sequence[int]) -> list[Block]:
+        if not others:
+            return []
+        cast, say, own = self.cast, self.say, self._medoid(node)
+        lines = [
+            [
+                cast.of("d", node, c),
+                cast.of("d", own, self._medoid(c)),
+                *say.results(self.level(node, c)),
+            ]
+            for c in others
+        ]
+        found = say("medoid_found", cluster=cast.label(node), medoid=cast.label(own))
+        return [
+            *self._candidates(node),
+            Paragraph(f"{found} {say('new_distances')}"),
+            Equations(lines),
+        ]
+
+    def _candidates(self, node: int) -> Iterator[Block]:
+        cast, say, centres, members = self.cast, self.say, self._centres, self.cast.members(node)
+        if centres:
+            yield from centres.worked(node)
+        if not cast.whole:
+            return
+        lines = []
+        if centres:
+            for item in members:
+                gap = geometry.distance(centres.points, centres[item], centres[node])
+                name = say.math("d({}, {})", Term.named(cast.label(item)), cast.of("g", node))
+                lines.append([name, *say.results(gap)])
+        else:
+            for place, row in enumerate(square(cast.pairs, members)):
+                squares = Term.joined(" + ", (say.math("{}²", d) for d in np.delete(row, place)))
+                lines.append([cast.of("S", members[place]), squares, say.decimal(row @ row)])
+        yield Paragraph(say("medoid_gaps" if centres else "medoid_sums"))
+        yield Equations(lines)

@@ -1,0 +1,74 @@
+"""The steps of divisive clustering: the widest cluster, its splinter group, and who joins it."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from phylocah.cah.engine.divisive import split
+from phylocah.cah.ties import TOLERANCE
+from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
+from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
+from phylocah.view.lesson.sections.matrices import matrix, of_array, square, tied_with
+from phylocah.view.lesson.sections.merging import Levels
+from phylocah.view.lesson.wording import Term, Value, Voice
+
+
+def splits(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
+    nodes = [cast.tree.root - step for run in cast.steps(cast.count - 1) for step in run]
+    for node in nodes:
+        if cast.sizes[node] <= MOST_ITEMS:
+            levels.exact[node] = square(cast.pairs, cast.members(node)).max()
+    for node in nodes:
+        title = say("split_title", step=cast.number(node), cluster=cast.label(node))
+        yield Section(title, list(_split(levels, cast, say, node)), node)
+
+
+def _split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterator[Block]:
+    members, level = cast.members(node), levels[node]
+    if few := len(members) <= MOST_ITEMS:
+        values = of_array(members, square(cast.pairs, members))
+        widest = max(values, key=values.__getitem__)
+        caption = say("matrix_inside", cluster=cast.label(node))
+        yield matrix(cast, say, caption, values, widest, tied_with(values, widest))
+    yield Paragraph(say("widest", cluster=cast.described(node), level=level))
+    standing = [other for other in cast.alive(node - cast.count + 1) if other >= cast.count]
+    if sum(levels[other] >= level * (1 - TOLERANCE) for other in standing) > 1:
+        yield Paragraph(say("tie_widths"), "note")
+    if few and len(members) > 2:
+        yield from _splinter(cast, say, members)
+    a, b = map(cast.described, cast.children[node])
+    yield Paragraph(say("split", a=a, b=b, level=level), "key")
+    yield from levels.branches(node)
+
+
+def _splinter(cast: Cast, say: Voice, members: list[int]) -> Iterator[Block]:
+    steps, values = split(cast.pairs, members), square(cast.pairs, members)
+
+    def mean(item: int, others: list[int]) -> tuple[Value, Term]:
+        row = values[members.index(item), [members.index(c) for c in others if c != item]]
+        form = "({}) / {}" if len(row) > 1 else "{} / {}"
+        return row.sum() / Fraction(len(row)), say.math(form, say.total(row), len(row))
+
+    def line(name: Term, item: int, others: list[int]) -> list[Term]:
+        value, numbers = mean(item, others)
+        return [name, numbers, *say.results(value)]
+
+    yield Paragraph(say("splinter_means"))
+    yield Equations([line(cast.of("m", item), item, members) for item in members])
+    yield Paragraph(say("splinter_first", item=cast.label(steps.first)))
+    means = np.array([float(mean(item, members)[0]) for item in members])
+    if (means >= means.max() * (1 - TOLERANCE)).sum() > 1:
+        yield Paragraph(say("tie_items"), "note")
+    splinter = [steps.first]
+    for move in [*steps.moves, *filter(None, [steps.refused])]:
+        rest, item = [c for c in members if c not in splinter], Term.named(cast.label(move.item))
+        verdict = "splinter_stays" if move is steps.refused else "splinter_moves"
+        yield Paragraph(say(verdict, splinter=cast.listed(splinter), item=item.plain))
+        yield Equations(
+            [
+                line(say.math("m({}, R)", item), move.item, rest),
+                line(say.math("m({}, S)", item), move.item, splinter),
+            ]
+        )
+        splinter.append(move.item)

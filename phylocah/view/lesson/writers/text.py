@@ -1,0 +1,87 @@
+"""A lesson for the terminal, 80 columns wide."""
+
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from phylocah.view.lesson.document import (
+    Block,
+    Document,
+    Equations,
+    Paragraph,
+    Table,
+    Verbatim,
+)
+from phylocah.view.tree.text_tree import text_tree
+
+WIDTH = 80
+
+_MOST_TIPS = 24
+_FRAMES = {"chosen": "[{}]", "tied": "({})"}
+
+
+def to_text(document: Document) -> str:
+    parts = [_heading(document.title, "=")]
+    for section in document.sections:
+        parts.append(_heading(section.title, "-"))
+        for block in section.blocks:
+            text = "\n".join(line.rstrip() for line in _lines(block, document))
+            if isinstance(block, Equations) and parts[-1].endswith(":"):
+                text = f"{parts.pop()}\n{text}"
+            parts.append(text)
+    return "\n\n".join(parts) + "\n"
+
+
+def drawing(document: Document) -> str:
+    return text_tree(document.tree, document.cut, _MOST_TIPS, document.say.lang)
+
+
+def _heading(title: str, rule: str) -> str:
+    return f"{title}\n{rule * min(cell_len(title), WIDTH)}"
+
+
+def _lines(block: Block, document: Document) -> Iterator[str]:
+    if isinstance(block, Paragraph):
+        yield from _wrapped(block.text, "")
+    elif isinstance(block, Equations):
+        for line in block.related():
+            terms = [f"{sign} {term.plain}".lstrip() for sign, term in line]
+            rows = [f"  {terms[0]}"]
+            for term in terms[1:]:
+                if cell_len(f"{rows[-1]} {term}") <= WIDTH:
+                    rows[-1] += f" {term}"
+                else:
+                    rows += _wrapped(term, " " * 6)
+            yield from rows
+    elif isinstance(block, Table):
+        yield from _table(block)
+    else:
+        yield block.text if isinstance(block, Verbatim) else drawing(document)
+
+
+def _wrapped(text: str, indent: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent * 2,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def _table(table: Table) -> Iterator[str]:
+    yield from _wrapped(table.caption, "")
+    for number, band in enumerate(table.bands(WIDTH)):
+        widths = band.widths
+        yield from [""] * bool(number)
+        for row in band.rows:
+            line = ""
+            for column, (cell, width) in enumerate(zip(row, widths, strict=False)):
+                text, gap = (
+                    _FRAMES.get(cell.mark, " {} ").format(cell.text),
+                    width - 2 - cell_len(cell.text),
+                )
+                line += text + " " * gap if column < band.text_columns else " " * gap + text
+            yield line

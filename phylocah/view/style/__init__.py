@@ -1,0 +1,1 @@
+"""What everything drawn shares: words and numbers, colours, formats, templates."""

@@ -1,0 +1,59 @@
+"""The colours of every picture and page."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from phylocah.cah.items.names import name_order
+
+# Paul Tol's "muted" scheme, made for colour-blind readers, with its most unlike colours first.
+COLOURS = (
+    "#332288",
+    "#CC6677",
+    "#117733",
+    "#88CCEE",
+    "#882255",
+    "#DDCC77",
+    "#44AA99",
+    "#999933",
+    "#AA4499",
+)
+# No more colours can be told apart, so further values change shape.
+SHAPES = ("circle", "square", "triangle", "diamond")
+LOOKS = len(COLOURS) * len(SHAPES)
+# Noise, and values that have no colour of their own. A darker grey is teal to red-blind readers.
+GREY = "#C4C4C4"
+INK = "#222222"
+FAINT = "#666666"  # notes
+ALERT = "#CC3311"  # the cut line, and the mark
+MARK = "✱"  # after a tip with too many missing sites
+# Five of the nine of Cynthia Brewer's YlGnBu, from near to far.
+# They get steadily lighter, so they survive in grey.
+HEAT = ("#081D58", "#225EA8", "#41B6C4", "#C7E9B4", "#FFFFD9")
+
+
+def cluster_colour(label: int) -> str:
+    """Return the colour of a cluster numbered from 1, or of noise (0). Colours repeat."""
+    return COLOURS[(label - 1) % len(COLOURS)] if label else GREY
+
+
+def cluster_shape(label: int) -> str:
+    """Return the shape that tells a cluster from the others of its colour."""
+    return SHAPES[max(label - 1, 0) // len(COLOURS) % len(SHAPES)]
+
+
+def value_labels(values: Iterable[str]) -> dict[str, int]:
+    """Number values from 1 in the order of names, to colour them as clusters.
+
+    When there are more than colours and shapes can tell apart, the rarest are left out.
+    """
+    counts = Counter(values)
+    distinct = list(counts)
+    ordered = [distinct[place] for place in name_order(distinct)]
+    kept = set(sorted(ordered, key=lambda value: -counts[value])[:LOOKS])
+    return {value: label for label, value in enumerate(filter(kept.__contains__, ordered), 1)}
+
+
+def ink_on(colour: str) -> str:
+    """Return the colour of text that can be read on this background."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#FFFFFF"

@@ -1,0 +1,37 @@
+"""Hand a tree to ete3."""
+
+import math
+import warnings
+from typing import Any
+
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
+
+
+def to_ete(tree: Tree | Dendrogram) -> Any:
+    """Return an `ete3.Tree` with the same names, lengths, supports and order.
+
+    Supports are percentages. A branch that has none keeps ete3's default, 1.0.
+    """
+    return ete_nodes(tree.tree)[-1]
+
+
+def ete_nodes(tree: Tree) -> list[Any]:
+    """Return ete3's node for each of ours. Its Newick reader would alter some names."""
+    with warnings.catch_warnings():
+        # Its source has invalid escapes, and it imports the deprecated cgi module.
+        warnings.simplefilter("ignore", SyntaxWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)
+        import ete3
+
+    nodes: list[Any] = []
+    for children, length, support in zip(tree.children, tree.length, tree.support, strict=True):
+        node = ete3.Tree(
+            name=None if children else tree.names[len(nodes)],
+            dist=0 if len(nodes) == tree.root else length,
+            support=None if math.isnan(support) else support,
+        )
+        for child in children:
+            node.add_child(nodes[child])
+        nodes.append(node)
+    return nodes

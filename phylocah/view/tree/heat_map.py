@@ -1,0 +1,46 @@
+"""The distances and colours of a heat map, for the pictures and the page."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phylocah.cah.items.pairs import Pairs
+from phylocah.runtime.arrays import Floats, Ints
+from phylocah.view.style.palette import HEAT
+from phylocah.view.tree.axis import round_values
+
+_TIPS = 1200  # about this many are measured, spread over the rows
+
+
+def mean_distances(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
+    """Return the mean distance between the tips of each two rows, on an even sample of them."""
+    each = max(2, _TIPS // len(rows))
+    sizes = np.array([min(each, len(row)) for row in rows])
+    tips = np.concatenate(
+        [
+            row[(2 * np.arange(size) + 1) * len(row) // (2 * size)]
+            for row, size in zip(rows, sizes, strict=True)
+        ]
+    )
+    starts = np.cumsum(sizes) - sizes
+    sums = np.add.reduceat(np.add.reduceat(pairs.block(tips, tips), starts), starts, axis=1)
+    # Inside a row, a tip's distance to itself does not count.
+    return sums / np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1)
+
+
+def key_top(distances: Floats) -> float:
+    """Return the distance that takes the last colour."""
+    largest, usual = np.quantile(distances, [1, 0.8]).tolist()
+    # A few distant tips would leave a single colour for all the others.
+    if largest > 3 * usual > 0:
+        values = round_values(1.5 * usual, 4)
+        return values[-1] + values[1]
+    return largest or 1.0
+
+
+def heat_colours(shares: Floats) -> NDArray[np.uint8]:
+    """Return red, green and blue along a last axis, for shares of the key."""
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in HEAT])
+    channels = [np.interp(shares, np.linspace(0, 1, len(HEAT)), stop) for stop in stops.T]
+    return np.stack(channels, axis=-1).round().astype(np.uint8)

@@ -1,0 +1,162 @@
+"""A Qt scene with the few strokes that pictures are made of."""
+
+# PyQt's stubs leave out many constants.
+# mypy: disable-error-code="attr-defined"
+
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from unicodedata import east_asian_width
+
+from PyQt5.QtCore import QPointF, QRectF, Qt
+from PyQt5.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
+from PyQt5.QtWidgets import QGraphicsPathItem, QGraphicsScene, QGraphicsSimpleTextItem
+
+from phylocah.view.style.captions import species_part
+from phylocah.view.style.formats import FONT
+from phylocah.view.style.palette import FAINT, INK
+from phylocah.view.tree.sketch import NO_VALUE, Symbol
+
+Point = tuple[float, float]
+
+# Qt rounds font sizes and letter widths to whole pixels, so text is set large and scaled down.
+_EM = 100
+_MIDDLE = 0.33 * _EM  # from the baseline up to what looks like the middle of a line
+_CORNERS = {
+    "square": [(-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)],
+    "triangle": [(0, -1.1), (1.15, 0.9), (-1.15, 0.9)],
+    "diamond": [(0, -1.25), (1.1, 0), (0, 1.25), (-1.1, 0)],
+}
+
+
+class Canvas:
+    """Strokes go through `frame`, which lets one row's code serve a column and a circle."""
+
+    def __init__(self) -> None:
+        matplotlib = find_spec("matplotlib")  # importing it would write to the home folder
+        assert matplotlib and matplotlib.origin
+        fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
+        for style in ("", "-Bold", "-Oblique"):
+            QFontDatabase.addApplicationFont(str(fonts / f"DejaVuSans{style}.ttf"))
+        self.scene = QGraphicsScene()
+        self.scene.setItemIndexMethod(QGraphicsScene.NoIndex)
+        self.frame = QTransform()
+        self.bounds = QRectF()
+        self._characters: set[str] = set()
+
+    def add(self, item: Any, placing: QTransform | None = None) -> None:
+        item.setTransform(placing * self.frame if placing else self.frame)
+        self.scene.addItem(item)
+        self.bounds |= item.sceneBoundingRect()
+
+    def path(
+        self,
+        path: QPainterPath,
+        stroke: str | None = INK,
+        fill: str | None = None,
+        weight: float = 0.6,
+        dashes: Iterable[float] = (),
+    ) -> None:
+        pen = QPen(QBrush(QColor(stroke)), weight) if stroke else QPen(Qt.NoPen)
+        pen.setJoinStyle(Qt.RoundJoin)
+        if pattern := [dash / weight for dash in dashes]:
+            pen.setCapStyle(Qt.FlatCap)
+            pen.setDashPattern(pattern)
+        item = QGraphicsPathItem(path)
+        item.setPen(pen)
+        if fill:
+            item.setBrush(QColor(fill))
+        self.add(item)
+
+    def line(self, *points: Point, **style: Any) -> None:
+        path = QPainterPath()
+        path.addPolygon(QPolygonF([QPointF(*point) for point in points]))
+        self.path(path, **style)
+
+    def polygon(self, *points: Point, **style: Any) -> None:
+        self.line(*points, points[0], **style)
+
+    def box(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
+        self.polygon((x, y), (x + width, y), (x + width, y + height), (x, y + height), **style)
+
+    def symbol(self, symbol: Symbol, x: float, y: float, radius: float) -> None:
+        stroke = FAINT if symbol == NO_VALUE else None
+        if symbol.shape == "circle":
+            path = QPainterPath()
+            path.addEllipse(QPointF(x, y), radius, radius)
+            self.path(path, stroke, symbol.colour, 0.4)
+        else:
+            corners = ((x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[symbol.shape])
+            self.polygon(*corners, stroke=stroke, fill=symbol.colour)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: str = INK,
+        style: str = "",
+        align: float = 0,
+    ) -> float:
+        """Write plain text centred on `y`, with the share `align` of it before `x`.
+
+        It is turned over where the frame would put it upside down. Return where it ends.
+        """
+        font, width, scale = _font(style), self.width(text, size, style), size / _EM
+        item = QGraphicsSimpleTextItem(text)
+        item.setFont(font)
+        item.setBrush(QColor(colour))
+        placing = QTransform().translate(x + (0.5 - align) * width, y)
+        placing.rotate(180 if self._upside_down else 0).scale(scale, scale)
+        placing.translate(-width / scale / 2, _MIDDLE - QFontMetricsF(font).ascent())
+        self.add(item, placing)
+        self.bounds |= self.frame.mapRect(QRectF(x - align * width, y, width, 1))
+        self._characters.update(text)
+        return x + (1 - align) * width
+
+    def name(
+        self, name: str, x: float, size: float, italic: bool, colour: str = INK, end: str = ""
+    ) -> float:
+        """Write a tip's name and `end`, with any species in italics, and return where they end."""
+        species = species_part(name) if italic else ""
+        parts = [(species, "italic"), (name[len(species) :] + end, "")]
+        for text, style in reversed(parts) if self._upside_down else parts:
+            x = self.text(text, x, 0, size, colour, style) if text else x
+        return x
+
+    @property
+    def _upside_down(self) -> bool:
+        return self.frame.m11() < -1e-9
+
+    @staticmethod
+    def width(text: str, size: float, style: str = "") -> float:
+        metrics = QFontMetricsF(_font(style))
+        # Whoever opens an SVG may have the ideographs that are only narrow boxes here.
+        wider = sum(east_asian_width(c) == "W" and not metrics.inFontUcs4(ord(c)) for c in text)
+        return (metrics.horizontalAdvance(text) / _EM + 0.4 * wider) * size
+
+    def missing_glyphs(self) -> str:
+        """Return the characters written that no font on this machine has."""
+        metrics = QFontMetricsF(_font(""))
+        return "".join(c for c in self._characters if not metrics.inFontUcs4(ord(c)))
+
+
+def _font(style: str) -> QFont:
+    font = QFont(FONT)
+    font.setPixelSize(_EM)
+    font.setHintingPreference(QFont.PreferNoHinting)
+    font.setBold(style == "bold")
+    font.setItalic(style == "italic")
+    return font

@@ -1,0 +1,53 @@
+"""Write each support beside its node, on whichever side has room."""
+
+import numpy as np
+from PyQt5.QtGui import QTransform
+
+from phylocah.runtime.arrays import Floats
+from phylocah.view.style.palette import FAINT
+from phylocah.view.tree.qt.branches import Layout
+from phylocah.view.tree.qt.canvas import Canvas
+from phylocah.view.tree.sketch import Sketch
+
+_CLEARANCE = 1.3
+
+
+def draw_supports(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
+    tree, size, ys = sketch.folded.tree, 0.72 * layout.font, sketch.folded.places()
+    taken, half = _obstacles(sketch, layout, ys), 0.38 * size
+    lines = len(taken)  # the numbers come after them
+    for node in sketch.supported():
+        text, x = f"{tree.support[node]:.0f}", layout.xs[node]
+        width = canvas.width(text, size)
+        pitch = layout.pitch * (x / layout.end if sketch.circular else 1)
+        # First choice is the side of the branch that its parent's fork leaves free.
+        outer = (half + _CLEARANCE) * (1 if ys[node] > ys[tree.parent[node]] else -1)
+        before = x - _CLEARANCE - width
+        after = x + _CLEARANCE
+        spots = [(before, outer), (after, 0), (before, -outer), (after, outer), (after, -outer)]
+        boxes = [
+            (left, ys[node] + (y - half) / pitch, left + width, ys[node] + (y + half) / pitch)
+            for left, y in spots
+        ]
+        met = np.all([(taken[:, :2] < b[2:]) & (taken[:, 2:] > b[:2]) for b in boxes], axis=2)
+        # Two numbers that touch read as a third, which is worse than any crossing of lines.
+        hits = [(int(each[lines:].sum()), int(each.sum())) for each in met]
+        best = hits.index(min(hits))
+        taken = np.vstack([taken, np.add(boxes[best], (-_CLEARANCE, 0, _CLEARANCE, 0))])
+        canvas.frame = layout.frames[node]
+        if any(hits[best]):  # no side is free: keep the lines from striking the number out
+            left, y = spots[best]
+            canvas.box(left, y - half, width, 2 * half, stroke=None, fill="#FFFFFF")
+        canvas.text(text, *spots[best], size, FAINT)
+    canvas.frame = QTransform()
+
+
+def _obstacles(sketch: Sketch, layout: Layout, ys: list[float]) -> Floats:
+    """Return the left, top, right and bottom of each line and label, with y counted in rows."""
+    tree, xs = sketch.folded.tree, layout.xs
+    boxes = [(xs[row], row - 0.45, np.inf, row + 0.45) for row in range(len(tree))] * 2
+    for node, children in enumerate(tree.children):
+        boxes += [(xs[node], ys[child], xs[child], ys[child]) for child in children]
+        if children:
+            boxes.append((xs[node], ys[children[0]], xs[node], ys[children[-1]]))
+    return np.array(boxes)

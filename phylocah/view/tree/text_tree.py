@@ -1,0 +1,147 @@
+"""Draw a tree with box-drawing characters."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+
+from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
+from phylocah.view.style.captions import Captions
+from phylocah.view.style.palette import MARK
+from phylocah.view.tree.axis import Axis, axis_of
+from phylocah.view.tree.folding import MIXED, Folded, fold
+
+MAX_TIPS = 60
+
+_WIDTH, _MARGIN = 54, 2
+_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
+_STROKES = " │││─┘┐┤─└┌├─┴┬┼"  # by the sum of the directions that leave a cell
+_CLADE, _BUNDLE, _CUT = "━", "┅", "┊"
+
+
+def text_tree(
+    tree: Tree | Dendrogram,
+    cut: Partition | None = None,
+    max_tips: int = MAX_TIPS,
+    lang: str = "en",
+    marked: Collection[str] = (),
+    higher_cuts: Sequence[Partition] = (),
+    unassigned: int = 0,
+    aliases: Mapping[str, str] | None = None,
+) -> str:
+    """Return the tree over its scale, with no final newline, folded as the pictures are."""
+    say = Captions(lang)
+    folded = fold(tree, max_tips, cut, aliases)
+    axis = axis_of(folded, [cut] if cut else [], say, ticks=5)
+    line = next((_column(place) for place, _ in axis.cuts if place is not None), None)
+    columns = _columns(folded, axis, line)
+    grid = _branches(folded.tree, columns)
+    cuts = [*reversed(higher_cuts), cut] if cut else []
+    numbers = [_address(row, say) for row in zip(*map(folded.labels, cuts), strict=True)]
+    numbers = numbers or [""] * len(folded.rows)
+    labels, width = [""] * len(grid), max(map(len, numbers))
+    marks = folded.count_among(tree.names, marked)
+    for place, row in enumerate(folded.rows):
+        label = row.name
+        if row.folded:
+            label = f"{row.size(say)} ({row.name}, …)"
+            end = max(columns[place], _column(axis.root + row.reach * axis.stretch))
+            end = max(end, *columns) if folded.ultrametric else end
+            stroke = _BUNDLE if row.branches > 1 else _CLADE
+            grid[2 * place][columns[place] + 1 : end + 2] = stroke * (end + 1 - columns[place])
+        if marks[place]:
+            label += f" {MARK} {say.number(marks[place])}" if row.folded else f" {MARK}"
+        labels[2 * place] = f" {numbers[place]:{width}}{label}"
+    for cells in grid:
+        if line is not None and cells[line] == " ":
+            cells[line] = _CUT
+    lines = ["".join(cells).rstrip() + label for cells, label in zip(grid, labels, strict=True)]
+    keys = _keys(folded, axis, any(marks), say)
+    if higher_cuts:
+        levels = " / ".join(say.level(each.level) for each in cuts)
+        keys.append(say("in brackets, the clusters at {}", levels))
+    if unassigned:
+        keys.append(say("unassigned, and not in this tree: {}", unassigned))
+    keys = [""] * bool(keys) + [" " * _MARGIN + key for key in keys]
+    return "\n".join([*lines, *_scale(axis), *keys])
+
+
+def _address(labels: tuple[int, ...], say: Captions) -> str:
+    """Return a row's clusters, from the highest cut's, with * where it holds several."""
+    if set(labels) == {MIXED}:
+        return ""
+    address = ".".join("*" if label == MIXED else str(label) for label in labels)
+    return f"[{address if any(labels) else say('noise')}] "
+
+
+def _column(place: float) -> int:
+    return _MARGIN + round(place * _WIDTH)
+
+
+def _columns(folded: Folded, axis: Axis, line: int | None) -> list[int]:
+    """Return each node's column: its true one, give or take one to keep a short branch visible."""
+    tree = folded.tree
+    columns = [_column(axis.root + depth * axis.stretch) for depth in tree.depths.tolist()]
+    for node in reversed(range(tree.root)):
+        true, above = columns[node], columns[tree.parent[node]]
+        wanted = above + 1 if tree.length[node] > 0 else above
+        columns[node] = max(true, min(wanted, true + 1, _column(1)))
+    if line is not None:
+        # Rounding must not put a merge on the wrong side of the line.
+        columns = [
+            min(column, line - 1) if label == MIXED else max(column, line + 1)
+            for column, label in zip(columns, folded.clusters.tolist(), strict=True)
+        ]
+        for node in range(tree.root):
+            columns[tree.parent[node]] = min(columns[tree.parent[node]], columns[node])
+    return columns
+
+
+def _branches(tree: Tree, columns: list[int]) -> list[list[str]]:
+    """Return the cells: tips take the even lines, and each fork an odd line of its own."""
+    cells = [[0] * (_column(1) + 4) for _ in range(2 * len(tree) - 1)]
+    lines = [2 * leaf for leaf in range(len(tree))]
+
+    def across(line: int, start: int, stop: int) -> None:
+        for column in range(start, stop):
+            cells[line][column] |= _RIGHT
+            cells[line][column + 1] |= _LEFT
+
+    for node in range(len(tree), len(tree.parent)):
+        children = tree.children[node]
+        lines.append(max(2 * int(tree.starts[children[len(children) // 2]]) - 1, 0))
+        for line in range(lines[children[0]], lines[children[-1]]):
+            cells[line][columns[node]] |= _DOWN
+            cells[line + 1][columns[node]] |= _UP
+        for child in children:
+            across(lines[child], columns[node], columns[child] + (child < len(tree)))
+    across(lines[-1], 0, columns[-1])
+    grid = [[_STROKES[cell] for cell in line] for line in cells]
+    for node, support in enumerate(tree.support[:-1].tolist()):
+        if not math.isnan(support):
+            text, stop = f"{support:.0f}", columns[node]
+            if stop - len(text) > columns[tree.parent[node]]:
+                grid[lines[node]][stop - len(text) : stop] = text
+    return grid
+
+
+def _scale(axis: Axis) -> list[str]:
+    if not axis.ticks:
+        return ["", " " * _MARGIN + axis.title]
+    rule, numbers = [" "] * _MARGIN + ["─"] * (_WIDTH + 1), ""
+    for place, label in sorted(axis.ticks):
+        rule[_column(place)] = "┬"
+        start = _column(place) - len(label) // 2
+        numbers = numbers.ljust(max(start, len(numbers) + bool(numbers))) + label
+    return ["", "".join(rule), numbers, (" " * _MARGIN + axis.title.center(_WIDTH + 1)).rstrip()]
+
+
+def _keys(folded: Folded, axis: Axis, marked: bool, say: Captions) -> list[str]:
+    keys = [f"{_CUT}  {title}" for _, title in axis.cuts]
+    if any(row.folded and row.branches == 1 for row in folded.rows):
+        keys.append(f"{_CLADE * 2} {say('folded clade, to its furthest tip')}")
+    if any(row.branches > 1 for row in folded.rows):
+        keys.append(f"{_BUNDLE * 2} {say('neighbouring branches drawn as one (not a clade)')}")
+    if marked:
+        keys.append(f"{MARK}  {say('too many missing sites: its place is uncertain')}")
+    return keys
