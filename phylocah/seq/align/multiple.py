@@ -6,9 +6,9 @@ from Bio.Seq import reverse_complement, reverse_complement_rna
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.memory import require
 from phylocah.seq.align.mafft import run_mafft
-from phylocah.seq.align.shifts import kmers
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record
+from phylocah.seq.kmers import kmers
 
 MAX_SEQUENCES = 10_000  # distinct ones
 MAX_LENGTH = 300_000

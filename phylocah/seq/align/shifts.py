@@ -11,6 +11,7 @@ import numpy as np
 
 from phylocah.runtime.arrays import Bools, Bytes, Floats, Ints
 from phylocah.seq.alphabets import DNA, MISSING
+from phylocah.seq.kmers import kmers, other_strand
 from phylocah.seq.sequences import Sequences
 
 _MOST_SUSPECTS = 9
@@ -21,7 +22,6 @@ _SMALL_SHIFTS = [*range(-10, 0), *range(1, 11)]
 _FALSE_ALARMS = 1e-3  # the chance of one, in a file of unrelated sequences
 # What a word of 64 sites adds to suspicion, by its differences. Shifted DNA has about 48.
 _SUSPICION = np.maximum(np.arange(65) - 5, 0) ** 4
-_COMPLEMENT = np.frombuffer(b"NTNCNGNA".translate(DNA.codes), dtype=np.uint8)
 
 
 def shifted_pair(sequences: Sequences) -> tuple[str, str] | None:
@@ -43,17 +43,6 @@ def shifted_pair(sequences: Sequences) -> tuple[str, str] | None:
         if _matches_elsewhere(codes[first], codes[second], states, _FALSE_ALARMS / len(pairs)):
             return by_name(rows[first]), by_name(rows[second])
     return None
-
-
-def kmers(codes: Bytes, states: int, k: int) -> Ints:
-    """Return a number for the k letters from each site on: `states ** k` where one is missing."""
-    count = max(0, len(codes) - k + 1)
-    digits = np.where(codes == MISSING, states**k, codes.astype(np.int64) >> 1)
-    numbers = np.zeros(count, dtype=np.int64)
-    for offset in range(k):
-        numbers *= states
-        numbers += digits[offset : offset + count]
-    return numbers.clip(max=states**k)
 
 
 def _suspects(sequences: Sequences, anchor: int) -> list[int]:
@@ -96,7 +85,7 @@ def _matches_elsewhere(first: Bytes, second: Bytes, states: int, risk: float) ->
             odds = _scores(first[here], second[there], chance).sum() - standing
             if odds > np.log(4 * shift**2 / risk):
                 return True
-    strands = [second, _COMPLEMENT[second[::-1]]] if states == len(DNA.plain) else [second]
+    strands = [second, other_strand(second)] if states == len(DNA.plain) else [second]
     for strand in strands:
         theirs = kmers(strand, states, k)
         found = places[theirs]
