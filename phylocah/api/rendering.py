@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from phylocah.api.formats import PICTURE, TREE_FILE
 from phylocah.api.measuring import incomplete_in
@@ -51,28 +51,26 @@ def tree_bytes(
         write = getattr(import_module(f"phylocah.io.trees.{kind}"), f"to_{kind}")
         return (write(tree).rstrip("\n") + "\n").encode()
 
-    shown: dict[str, Any] = {key: look.get(key) for key in ("max_tips", "lang") if look.get(key)}
-    shown |= {"cut": cut, "marked": marked_in(tree, look), "aliases": aliases}
-    if table:
-        shown["higher_cuts"] = list(table.partitions.values())[1:]
-        shown["unassigned"] = len(table.unassigned)
-    if kind == "text":
-        from phylocah.view.tree.text_tree import text_tree
+    from phylocah.view.tree import pictures, sketch, text_tree
 
-        return (text_tree(as_drawn(tree), **shown) + "\n").encode()
-    from phylocah.view.tree.pictures import render_tree
-
-    title, groups = colour_groups(look)
-    return render_tree(
-        as_drawn(tree),
-        kind,
+    title, groups = colour_groups(look) if kind != "text" else ("", {})
+    higher = list(table.partitions.values())[:0:-1] if table else []
+    options = sketch.Options(
+        cuts=[*higher, cut] if cut else [],
+        unassigned=len(table.unassigned) if table else 0,
         layout=look.get("layout", "rectangular"),
         groups=groups,
         groups_title=title,
         heatmap=look.get("heatmap", False),
         italic=look.get("italic", False),
-        **shown,
+        marked=marked_in(tree, look),
+        aliases=aliases,
+        max_tips=look.get("max_tips") or None,
+        lang=look.get("lang") or "en",
     )
+    if kind == "text":
+        return (text_tree.text_tree(as_drawn(tree), options) + "\n").encode()
+    return pictures.render_tree(as_drawn(tree), kind, options)
 
 
 def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:

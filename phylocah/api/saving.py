@@ -68,7 +68,7 @@ def _chunks(
     if isinstance(result, DistanceMatrix):
         return _matrix_chunks(result, format_of(path, formats.MATRIX), order, look)
     if hasattr(result, "savefig"):
-        from phylocah.view.plots.course import figure_bytes
+        from phylocah.view.plots.figures import figure_bytes
 
         return [figure_bytes(result, format_of(path, formats.PICTURE))]
     from phylocah.api.clusters import ClusterTable

@@ -16,7 +16,9 @@ def matrix_table(matrix: DistanceMatrix) -> str:
         f"<tr>{head}{''.join(f'<td>{value:.6g}</td>' for value in values)}</tr>"
         for head, values in zip(heads, matrix.block(shown, shown).tolist(), strict=True)
     ]
-    caption = matrix.description + f" (the first {len(shown)})" * (len(shown) < len(matrix))
+    caption = matrix.description + (
+        f" (the first {len(shown)})" if len(shown) < len(matrix) else ""
+    )
     # The classes keep MathJax from reading a name with $ signs as a formula.
     return (
         f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(caption)}</caption>'

@@ -6,6 +6,9 @@ from scipy.cluster.hierarchy import linkage
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.view.tree import text_tree as text
+from phylocah.view.tree.pictures import render_tree
+from phylocah.view.tree.sketch import Options
 
 ODD_NAMES = (
     "<b>x</b> & 'y' \"z\"",
@@ -16,6 +19,14 @@ ODD_NAMES = (
     "Ωμέγα Жук",
     "long " * 59 + "names",
 )
+
+
+def picture(tree, kind, **options):
+    return render_tree(tree, kind, Options(**options))
+
+
+def text_tree(tree, **options):
+    return text.text_tree(tree, Options(**options))
 
 
 def clustered(values, names=None, method="average"):

@@ -3,10 +3,8 @@
 import re
 import shutil
 import subprocess
-import tomllib
 from dataclasses import replace
 from html import unescape
-from importlib.resources import files
 from string import Formatter
 
 import numpy as np
@@ -20,6 +18,7 @@ from phylocah.phylo import building
 from phylocah.phylo.nj import joining
 from phylocah.seq.distance import models, sample_pairs
 from phylocah.view.lesson.document import Table
+from phylocah.view.style import captions
 
 HOSTILE = [
     "Homo (x): a, b;[1]",
@@ -53,7 +52,7 @@ def seven(examples):
 
 
 def test_both_languages_have_every_phrase_with_the_same_blanks():
-    words = tomllib.loads(files("phylocah.view.lesson").joinpath("words.toml").read_text("utf-8"))
+    words = captions.words()["lesson"]
     for key, phrase in words.items():
         en, fr = ({part[1] for part in Formatter().parse(phrase[x])} - {None} for x in ("en", "fr"))
         assert en == fr, key

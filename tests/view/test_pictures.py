@@ -14,8 +14,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.view.style.palette import ALERT, COLOURS, GREY, HEAT, MARK
 from phylocah.view.tree.ete import to_ete
-from phylocah.view.tree.pictures import render_tree
-from tests.view.drawn_trees import ODD_NAMES, cloud, clustered, five, ladder, star
+from tests.view.drawn_trees import ODD_NAMES, cloud, clustered, five, ladder, picture, star
 
 
 class Svg:
@@ -23,7 +22,7 @@ class Svg:
 
     def __init__(self, tree, **look):
         self.texts, self.lines = [], []
-        for group in ElementTree.fromstring(render_tree(tree, "svg", **look)).iter():
+        for group in ElementTree.fromstring(picture(tree, "svg", **look)).iter():
             numbers = re.findall(r"[-\d.e]+", group.get("transform", "")[7:])
             for element in group if numbers else ():
                 matrix = np.array(numbers, float).reshape(3, 2)
@@ -52,7 +51,7 @@ def test_forks_stand_at_half_their_level_on_the_axis():
 
 
 def test_a_cut_stands_at_its_level_and_colours_the_clusters():
-    svg = Svg(five(), cut=five().partition(threshold=5, min_size=2))
+    svg = Svg(five(), cuts=[five().partition(threshold=5, min_size=2)])
     assert {"Merge level", "cut at 5 (2 clusters)", "noise (1)", "1", "2"} <= set(svg.texts)
     levels = {c: svg.read_off(x, 20) for c, x, length in svg.uprights() if length > 5}
     assert [levels[c] for c in (ALERT, *COLOURS[:2])] == pytest.approx([5, 2, 4], abs=0.01)
@@ -105,7 +104,7 @@ def test_the_smallest_trees(tree, layout):
 
 def test_a_png_is_white_at_300_dpi_with_its_heat_map_in_tree_order():
     dendrogram = clustered([0, 10, 1], "abc")  # drawn as a, c, b
-    image = Image.open(io.BytesIO(render_tree(dendrogram, "png", heatmap=True)))
+    image = Image.open(io.BytesIO(picture(dendrogram, "png", heatmap=True)))
     assert image.info["dpi"] == pytest.approx((300, 300), abs=0.1)
     pixels = np.asarray(image.convert("RGB"))
     assert (pixels[0] == 255).all()
@@ -117,14 +116,14 @@ def test_a_png_is_white_at_300_dpi_with_its_heat_map_in_tree_order():
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler's pdftotext")
 def test_a_pdf_is_one_page_of_real_text():
-    pdf = render_tree(five(), "pdf", cut=five().partition(2), lang="fr")
+    pdf = picture(five(), "pdf", cuts=[five().partition(2)], lang="fr")
     text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
     assert "Niveau de fusion" in text
     assert text.count("\f") == 1
 
 
 def test_a_bare_machine_draws_the_same_and_is_left_as_it_was(tmp_path, monkeypatch, capfd):
-    expected = render_tree(five(), "png")
+    expected = picture(five(), "png")
     (tmp_path / "fonts.conf").write_text("<fontconfig/>")
     for module in ("ete3", "pickle", "six"):
         (tmp_path / f"{module}.py").write_text("raise SystemExit('taken from the folder')")
@@ -135,13 +134,13 @@ def test_a_bare_machine_draws_the_same_and_is_left_as_it_was(tmp_path, monkeypat
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.setenv("QT_SCALE_FACTOR", "3")
     before = dict(os.environ)
-    drawn = render_tree(five(), "png")
+    drawn = picture(five(), "png")
     assert dict(os.environ) == before
     assert capfd.readouterr() == ("", "")
     one, other = (np.asarray(Image.open(io.BytesIO(png)), float) for png in (expected, drawn))
     assert np.abs(one - other).mean() < 0.1
     with pytest.warns(PhylocahWarning, match="no font was found for '猫'"):
-        render_tree(Tree(("猫",), [-1], [0]), "png")
+        picture(Tree(("猫",), [-1], [0]), "png")
 
 
 @pytest.mark.parametrize("failure", ["raise ImportError('libGL.so.1')", "import os; os._exit(6)"])
@@ -149,7 +148,7 @@ def test_without_qt_the_message_says_what_to_install(tmp_path, monkeypatch, fail
     (tmp_path / "PyQt5.py").write_text(failure)
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(PhylocahError, match=r"PyQt5.*libgl1 libglib2.0-0 libfontconfig1"):
-        render_tree(five(), "svg")
+        picture(five(), "svg")
 
 
 @pytest.mark.parametrize(
@@ -165,7 +164,7 @@ def test_without_qt_the_message_says_what_to_install(tmp_path, monkeypatch, fail
 )
 def test_impossible_pictures_are_refused(tree, kind, look, message):
     with pytest.raises(PhylocahError, match=message):
-        render_tree(tree, kind, **look)
+        picture(tree, kind, **look)
 
 
 def test_ete_nodes_have_exact_names_lengths_and_supports():

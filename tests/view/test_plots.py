@@ -14,7 +14,8 @@ from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError
-from phylocah.view.plots.course import figure_bytes, plot_levels, plot_linkages, plot_points
+from phylocah.view.plots.course import plot_levels, plot_linkages, plot_points
+from phylocah.view.plots.figures import figure_bytes
 from phylocah.view.style.palette import COLOURS, GREY
 from tests.view.drawn_trees import ODD_NAMES, cloud, clustered, five
 
@@ -99,10 +100,9 @@ def test_an_unwritable_home_leaves_no_noise_and_no_trace(tmp_path):
     code = """
 import os, sys
 from phylocah.view.plots.course import figure_bytes, plot_levels
-from phylocah.view.tree.pictures import render_tree
-from tests.view.drawn_trees import five
+from tests.view.drawn_trees import five, picture
 before = dict(os.environ)
-figure_bytes(plot_levels(five()), "png"), render_tree(five(), "svg")
+figure_bytes(plot_levels(five()), "png"), picture(five(), "svg")
 print(dict(os.environ) == before, {"matplotlib.pyplot", "PyQt5", "ete3"} & set(sys.modules))
 """
     env |= {"HOME": str(tmp_path / "file" / "home"), "PYTHONPATH": os.pathsep.join(sys.path)}

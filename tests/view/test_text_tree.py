@@ -4,8 +4,7 @@ import sys
 import pytest
 
 from phylocah.cah.results.tree import Tree
-from phylocah.view.tree.text_tree import text_tree
-from tests.view.drawn_trees import ODD_NAMES, bushy, cloud, clustered, five, ladder, star
+from tests.view.drawn_trees import ODD_NAMES, bushy, cloud, clustered, five, ladder, star, text_tree
 
 
 def test_forks_stand_over_their_height():
@@ -20,7 +19,7 @@ def test_forks_stand_over_their_height():
 @pytest.mark.parametrize("k", range(1, 13))
 def test_the_cut_line_crosses_k_branches(k):
     dendrogram = cloud(12)
-    lines = text_tree(dendrogram, dendrogram.partition(k)).splitlines()[:23]
+    lines = text_tree(dendrogram, cuts=[dendrogram.partition(k)]).splitlines()[:23]
     (column,) = {line.index("┊") for line in lines if "┊" in line}
     assert [line[column] for line in lines].count("─") == k
     assert all(f"[{label}]" in "".join(lines) for label in range(1, k + 1))

@@ -86,7 +86,7 @@ class Cast:
 
     def listed(self, items: list[int], most: int = _MOST_LISTED) -> str:
         labels = [self.label(item) for item in items[:most]]
-        return "{" + ", ".join(labels + ["…"] * (len(items) > most)) + "}"
+        return "{" + ", ".join([*labels, "…"] if len(items) > most else labels) + "}"
 
     def described(self, node: int) -> str:
         """Return a label, with the members if it does not tell them."""
@@ -96,7 +96,7 @@ class Cast:
 
     def sized(self, node: int) -> str:
         """Return a label, with the number of items if there are several."""
-        return self.label(node) + f" ({self.sizes[node]})" * (node >= self.count)
+        return self.label(node) + (f" ({self.sizes[node]})" if node >= self.count else "")
 
     def of(self, symbol: str, *nodes: int) -> Term:
         """Return d(A, B), g(A) or the like."""

@@ -2,14 +2,11 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
-from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from phylocah.view.style.captions import Captions
+from phylocah.view.style.captions import Captions, words
 
 Value = Fraction | float
 
@@ -53,13 +50,13 @@ class Voice:
     def __call__(self, key: str, **parts: str | Value) -> str:
         """Return the phrase called `key` in words.toml, with `parts` in its braces."""
         texts = {name: p if isinstance(p, str) else self.quantity(p) for name, p in parts.items()}
-        phrase = _FRENCH_SPACE.sub("\u00a0", _words()[key][self.lang])
+        phrase = _FRENCH_SPACE.sub("\u00a0", words()["lesson"][key][self.lang])
         for name in filter(lambda name: _ELIDES.match(texts[name]), texts):
             phrase = phrase.replace(f" de {{{name}}}", f" d'{{{name}}}")
         return phrase.format(**texts)
 
     def knows(self, key: str) -> bool:
-        return key in _words()
+        return key in words()["lesson"]
 
     def decimal(self, value: Value) -> Term:
         """Return a number whole if it is short, or else to 4 digits and at least 3 decimals."""
@@ -125,8 +122,3 @@ def _same(text: str, value: Value) -> bool:
     if isinstance(value, Fraction):
         return Fraction(text) == value
     return math.isclose(float(text), value, rel_tol=1e-12)
-
-
-@cache
-def _words() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))

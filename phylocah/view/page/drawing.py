@@ -65,6 +65,6 @@ def _heat(tree: Tree) -> dict[str, Any] | None:
     return {
         "bounds": bounds.tolist(),
         "top": top,
-        "key": "≥ " * bool(means.max() > top) + Captions().number(top, 5),
+        "key": ("≥ " if means.max() > top else "") + Captions().number(top, 5),
         "shares": b64encode((means / top).astype("<f4").tobytes()).decode(),
     }

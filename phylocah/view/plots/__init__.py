@@ -1,1 +1,1 @@
-"""Matplotlib's plots."""
+"""The `course`'s plots, made of `panels` and `point_names` and written by `figures`."""

@@ -20,8 +20,6 @@ from phylocah.view.style.palette import ALERT, COLOURS, INK
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["figure_bytes", "plot_levels", "plot_linkages", "plot_points"]
-
 _PANELS_ACROSS = 4
 _LISTED = 18  # clusters in a legend
 
@@ -36,7 +34,7 @@ def plot_levels(dendrogram: Dendrogram, cut: Partition | None = None, lang: str 
     axes = figure.subplots()
     curve, elbow = np.append(0, dendrogram.levels), elbow_of(dendrogram.levels)
     axes.plot([0, items - 1], [0, curve.max()], color="#CCCCCC", linewidth=0.6)
-    axes.plot(curve, color=COLOURS[0], linewidth=1.2, marker="o" * (items <= 60), markersize=3.5)
+    axes.plot(curve, color=COLOURS[0], lw=1.2, marker="o" if items <= 60 else "", markersize=3.5)
     title = say("elbow: {}", say.clusters(items - elbow))
     axes.plot(elbow, curve[elbow], "o", markersize=10, fillstyle="none", color=INK, label=title)
     if cut:
@@ -110,7 +108,7 @@ def _legend(cut: Partition, say: Captions) -> list[Any]:
     from matplotlib.lines import Line2D
 
     sizes = Counter(cut.labels.tolist())
-    listed = sorted(sizes.keys() - {0})[:_LISTED] + [0] * (0 in sizes)
+    listed = sorted(sizes.keys() - {0})[:_LISTED] + ([0] if 0 in sizes else [])
     handles = [
         Line2D([], [], label=f"{n or say('noise')} ({say.number(sizes[n])})", **dots(n))
         for n in listed

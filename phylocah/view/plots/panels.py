@@ -10,20 +10,13 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.captions import Captions, printable
-from phylocah.view.style.palette import (
-    ALERT,
-    COLOURS,
-    INK,
-    LOOKS,
-    SHAPES,
-    cluster_colour,
-    cluster_shape,
-)
-from phylocah.view.tree.folding import MIXED, fold
+from phylocah.view.style.palette import ALERT, COLOURS, INK, LOOKS, cluster_colour, cluster_shape
+from phylocah.view.tree.folding import fold
+from phylocah.view.tree.layout import Layout
 
 CUT_LINE: dict[str, Any] = {"linewidth": 0.8, "dashes": (4, 2.5)}
 
-_MARKERS = dict(zip(SHAPES, "os^D", strict=True))
+_MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D"}
 _NAMED = 30  # with more items than this, names would overlap
 _ROWS = 60
 _VECTOR_POINTS = 3000  # beyond, the dots of an SVG or PDF become one image
@@ -50,8 +43,8 @@ def draw_dendrogram(
 
     folded = fold(dendrogram, _ROWS, cut)
     tree, rows = folded.tree, folded.rows
-    xs, ys = folded.places(), 2 * (folded.height - tree.depths)
-    colours = [INK if not cut or n == MIXED else cluster_colour(n) for n in folded.clusters]
+    xs, ys = Layout(folded, [], say).ys, 2 * (folded.height - tree.depths)
+    colours = folded.colours() if cut else [INK] * len(xs)
     corners = [(xs[n], ys[parent]) for n, parent in enumerate(tree.parent[:-1])]
     stems = [[(xs[n], ys[n]), corner] for n, corner in enumerate(corners)]
     bars = [[corner, (xs[up], ys[up])] for corner, up in zip(corners, tree.parent, strict=False)]

@@ -1,1 +1,1 @@
-"""What everything drawn shares: words and numbers, colours, formats, templates."""
+"""What all views share: `captions` (from words.toml), `palette`, `formats` and `templates`."""

@@ -1,71 +1,34 @@
-"""The few words and numbers that pictures carry, in English and French."""
+"""Words and numbers, in English and French."""
 
 import math
 import re
-from dataclasses import dataclass
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.errors import chosen
-
-_FRENCH = {
-    "Height": "Hauteur",
-    "Merge level": "Niveau de fusion",
-    "Distance from the root": "Distance à la racine",
-    "Mean distance": "Distance moyenne",
-    "substitutions per site": "substitutions par site",
-    "differences per site": "différences par site",
-    "differences": "différences",
-    "{} tips": "{} feuilles",
-    "{} tips, folded": "{} feuilles, repliées",
-    "{} separate tips": "{} feuilles séparées",
-    "{} branches": "{} branches",
-    "{} clusters": "{} classes",
-    "1 cluster": "1 classe",
-    "Cluster (size)": "Classe (effectif)",
-    "noise": "bruit",
-    "cut at {}": "coupe à {}",
-    ", far above the root": ", loin au-dessus de la racine",
-    "Branch lengths are not to scale": "Les longueurs des branches ne sont pas à l'échelle",
-    "one band for each cut, the highest next to the tree": (
-        "une bande par coupe, la plus haute contre l'arbre"
-    ),
-    "in brackets, the clusters at {}": "entre crochets, les classes à {}",
-    "unassigned, and not in this tree: {}": "non classés, et absents de cet arbre : {}",
-    "no value": "sans valeur",
-    "{} more": "{} de plus",
-    "folded clade, to its furthest tip": "clade replié, jusqu'à sa feuille la plus éloignée",
-    "neighbouring branches drawn as one (not a clade)": (
-        "branches voisines dessinées ensemble (pas un clade)"
-    ),
-    "too many missing sites: its place is uncertain": (
-        "trop de sites manquants : sa place est incertaine"
-    ),
-    "support of a branch (%)": "soutien d'une branche (%)",
-    "Columns are in the order of the rows": "Les colonnes suivent l'ordre des lignes",
-    "Merges made": "Fusions effectuées",
-    "Clusters left": "Classes restantes",
-    "elbow: {}": "coude : {}",
-    "Principal component {} ({}% of variance)": "Composante principale {} ({} % de la variance)",
-}
-_LANGUAGES: dict[str, dict[str, str]] = {"en": {}, "fr": _FRENCH}
 
 # What XML cannot hold, a terminal would obey, or would break the line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _SPECIES = re.compile(r"[^\d| ]+(?= |$)( [a-z-]+(?= |$))*")
 
 
-@dataclass(frozen=True)
-class Captions:
-    lang: str = "en"
+@cache
+def words() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 
-    def __post_init__(self) -> None:
-        chosen(self.lang, _LANGUAGES, "language")
-        vars(self).update(lang=self.lang.lower())
+
+class Captions:
+    def __init__(self, lang: str = "en") -> None:
+        self.lang = chosen(lang, {"en": "en", "fr": "fr"}, "language")
+        self._phrases: dict[str, str] = {} if self.lang == "en" else words()["pictures"][self.lang]
 
     def __call__(self, english: str, *parts: str | float) -> str:
         """Return a phrase in this language, with `parts` in its braces."""
         texts = (part if isinstance(part, str) else self.number(part) for part in parts)
-        return _LANGUAGES[self.lang].get(english, english).format(*texts)
+        return self._phrases.get(english, english).format(*texts)
 
     def number(self, value: float, digits: int = 6) -> str:
         text = f"{value:,}" if isinstance(value, int) else f"{value + 0.0:,.{digits}g}"
@@ -83,7 +46,7 @@ class Captions:
         return text.replace(",", "\u00a0").replace(".", ",") if self.lang == "fr" else text
 
     def unit(self, unit: str) -> str:
-        return printable(_LANGUAGES[self.lang].get(unit, unit))
+        return printable(self._phrases.get(unit, unit))
 
     def with_unit(self, english: str, unit: str) -> str:
         return self(english) + (f" ({self.unit(unit)})" if unit else "")

@@ -8,7 +8,7 @@ most is split where that hides least. What a row hides grows with its height and
 """
 
 import heapq
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from numbers import Integral
@@ -23,6 +23,7 @@ from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.palette import INK, cluster_colour
 from phylocah.view.tree.drawable import drawable, has_lengths, tips_line_up
 
 MIXED = -1  # in place of a cluster's number, for what spans several
@@ -43,8 +44,11 @@ class Row(NamedTuple):
         """Return "412 tips, 37 branches, 3 clusters", or as much of that as applies."""
         tips = len(self.leaves)
         parts = [say("{} separate tips" if self.branches == tips else "{} tips", tips)]
-        parts += [say("{} branches", self.branches)] * (1 < self.branches < tips)
-        return ", ".join(parts + [say.clusters(self.clusters)] * (self.clusters > 1))
+        if 1 < self.branches < tips:
+            parts.append(say("{} branches", self.branches))
+        if self.clusters > 1:
+            parts.append(say.clusters(self.clusters))
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -60,21 +64,13 @@ class Folded:
     def height(self) -> float:
         return max(row.reach for row in self.rows)
 
-    def places(self) -> list[float]:
-        """Return where each node stands across the rows: midway between its outer children."""
-        places = list(map(float, range(len(self.rows))))
-        for children in self.tree.children[len(self.rows) :]:
-            places.append((places[children[0]] + places[children[-1]]) / 2)
-        return places
+    def colours(self) -> list[str]:
+        """Return the colour of each node's cluster, and ink above the cut."""
+        return [INK if n == MIXED else cluster_colour(n) for n in self.clusters.tolist()]
 
     def labels(self, cut: Partition) -> list[int]:
         """Return each row's cluster at any cut of the whole tree, or MIXED."""
         return [_shared(cut.labels[row.leaves]) for row in self.rows]
-
-    def count_among(self, names: tuple[str, ...], some: Collection[str]) -> list[int]:
-        """Return how many tips of each row are among `some` of the whole tree's `names`."""
-        wanted = set(some)
-        return [sum(names[leaf] in wanted for leaf in row.leaves) for row in self.rows]
 
 
 def _shared(labels: Ints) -> int:
@@ -201,25 +197,15 @@ class _Folder:
             nodes < self.first_above, self.labels[tree.leaf_order[tree.starts[nodes]]], MIXED
         )
         clusters[: len(rows)] = [_shared(self.labels[row.leaves]) for row in rows]
-        return Folded(
-            Tree(tuple(map(str, range(len(rows)))), np.array(parent), length, support),
-            rows,
-            clusters,
-            tips_line_up(tree),
-            tree.unit,
-            self.to_scale,
-        )
+        shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length, support)
+        return Folded(shown, rows, clusters, tips_line_up(tree), tree.unit, self.to_scale)
 
     def _row(self, run: _Run) -> Row:
         leaves = self._leaves(run)
-        name = self.tree.names[leaves[0]]
-        return Row(
-            leaves,
-            printable(self.aliases.get(name, name)),
-            len(run.branches),
-            float(self.reach[run.branches].max()),
-            int(np.count_nonzero(np.unique(self.labels[leaves]))),
-        )
+        name, reach = self.tree.names[leaves[0]], float(self.reach[run.branches].max())
+        clusters = int(np.count_nonzero(np.unique(self.labels[leaves])))
+        name = printable(self.aliases.get(name, name))
+        return Row(leaves, name, len(run.branches), reach, clusters)
 
 
 def _pruned(tree: Tree, kept: list[int]) -> tuple[list[int], list[int]]:

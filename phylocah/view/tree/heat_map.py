@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from phylocah.cah.items.pairs import Pairs
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.palette import HEAT
-from phylocah.view.tree.axis import round_values
+from phylocah.view.tree.layout import round_values
 
 _TIPS = 1200  # about this many are measured, spread over the rows
 

@@ -1,18 +1,21 @@
-"""Decide what a tree's picture shows. The result is small, whatever the size of the tree."""
+"""Decide what a drawing of a tree shows."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import GREY, INK, cluster_colour, cluster_shape, value_labels
-from phylocah.view.tree.axis import Axis
-from phylocah.view.tree.folding import MIXED, Folded, Row
+from phylocah.view.tree.folding import Row, fold
+
+LOADED = b"Qt has loaded\n"  # the process that paints a sketch writes this before its answer
 
 
 class Symbol(NamedTuple):
@@ -25,19 +28,40 @@ Shares = list[tuple[Symbol, int]]  # how many tips of a row have each symbol
 
 
 @dataclass(frozen=True)
+class Options:
+    cuts: Sequence[Partition] = ()  # from the highest; the last one colours the branches
+    unassigned: int = 0  # samples that the tree leaves out
+    layout: str = "rectangular"
+    groups: Mapping[str, str] | None = None  # a value for each tip, to colour it by
+    groups_title: str = ""
+    heatmap: bool = False
+    italic: bool = False
+    marked: Collection[str] = ()  # the tips with too many missing sites
+    aliases: Mapping[str, str] | None = None  # what to print in place of some names
+    max_tips: int | None = None  # a larger tree is folded to this many rows
+    lang: str = "en"
+
+
 class Sketch:
-    folded: Folded
-    axis: Axis
-    say: Captions
-    circular: bool
-    italic: bool
-    cuts: tuple[Partition, ...]  # from the highest; the last one colours the branches
-    unassigned: int  # samples that the tree leaves out
-    shares: list[Shares]  # for each row; empty without groups
-    legend: list[tuple[Symbol, str]]
-    legend_title: str
-    marked: list[int]  # for each row, how many of its tips
-    heat: Floats | None
+    heat: Floats | None = None
+
+    def __init__(self, tree: Tree | Dendrogram, options: Options, default_rows: int) -> None:
+        self.options, self.cuts, self.say = options, options.cuts, Captions(options.lang)
+        most = default_rows if options.max_tips is None else options.max_tips
+        self.folded = fold(tree, most, self.cuts[-1] if self.cuts else None, options.aliases)
+        self.rows, self.circular = self.folded.rows, options.layout.lower() == "circular"
+        marked = set(options.marked)
+        self.marked = [sum(tree.names[leaf] in marked for leaf in row.leaves) for row in self.rows]
+        self.shares, self.legend = _symbols(tree.names, self.rows, options.groups, self.say)
+
+    def signs(self) -> Iterator[tuple[str, str]]:
+        """Yield the name and the meaning of each sign on the rows."""
+        if any(row.folded and row.branches == 1 for row in self.rows):
+            yield "clade", self.say("folded clade, to its furthest tip")
+        if any(row.branches > 1 for row in self.rows):
+            yield "bundle", self.say("neighbouring branches drawn as one (not a clade)")
+        if any(self.marked):
+            yield "mark", self.say("too many missing sites: its place is uncertain")
 
     def supported(self) -> list[int]:
         """Return the nodes with a support and a branch to write it on."""
@@ -47,8 +71,7 @@ class Sketch:
     def colours(self) -> list[str]:
         """Return each node's colour: its cluster's, or else that of a group with all its tips."""
         if self.cuts:
-            labels = self.folded.clusters.tolist()
-            return [INK if label == MIXED else cluster_colour(label) for label in labels]
+            return self.folded.colours()
         tree = self.folded.tree
         symbols = [row[0][0] if len(row) == 1 else NO_VALUE for row in self.shares]
         symbols = symbols or [NO_VALUE] * len(tree)
@@ -58,10 +81,12 @@ class Sketch:
         return [INK if s.colour in (NO_VALUE.colour, GREY) else s.colour for s in symbols]
 
 
-def group_symbols(
-    names: tuple[str, ...], rows: tuple[Row, ...], groups: Mapping[str, str], say: Captions
+def _symbols(
+    names: tuple[str, ...], rows: tuple[Row, ...], groups: Mapping[str, str] | None, say: Captions
 ) -> tuple[list[Shares], list[tuple[Symbol, str]]]:
     """Return the symbols of each row, and the legend."""
+    if not groups:
+        return [], []
     values = [str(groups.get(name, "")).strip() for name in names]
     counts = Counter(values)
     labels = value_labels(filter(None, values))

@@ -1,15 +1,14 @@
 """Draw a tree with box-drawing characters."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
 
-from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.view.style.captions import Captions
 from phylocah.view.style.palette import MARK
-from phylocah.view.tree.axis import Axis, axis_of
-from phylocah.view.tree.folding import MIXED, Folded, fold
+from phylocah.view.tree.folding import MIXED, Folded
+from phylocah.view.tree.layout import Layout
+from phylocah.view.tree.sketch import Options, Sketch
 
 MAX_TIPS = 60
 
@@ -17,35 +16,25 @@ _WIDTH, _MARGIN = 54, 2
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _STROKES = " │││─┘┐┤─└┌├─┴┬┼"  # by the sum of the directions that leave a cell
 _CLADE, _BUNDLE, _CUT = "━", "┅", "┊"
+_SIGNS = {"clade": _CLADE * 2, "bundle": _BUNDLE * 2, "mark": MARK}
 
 
-def text_tree(
-    tree: Tree | Dendrogram,
-    cut: Partition | None = None,
-    max_tips: int = MAX_TIPS,
-    lang: str = "en",
-    marked: Collection[str] = (),
-    higher_cuts: Sequence[Partition] = (),
-    unassigned: int = 0,
-    aliases: Mapping[str, str] | None = None,
-) -> str:
+def text_tree(tree: Tree | Dendrogram, options: Options) -> str:
     """Return the tree over its scale, with no final newline, folded as the pictures are."""
-    say = Captions(lang)
-    folded = fold(tree, max_tips, cut, aliases)
-    axis = axis_of(folded, [cut] if cut else [], say, ticks=5)
-    line = next((_column(place) for place, _ in axis.cuts if place is not None), None)
-    columns = _columns(folded, axis, line)
+    sketch = Sketch(tree, options, MAX_TIPS)
+    folded, cuts, say, marks = sketch.folded, sketch.cuts, sketch.say, sketch.marked
+    layout = Layout(folded, cuts[-1:], say, ticks=5)
+    line = next((_column(place) for place, _ in layout.cuts if place is not None), None)
+    columns = _columns(folded, layout, line)
     grid = _branches(folded.tree, columns)
-    cuts = [*reversed(higher_cuts), cut] if cut else []
     numbers = [_address(row, say) for row in zip(*map(folded.labels, cuts), strict=True)]
     numbers = numbers or [""] * len(folded.rows)
     labels, width = [""] * len(grid), max(map(len, numbers))
-    marks = folded.count_among(tree.names, marked)
     for place, row in enumerate(folded.rows):
         label = row.name
         if row.folded:
             label = f"{row.size(say)} ({row.name}, …)"
-            end = max(columns[place], _column(axis.root + row.reach * axis.stretch))
+            end = max(columns[place], _column(layout.ends[place]))
             end = max(end, *columns) if folded.ultrametric else end
             stroke = _BUNDLE if row.branches > 1 else _CLADE
             grid[2 * place][columns[place] + 1 : end + 2] = stroke * (end + 1 - columns[place])
@@ -56,14 +45,15 @@ def text_tree(
         if line is not None and cells[line] == " ":
             cells[line] = _CUT
     lines = ["".join(cells).rstrip() + label for cells, label in zip(grid, labels, strict=True)]
-    keys = _keys(folded, axis, any(marks), say)
-    if higher_cuts:
+    keys = [f"{_CUT}  {title}" for _, title in layout.cuts]
+    keys += [f"{_SIGNS[sign]:2} {meaning}" for sign, meaning in sketch.signs()]
+    if len(cuts) > 1:
         levels = " / ".join(say.level(each.level) for each in cuts)
         keys.append(say("in brackets, the clusters at {}", levels))
-    if unassigned:
-        keys.append(say("unassigned, and not in this tree: {}", unassigned))
-    keys = [""] * bool(keys) + [" " * _MARGIN + key for key in keys]
-    return "\n".join([*lines, *_scale(axis), *keys])
+    if options.unassigned:
+        keys.append(say("unassigned, and not in this tree: {}", options.unassigned))
+    parts = [lines, _scale(layout), [" " * _MARGIN + key for key in keys]]
+    return "\n\n".join("\n".join(part) for part in parts if part)
 
 
 def _address(labels: tuple[int, ...], say: Captions) -> str:
@@ -78,10 +68,10 @@ def _column(place: float) -> int:
     return _MARGIN + round(place * _WIDTH)
 
 
-def _columns(folded: Folded, axis: Axis, line: int | None) -> list[int]:
+def _columns(folded: Folded, layout: Layout, line: int | None) -> list[int]:
     """Return each node's column: its true one, give or take one to keep a short branch visible."""
     tree = folded.tree
-    columns = [_column(axis.root + depth * axis.stretch) for depth in tree.depths.tolist()]
+    columns = list(map(_column, layout.xs))
     for node in reversed(range(tree.root)):
         true, above = columns[node], columns[tree.parent[node]]
         wanted = above + 1 if tree.length[node] > 0 else above
@@ -125,23 +115,12 @@ def _branches(tree: Tree, columns: list[int]) -> list[list[str]]:
     return grid
 
 
-def _scale(axis: Axis) -> list[str]:
-    if not axis.ticks:
-        return ["", " " * _MARGIN + axis.title]
+def _scale(layout: Layout) -> list[str]:
+    if not layout.ticks:
+        return [" " * _MARGIN + layout.title]
     rule, numbers = [" "] * _MARGIN + ["─"] * (_WIDTH + 1), ""
-    for place, label in sorted(axis.ticks):
+    for place, label in sorted(layout.ticks):
         rule[_column(place)] = "┬"
         start = _column(place) - len(label) // 2
         numbers = numbers.ljust(max(start, len(numbers) + bool(numbers))) + label
-    return ["", "".join(rule), numbers, (" " * _MARGIN + axis.title.center(_WIDTH + 1)).rstrip()]
-
-
-def _keys(folded: Folded, axis: Axis, marked: bool, say: Captions) -> list[str]:
-    keys = [f"{_CUT}  {title}" for _, title in axis.cuts]
-    if any(row.folded and row.branches == 1 for row in folded.rows):
-        keys.append(f"{_CLADE * 2} {say('folded clade, to its furthest tip')}")
-    if any(row.branches > 1 for row in folded.rows):
-        keys.append(f"{_BUNDLE * 2} {say('neighbouring branches drawn as one (not a clade)')}")
-    if marked:
-        keys.append(f"{MARK}  {say('too many missing sites: its place is uncertain')}")
-    return keys
+    return ["".join(rule), numbers, (" " * _MARGIN + layout.title.center(_WIDTH + 1)).rstrip()]

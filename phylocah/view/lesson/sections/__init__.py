@@ -1,1 +1,1 @@
-"""What a lesson says, section by section."""
+"""What a lesson says: `measures`, then `merging`, `splitting` or `joining`, then `ending`."""

@@ -51,7 +51,7 @@ def tied_with(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> lis
 
 def pair_list(cast: Cast, pairs: Sequence[Pair]) -> str:
     texts = [f"({cast.label(x)}, {cast.label(y)})" for x, y in pairs[:_MOST_TIES]]
-    return ", ".join(texts + ["…"] * (len(pairs) > _MOST_TIES))
+    return ", ".join([*texts, "…"] if len(pairs) > _MOST_TIES else texts)
 
 
 def matrix(

@@ -13,7 +13,7 @@ from phylocah.view.lesson.document import Document, Section
 from phylocah.view.lesson.nodes import MOST_ITEMS
 from phylocah.view.lesson.sections.measures import clipped, source_of
 from phylocah.view.style import palette
-from phylocah.view.tree.axis import round_values
+from phylocah.view.tree.layout import Ruler, round_values, rows_of
 
 _MOST_DOTS = 400
 
@@ -45,21 +45,14 @@ class Plan:
             values = np.concatenate([np.zeros(cast.count + self.first), tree.levels[self.first :]])
         else:
             values = cast.tree.depths
-        nodes = [*tips, *range(cast.count + self.first, len(values))]
-        span = max(values[nodes].max(), document.cut.level if document.cut else 0) or 1.0
-
-        def across(value: float) -> float:
-            return float(1 - value / span if rooted else value / span)
-
-        self.tips, self.forks, at = [], [], {}
-        for row, node in enumerate(tips):
-            at[node] = across(values[node]), float(row)
-            self.tips.append(Tip(*at[node], cast.sized(node)))
-        for node in nodes[len(tips) :]:
-            ends = [at[child] for child in cast.children[node]]
-            at[node] = across(values[node]), (ends[0][1] + ends[-1][1]) / 2
+        rows = rows_of(cast.tree, tips, cast.count + self.first)
+        span = max(values[list(rows)].max(), document.cut.level if document.cut else 0) or 1.0
+        across = Ruler(span, from_tips=rooted).place
+        at = {node: (across(values[node]), row) for node, row in rows.items()}
+        self.tips, self.forks = [Tip(*at[node], cast.sized(node)) for node in tips], []
+        for node in list(rows)[len(tips) :]:
             label = say.decimal(values[node]).text if rooted else cast.label(node)
-            self.forks.append(Fork(node, *at[node], ends, label))
+            self.forks.append(Fork(node, *at[node], [at[c] for c in cast.children[node]], label))
         self.ticks = [(across(v), say.decimal(v).text) for v in round_values(span, 5)]
         self.title = say.captions.with_unit(say("level" if rooted else "length"), cast.pairs.unit)
         self.cut = across(document.cut.level) if document.cut else None

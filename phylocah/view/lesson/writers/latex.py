@@ -100,7 +100,8 @@ _STYLE = Style(
 
 def _block(block: Block, document: Document) -> Iterator[str]:
     if isinstance(block, Paragraph):
-        yield _ROLES[block.role] % _prose(block.text) + r"\nopagebreak" * block.text.endswith(":")
+        ending = r"\nopagebreak" if block.text.endswith(":") else ""
+        yield _ROLES[block.role] % _prose(block.text) + ending
     elif isinstance(block, Equations):
         for line in block.related():
             terms = [(_symbols(sign), typeset(term, _STYLE)) for sign, term in line]
@@ -126,7 +127,7 @@ def _table(table: Table) -> Iterator[str]:
         yield rf"\hspace*{{1em}}\fit{{\small\begin{{tabular}}{{{columns}}}\toprule"
         for row in band.rows:
             cells = (_MARKS.get(cell.mark, "%s") % _escaped(cell.text) for cell in row)
-            yield " & ".join(cells) + r" \\" + r"\midrule" * (row is band.rows[0])
+            yield " & ".join(cells) + (r" \\\midrule" if row is band.rows[0] else r" \\")
         yield r"\bottomrule\end{tabular}}\par"
 
 

@@ -5,14 +5,8 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from phylocah.view.lesson.document import (
-    Block,
-    Document,
-    Equations,
-    Paragraph,
-    Table,
-    Verbatim,
-)
+from phylocah.view.lesson.document import Block, Document, Equations, Paragraph, Table, Verbatim
+from phylocah.view.tree.sketch import Options
 from phylocah.view.tree.text_tree import text_tree
 
 WIDTH = 80
@@ -34,7 +28,8 @@ def to_text(document: Document) -> str:
 
 
 def drawing(document: Document) -> str:
-    return text_tree(document.tree, document.cut, _MOST_TIPS, document.say.lang)
+    cuts = [document.cut] if document.cut else []
+    return text_tree(document.tree, Options(cuts, max_tips=_MOST_TIPS, lang=document.say.lang))
 
 
 def _heading(title: str, rule: str) -> str:
@@ -75,13 +70,12 @@ def _table(table: Table) -> Iterator[str]:
     yield from _wrapped(table.caption, "")
     for number, band in enumerate(table.bands(WIDTH)):
         widths = band.widths
-        yield from [""] * bool(number)
+        if number:
+            yield ""
         for row in band.rows:
             line = ""
             for column, (cell, width) in enumerate(zip(row, widths, strict=False)):
-                text, gap = (
-                    _FRAMES.get(cell.mark, " {} ").format(cell.text),
-                    width - 2 - cell_len(cell.text),
-                )
+                text = _FRAMES.get(cell.mark, " {} ").format(cell.text)
+                gap = width - 2 - cell_len(cell.text)
                 line += text + " " * gap if column < band.text_columns else " " * gap + text
             yield line

@@ -1,5 +1,5 @@
-"""The child process of `view.pictures`, and the only code that touches Qt.
+"""The child process of `pictures`, and the only code that touches Qt.
 
-`branches` has ete3 lay out and draw the tree. `supports`, `rows`, `scales`, `heat` and `keys` add
+`branches` has ete3 draw the tree. `supports`, `rows`, `scales`, `heat` and `keys` add
 the rest on the same `canvas`, and `files` writes that out. Lengths are in points.
 """

@@ -7,15 +7,9 @@ import sys
 import ete3.treeview.qt4_render  # noqa: F401  (`import ete3` alone hides a failure of Qt)
 from PyQt5.QtWidgets import QApplication
 
-from phylocah.view.tree.pictures import LOADED
-from phylocah.view.tree.qt.branches import draw_branches
+from phylocah.view.tree.qt import branches, files, heat, keys, rows, scales, supports
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.files import picture_bytes
-from phylocah.view.tree.qt.heat import draw_heat_map
-from phylocah.view.tree.qt.keys import draw_keys
-from phylocah.view.tree.qt.rows import draw_rows
-from phylocah.view.tree.qt.scales import draw_scale
-from phylocah.view.tree.qt.supports import draw_supports
+from phylocah.view.tree.sketch import LOADED
 
 
 def main() -> None:
@@ -24,15 +18,16 @@ def main() -> None:
     canvas, answer = Canvas(), sys.stdout.buffer
     answer.write(LOADED)
     answer.flush()
-    layout = draw_branches(canvas, sketch)
-    draw_supports(canvas, sketch, layout)
-    draw_rows(canvas, sketch, layout)
+    sheet = branches.Sheet(sketch)
+    branches.draw_branches(canvas, sketch, sheet)
+    supports.draw_supports(canvas, sketch, sheet)
+    rows.draw_rows(canvas, sketch, sheet)
     right = canvas.bounds.right()
-    draw_scale(canvas, sketch, layout)
+    (scales.draw_scale_bar if sketch.circular else scales.draw_axis)(canvas, sketch, sheet)
     if sketch.heat is not None:
-        draw_heat_map(canvas, sketch, layout, right)
-    draw_keys(canvas, sketch)
-    pickle.dump((picture_bytes(canvas, kind), canvas.missing_glyphs()), answer)
+        heat.draw_heat_map(canvas, sketch, sheet, right)
+    keys.draw_keys(canvas, sketch, sheet.layout)
+    pickle.dump((files.picture_bytes(canvas, kind), canvas.missing_glyphs()), answer)
     answer.flush()
     os._exit(0)  # PyQt may crash while it frees ete3's items, in no set order
 

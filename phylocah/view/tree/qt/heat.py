@@ -7,9 +7,9 @@ from PyQt5.QtWidgets import QGraphicsPixmapItem
 
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.palette import FAINT
-from phylocah.view.tree.axis import round_values
 from phylocah.view.tree.heat_map import heat_colours, key_top
-from phylocah.view.tree.qt.branches import Layout
+from phylocah.view.tree.layout import round_values
+from phylocah.view.tree.qt.branches import Sheet
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.scales import TEXT, draw_ticks
 from phylocah.view.tree.sketch import Sketch
@@ -21,23 +21,23 @@ _LONGEST_HEADING = 130
 _PIXELS = 1500
 
 
-def draw_heat_map(canvas: Canvas, sketch: Sketch, layout: Layout, left: float) -> None:
+def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet, left: float) -> None:
     assert sketch.heat is not None
-    rows, say = sketch.folded.rows, sketch.say
+    rows, say = sketch.rows, sketch.say
     top = key_top(sketch.heat)
-    folded, height = any(row.folded for row in rows), len(rows) * layout.pitch
+    folded, height = any(row.folded for row in rows), len(rows) * sheet.pitch
     area = QRectF(left + 6, 0, min(height, _WIDEST), height)
     _draw_cells(canvas, sketch.heat / top, area)
 
     step = area.width() / len(rows)
-    longest = max(canvas.width(row.name, layout.font) for row in rows)
-    if folded or step < layout.font or longest > _LONGEST_HEADING:
+    longest = max(canvas.width(row.name, sheet.font) for row in rows)
+    if folded or step < sheet.font or longest > _LONGEST_HEADING:
         canvas.text(say("Columns are in the order of the rows"), area.left(), -8, TEXT, FAINT)
     else:
         for place, row in enumerate(rows):
             canvas.frame = QTransform.fromTranslate(area.left() + (place + 0.5) * step, 0)
             canvas.frame.rotate(-90)
-            canvas.name(row.name, 4, layout.font, sketch.italic)
+            canvas.name(row.name, 4, sheet.font, sketch.options.italic)
         canvas.frame = QTransform()
 
     key = QRectF(area.left(), height + 7, max(_KEY, min(area.width(), 1.5 * _KEY)), 7)
@@ -45,9 +45,8 @@ def draw_heat_map(canvas: Canvas, sketch: Sketch, layout: Layout, left: float) -
     values, clipped = round_values(top, 4), bool(sketch.heat.max() > top)
     if clipped:
         values = [value for value in values if value < 0.85 * top] + [top]
-    labels = say.numbers(values)
-    labels[-1] = "≥ " * clipped + labels[-1]
-    ticks = zip((value / top for value in values), labels, strict=True)
+    *labels, last = say.numbers(values)
+    ticks = zip(np.divide(values, top), [*labels, f"≥ {last}" if clipped else last], strict=True)
     draw_ticks(canvas, key.left(), key.right(), key.bottom(), ticks)
     title = say.with_unit("Mean distance" if folded else "Distance", sketch.folded.unit)
     canvas.text(title, key.center().x(), key.bottom() + 22, TEXT, align=0.5)

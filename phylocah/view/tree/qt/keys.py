@@ -1,11 +1,13 @@
 """Under the tree: the legend of the groups, and what each sign means."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from PyQt5.QtGui import QTransform
 
+from phylocah.view.style.captions import printable
 from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, MARK
+from phylocah.view.tree.layout import Layout
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.rows import draw_wedge
 from phylocah.view.tree.qt.scales import CUT_LINE, TEXT
@@ -15,21 +17,21 @@ _LEADING = 12
 _SIGN = 16  # the width of a key's sign
 
 
-def draw_keys(canvas: Canvas, sketch: Sketch) -> None:
+def draw_keys(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
     left, y = canvas.bounds.left(), canvas.bounds.bottom() + 12
     if sketch.legend:
         y = _draw_legend(canvas, sketch, left, y) + 4
-    for draw_sign, meaning in _keys(canvas, sketch):
+    for sign, meaning in _keys(sketch, layout):
         canvas.frame = QTransform.fromTranslate(left, y)
-        draw_sign()
+        _draw_sign(canvas, sign)
         canvas.text(meaning, _SIGN + 5, 0, TEXT - 0.5, FAINT)
         y += _LEADING
 
 
 def _draw_legend(canvas: Canvas, sketch: Sketch, left: float, y: float) -> float:
     """Fill columns across the picture's width, and return the y of the next line."""
-    if sketch.legend_title:
-        canvas.text(sketch.legend_title, left, y, TEXT, style="bold")
+    if title := printable(sketch.options.groups_title):
+        canvas.text(title, left, y, TEXT, style="bold")
         y += _LEADING
     width = 24 + max(canvas.width(title, TEXT) for _, title in sketch.legend)
     columns = max(1, int((canvas.bounds.right() - left) // width))
@@ -41,37 +43,30 @@ def _draw_legend(canvas: Canvas, sketch: Sketch, left: float, y: float) -> float
     return y + lines * _LEADING
 
 
-def _keys(canvas: Canvas, sketch: Sketch) -> Iterator[tuple[Callable[[], object], str]]:
-    say, rows, cuts = sketch.say, sketch.folded.rows, sketch.cuts
-    for place, title in sketch.axis.cuts:
+def _keys(sketch: Sketch, layout: Layout) -> Iterator[tuple[str, str]]:
+    say, cuts = sketch.say, sketch.cuts
+    for place, title in layout.cuts:
         if sketch.circular or place is None or len(cuts) > 1:
-            yield lambda: canvas.line((0, 0), (_SIGN, 0), **CUT_LINE), title
+            yield "cut", title
     if sketch.circular and len(cuts) > 1:
-        yield lambda: None, say("one band for each cut, the highest next to the tree")
+        yield "", say("one band for each cut, the highest next to the tree")
     if any(noise := [int((cut.labels == 0).sum()) for cut in cuts]):
-        yield (
-            lambda: canvas.box(0, -3.5, _SIGN, 7, stroke=None, fill=GREY),
-            f"{say('noise')} ({' / '.join(map(say.number, noise))})",
-        )
-    if sketch.unassigned:
-        yield lambda: None, say("unassigned, and not in this tree: {}", sketch.unassigned)
-    if any(row.folded and row.branches == 1 for row in rows):
-        yield (
-            lambda: draw_wedge(canvas, 0, _SIGN, 3.5, INK, False),
-            say("folded clade, to its furthest tip"),
-        )
-    if any(row.branches > 1 for row in rows):
-        yield (
-            lambda: draw_wedge(canvas, 0, _SIGN, 3.5, INK, True),
-            say("neighbouring branches drawn as one (not a clade)"),
-        )
-    if any(sketch.marked):
-        yield (
-            lambda: canvas.text(MARK, _SIGN / 2, 0, TEXT, ALERT, align=0.5),
-            say("too many missing sites: its place is uncertain"),
-        )
+        yield "noise", f"{say('noise')} ({' / '.join(map(say.number, noise))})"
+    if sketch.options.unassigned:
+        yield "", say("unassigned, and not in this tree: {}", sketch.options.unassigned)
+    yield from sketch.signs()
     if sketch.supported():
-        yield (
-            lambda: canvas.text("0–100", _SIGN / 2, 0, 5.5, FAINT, align=0.5),
-            say("support of a branch (%)"),
-        )
+        yield "support", say("support of a branch (%)")
+
+
+def _draw_sign(canvas: Canvas, sign: str) -> None:
+    if sign == "cut":
+        canvas.line((0, 0), (_SIGN, 0), **CUT_LINE)
+    elif sign == "noise":
+        canvas.box(0, -3.5, _SIGN, 7, stroke=None, fill=GREY)
+    elif sign in ("clade", "bundle"):
+        draw_wedge(canvas, 0, _SIGN, 3.5, INK, sign == "bundle")
+    elif sign == "mark":
+        canvas.text(MARK, _SIGN / 2, 0, TEXT, ALERT, align=0.5)
+    elif sign == "support":
+        canvas.text("0–100", _SIGN / 2, 0, 5.5, FAINT, align=0.5)

@@ -7,20 +7,13 @@ from PyQt5.QtCore import QPointF
 from PyQt5.QtGui import QPainterPath
 
 from phylocah.view.style.palette import ALERT, FAINT
-from phylocah.view.tree.axis import round_values
-from phylocah.view.tree.qt.branches import Layout
+from phylocah.view.tree.layout import round_values
+from phylocah.view.tree.qt.branches import Sheet
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.sketch import Sketch
 
 TEXT = 8  # the size of everything but the tips' labels
 CUT_LINE: dict[str, Any] = {"stroke": ALERT, "weight": 0.8, "dashes": (3.5, 2)}
-
-
-def draw_scale(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
-    if sketch.circular:
-        _draw_bar(canvas, sketch, layout)
-    else:
-        _draw_axis(canvas, sketch, layout)
 
 
 def draw_ticks(
@@ -33,36 +26,36 @@ def draw_ticks(
         canvas.text(label, x, y + 9, TEXT - 0.5, align=0.5)
 
 
-def _draw_axis(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
-    axis, y = sketch.axis, len(sketch.folded.rows) * layout.pitch + 5
-    if not axis.ticks:
-        canvas.text(axis.title, layout.x(0.5), y + 5, TEXT, FAINT, align=0.5)
+def draw_axis(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
+    layout, y = sheet.layout, len(sketch.rows) * sheet.pitch + 5
+    if not layout.ticks:
+        canvas.text(layout.title, sheet.x(0.5), y + 5, TEXT, FAINT, align=0.5)
         return
-    draw_ticks(canvas, layout.start, layout.end, y, axis.ticks)
-    canvas.text(axis.title, layout.x(0.5), y + 22, TEXT, align=0.5)
-    for place, title in axis.cuts:
+    draw_ticks(canvas, sheet.start, sheet.end, y, layout.ticks)
+    canvas.text(layout.title, sheet.x(0.5), y + 22, TEXT, align=0.5)
+    for place, title in layout.cuts:
         if place is not None:
-            x, half = layout.x(place), canvas.width(title, TEXT) / 2
+            x, half = sheet.x(place), canvas.width(title, TEXT) / 2
             canvas.line((x, y), (x, -3), **CUT_LINE)
-            if len(axis.cuts) == 1:  # several titles would overlap, and go to the keys
-                x = max(min(x, layout.end - half), half)
+            if len(layout.cuts) == 1:  # several titles would overlap, and go to the keys
+                x = max(min(x, sheet.end - half), half)
                 canvas.text(title, x, -9, TEXT, ALERT, align=0.5)
 
 
-def _draw_bar(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
-    axis, say = sketch.axis, sketch.say
-    for place, _ in axis.cuts:
+def draw_scale_bar(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
+    layout, say = sheet.layout, sketch.say
+    for place, _ in layout.cuts:
         if place is not None:
             circle = QPainterPath()
-            circle.addEllipse(QPointF(), layout.x(place), layout.x(place))
+            circle.addEllipse(QPointF(), sheet.x(place), sheet.x(place))
             canvas.path(circle, **CUT_LINE)
     x, y = canvas.bounds.left(), canvas.bounds.bottom() + 10
-    if not axis.ticks:
-        canvas.text(axis.title, x, y, TEXT, FAINT)
-    if not axis.ticks or not axis.span:
+    if not layout.ticks:
+        canvas.text(layout.title, x, y, TEXT, FAINT)
+    if not layout.ticks or not layout.span:
         return
-    value = round_values(axis.span, 6)[1]
-    end = x + value / axis.span * (layout.end - layout.start)
+    value = round_values(layout.span, 6)[1]
+    end = x + value / layout.span * (sheet.end - sheet.start)
     canvas.line((x, y - 2), (x, y), (end, y), (end, y - 2), weight=0.9)
     title = f"{say.number(value)} {say.unit(sketch.folded.unit)}".strip()
     title += f" ({say('Merge level').lower()})" if sketch.cuts else ""

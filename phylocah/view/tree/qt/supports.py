@@ -5,21 +5,21 @@ from PyQt5.QtGui import QTransform
 
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.palette import FAINT
-from phylocah.view.tree.qt.branches import Layout
+from phylocah.view.tree.qt.branches import Sheet
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.sketch import Sketch
 
 _CLEARANCE = 1.3
 
 
-def draw_supports(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
-    tree, size, ys = sketch.folded.tree, 0.72 * layout.font, sketch.folded.places()
-    taken, half = _obstacles(sketch, layout, ys), 0.38 * size
+def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
+    tree, size, ys = sketch.folded.tree, 0.72 * sheet.font, sheet.layout.ys
+    taken, half = _obstacles(sketch, sheet, ys), 0.38 * size
     lines = len(taken)  # the numbers come after them
     for node in sketch.supported():
-        text, x = f"{tree.support[node]:.0f}", layout.xs[node]
+        text, x = f"{tree.support[node]:.0f}", sheet.xs[node]
         width = canvas.width(text, size)
-        pitch = layout.pitch * (x / layout.end if sketch.circular else 1)
+        pitch = sheet.pitch * (x / sheet.end if sketch.circular else 1)
         # First choice is the side of the branch that its parent's fork leaves free.
         outer = (half + _CLEARANCE) * (1 if ys[node] > ys[tree.parent[node]] else -1)
         before = x - _CLEARANCE - width
@@ -34,7 +34,7 @@ def draw_supports(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
         hits = [(int(each[lines:].sum()), int(each.sum())) for each in met]
         best = hits.index(min(hits))
         taken = np.vstack([taken, np.add(boxes[best], (-_CLEARANCE, 0, _CLEARANCE, 0))])
-        canvas.frame = layout.frames[node]
+        canvas.frame = sheet.frames[node]
         if any(hits[best]):  # no side is free: keep the lines from striking the number out
             left, y = spots[best]
             canvas.box(left, y - half, width, 2 * half, stroke=None, fill="#FFFFFF")
@@ -42,9 +42,9 @@ def draw_supports(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
     canvas.frame = QTransform()
 
 
-def _obstacles(sketch: Sketch, layout: Layout, ys: list[float]) -> Floats:
+def _obstacles(sketch: Sketch, sheet: Sheet, ys: list[float]) -> Floats:
     """Return the left, top, right and bottom of each line and label, with y counted in rows."""
-    tree, xs = sketch.folded.tree, layout.xs
+    tree, xs = sketch.folded.tree, sheet.xs
     boxes = [(xs[row], row - 0.45, np.inf, row + 0.45) for row in range(len(tree))] * 2
     for node, children in enumerate(tree.children):
         boxes += [(xs[node], ys[child], xs[child], ys[child]) for child in children]
