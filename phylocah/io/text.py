@@ -22,9 +22,9 @@ MAX_BYTES = 32 * 10**9  # once decompressed
 MAX_LINE_BYTES = 200 * 10**6
 
 _HEAD_SIZE = 1 << 16
-_SAMPLE_SIZE = 1 << 22  # the encoding is told from this much
+_START_SIZE = 1 << 22  # the encoding is told from this much
 _BUFFER_SIZE = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # of those that fit, the first is the right one
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252; save it as plain text in UTF-8"
 
 
@@ -57,15 +57,15 @@ def opened(path: PathLike | IO[Any]) -> Iterator[Source]:
             yield Source(label, "", iter(()), b"".join(chunks))
             return
         refuse_foreign_bytes(start)
-        lines = _lines(chunks, _encoding(start))
-        head = _head(lines)
+        runs = _runs_of_lines(start, chunks)
+        head = [line.lstrip("\ufeff") or "\n" for line in next(runs, [])]
         text = "".join(head)
         if not text.strip():
             raise PhylocahError("it is empty")
         if "\0" in text:
             raise PhylocahError(_NOT_TEXT)
         refuse_foreign_text(text)
-        yield Source(label, text, chain(head, lines))
+        yield Source(label, text, chain(head, chain.from_iterable(runs)))
 
 
 def _stream(path: PathLike | IO[Any], closing: ExitStack) -> IO[Any]:
@@ -100,12 +100,12 @@ class _ChunkFile(io.RawIOBase):
 
 
 def _chunks(stream: IO[Any], closing: ExitStack) -> Iterator[bytes]:
-    """Yield the decompressed content, starting with the sample that tells its encoding."""
+    """Yield the decompressed content, with a long first chunk."""
     try:
         read = iter(partial(stream.read, _BUFFER_SIZE), stream.read(0))
         raw = _ChunkFile(part.encode() if isinstance(part, str) else part for part in read)
         file = closing.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0))
-        yield file.read(_SAMPLE_SIZE)
+        yield file.read(_START_SIZE)
         yield from iter(partial(file.read, _BUFFER_SIZE), b"")
     except MemoryError:
         raise
@@ -126,30 +126,17 @@ def _limited(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
-def _encoding(start: bytes) -> str:
-    # A sample must not end inside a character: cut it at a line's end, to an even length.
-    sample = start if len(start) < _SAMPLE_SIZE else start[: (start.rfind(b"\n") + 1) & ~1]
-    # Sequences and numbers are no language, so no reading is ruled out for looking odd.
-    fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    if not fits:
+def _runs_of_lines(start: bytes, chunks: Iterator[bytes]) -> Iterator[list[str]]:
+    if len(start) == _START_SIZE:  # there is more: end on a whole character, in UTF-16 too
+        start = start[: (start.rfind(b"\n") + 1) & ~1]
+    # Sequences and numbers are no language, so these settings turn off the scoring of language.
+    found = from_bytes(start, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
+    if found is None:
         raise PhylocahError(_NOT_TEXT)
-    return min((fit.encoding for fit in fits), key=_ENCODINGS.index)
-
-
-def _lines(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
+    file = io.TextIOWrapper(io.BufferedReader(_ChunkFile(chunks), _BUFFER_SIZE), found.encoding)
     try:
-        yield from io.TextIOWrapper(io.BufferedReader(_ChunkFile(chunks), _BUFFER_SIZE), encoding)
+        yield from iter(partial(file.readlines, _HEAD_SIZE), [])
     except UnicodeError as error:
         raise PhylocahError(
             "its later accents are not in the encoding of its start; save it as UTF-8"
         ) from error
-
-
-def _head(lines: Iterator[str]) -> list[str]:
-    head, size = [], 0
-    for line in lines:
-        head.append(line.lstrip("\ufeff") or "\n")
-        size += len(line)
-        if size >= _HEAD_SIZE:
-            break
-    return head

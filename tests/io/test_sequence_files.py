@@ -248,6 +248,7 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         ("# STOCKHOLM 1.0\na ACGT\nb ACGA\n//\n" * 2, "2 alignments"),
         (NEXUS.format("dna", "a ACGT\na ACGA"), "duplicate name 'a'"),
         (NEXUS.format("standard", "a 0101\nb 0110"), "not DNA or protein"),
+        (NEXUS.format("dna", "a ACGT\nb ACGA") * 2, "several matrices"),
         ("#NEXUS\nbegin trees; tree t = (a,b); end;", "no DATA or CHARACTERS"),
     ],
 )

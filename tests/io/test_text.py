@@ -49,7 +49,7 @@ def test_short_texts_are_not_taken_for_another_encoding():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("size", range(40, 46))
 def test_letters_and_line_ends_may_straddle_chunks(monkeypatch, encoding, size):
-    monkeypatch.setattr(text, "_SAMPLE_SIZE", size * 2 if encoding == "utf-16" else size)
+    monkeypatch.setattr(text, "_START_SIZE", size * 2 if encoding == "utf-16" else size)
     assert read((TEXT * 30).replace("\n", "\r\n").encode(encoding)) == TEXT * 30
 
 
@@ -57,6 +57,11 @@ def test_letters_and_line_ends_may_straddle_chunks(monkeypatch, encoding, size):
 def test_a_late_first_accent(encoding):
     content = ">a\nACGT\n" * 100_000 + TEXT
     assert read(content.encode(encoding)) == content
+
+
+def test_mac_roman_is_not_read():
+    with pytest.raises(PhylocahError, match="save it as plain text in UTF-8"):
+        read(">Chèvre\rACGT\r".encode("mac_roman"))
 
 
 def test_a_late_change_of_encoding_is_refused():

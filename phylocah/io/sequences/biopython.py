@@ -12,6 +12,8 @@ from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare
 from phylocah.seq.encoding import Record
 
+_CLUSTAL_TITLES = ("CLUSTAL", "PROBCONS", "MUSCLE", "MSAPROBS", "Kalign", "Biopython")
+
 
 @contextmanager
 def parsing(title: str) -> Iterator[None]:
@@ -61,29 +63,18 @@ def read_stockholm(text: str) -> list[Record]:
 
 
 def read_clustal(text: str) -> list[Record]:
-    blocks = text.partition("\n")[2]
     # Biopython knows the titles of some aligners only, and wants a blank line after a block.
-    return _read_alignment(f"CLUSTAL\n{blocks}\n\n", "Clustal")
-
-
-class _Ending(io.StringIO):
-    """Stops Biopython's Clustal parser, which waits for ever for a line after a last title."""
-
-    reads_past_end = 0
-
-    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        line = super().readline(size)
-        self.reads_past_end += not line
-        if self.reads_past_end > 10:
-            raise EOFError
-        return line
+    text = "CLUSTAL\n" + text.partition("\n")[2]
+    if text.rstrip().rpartition("\n")[2].split()[0] in _CLUSTAL_TITLES:  # it would wait for ever
+        raise PhylocahError("this Clustal file ends with a title; see whether it was cut short")
+    return _read_alignment(f"{text}\n\n", "Clustal")
 
 
 def _read_alignment(text: str, title: str) -> list[Record]:
     from Bio import AlignIO
 
     with parsing(title):
-        alignments = list(AlignIO.parse(_Ending(text), title.lower()))
+        alignments = list(AlignIO.parse(io.StringIO(text), title.lower()))
     if len(alignments) > 1:
         raise PhylocahError(f"it holds {len(alignments)} alignments; give one at a time")
     return [(Name(row.id), str(row.seq)) for alignment in alignments for row in alignment]
