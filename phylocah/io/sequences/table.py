@@ -9,6 +9,7 @@ from typing import NamedTuple
 from phylocah.errors import PhylocahError, quoted, warn
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare
+from phylocah.io.tables.delimited import cell_text, split_cells, whole_lines
 from phylocah.seq.encoding import Record
 
 _HEADING = re.compile(
@@ -18,102 +19,90 @@ _NAME_HEADING = re.compile(
     r"(?i)names?|noms?|id|tax(?:a|ons?)|species|esp[èe]ces?|organisme?s?|samples?"
 )
 _EMPTY = re.compile(r"(?i)|#?n/?a|nan|nd|none|null|missing|unknown|absente?|inconnue?")
-_OPEN_QUOTE = re.compile(r'(?:^|[\t;,])"(?:[^"]|"")*+$')
-_CLOSING_QUOTE = re.compile(r'(?:[^"]|"")*+" *(?:[\t;,]|$)')
 _BASES = re.compile("[ACGTU]{6}|[acgtu]{6}")
 _LETTERS = re.compile(r"[A-Za-z.~?*-]+(?:\s[\sA-Za-z\d.~?*-]*)?")
 _DNA = re.compile(r"(?i:[ACGTUN.~?-]{10,})|[ACGT.-]{4,}|[ACGU.-]{4,}|[acgt-]{6,}")
 _WORD = re.compile(r"[^\W\deE]")
 _SPACES = (" {2,}", " ")  # they split once only, since blocks of ten have spaces too
-_ROWS_TO_JUDGE_BY = 30
+_JUDGED_ROWS = 30
 _MOST_COLUMNS = 20
 
 
 def is_sequence_table(head: str) -> bool:
-    return _layout(head) is not None
+    return bool(_layout(head)[1])
 
 
 def read_sequence_table(head: str, lines: Iterable[str]) -> Iterator[Record]:
-    layout = _layout(head)
-    assert layout is not None
-    separator, (column, *more) = layout
+    separator, (column, *more), sample = _layout(head)
     if more:
         raise PhylocahError(f"{1 + len(more)} columns hold sequences; keep one, or join them")
-    rows = (_Row(line, _cells(line, separator), column) for line in _whole_rows(lines))
+    rows = _rows(lines, separator)
     top = []
     for row in rows:
         top.append(row)
-        if _is_sequence(row.text):
+        if _is_sequence(row.cell(column)):
             break
-    headings, start = _headings(top), top[-1]
-    sample = [_cells(line, separator) for line in _first_rows(head)[len(top) - 1 :]]
-    filled = {k for cells in sample for k, cell in enumerate(cells) if cell and k != column}
+    headings, start = _headings(top, column), top[-1]
+    below = sample[len(top) - 1 :]
+    filled = {k for cells in below for k, cell in enumerate(cells) if cell and k != column}
     naming, *others = sorted(filled) or [int(column == 0)]
     # pandas and R number the rows in a first column with no heading.
     is_numbered = headings and top[headings - 1].cell(naming).lower() in ("", "#", "n°", "no")
     if is_numbered and start.cell(naming) in ("0", "1") and others and others[0] < column:
         naming = others[0]
-    titles = [row for row in top[headings:-1] if _is_title(row, separator)]
-    if doubtful := [row.line.strip() for row in titles if row.text]:
+    titles = [row for row in top[headings:-1] if _is_title(row, column, separator)]
+    if doubtful := [row.line.strip() for row in titles if row.cell(column)]:
         warn(f"left out what looks like a title above the sequences: {quoted(doubtful)}")
     for row in chain((row for row in top[headings:] if row not in titles), rows):
-        if row.line[0] == "#" and not _is_sequence(row.text) and not _BASES.search(row.line):
+        name, text = row.cell(naming), row.cell(column)
+        if row.line[0] == "#" and not _is_sequence(text) and not _BASES.search(row.line):
             continue
-        if not (name := row.cell(naming)) or _EMPTY.fullmatch(row.text):
+        if not name or _EMPTY.fullmatch(text):
             raise PhylocahError(
                 f"the line {quoted([row.line.strip()])} has no {'sequence' if name else 'name'}; "
                 "fill it in or remove it"
             )
-        yield Name(name), bare(row.text)
+        yield Name(name), bare(text)
 
 
 def sheet_lines(workbook: bytes) -> list[str]:
     """Return a workbook's table as lines of cells between tabs."""
-    from phylocah.io.tables.delimited import cell_text
     from phylocah.io.tables.workbook import workbook_cells
 
-    rows = [row for row in workbook_cells(workbook) if any(row)]
-    return [
-        "\t".join(cell_text(" ".join(cell.split()), "tsv") for cell in row) + "\n" for row in rows
-    ]
+    rows = ([" ".join(cell.split()) for cell in row] for row in workbook_cells(workbook))
+    return ["\t".join(cell_text(cell, "tsv") for cell in row) + "\n" for row in rows if any(row)]
 
 
 class _Row(NamedTuple):
     line: str
     cells: list[str]
-    column: int  # of the sequences
-
-    @property
-    def text(self) -> str:
-        return self.cell(self.column)
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def _headings(top: list[_Row]) -> int:
+def _headings(top: list[_Row], column: int) -> int:
     """Return how many of the rows up to the first sequence are headings, or stand above those."""
     for count, row in reversed(list(enumerate(top[:-1], 1))):
-        is_heading = _HEADING.search(row.text) or _NAME_HEADING.fullmatch(row.cell(0))
-        if is_heading and not any(_BASES.search(above.text) for above in top[:count]):
+        is_heading = _HEADING.search(row.cell(column)) or _NAME_HEADING.fullmatch(row.cell(0))
+        if is_heading and not any(_BASES.search(above.cell(column)) for above in top[:count]):
             return count
     return 0
 
 
-def _is_title(row: _Row, separator: str) -> bool:
+def _is_title(row: _Row, column: int, separator: str) -> bool:
     """Tell a title from a first row whose sequence is faulty, short or absent."""
     if _BASES.search(row.line):
         return False
     if len(row.cells) == 1 or row.line[0] == "#" or separator == " ":
         return True
-    return bool(re.search("[A-Z][a-z]{2}|[a-z]{2} |^\\d", row.text))
+    return bool(re.search("[A-Z][a-z]{2}|[a-z]{2} |^\\d", row.cell(column)))
 
 
-def _layout(head: str) -> tuple[str, list[int]] | None:
-    """Return the separator that gives columns of sequences and one of names, and those columns."""
-    lines = _first_rows(head)
+def _layout(head: str) -> tuple[str, list[int], list[list[str]]]:
+    """Return the separator, the columns of sequences if it gives names too, and the first rows."""
     for separator in ("\t", ";", ",", ":", *_SPACES):
-        rows = [_cells(line, separator) for line in lines]
+        rows = [row.cells for row in islice(_rows(io.StringIO(head), separator), _JUDGED_ROWS)]
         width = max(map(len, rows), default=0)
         columns = [
             column
@@ -123,10 +112,10 @@ def _layout(head: str) -> tuple[str, list[int]] | None:
         # Before numbers, such letters are the names of a matrix or of points.
         named = _mostly([bool(_WORD.search("".join(row[1:2]))) for row in rows])
         if columns == [0] and _mostly([len(row) > 1 for row in rows]) and not named:
-            return None
+            break
         if 0 < len(columns) < width and (columns != [0] or named):
-            return separator, columns
-    return None
+            return separator, columns, rows
+    return "", [], []
 
 
 def _mostly(found: list[bool]) -> bool:
@@ -134,32 +123,13 @@ def _mostly(found: list[bool]) -> bool:
     return True in found and 2 * sum(found) > len(found) - min(1 + sum(found), found.index(True))
 
 
-def _first_rows(head: str) -> list[str]:
-    return list(islice(_whole_rows(io.StringIO(head)), _ROWS_TO_JUDGE_BY))
-
-
-def _whole_rows(lines: Iterable[str]) -> Iterator[str]:
-    """Yield the lines that hold something, joining those that a cell in quotes runs over."""
-    lines = filter(lambda line: line.strip(" \t\n;,"), lines)
-    for line in lines:
-        parts = [line]
-        if line.count('"') % 2 and _OPEN_QUOTE.search(line):
-            for part in lines:
-                parts.append(part)
-                if part.count('"') % 2:
-                    break
-        if len(parts) > 1 and _CLOSING_QUOTE.match(parts[-1]):
-            yield "".join(parts).replace("\n", " ")
-        else:  # a stray quote is text
-            yield from parts
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    if separator in _SPACES:
-        return re.split(separator, line.strip(), maxsplit=1)
-    cell = rf'(?:^|(?<={separator}))(?: *"((?:[^"]|"")*)" *|([^{separator}]*))(?:{separator}|$)'
-    found = zip(range(_MOST_COLUMNS), re.finditer(cell, line.rstrip("\n")), strict=False)
-    return [(match[2] or (match[1] or "").replace('""', '"')).strip() for _, match in found]
+def _rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
+    for _, whole in whole_lines((line for line in lines if line.strip(" \t\n;,")), separator[0]):
+        line = whole.replace("\n", " ")
+        if separator in _SPACES:
+            yield _Row(line, re.split(separator, line.strip(), maxsplit=1))
+        else:
+            yield _Row(line, split_cells(line, separator)[:_MOST_COLUMNS])
 
 
 def _is_sequence(cell: str) -> bool:

@@ -1,8 +1,5 @@
 """Matrices, points, words and metadata in; matrices and tables out.
 
-In: `grid` gives the cells of a text (`separators`) or a `workbook`, and `number_table` their
-`header` and `numbers`. `reader` then chooses `matrix_reader` or `phylip_matrix` (both end in
-`folding`), `points_reader` or `words_reader`. `metadata` reads a grid as text, and `matching`
-finds a name that is spelled loosely. Out: `delimited` and `matrix_writer`.
-`cluster_table` is written, and read back.
+`grid` gives the cells of a text or a workbook, `number_table` their `header` and `numbers`, and
+`reader` chooses the reader of one kind. `delimited` knows how a cell is spelled, in and out.
 """

@@ -1,4 +1,4 @@
-"""How a cell is spelled in TSV and CSV: its quotes, and the apostrophe that keeps it text."""
+"""Cells as text, written and read: their quotes, and the apostrophe that keeps one text."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +14,7 @@ SEPARATORS = {"tsv": "\t", "csv": ","}
 _NEEDS_QUOTES = {"tsv": re.compile(r'[\t\r\n"]'), "csv": re.compile(r'[,;\t\r\n"]')}
 # Text that has apostrophes before its sign gets one more, so that taking one off is always right.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_QUOTED = r'"((?:[^"]++|"")*+)"'
 _ROWS_IN_CHUNK = 4096
 
 
@@ -38,3 +39,27 @@ def cell_text(cell: Cell, kind: str) -> str:
 def without_apostrophe(cell: str) -> str:
     """Return a CSV cell as it was before `cell_text` kept it from being a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    """Return a line's cells, trimmed. Quotes that are not around a whole cell are text."""
+    mark = re.escape(separator)
+    cell = rf"(?:^|(?<={mark})) *+(?:{_QUOTED} *|([^{mark}]*))(?:{mark}|$)"
+    found = re.findall(cell, line.rstrip("\n"))
+    return [(bare or inner.replace('""', '"')).strip() for inner, bare in found]
+
+
+def whole_lines(lines: Iterable[str], separator: str) -> Iterator[tuple[int, str]]:
+    """Yield the lines with their numbers, joining those that a cell in quotes runs over."""
+    numbered, mark = enumerate(lines, 1), re.escape(separator)
+    opening = rf'(?:^|{mark}) *+"(?:[^"]++|"")*+$'
+    for number, line in numbered:
+        parts = [line]
+        if '"' in line and line.count('"') % 2 and re.search(opening, line):
+            for _, part in numbered:
+                parts.append(part)
+                if part.count('"') % 2:
+                    break
+            if re.match(rf"{_QUOTED} *(?:{mark}|$)", '"' + "".join(parts[1:])):
+                parts = ["".join(parts)]
+        yield from enumerate(parts, number)

@@ -1,15 +1,15 @@
 """The one reader of cells: any delimited text or workbook, as a stream of rows."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import TypeVar
 
-from phylocah.errors import PhylocahError
-from phylocah.io.tables.delimited import without_apostrophe
-from phylocah.io.tables.numbers import is_missing, is_number
+from phylocah.errors import PhylocahError, quoted
+from phylocah.io.tables.delimited import split_cells, whole_lines, without_apostrophe
+from phylocah.io.tables.numbers import is_number, is_text
 from phylocah.io.tables.separators import SPACES, separator_of
 from phylocah.io.text import Source
 
@@ -20,7 +20,7 @@ _SAMPLE_ROWS = 8
 _JOIN = "\0"  # between cells that are already apart; no cell can hold it
 _NO_BREAK_SPACE = "\u00a0"
 _DECORATION = re.compile(r"```\w*+|sep=.?|(?=.*---)\|[-:| ]*+")
-_QUOTED_FIRST = re.compile(r'"((?:[^"]|"")*+)"')
+_T = TypeVar("_T", str, "Row")
 _WORD = re.compile(r"\s*+(\S++)")
 
 
@@ -54,6 +54,10 @@ class Row:
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    @property
+    def place(self) -> str:
+        return f"line {self.line:,}" + (f" ({quoted([self.first])})" if self.first else "")
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -76,13 +80,7 @@ def grid_of(source: Source) -> Grid:
         top = top_lines(source.lines)
         separator = separator_of([line for line in top if not _is_decoration(line)])
         rows = split_lines(chain(top, source.lines), separator)
-    sample, size, whole = [], 0, True
-    for row in rows:
-        sample.append(row)
-        size += 1 + len(row.first) + len(row.rest)
-        if size > _SAMPLE_CHARACTERS and len(sample) >= _SAMPLE_ROWS:
-            whole = False
-            break
+    sample, whole = _start(rows, lambda row: 1 + len(row.first) + len(row.rest))
     if not sample:
         raise PhylocahError("it is empty")
     if any(row.first for row in sample):
@@ -93,24 +91,28 @@ def grid_of(source: Source) -> Grid:
 
 def top_lines(lines: Iterator[str]) -> list[str]:
     """Take from `lines` enough of them to tell the form of a table."""
-    top, size, filled = [], 0, 0
-    for line in lines:
-        top.append(line)
-        size, filled = size + len(line), filled + (not line.isspace())
+    return _start(lines, lambda line: 0 if line.isspace() else len(line))[0]
+
+
+def _start(rows: Iterator[_T], length: Callable[[_T], int]) -> tuple[list[_T], bool]:
+    """Take the first rows, and tell whether they are all."""
+    taken, size, filled = [], 0, 0
+    for row in rows:
+        taken.append(row)
+        size, filled = size + length(row), filled + (length(row) > 0)
         if size > _SAMPLE_CHARACTERS and filled >= _SAMPLE_ROWS:
-            break
-    return top
+            return taken, False
+    return taken, True
 
 
 def split_lines(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """Yield the rows of delimited text, without the empty ones."""
-    numbered = enumerate(lines, 1)
-    for number, line in numbered:
+    for number, line in whole_lines(lines, separator):
         if _is_decoration(line):
             continue
         if _JOIN in line:
             raise PhylocahError(f"line {number:,} holds binary data; give a table as text or .xlsx")
-        row = _split(number, line, separator, numbered)
+        row = _split(number, line, separator)
         if separator in ",;" and (row.first.startswith("'") or "'" in row.rest):
             row = Row.of(number, [without_apostrophe(cell) for cell in row.cells])
         if row.first or any(row.cells):
@@ -122,33 +124,23 @@ def _is_decoration(line: str) -> bool:
     return line.startswith(("`", "sep=", "|")) and bool(_DECORATION.fullmatch(line.rstrip()))
 
 
-def _split(number: int, line: str, separator: str, following: Iterator[tuple[int, str]]) -> Row:
-    if separator == SPACES and '"' not in line:
-        return _split_at_spaces(number, line)
-    if '"' not in line:
-        first, _, rest = line.partition(separator)
-        padded = line.endswith(separator + "\n")
-        return Row(number, first.strip(), rest.rstrip(separator + " \r\n"), separator, padded)
-    name = _QUOTED_FIRST.match(line)
-    if name and separator != SPACES and line.startswith(separator, name.end()):
-        rest = line[name.end() + 1 :].rstrip(separator + " \r\n")
-        if '"' not in rest:  # as R writes a matrix
-            return Row(number, name[1].replace('""', '"').strip(), rest, separator)
+def _split(number: int, line: str, separator: str) -> Row:
     if separator == SPACES:
+        if '"' not in line:
+            return _split_at_spaces(number, line)
         line = line.strip().replace("\t", " ")
-    lines = chain([line], (text for _, text in following))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        return Row.of(number, next(reader))
-    except csv.Error:
-        if reader.line_num == 1 and line.count('"') % 2 == 0:  # they are part of the text
-            return Row.of(number, [_bare(cell.strip()) for cell in line.split(separator)])
-    raise PhylocahError(f'a quote (") on line {number:,} is not closed; close it or remove it')
-
-
-def _bare(cell: str) -> str:
-    whole = _QUOTED_FIRST.fullmatch(cell)
-    return whole[1] if whole else cell
+    first, _, rest = line.partition(separator)
+    unpaired = '"' in line and line.count('"') % 2
+    if separator == SPACES or '"' in rest or unpaired:
+        cells = split_cells(line, separator)
+        if unpaired and any(cell.startswith('"') for cell in cells):
+            raise PhylocahError(
+                f'a quote (") on line {number:,} is not closed; close it or remove it'
+            )
+        return Row.of(number, cells)
+    first = split_cells(first, separator)[0] if '"' in first else first.strip()  # as R writes names
+    padded = line.endswith(separator + "\n")
+    return Row(number, first, rest.rstrip(separator + " \r\n"), separator, padded)
 
 
 def _split_at_spaces(number: int, line: str) -> Row:
@@ -156,7 +148,7 @@ def _split_at_spaces(number: int, line: str) -> Row:
     line = line.strip()
     end = 0
     for word in _WORD.finditer(line):
-        if end and (is_number(word[1]) or is_missing(word[1])):
+        if end and not is_text(word[1]):
             break
         end = word.end()
         if is_number(word[1]):

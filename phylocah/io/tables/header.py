@@ -1,6 +1,7 @@
-"""Find the header of a table of numbers, among titles above it and data below."""
+"""Find the header of a table, among titles above it and data below."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_high
@@ -8,10 +9,10 @@ from statistics import median_high
 from phylocah.cah.items.matching import NameIndex, loose
 from phylocah.errors import quoted, warn
 from phylocah.io.tables.grid import Row
-from phylocah.io.tables.numbers import is_missing, is_number
+from phylocah.io.tables.numbers import is_missing, is_number, is_text
 from phylocah.io.tables.separators import SPACES
 
-MOST_TITLE_ROWS = 30
+_MOST_TITLE_ROWS = 30
 
 _NAMES_TITLE = re.compile(
     r"#?(sample|echantillon|individual|individu|ind|item|objec?t|point|patient|subject|sujet|eleve"
@@ -35,13 +36,14 @@ def header_cells(row: Row) -> list[str]:
 
 def find_header(rows: Sequence[Row]) -> tuple[Row | None, list[Row]]:
     """Return the header, if there is one, and the rows of data."""
-    counts = [sum(map(is_number, row.cells)) for row in rows[: 2 * MOST_TITLE_ROWS]]
-    if len(rows) > 2 and rows[2].rest and _is_count(rows[0], rows[1]):
-        leave_out(rows[:1], "above the table")  # a count of items, or a year
+    counts = [sum(map(is_number, row.cells)) for row in rows[: 2 * _MOST_TITLE_ROWS]]
+    alone = not rows[0].rest and rows[0].first.isdigit()  # a count of items, or a year
+    if alone and len(rows) > 2 and rows[2].rest and not is_number(rows[1].first):
+        leave_out(rows[:1], "above the table")
         return find_header(rows[1:])
     usual = median_high([count for count in counts if count] or [0])
     top: list[Row] = []
-    for place, row in enumerate(rows[:MOST_TITLE_ROWS]):
+    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         if not (top and _continues(top[-1], row)) and _lists_the_rows(row, rows[place + 1 :]):
             return _headed_by(place, rows)
         if counts[place] >= usual:
@@ -68,6 +70,16 @@ def find_header(rows: Sequence[Row]) -> tuple[Row | None, list[Row]]:
     return None, list(rows[start:])
 
 
+def text_header(rows: Sequence[Row]) -> tuple[Row, list[Row]]:
+    """With no numbers to go by, the header is the first row that is about as long as most."""
+    usual = Counter(len(row.cells) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
+    start = next((k for k, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _may_head(row, usual)), 0)
+    if _spans(rows[start], rows[start + 1 :]):
+        start += 1
+    below = rows[start + 2 :]
+    return _headed_by(start, rows, units=bool(below) and all(row.first for row in below))
+
+
 def is_note(row: Row) -> bool:
     """Tell a remark, such as "Source: INSEE", from a name whose values are missing."""
     return len(row.cells) == 1 and bool(re.search(r"^#|:|\S\s+\S+\s+\S", row.first))
@@ -84,15 +96,15 @@ def leave_out(rows: Sequence[Row], where: str) -> None:
         warn(f"left out {lines} {rows[0].line:,}, {where}: {quoted(texts, 3)}")
 
 
-def _headed_by(place: int, rows: Sequence[Row]) -> tuple[Row, list[Row]]:
+def _headed_by(place: int, rows: Sequence[Row], units: bool = True) -> tuple[Row, list[Row]]:
     leave_out(rows[:place], "above the header")
     body = list(rows[place + 1 :])
-    if body and is_units(body[0]):
+    if units and body and _is_units(body[0]):
         leave_out([body.pop(0)], "under the header")
     return rows[place], body
 
 
-def is_units(row: Row) -> bool:
+def _is_units(row: Row) -> bool:
     """Tell a row such as ",cm,kg" or "-,(cm),(kg)"."""
     if len(row.cells) < 2 or any(map(is_number, row.cells)):
         return False
@@ -113,10 +125,6 @@ def _continues(above: Row, row: Row) -> bool:
     return row.first == "-" and _filled(above) == len(row.cells)  # under the header
 
 
-def _is_count(row: Row, below: Row) -> bool:
-    return not row.rest and row.first.isdigit() and not is_number(below.first)
-
-
 def _filled(row: Row) -> int:
     return sum(cell not in ("", "-") for cell in header_cells(row))
 
@@ -130,22 +138,16 @@ def _lists_the_rows(row: Row, below: Sequence[Row]) -> bool:
         wide = any(len(other.cells) > 2 for other in below)  # or these are points in the plane
         return same and wide and bool(names) and len(below[0].cells) in (2, len(cells) + 1)
     marked = row.first and is_missing(row.first) and below and below[0].cell(1) == row.first
-    if (
-        marked and row.rest and all(map(is_number, cells[1:]))
-    ):  # the corner is on a diagonal of dashes
+    if marked and row.rest and all(map(is_number, cells[1:])):  # on a diagonal of dashes
         return cells[1:] == [str(k) for k in range(1, len(cells))]
-    lasts = [other.cells[-1] for other in below if _ends_in_text(other)]
-    if 2 * len(lasts) > len(below) and all(is_number(name) or is_missing(name) for name in names):
+    lasts = [other.cells[-1] for other in below if other.rest and is_text(other.cells[-1])]
+    if 2 * len(lasts) > len(below) and not any(map(is_text, names)):
         # The names may be at the right, and then the first column only repeats a few numbers.
         if _lists(row, lasts):
             return True
         if is_number(row.first):
             return False
     return _lists(row, names)
-
-
-def _ends_in_text(row: Row) -> bool:
-    return len(row.cells) > 1 and not is_number(row.cells[-1]) and not is_missing(row.cells[-1])
 
 
 def _lists(row: Row, names: Sequence[str]) -> bool:
@@ -170,3 +172,17 @@ def _is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
         return below[0].first != row.first  # "Point 1 3 4" is data
     years = len(others) > 1 and all(map(_YEAR.fullmatch, others))
     return years and not any(map(_YEAR.fullmatch, below[0].cells[1:]))
+
+
+def _may_head(row: Row, usual: int) -> bool:
+    remark = row.first.endswith(":") or row.first.startswith("# ")
+    return len(row.cells) >= max(min(2, usual), usual - 1) and not (remark and len(row.cells) < 3)
+
+
+def _spans(row: Row, below: Sequence[Row]) -> bool:
+    """Tell a row of titles for groups of columns, which leaves gaps that the next row fills."""
+    if len(below) < 2 or not all(below[0].cells[1:]):
+        return False
+    gaps = sum(not row.cell(k) for k in range(1, len(below[0].cells)))
+    # A header that only lacks its corner, or its last title, has no empty cell to show for it.
+    return gaps > 0 and (row.padded or "" in row.cells[1:])

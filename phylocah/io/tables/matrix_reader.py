@@ -15,26 +15,26 @@ from phylocah.io.tables.matrix_rows import FromSimilarities, folded
 from phylocah.io.tables.number_table import NumberTable, Record, slope
 from phylocah.runtime.arrays import Floats
 
+Rows = Iterator[tuple[int, Floats]]
+
 
 def matrix_of(table: NumberTable, similarity: bool | None) -> DistanceMatrix:
     columns = [column for column, title in enumerate(table.titles) if title]
     titles = [table.titles[column] for column in columns]
-    if titles:
-        checked_names(titles, len(titles))
-    index = NameIndex(titles)
+    index = NameIndex(checked_names(titles, len(titles)) if titles else [])
     records: Iterable[Record] = _without_remarks(table, index)
-    if not (side := half_side(table)):
-        size = len(titles) or max(len(_present(table.sample[0].values)), _rows_seen(table))
-        names = list(checked_names(titles or None, size))
-        order: list[int] = []
-        rows = _square_rows(records, names, index, columns, order)
-    else:
+    order: list[int] = []  # of the rows, filled in as they come
+    if side := half_side(table):
         records = list(records)
         if table.named and any(index.find(record.name) is not None for record in records):
             names, order, rows = _titled_half(records, index, columns, side)
         else:
             names, rows = _bare_half(records, titles, table.named, side)
-            order = list(range(len(names)))
+    else:
+        seen = sum(len(r.values) > 0 and not is_total(r.name) for r in table.sample)
+        size = len(titles) or max(len(_present(table.sample[0].values)), seen)
+        names = list(checked_names(titles or None, size))
+        rows = _square_rows(_matched(records, index, names), names, columns or range(size), order)
     matrix = folded(names, rows, similarity, table.percentages)
     if order == sorted(order):
         return matrix
@@ -69,10 +69,6 @@ def _present(values: Floats) -> Floats:
     return values[~np.isnan(values)]
 
 
-def _rows_seen(table: NumberTable) -> int:
-    return sum(len(r.values) > 0 and not is_total(r.name) for r in table.sample)
-
-
 def _without_remarks(table: NumberTable, index: NameIndex) -> Iterator[Record]:
     for record in table:
         remark = is_total(record.name) if len(record.values) else is_note(record.row)
@@ -92,51 +88,57 @@ def _under_titles(record: Record, columns: Sequence[int]) -> Floats:
     row = padded(values, 0, max(len(values), columns[-1] + 1))[list(columns)]
     if len(_present(row)) < len(_present(values)):
         raise PhylocahError(
-            f"{record.place} has a value outside the {counted(size, 'column')} of the matrix; "
+            f"{record.row.place} has a value outside the {counted(size, 'column')} of the matrix; "
             "remove it, or give its column a name"
         )
     return row
 
 
-def _square_rows(
-    records: Iterable[Record],
-    names: list[str],
-    index: NameIndex,
-    columns: Sequence[int],
-    order: list[int],
-) -> Iterator[tuple[int, Floats]]:
-    """Yield each row with its place, while filling in `names` and the `order` of the rows."""
-    size, seen, renamed = len(names), set[int](), []
-    columns = columns or range(size)
-    for place, record in enumerate(records):
+def _matched(
+    records: Iterable[Record], index: NameIndex, names: list[str], start: int = 0
+) -> Iterator[tuple[int, Record]]:
+    """Yield each row with the place of its column, and give `names` the rows' spelling."""
+    seen, renamed = set(), []
+    for place, record in enumerate(records, start):
         item = index.find(record.name)
         if item is None:  # "Chimp" for "Chimpanzé": the symmetry will bear it out
-            if place >= size or place in seen:
-                raise PhylocahError(
-                    f"{record.place} has no column of its own among the {size:,} of the matrix; "
-                    "give rows and columns the same names"
-                )
+            if not 0 <= place < len(names) or place in seen:
+                raise _no_column(record, len(names))
             item = place
-            renamed += [record.name] * bool(index.names and record.name)
+            if index.names and record.name:
+                renamed.append(record.name)
         if item in seen:
             raise PhylocahError(
-                f"{record.place} is a second row for the column {quoted([names[item]])}; "
+                f"{record.row.place} is a second row for the column {quoted([names[item]])}; "
                 "give rows and columns the same names, once each"
             )
-        row = _under_titles(record, columns)
-        for other in np.flatnonzero(np.isnan(row))[:2]:
-            if other != item:
-                raise record.no_value(columns[other], names[other], "a matrix needs every distance")
         names[item] = record.name or names[item]
         seen.add(item)
+        yield item, record
+    _tell_renamed(renamed)
+
+
+def _no_column(record: Record, size: int) -> PhylocahError:
+    return PhylocahError(
+        f"{record.row.place} has no column of its own among the {size:,} of the matrix; "
+        "give rows and columns the same names"
+    )
+
+
+def _square_rows(
+    rows: Iterable[tuple[int, Record]], names: list[str], columns: Sequence[int], order: list[int]
+) -> Rows:
+    for item, record in rows:
+        row = _under_titles(record, columns)
+        if gaps := [other for other in np.flatnonzero(np.isnan(row)).tolist() if other != item]:
+            raise record.no_value(columns[gaps[0]], names[gaps[0]], "a matrix needs every distance")
         order.append(item)
         yield item, row
-    if len(seen) < size:
+    if rowless := sorted(set(range(len(names))) - set(order)):
         raise PhylocahError(
-            f"the matrix has {counted(size, 'column')} but {counted(len(seen), 'row')}: there is "
-            f"none for {quoted(names[item] for item in range(size) if item not in seen)}"
+            f"the matrix has {counted(len(names), 'column')} but {counted(len(order), 'row')}: "
+            f"there is none for {quoted(names[item] for item in rowless)}"
         )
-    _tell_renamed(renamed)
 
 
 def _tell_renamed(names: Sequence[str]) -> None:
@@ -146,38 +148,28 @@ def _tell_renamed(names: Sequence[str]) -> None:
 
 def _titled_half(
     records: Sequence[Record], index: NameIndex, columns: Sequence[int], side: int
-) -> tuple[list[str], list[int], Iterator[tuple[int, Floats]]]:
+) -> tuple[list[str], list[int], Rows]:
     """Place a half whose header names its columns. With no diagonal, it may lack an end of each."""
     titles, found = list(index.names), [index.find(record.name) for record in records]
     known = [item for item in found if item is not None]
     in_order = known == sorted(known)
-    ahead = int(found[0] is None and side < 0 and found[1:2] in ([0], []))
-    behind = int(found[-1] is None and side > 0 and found[-2:-1] in ([len(titles) - 1], []))
-    names = [records[0].name] * ahead + titles + [records[-1].name] * behind
+    before = [records[0].name] if found[0] is None and side < 0 and found[1:2] in ([0], []) else []
+    beyond = found[-1] is None and side > 0 and found[-2:-1] in ([len(titles) - 1], [])
+    names, ahead = before + titles + ([records[-1].name] if beyond else []), len(before)
     offset = next(item + ahead - k for k, item in enumerate(found) if item is not None)
-    items = [k + offset if item is None else item + ahead for k, item in enumerate(found)]
-    uses, renamed = Counter(items), []
-    for record, item, match in zip(records, items, found, strict=True):
-        if not 0 <= item < len(names) or uses[item] > 1 or (match is None and not in_order):
-            raise PhylocahError(
-                f"{record.place} has no column of its own in the matrix; "
-                "give rows and columns the same names, once each"
-            )
-        renamed += [record.name] * (match is None and names[item] != record.name)
-        names[item] = record.name
-    _tell_renamed(renamed)
+    if None in found and not in_order:
+        raise _no_column(records[found.index(None)], len(names))
+    items = [item for item, _ in _matched(records, NameIndex(names.copy()), names, offset)]
     # Typed with spaces, an upper half has no empty cells to hold its rows in place.
     packed = in_order and side < 0 and slope([len(record.values) for record in records]) < 0
 
-    def rows() -> Iterator[tuple[int, Floats]]:
+    def rows() -> Rows:
         for place, (record, item) in enumerate(zip(records, items, strict=True)):
             if packed:
                 values = _exactly(record, record.values, len(records[0].values) - place, len(names))
                 yield item, padded(values, len(names) - len(values), len(names))
             else:
                 yield item, padded(_under_titles(record, columns), ahead, len(names))
-        for item in rowless:
-            yield item, np.full(len(names), np.nan)
 
     rowless = sorted(set(range(len(names))) - set(items))
     return names, sorted(items + rowless) if in_order else items + rowless, rows()
@@ -186,7 +178,7 @@ def _titled_half(
 def _exactly(record: Record, values: Floats, count: int, size: int) -> Floats:
     if len(values) != count or count > size:
         raise PhylocahError(
-            f"{record.place} has {counted(len(values), 'value')} where this half of a matrix "
+            f"{record.row.place} has {counted(len(values), 'value')} where this half of a matrix "
             f"needs {max(0, min(count, size)):,}; correct that row"
         )
     return values
@@ -194,7 +186,7 @@ def _exactly(record: Record, values: Floats, count: int, size: int) -> Floats:
 
 def _bare_half(
     records: Sequence[Record], titles: Sequence[str], named: bool, side: int
-) -> tuple[list[str], Iterator[tuple[int, Floats]]]:
+) -> tuple[list[str], Rows]:
     """Place a half by its shape alone. An upper half is a lower one read from its far corner."""
     records = records[::side]
     halves = [_present(record.values)[::side] for record in records]
@@ -208,15 +200,13 @@ def _bare_half(
     elif skipped:
         raise PhylocahError(
             f"the half matrix has no diagonal, so the item {'before' if side > 0 else 'after'} "
-            f"{records[0].place} has no name; add a row that holds only its name"
+            f"{records[0].row.place} has no name; add a row that holds only its name"
         )
     else:
         names = [record.name for record in records[::side]]
         _tell_renamed(names if titles else [])
 
-    def rows() -> Iterator[tuple[int, Floats]]:
-        if skipped:
-            yield range(size)[::side][0], np.full(size, np.nan)
+    def rows() -> Rows:
         for place, (record, values) in enumerate(zip(records, halves, strict=True), skipped):
             row = padded(_exactly(record, values, place + diagonal, size), 0, size)
             yield range(size)[::side][place], row[::side]

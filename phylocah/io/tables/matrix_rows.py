@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from math import isnan
 
 import numpy as np
@@ -29,14 +30,15 @@ def folded(
 ) -> DistanceMatrix:
     """Return the matrix of `rows`: each an item's place and its value for every item, or NaN.
 
-    Every item has one row, in any order. `names` may be filled in as the rows come.
+    An item has at most one row, in any order. `names` may be filled in as the rows come.
     """
     size = len(names)
     values = own_matrix(size)
     origins = np.array([row_origin(size, item) for item in range(size)])
     diagonal, done = np.full(size, np.nan), np.zeros(size, dtype=bool)
     with stage("Reading the matrix", size) as advance:
-        for item, row in rows:
+        rowless = ((item, np.full(size, np.nan)) for item in range(size) if not done[item])
+        for item, row in chain(rows, rowless):
             after = values[row_start(size, item) : row_start(size, item + 1)]
             before = origins[:item] + item
             mirror = np.concatenate([values[before], [np.nan], after])
@@ -52,8 +54,8 @@ def folded(
         with np.errstate(over="ignore"):  # DistanceMatrix refuses what is that large
             np.round(np.subtract(scale, values, out=values), 12, out=values)
         return FromSimilarities(values, names, scale)
-    for item in np.flatnonzero(np.nan_to_num(diagonal))[:1]:
-        DistanceMatrix([[diagonal[item]]], [names[item]])  # it names the cell
+    if (wrong := np.flatnonzero(np.nan_to_num(diagonal))).size:
+        DistanceMatrix([[diagonal[wrong[0]]]], [names[wrong[0]]])  # it names the cell
     return DistanceMatrix(values, names)
 
 
@@ -62,11 +64,9 @@ def _reconciled(
 ) -> Floats:
     """Return one value for each pair, from the cells on the two sides of the diagonal."""
     merged = np.fmax(earlier, later)
-    for other in others[np.isnan(merged)][:1]:
-        raise PhylocahError(
-            f"the cell for {quoted([names[other]])} and {quoted([names[item]])} has no number; "
-            "fill it in"
-        )
+    if (empty := others[np.isnan(merged)]).size:
+        both = f"{quoted([names[empty[0]]])} and {quoted([names[item]])}"
+        raise PhylocahError(f"the cell for {both} has no number; fill it in")
     sizes = np.fmax(np.abs(earlier), np.abs(later))
     gaps = np.nan_to_num(np.abs(earlier / 2 - later / 2) / np.fmax(sizes, 1e-300))
     if gaps[worst := int(gaps.argmax())] > 0:
@@ -101,10 +101,10 @@ def _similarity_scale(
     if largest > scale * (1 + 1e-9):
         at, size = int(values.argmax()), len(names)
         row = next(item for item in range(size) if row_start(size, item + 1) > at)
+        both = f"{quoted([names[row]])} and {quoted([names[at - row_origin(size, row)]])}"
         raise PhylocahError(
-            f"the similarity of {quoted([names[row]])} and "
-            f"{quoted([names[at - row_origin(size, row)]])} is {largest:g}, above the {scale:g} of "
-            "identical items; correct that cell, or the diagonal if these are distances"
+            f"the similarity of {both} is {largest:g}, above the {scale:g} of identical items; "
+            "correct that cell, or the diagonal if these are distances"
         )
     np.minimum(values, scale, out=values)
     if asked is None:

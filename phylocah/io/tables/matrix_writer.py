@@ -51,20 +51,16 @@ def _all_whole(values: Floats) -> bool:
 
 def _phylip_labels(names: Sequence[str]) -> list[bytes]:
     """Return the names whole, padded to PHYLIP's columns, which it counts in bytes."""
-    labels = [
-        (
-            cell_text(name.ljust(PHYLIP_NAME_WIDTH), "tsv") if _NEEDS_QUOTES.search(name) else name
-        ).encode()
-        for name in names
-    ]
-    unfit = [
-        name
-        for name, label in zip(names, labels, strict=True)
-        if len(label) > PHYLIP_NAME_WIDTH or _REFUSED_BY_PHYLIP.search(name)
-    ]
+    labels, unfit = [], []
+    for name in names:
+        padded = name.ljust(PHYLIP_NAME_WIDTH)
+        label = (cell_text(padded, "tsv") if _NEEDS_QUOTES.search(name) else name).encode()
+        labels.append(label.ljust(PHYLIP_NAME_WIDTH))
+        if len(label) > PHYLIP_NAME_WIDTH or _REFUSED_BY_PHYLIP.search(name):
+            unfit.append(name)
     if unfit:
         warn(
             f"the PHYLIP matrix keeps {quoted(unfit, 3)} whole (relaxed PHYLIP), but PHYLIP's own "
             f"programs need names of at most {PHYLIP_NAME_WIDTH} characters without ():;,[]"
         )
-    return [label.ljust(PHYLIP_NAME_WIDTH) for label in labels]
+    return labels

@@ -8,13 +8,7 @@ from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.grid import Row, grid_of
-from phylocah.io.tables.header import (
-    MOST_TITLE_ROWS,
-    header_cells,
-    is_units,
-    leave_out,
-    titles_names,
-)
+from phylocah.io.tables.header import header_cells, text_header, titles_names
 from phylocah.io.tables.separators import SPACES
 from phylocah.io.text import opened
 
@@ -27,7 +21,7 @@ def read_rows(path: PathLike) -> list[list[str]]:
         if grid.separator == SPACES:
             words = [Row.of(row.line, header_cells(row)) for row in rows]
             rows = words if len(words[0].cells) > 1 else rows
-        header, body = _header_and_body(rows)
+        header, body = text_header(rows)
         titles = header.cells
         if not body:
             raise PhylocahError(f"it has a header ({quoted(titles)}) but no rows")
@@ -77,34 +71,6 @@ def read_metadata(path: PathLike, names: Sequence[str]) -> dict[str, dict[str, s
         for k, title in enumerate(header)
         if k != key
     }
-
-
-def _header_and_body(rows: Sequence[Row]) -> tuple[Row, list[Row]]:
-    """The header is the first row that reaches as far right as most rows do."""
-    usual = Counter(len(row.cells) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
-    top = rows[:MOST_TITLE_ROWS]
-    start = next((k for k, row in enumerate(top) if _may_be_header(row, usual)), 0)
-    if _spans(rows[start], rows[start + 1 :]):
-        start += 1
-    leave_out(rows[:start], "above the header")
-    body = list(rows[start + 1 :])
-    if len(body) > 1 and is_units(body[0]) and all(row.first for row in body[1:]):
-        leave_out([body.pop(0)], "under the header")
-    return rows[start], body
-
-
-def _may_be_header(row: Row, usual: int) -> bool:
-    remark = row.first.endswith(":") or row.first.startswith("# ")
-    return len(row.cells) >= max(min(2, usual), usual - 1) and not (remark and len(row.cells) < 3)
-
-
-def _spans(row: Row, below: Sequence[Row]) -> bool:
-    """Tell a row of titles for groups of columns, which leaves gaps that the next row fills."""
-    if len(below) < 2 or not all(below[0].cells[1:]):
-        return False
-    gaps = sum(not row.cell(k) for k in range(1, len(below[0].cells)))
-    # A header that only lacks its corner, or its last title, has no empty cell to show for it.
-    return gaps > 0 and (row.padded or "" in row.cells[1:])
 
 
 def _rows_by_name(

@@ -34,14 +34,10 @@ class Record:
     def name(self) -> str:
         return self.row.first
 
-    @property
-    def place(self) -> str:
-        return _place(self.row)
-
     def no_value(self, column: int, title: str, advice: str) -> PhylocahError:
         cell = self.row.cell(column + 1)
         found = f"{cell!r} is not a number" if cell else "the cell is empty"
-        return PhylocahError(f"{self.place}, column {quoted([title])}: {found}; {advice}")
+        return PhylocahError(f"{self.row.place}, column {quoted([title])}: {found}; {advice}")
 
 
 def record_of(row: Row, spelling: Spelling, titles: Sequence[str] = ()) -> Record:
@@ -55,12 +51,8 @@ def record_of(row: Row, spelling: Spelling, titles: Sequence[str] = ()) -> Recor
             except PhylocahError as error:
                 title = titles[column : column + 1]
                 which = quoted(title) if any(title) else f"of value {column + 1:,}"
-                raise PhylocahError(f"{_place(row)}, column {which}: {error}") from None
+                raise PhylocahError(f"{row.place}, column {which}: {error}") from None
     return Record(row, values)
-
-
-def _place(row: Row) -> str:
-    return f"line {row.line:,}" + (f" ({quoted([row.first])})" if row.first else "")
 
 
 class NumberTable:
@@ -70,40 +62,29 @@ class NumberTable:
         header, body = find_header(grid.sample)
         if not body:
             raise PhylocahError("it has a header but no row of numbers under it")
-        self._later, self.whole = grid.later, grid.whole
-        self._numbered_names = grid.separator == SPACES and _names_end_in_number(body)
-        body = [self._with_whole_name(row) for row in body]
+        later, self.whole = grid.later, grid.whole
+        if grid.separator == SPACES and _names_end_in_number(body):
+            body, later = list(map(_with_whole_name, body)), map(_with_whole_name, later)
         titles = _aligned_titles(header, body) if header else []
         self._name_column, self._text_columns = _columns_of_text(titles, body)
         self.named = self._name_column is not None
         self.titles = self._kept(titles)
         rows = [self._named(row) for row in body]
         cells = chain.from_iterable(row.cells[1:] for row in rows)
-        self._spelling = Spelling(cells, grid.separator)
-        self.sample = [record_of(row, self._spelling, self.titles) for row in rows]
+        spelling = Spelling(cells, grid.separator)
+        self.sample = [record_of(row, spelling, self.titles) for row in rows]
+        self._later = (record_of(self._named(row), spelling, self.titles) for row in later)
         self.percentages = any("%" in row.rest for row in rows)
         if self._text_columns:
-            left = [
-                (titles[k : k + 1] or [""])[0] or str(k + 1) for k in sorted(self._text_columns)
-            ]
+            left = ["".join(titles[k : k + 1]) or str(k + 1) for k in sorted(self._text_columns)]
             warn(f"left out {counted(len(left), 'column')} of text: {quoted(left)}")
 
     def __iter__(self) -> Iterator[Record]:
-        yield from self.sample
-        for row in self._later:
-            yield record_of(self._named(self._with_whole_name(row)), self._spelling, self.titles)
-
-    def _with_whole_name(self, row: Row) -> Row:
-        if not self._numbered_names or is_note(row):
-            return row
-        number, _, rest = row.rest.partition(row.separator)
-        return Row(row.line, f"{row.first} {number}".strip(), rest, row.separator)
+        return chain(self.sample, self._later)
 
     def _named(self, row: Row) -> Row:
         """Return the row with its name first, then only its cells of numbers."""
-        if self._name_column == 0 and not self._text_columns:
-            return row
-        if is_note(row):
+        if (self._name_column == 0 and not self._text_columns) or is_note(row):
             return row
         name = "" if self._name_column is None else row.cell(self._name_column)
         return Row.of(row.line, [name, *self._kept(row.cells)])
@@ -126,6 +107,12 @@ def _names_end_in_number(body: Sequence[Row]) -> bool:
     return len(words) < len(pairs) == len(set(pairs)) and all(
         number.isdigit() and not is_number(word) for word, number in pairs
     )
+
+
+def _with_whole_name(row: Row) -> Row:
+    number, _, rest = row.rest.partition(row.separator)
+    name = f"{row.first} {number}".strip()
+    return row if is_note(row) else Row(row.line, name, rest, row.separator)
 
 
 def _aligned_titles(header: Row, body: Sequence[Row]) -> list[str]:
@@ -154,12 +141,9 @@ def _aligned_titles(header: Row, body: Sequence[Row]) -> list[str]:
 def _columns_of_text(titles: Sequence[str], body: Sequence[Row]) -> tuple[int | None, set[int]]:
     """Return the column of names, and the other columns that hold no numbers."""
     rows = [row for row in body if not is_note(row)] or body
-    texts, ids = [], []
+    texts = []
     for column in range(max(len(row.cells) for row in rows)):
         cells = [row.cell(column) for row in rows[:200]]
-        title = titles[column] if column < len(titles) else None
-        if title and titles_names(title) and all(cells) and len(set(cells)) == len(cells):
-            ids.append(column)
         filled = [cell for cell in cells if not is_missing(cell)]
         words = sum(not is_number(cell) and not _MEASURE.fullmatch(cell) for cell in filled)
         # One wrong cell does not make a column of text, even at the tip of a half matrix.
@@ -167,6 +151,7 @@ def _columns_of_text(titles: Sequence[str], body: Sequence[Row]) -> tuple[int | 
             texts.append(column)
     if 0 in texts or _first_column_names(titles, rows):
         return 0, set(texts) - {0}
+    ids = [column for column, title in enumerate(titles) if title and titles_names(title)]
     if texts and titles[texts[-1] : texts[-1] + 1] in ([], [""]):
         ids.insert(0, texts[-1])  # a matrix with its names at the right
     distinct = (k for k in ids + texts if len({row.cell(k) for row in rows} - {""}) == len(rows))

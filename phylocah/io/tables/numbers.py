@@ -2,7 +2,6 @@
 
 import re
 import struct
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from math import isinf, nan
@@ -11,11 +10,7 @@ import numpy as np
 import orjson
 
 from phylocah.errors import PhylocahError, quoted
-from phylocah.runtime.arrays import Bytes, Floats
-from phylocah.runtime.jit.kernels import Kernel
-
-_LONG_ROW = 6000  # characters: a matrix with such rows repays loading the compiler
-_EXACT_DIGITS = 15
+from phylocah.runtime.arrays import Floats
 
 _DIGITS = r"\d+(?:[.,]\d*)?|[.,]\d+"
 _GROUPED = (
@@ -24,16 +19,23 @@ _GROUPED = (
 _NUMBER = re.compile(rf"[-+−]?(?:{_DIGITS}|{_GROUPED})(?:[eE][-+]?\d+)? ?%?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3} ?%?")
 _PLAIN = str.maketrans("−", "-", " '’%")
+# Full-width signs and the many spaces. Not the whole of NFKC, which would make 102 of 10².
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_NARROW |= dict.fromkeys([0xA0, *range(0x2002, 0x200B), 0x202F, 0x205F, 0x3000], ord(" "))
 _NO_VALUE = {"", "-", "--", "–", "—", "/", "*", ".", "?", "x", "na", "n/a", "#n/a", "nan", "null"}
 
 
 def is_number(cell: str) -> bool:
-    return cell.isdecimal() or _NUMBER.fullmatch(_narrow(cell)) is not None
+    return cell.isdecimal() or _NUMBER.fullmatch(cell.translate(_NARROW)) is not None
 
 
 def is_missing(cell: str) -> bool:
     """Tell whether a cell is empty, or holds one of the marks for "no value"."""
     return cell.lower() in _NO_VALUE
+
+
+def is_text(cell: str) -> bool:
+    return not is_number(cell) and not is_missing(cell)
 
 
 class Spelling:
@@ -43,8 +45,9 @@ class Spelling:
         marks = set()
         for cell in sample:
             mark = _last_mark(cell)
-            if mark and mark not in marks and is_number(cell) and cell.count(mark) == 1:
-                marks |= set() if _THOUSANDS_OR_DECIMALS.fullmatch(_narrow(cell)) else {mark}
+            telling = mark and mark not in marks and cell.count(mark) == 1 and is_number(cell)
+            if telling and not _THOUSANDS_OR_DECIMALS.fullmatch(cell.translate(_NARROW)):
+                marks.add(mark)
         # Only where the comma is the decimal mark do spreadsheets separate with semicolons.
         self._decimal_comma = "," in marks or (separator == ";" and not marks)
         self._thousands_dot = marks == {","}
@@ -54,7 +57,7 @@ class Spelling:
         """Return the value of a cell, NaN if it has none. 75 % is 75."""
         if is_missing(cell):
             return nan
-        if not _NUMBER.fullmatch(text := _narrow(cell)):
+        if not _NUMBER.fullmatch(text := cell.translate(_NARROW)):
             raise PhylocahError(f"{quoted([cell])} is not a number; correct that cell")
         mark = _last_mark(text)
         if mark and _THOUSANDS_OR_DECIMALS.fullmatch(text):
@@ -74,17 +77,14 @@ class Spelling:
 
     def plain_row(self, text: str, separator: str) -> Floats | None:
         """Return a row's values at once if a program wrote them plainly, else None."""
-        cells = text.lstrip(separator)
-        values = self._plain_values(cells, separator)
-        if values is None or len(cells) == len(text):
-            return values
-        return np.concatenate([np.full(len(text) - len(cells), nan), values])
-
-    def _plain_values(self, cells: str, separator: str) -> Floats | None:
-        if len(cells) > _LONG_ROW and "." not in cells:
-            letters, counts = np.frombuffer(cells.encode(), np.uint8), np.empty(len(cells) + 1)
-            if found := _read_counts.sized(len(cells) ** 2)(letters, ord(separator), counts):
-                return counts[:found].copy()
+        if (cells := text.lstrip(separator)) != text:  # as in an upper half
+            values, empty = self.plain_row(cells, separator), np.full(len(text) - len(cells), nan)
+            return None if values is None else np.append(empty, values)
+        if "." not in cells and cells.encode().translate(None, separator.encode()).isdigit():
+            # Whole numbers, as in a matrix of SNPs: NumPy makes no Python object of each.
+            counts = np.fromstring(cells.replace(separator, " "), np.int64, sep=" ")
+            if len(counts) == cells.count(separator) + 1 and counts.max() < 2**53:
+                return counts.astype(np.float64)
         if separator != "," and "," in cells:
             if "." in cells or not self._decimal_comma:
                 return None
@@ -97,38 +97,6 @@ class Spelling:
                 # struct unboxes a list of floats much faster than NumPy does.
                 return np.frombuffer(struct.Struct(f"{len(listed)}d").pack(*listed))
         return None
-
-
-@Kernel
-def _read_counts(letters: Bytes, separator: int, counts: Floats) -> int:
-    """Read a row of whole numbers, as in a matrix of SNPs. Return how many, or 0 if it is not one.
-
-    orjson would make a Python object of each, which takes longer than reading its few digits.
-    """
-    found = value = digits = faults = 0
-    for letter in letters:
-        # Without branches, which numbers of varied lengths would keep mispredicting.
-        ends, digit = letter == separator, int(letter) - ord("0")
-        faults |= (digits == 0) if ends else (digit < 0) | (digit > 9) | (digits == _EXACT_DIGITS)
-        counts[found] = value
-        found += ends
-        value = 0 if ends else 10 * value + digit
-        digits = 0 if ends else digits + 1
-    counts[found] = value
-    return 0 if faults or digits == 0 else found + 1
-
-
-def _narrow(cell: str) -> str:
-    """Return a cell with ordinary spaces and digits for no-break and full-width ones."""
-    if cell.isascii():
-        return cell
-    # Not the whole of NFKC, which would make 102 of 10².
-    return "".join(
-        unicodedata.normalize("NFKC", letter)
-        if unicodedata.decomposition(letter).startswith(("<wide>", "<noBreak>", "<compat> 0020"))
-        else letter
-        for letter in cell
-    )
 
 
 def _last_mark(cell: str) -> str:

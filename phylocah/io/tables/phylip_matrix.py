@@ -10,26 +10,23 @@ import numpy as np
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, counted
 from phylocah.io.tables.grid import Row, split_lines
-from phylocah.io.tables.matrix_reader import padded
+from phylocah.io.tables.matrix_reader import Rows, padded
 from phylocah.io.tables.matrix_rows import folded
 from phylocah.io.tables.matrix_writer import PHYLIP_NAME_WIDTH
 from phylocah.io.tables.number_table import Record, record_of
 from phylocah.io.tables.numbers import Spelling, is_number
 from phylocah.io.tables.separators import SPACES
-from phylocah.runtime.arrays import Floats
 
 MAX_ITEMS = 1_000_000
 
-Splitter = Callable[[Iterable[str]], Iterator[Row]]
-# For an item's place and the number of items: the first column of its row, and its length.
-Shape = Callable[[int, int], tuple[int, int]]
+Shape = Callable[[int, int], range]  # the columns of an item's row, in a matrix of that size
 
 _SHAPES: list[Shape] = [
-    lambda item, size: (0, size),
-    lambda item, size: (0, item),
-    lambda item, size: (0, item + 1),
-    lambda item, size: (item + 1, size - item - 1),
-    lambda item, size: (item, size - item),
+    lambda item, size: range(size),
+    lambda item, size: range(item),
+    lambda item, size: range(item + 1),
+    lambda item, size: range(item + 1, size),
+    lambda item, size: range(item, size),
 ]
 _COUNT = re.compile(r"0*[1-9][0-9]{0,11}")
 _ENDS_IN_NUMBER = re.compile(r"[^,;]\s-?[\d.,]++(?:[eE][-+]?\d++)?$")
@@ -52,7 +49,9 @@ def phylip_matrix(top: list[str], later: Iterator[str], similarity: bool | None)
     size = int(next(filter(None, map(str.strip, top))))
     if size > MAX_ITEMS:
         raise PhylocahError(f"it announces {size:,} items and the limit is {MAX_ITEMS:,}")
-    splitters: list[Splitter] = [partial(split_lines, separator=SPACES)]
+    splitters: list[Callable[[Iterable[str]], Iterator[Row]]] = [
+        partial(split_lines, separator=SPACES)
+    ]
     if sum(line[0].strip() != "" and len(line.rstrip()) <= PHYLIP_NAME_WIDTH for line in top) < 3:
         splitters.append(_fixed_width)  # only the count and a half's lone name are that short
     if any("\t" in line for line in top):
@@ -62,13 +61,12 @@ def phylip_matrix(top: list[str], later: Iterator[str], similarity: bool | None)
     split, shape = max(forms, key=lambda f: _fit(_records(f[0](top), size, f[1], spelling)))
     names = [""] * size
 
-    def rows() -> Iterator[tuple[int, Floats]]:
+    def rows() -> Rows:
         for item, record in enumerate(_records(split(chain(top, later)), size, shape, spelling)):
             names[item] = record.name
-            row = padded(record.values, shape(item, size)[0], size)
-            for column in np.flatnonzero(np.isnan(record.values))[:1]:
-                raise record.no_value(int(column), str(column + 1), "a matrix needs every distance")
-            yield item, row
+            if (gaps := np.flatnonzero(np.isnan(record.values))).size:
+                raise record.no_value(gaps[0], str(gaps[0] + 1), "a matrix needs every distance")
+            yield item, padded(record.values, shape(item, size).start, size)
 
     return folded(names, rows(), similarity, percentages=False)
 
@@ -92,21 +90,19 @@ def _records(rows: Iterator[Row], size: int, shape: Shape, spelling: Spelling) -
                 f"its first line announces {counted(size, 'item')} but it ends after {item:,}; "
                 "the file may be cut short"
             )
-        parts, wanted = [record_of(row, spelling).values], shape(item, size)[1]
+        parts, wanted = [record_of(row, spelling).values], len(shape(item, size))
         found = len(parts[0])
         while found < wanted and (more := next(rows, None)) and is_number(more.first):
             rest = f"{more.first}{more.separator}{more.rest}".rstrip(more.separator)
-            parts.append(
-                record_of(Row(more.line, row.first, rest, more.separator), spelling).values
-            )
+            wrapped = Row(more.line, row.first, rest, more.separator)
+            parts.append(record_of(wrapped, spelling).values)
             found += len(parts[-1])
-        record = Record(row, np.concatenate(parts))
         if found != wanted:
             raise PhylocahError(
-                f"{record.place} has {counted(found, 'distance')} where this PHYLIP matrix of "
+                f"{row.place} has {counted(found, 'distance')} where this PHYLIP matrix of "
                 f"{counted(size, 'item')} needs {wanted:,}; correct that row or the first line"
             )
-        yield record
+        yield Record(row, np.concatenate(parts))
     if row := next(rows, None):
         raise PhylocahError(
             f"its first line announces {counted(size, 'item')} but it goes on at line "
@@ -117,9 +113,8 @@ def _records(rows: Iterator[Row], size: int, shape: Shape, spelling: Spelling) -
 def _fixed_width(lines: Iterable[str]) -> Iterator[Row]:
     """Split strict PHYLIP, whose names fill ten columns and may end in a number or touch one."""
     for number, line in enumerate(lines, 1):
-        if words := line.split():
-            if line[0].isspace():  # the rest of a wrapped row
-                yield Row(number, words[0], " ".join(words[1:]), SPACES)
-            else:
-                name, rest = line[:PHYLIP_NAME_WIDTH], line[PHYLIP_NAME_WIDTH:]
-                yield Row(number, name.strip(), " ".join(rest.split()), SPACES)
+        if line[:1].strip():
+            name, rest = line[:PHYLIP_NAME_WIDTH], line[PHYLIP_NAME_WIDTH:]
+            yield Row(number, name.strip(), " ".join(rest.split()), SPACES)
+        elif words := line.split():  # the rest of a wrapped row
+            yield Row(number, words[0], " ".join(words[1:]), SPACES)

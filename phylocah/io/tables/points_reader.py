@@ -30,7 +30,7 @@ def as_columns(lines: Iterable[str]) -> Iterator[str]:
     """Yield "A (1 ; 2)" with tabs between its cells, and titles as they are."""
     for number, line in enumerate(lines, 1):
         if point := _COORDINATES.fullmatch(line):
-            yield "\t".join([point[1]] * bool(point[1].strip()) + _numbers_of(point)) + "\n"
+            yield "\t".join([point[1], *_numbers_of(point)]).lstrip() + "\n"
         elif _TWO_NUMBERS.search(line):
             raise PhylocahError(
                 f"line {number:,} ({quoted([line.strip()])}) is not one point like the others; "
@@ -45,34 +45,30 @@ def _numbers_of(point: re.Match[str]) -> list[str]:
 
 
 def points_of(table: NumberTable) -> Points:
-    records, size = [], 0
+    records = []
     for record in table:
         if is_note(record.row):
             leave_out([record.row], "which has no numbers")
-            continue
-        if np.isnan(record.values).any() or len(record.values) < len(table.titles):
+        elif np.isnan(record.values).any() or len(record.values) < len(table.titles):
             records.append(record)
         else:  # its text will not be needed for a message
             records.append(Record(Row(record.row.line, record.name, ""), record.values))
-        size += len(record.values)
     width = max([len(table.titles), *(len(record.values) for record in records)])
     memory.require(24 * width * len(records), "the table of points", "use fewer features")
     values = np.array([padded(record.values, 0, width) for record in records])
-    if not size or np.isnan(values).all():
+    if np.isnan(values).all():
         raise PhylocahError("it has no column of numbers; for words, use --input-kind words")
     while len(records) > 2 and is_total(records[-1].name) and _sums_up(values):
-        warn(f"left out {records.pop().place}, which sums up the rows above it")
+        warn(f"left out {records.pop().row.place}, which sums up the rows above it")
         values = values[:-1]
     titles = [*table.titles, *[""] * (width - len(table.titles))]
     used = _used_columns(records, values, titles)
-    for record in records if table.named else ():
-        if not record.name:
-            raise PhylocahError(f"{record.place} has no name; give it one, or remove that row")
-    return Points(
-        values[:, used],
-        [record.name for record in records] if table.named else None,
-        features=[titles[k] or f"x{n}" for n, k in enumerate(used, 1)] if table.titles else None,
-    )
+    names = [record.name for record in records] if table.named else None
+    if names and "" in names:
+        place = records[names.index("")].row.place
+        raise PhylocahError(f"{place} has no name; give it one, or remove that row")
+    features = [titles[k] or f"x{n}" for n, k in enumerate(used, 1)] if table.titles else None
+    return Points(values[:, used], names, features=features)
 
 
 def _sums_up(values: Floats) -> bool:
@@ -91,13 +87,14 @@ def _used_columns(records: Sequence[Record], values: Floats, titles: Sequence[st
     if left := [titles[column] for column in np.flatnonzero(empty).tolist() if titles[column]]:
         warn(f"left out {counted(len(left), 'empty column')}: {quoted(left)}")
     used = np.flatnonzero(~empty).tolist()
-    for column in used if any(titles) else ():
-        if not any(titles[column:]):
+    for column in used:
+        if any(titles) and not any(titles[column:]):
             raise PhylocahError(
-                f"{records[int(missing[:, column].argmin())].place} has more cells than the "
+                f"{records[int(missing[:, column].argmin())].row.place} has more cells than the "
                 "header; give each column a title, and quote a cell that holds the separator"
             )
-    for row, place in np.argwhere(missing[:, used])[:1].tolist():
+    if missing[:, used].any():
+        row, place = np.argwhere(missing[:, used])[0]
         title = titles[used[place]] or str(used[place] + 1)
         raise records[row].no_value(used[place], title, "fill it in, or remove that row")
     return used

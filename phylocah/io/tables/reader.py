@@ -1,5 +1,6 @@
 """Read a table as what it holds: a distance matrix, points or words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,17 +12,15 @@ from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.points import Points
 from phylocah.cah.items.words import Words
-from phylocah.errors import PhylocahError, chosen, quoted
+from phylocah.errors import PhylocahError, quoted
 from phylocah.io.tables.grid import Row, grid_of, top_lines
 from phylocah.io.tables.matrix_reader import half_side, matrix_of, padded
 from phylocah.io.tables.number_table import NumberTable
-from phylocah.io.tables.numbers import is_missing, is_number
+from phylocah.io.tables.numbers import is_number, is_text
 from phylocah.io.tables.phylip_matrix import is_phylip, phylip_matrix
 from phylocah.io.tables.points_reader import as_columns, is_coordinates, points_of
 from phylocah.io.tables.words_reader import holds_words, words_of
 from phylocah.io.text import Source
-
-KINDS = ("matrix", "points", "words")
 
 
 def table_from(
@@ -31,8 +30,6 @@ def table_from(
 
     `similarity` says whether a matrix holds similarities; if None, its diagonal tells.
     """
-    if kind is not None:
-        kind = chosen(kind, dict(zip(KINDS, KINDS, strict=True)), "kind of table")
     if similarity and kind not in (None, "matrix"):
         raise PhylocahError(f"--similarity is for a matrix, not for {kind}")
     kind = "matrix" if similarity else kind
@@ -42,7 +39,7 @@ def table_from(
     lines: Iterator[str] = chain(top, source.lines)
     if kind in (None, "points") and is_coordinates(top):
         kind, lines = "points", as_columns(lines)
-    if kind is None and _is_newick("".join(top)):
+    if kind is None and re.fullmatch(r"(?s)\(.*;", text := "".join(top).strip()) and "," in text:
         raise PhylocahError("it is a Newick tree; give sequences, a distance matrix or points")
     grid = grid_of(replace(source, lines=lines))
     if kind == "words" or (kind is None and holds_words(grid.sample)):
@@ -56,10 +53,11 @@ def table_from(
     table = NumberTable(grid)
     if kind == "matrix" or (kind is None and _rows_match_columns(table)):
         return matrix_of(table, similarity)
-    if kind is None and _is_sideways(table):
+    names, width = [record.name for record in table.sample], len(table.sample[0].values)
+    if kind is None and names in (["x", "y"], ["x", "y", "z"]) and width > len(names):
         raise PhylocahError(
-            f"its rows are {quoted(record.name for record in table.sample)}, so its points seem to "
-            "be in columns; put a point on each row, or use --input-kind points to keep the rows"
+            f"its rows are {quoted(names)}, so its points seem to be in columns; "
+            "put a point on each row, or use --input-kind points to keep the rows"
         )
     if kind == "points" or not _looks_like_matrix(table):
         points = points_of(table)
@@ -75,22 +73,12 @@ def table_from(
         raise PhylocahError(f"{error} (if its rows are points, use --input-kind points)") from None
 
 
-def _is_newick(text: str) -> bool:
-    return text.lstrip().startswith("(") and "," in text and text.rstrip().endswith(";")
-
-
 def _lists_pairs(rows: Sequence[Row]) -> bool:
     """Tell rows such as "A,B,2", which start with two of the same few names."""
     pairs = [row.cells[:2] for row in rows if is_number(row.cell(2))]
-    if any(is_number(name) or is_missing(name) for pair in pairs for name in pair):
-        return False
     firsts = {first for first, _ in pairs}
-    return len(firsts) < len(pairs) and any(second in firsts for _, second in pairs)
-
-
-def _is_sideways(table: NumberTable) -> bool:
-    names = [record.name for record in table.sample]
-    return names in (["x", "y"], ["x", "y", "z"]) and len(table.sample[0].values) > len(names)
+    named = all(is_text(name) for pair in pairs for name in pair)
+    return named and len(firsts) < len(pairs) and any(second in firsts for _, second in pairs)
 
 
 def _rows_match_columns(table: NumberTable) -> bool:

@@ -38,9 +38,8 @@ def separator_of(sample: Sequence[str]) -> str:
 
 def _commas_are_decimal(lines: Sequence[str], total: int) -> bool:
     """Tell "A 1,5" and a column of 1,5 and 2 from two columns of whole numbers."""
-    if any(map(_COMMA_BETWEEN_CELLS.search, lines)):
-        return False
-    return len(lines) < total or any(len(line.split()) > 1 for line in lines)
+    between = any(map(_COMMA_BETWEEN_CELLS.search, lines))
+    return not between and (len(lines) < total or any(len(line.split()) > 1 for line in lines))
 
 
 def _splits_cleanly(lines: Sequence[str], mark: str) -> bool:

@@ -20,20 +20,18 @@ _PADDED = re.compile("0{2,20}")
 def workbook_cells(content: bytes) -> list[list[str]]:
     """Return the rows of the first visible sheet that holds a table."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
-            title, rows, others = _first_sheet(content)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not used
+            return _first_sheet(content)
     except (PhylocahError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets out whatever zipfile and the XML parser raise
         raise PhylocahError(
             f"it is not a readable .xlsx workbook ({error!s:.100}); save it again, or as CSV"
         ) from error
-    if others:
-        warn(f"read the sheet {title!r} and left out {quoted(others)}")
-    return rows
 
 
-def _first_sheet(content: bytes) -> tuple[str, list[list[str]], list[str]]:
+def _first_sheet(content: bytes) -> list[list[str]]:
     import openpyxl
 
     size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
@@ -46,25 +44,23 @@ def _first_sheet(content: bytes) -> tuple[str, list[list[str]], list[str]]:
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs write a wrong size, which would cut the table
-    filled = [sheet for sheet in sheets if any(map(_filled_cells, islice(sheet.values, _TOP_ROWS)))]
+    filled = [sheet for sheet in sheets if _width(sheet)]
     if not filled:
-        return "", [], []
+        return []
     # A sheet of notes often comes before the table.
-    sheet = next(filter(_has_columns, filled), filled[0])
+    sheet = next((sheet for sheet in filled if _width(sheet) > 1), filled[0])
     rows, cells = [], 0
     for row in sheet.iter_rows():
         if (cells := cells + 1 + len(row)) > MAX_CELLS:
             raise PhylocahError(f"the sheet has over {MAX_CELLS:,} cells; save it as CSV")
         rows.append([_text(cell) for cell in row])
-    return sheet.title, rows, [other.title for other in filled if other is not sheet]
+    if others := [other.title for other in filled if other is not sheet]:
+        warn(f"read the sheet {sheet.title!r} and left out {quoted(others)}")
+    return rows
 
 
-def _has_columns(sheet: Any) -> bool:
-    return any(_filled_cells(row) > 1 for row in islice(sheet.values, _TOP_ROWS))
-
-
-def _filled_cells(row: tuple[object, ...]) -> int:
-    return sum(value is not None for value in row)
+def _width(sheet: Any) -> int:
+    return max((len(row) - row.count(None) for row in islice(sheet.values, _TOP_ROWS)), default=0)
 
 
 def _text(cell: Any) -> str:
