@@ -11,6 +11,7 @@ Each name is imported when it is first used, so importing the package costs noth
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from phylocah.display import Displayable as _Displayable
 from phylocah.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -79,6 +80,15 @@ _HOMES = {
     }.items()
     for name in names.split()
 }
+
+
+def _show(result: Any) -> dict[str, str]:
+    from phylocah.api.notebook import mime_bundle
+
+    return mime_bundle(result)
+
+
+_Displayable.shown_by = _show
 
 if not TYPE_CHECKING:
     __all__ = sorted(_HOMES)

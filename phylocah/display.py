@@ -1,9 +1,11 @@
-"""Let a notebook show a result, without the engine knowing how to draw."""
+"""Let a notebook show a result, without the result knowing how to draw."""
 
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 
 class Displayable:
+    shown_by: ClassVar[Callable[[Any], dict[str, str]]]  # the package sets this as it loads
+
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
-        return import_module("phylocah.api.notebook").mime_bundle(self)
+        return Displayable.shown_by(self)

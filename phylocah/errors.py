@@ -3,13 +3,15 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar, get_args
 
 Choice = TypeVar("Choice")
 
 
 class PhylocahError(ValueError):
     """Bad data or an impossible request. The message says what was found and what to try."""
+
+    is_located = False
 
 
 class PhylocahWarning(UserWarning):
@@ -22,12 +24,12 @@ def warn(message: str) -> None:
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Put `place`, such as a file's name, before the message of an error raised inside."""
+    """Put `place`, such as a file's name, before an error raised inside that has none."""
     try:
         yield
     except PhylocahError as error:
-        if place and not str(error).startswith(f"{place}: "):
-            error.args = (f"{place}: {error}",)
+        if place and not error.is_located:
+            error.args, error.is_located = (f"{place}: {error}",), True
         raise
 
 
@@ -49,3 +51,8 @@ def chosen(name: str, choices: Mapping[str, Choice], kind: str) -> Choice:
         return choices[str(name).lower()]
     except KeyError:
         raise PhylocahError(f"unknown {kind} {name!r}; choose from {', '.join(choices)}") from None
+
+
+def one_among(name: str, literal: Any, kind: str) -> Any:
+    """Like `chosen`, among the values of a `Literal`."""
+    return chosen(name, {value: value for value in get_args(literal)}, kind)

@@ -6,22 +6,25 @@ from typing import Any, Unpack, cast
 
 import numpy as np
 
-from phylocah.api.measuring import measure, needs_explicit_model, origin_of
-from phylocah.api.options import DEFAULT_MAX_MISSING, Options
-from phylocah.api.reading import as_items
-from phylocah.api.resources import means_of
-from phylocah.api.trees import as_linkage, summary
+from phylocah.api.measuring import measure, needs_explicit_model, working_on
+from phylocah.api.options import DEFAULT_MAX_MISSING, Options, check_share
+from phylocah.api.reading import Data
+from phylocah.api.resources import resources_of
+from phylocah.api.trees import cluster, summary
 from phylocah.cah.engine.strategies import agglomerate
-from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.items.pairs import Items, Pairs
+from phylocah.cah.items.history import LeftOut
+from phylocah.phylo.methods import linkage_named
 from phylocah.cah.results.cuts import Partition, check_k, check_one_rule, widened
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.quality import silhouette
 from phylocah.cah.results.stable_numbers import Renumbering, renumber
-from phylocah.cah.results.summaries import Profile, profiles
+from phylocah.cah.results.summaries import Summary, summaries
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.cluster_table import (
     UNASSIGNED,
+    EarlierColumn,
     cluster_rows,
     column_for,
     read_earlier,
@@ -29,10 +32,10 @@ from phylocah.io.tables.cluster_table import (
 from phylocah.io.tables.delimited import Cell
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.distance.completeness import incomplete
-from phylocah.seq.distance.sample_pairs import Origin
-from phylocah.seq.sequences import Sequences
+from phylocah.seq.distance.sample_pairs import sample_pairs_of
+from phylocah.seq.samples import Samples
 
-DROPPED = "unassigned: undefined distances"
+_COMPARED_LINKAGES = ("single", "complete", "upgma", "centroid", "ward")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ class ClusterTable:
     unassigned: dict[str, str]  # the samples set aside, and why
     changes: dict[str, Renumbering]  # since the previous table
     silhouettes: dict[str, Floats]
-    profiles: dict[str, list[Profile]]
+    profiles: dict[str, list[Summary]]
     min_size: int
 
     def __repr__(self) -> str:
@@ -70,7 +73,7 @@ class ClusterTable:
 
     def profile_rows(self) -> Iterator[list[Cell]]:
         """Yield the header, then a row for each cluster; `find_clusters` needs `with_profiles`."""
-        yield ["level", *Profile._fields]
+        yield ["level", *Summary._fields]
         for column, described in self.profiles.items():
             yield from ([self.partitions[column].level, *profile] for profile in described)
 
@@ -84,8 +87,16 @@ class ClusterTable:
             if column in self.silhouettes and not np.isnan(self.silhouettes[column]).all():
                 part += f", mean silhouette {np.nanmean(self.silhouettes[column]):.3f}"
             parts.append(part)
-        parts += [f"{len(self.unassigned):,} unassigned"] * bool(self.unassigned)
+        if self.unassigned:
+            parts.append(f"{len(self.unassigned):,} unassigned")
         return "; ".join([summary(self.dendrogram), *parts])
+
+    def by_other_linkages(self) -> tuple[list[Dendrogram], list[Partition]]:
+        """Return the course's linkages on the same items, each cut into as many clusters."""
+        own, cut = self.dendrogram, next(iter(self.partitions.values()))
+        methods = dict.fromkeys([*_COMPARED_LINKAGES, own.method])
+        trees = [own if name == own.method else cluster(own.pairs, name) for name in methods]
+        return trees, [t.partition(len(t) - cut.merges, min_size=self.min_size) for t in trees]
 
     def change_report(self) -> Iterator[str]:
         """Yield a line for each cluster that merged or split, and one for the new ones."""
@@ -106,7 +117,7 @@ class ClusterTable:
 
 
 def find_clusters(
-    data: Any,
+    data: Data,
     *,
     method: str = "upgma",
     k: int | None = None,
@@ -124,27 +135,26 @@ def find_clusters(
     Sequences that lack more than `max_missing` of their sites would chain unrelated clusters
     together, so they stay unassigned. `previous` is an earlier table whose numbers are kept.
     """
-    linkage, items = as_linkage(method), as_items(data)
+    linkage = linkage_named(method)
     check_one_rule(k, threshold, elbow)
-    cuts = _columns(threshold)
-    if threshold is not None and isinstance(items, Sequences):
-        needs_explicit_model(options, "--threshold")
-    earlier = []
-    if previous is not None:
-        titles = [[c] if t is None else [c, column_for(t)] for c, t in cuts.items()]
-        earlier = read_earlier(previous, titles, items.names)
-    kept, options, unassigned = _without_incomplete(items, max_missing, options)
-    if unassigned:
-        warn(
-            f"left {counted(len(unassigned), 'sequence')} unassigned, with more than "
-            f"{max_missing:.0%} of sites missing (--max-missing): {quoted(sorted(unassigned), 10)}"
-        )
-    if k is not None:
-        check_k(k, len(kept))
-    dendrogram = measure(kept, options, lambda pairs: agglomerate(pairs, linkage))
+    check_share(max_missing)
+    cuts, earlier = _columns(threshold), list[EarlierColumn]()
+
+    def screen(items: Items) -> None:
+        if threshold is not None:
+            needs_explicit_model(items, options, "--threshold")
+        if k is not None:
+            check_k(k, len(items))
+        if previous is not None:
+            titles = [[c] if t is None else [c, column_for(t)] for c, t in cuts.items()]
+            earlier.extend(read_earlier(previous, titles, items.names))
+
+    with working_on(data, options, screen) as items:
+        kept, options = _without_incomplete(items, max_missing, options)
+        dendrogram = measure(kept, options, lambda pairs: agglomerate(pairs, linkage))
+    left_out = dendrogram.history.left_out
+    unassigned = {name: f"unassigned: {why.note}" for name, why in left_out.items()}
     names = tuple(dict.fromkeys([*items.names, *kept.names, *unassigned]))
-    for name in set(names) - set(dendrogram.names) - set(unassigned):
-        unassigned[name] = DROPPED
 
     partitions = {
         column: dendrogram.partition(k, threshold=level, elbow=elbow, min_size=min_size)
@@ -156,28 +166,30 @@ def find_clusters(
         changes[column] = renumber(partitions[column].labels, numbers, before.highest)
         partitions[column] = replace(partitions[column], labels=changes[column].labels)
     widths, described = {}, {}
-    with means_of({"threads": options.get("threads")}):
+    with resources_of({"threads": options.get("threads")}):
         for column, cut in partitions.items():
             if with_silhouettes:
                 widths[column] = silhouette(dendrogram.pairs, cut.labels)
             if with_profiles:
-                described[column] = profiles(dendrogram.pairs, cut.labels)
+                described[column] = summaries(dendrogram.pairs, cut.labels)
     return ClusterTable(
         names, dendrogram, partitions, unassigned, changes, widths, described, min_size
     )
 
 
-def _without_incomplete(
-    items: Sequences | Pairs, max_missing: float, options: Options
-) -> tuple[Sequences | Pairs, Options, dict[str, str]]:
-    """Return the items to cluster, how to measure them, and a note for each one set aside."""
-    origin = Origin(items, {}) if isinstance(items, Sequences) else origin_of(items)
-    if not origin or not (poor := incomplete(origin.sequences, max_missing)):
-        return items, options, {}
-    kept = np.flatnonzero([name not in poor for name in origin.sequences.names])
-    notes = {name: f"unassigned: {share:.0%} of sites missing" for name, share in poor.items()}
-    # Distances that were already computed may have lost sites to the incomplete sequences.
-    return origin.sequences.take(kept), cast(Options, {**options, **origin.options}), notes
+def _without_incomplete(items: Items, max_missing: float, options: Options) -> tuple[Items, Options]:
+    """Return the items to cluster, and how to measure them."""
+    measured = sample_pairs_of(items) if isinstance(items, Pairs) else None
+    samples = measured.given if measured else items
+    if not isinstance(samples, Samples) or not (poor := incomplete(samples, max_missing)):
+        return items, options
+    warn(
+        f"left {counted(len(poor), samples.noun)} unassigned, with more than "
+        f"{max_missing:.0%} of sites missing (--max-missing): {quoted(sorted(poor), 10)}"
+    )
+    notes = {name: LeftOut("incomplete", f"{s:.0%} of sites missing") for name, s in poor.items()}
+    # Distances that were already computed may have lost sites to the incomplete samples.
+    return samples.without(notes), cast(Options, measured.options) if measured else options
 
 
 def _columns(threshold: float | Iterable[float] | None) -> dict[str, float | None]:

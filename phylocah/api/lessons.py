@@ -3,9 +3,9 @@
 from typing import Any, Unpack
 
 from phylocah.api.formats import LESSON, format_of
-from phylocah.api.measuring import measure
+from phylocah.api.measuring import measure, working_on
 from phylocah.api.options import Options, locale_language
-from phylocah.api.reading import as_items
+from phylocah.api.reading import Data
 from phylocah.api.resources import means_of
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import check_k
@@ -13,8 +13,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, counted
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
-from phylocah.phylo.building import method_named, tree_by
-from phylocah.phylo.methods import JOINING_METHODS
+from phylocah.phylo.methods import Method, method_named
 from phylocah.view.lesson.compose import compose
 from phylocah.view.lesson.document import Document
 from phylocah.view.lesson.wording import Voice
@@ -64,7 +63,7 @@ class Lesson:
 
 
 def explain(
-    data: Any,
+    data: Data | Dendrogram,
     *,
     method: str = "upgma",
     k: int | None = None,
@@ -76,33 +75,35 @@ def explain(
     `method` is a linkage, "nj" or "bionj". With `k`, the lesson ends on that many clusters. `lang`
     is "fr" or "en", the locale's by default. Above 20 items, only the first and last steps show.
     """
-    say, method = Voice(lang or locale_language()), method_named(method)
+    say, row = Voice(lang or locale_language()), method_named(method)
+    if isinstance(data, Tree):
+        raise PhylocahError("a finished tree holds no steps; give the sequences or the distances")
     if isinstance(data, Dendrogram):
-        if method not in ("upgma", data.method) or any(options.values()):
+        if row.name not in ("upgma", data.method) or any(options.values()):
             raise PhylocahError(
                 f"this dendrogram is already built, by {data.method}; leave out the method and "
                 "the options, or give the items themselves"
             )
-        with means_of(options):
-            _check(len(data), data.method, k)
-            return Lesson(compose(data, k, say))
-    if isinstance(data, Tree):
-        raise PhylocahError("a finished tree holds no steps; give the sequences or the distances")
+        _check(len(data), method_named(data.method), k)
+        return Lesson(compose(data, k, say))
+    if not row.lesson:
+        raise PhylocahError(f"{row.name} has no worked solution; explain nj or a linkage")
+    if k is not None and not row.linkage:
+        raise PhylocahError(f"{row.name} gives a tree with no levels to cut; leave out -k")
 
     def job(pairs: Pairs) -> Lesson:
-        _check(len(pairs), method, k)
-        return Lesson(compose(tree_by(pairs, method), k, say))
+        _check(len(pairs), row, k)
+        return Lesson(compose(row.build(pairs), k, say))
 
-    return measure(as_items(data), options, job)
+    with working_on(data, options, lambda items: _check(len(items), row, k)) as items:
+        return measure(items, options, job)
 
 
-def _check(count: int, method: str, k: int | None) -> None:
-    joining = method in JOINING_METHODS
-    if count < (fewest := 3 if joining else 2):
+def _check(count: int, method: Method, k: int | None) -> None:
+    if count < (fewest := 2 if method.linkage else 3):
         raise PhylocahError(
-            f"{method} has no step to explain on {counted(count, 'item')}; give {fewest} or more"
+            f"{method.name} has no step to explain on {counted(count, 'item')}; "
+            f"give {fewest} or more"
         )
-    if k is not None and joining:
-        raise PhylocahError(f"{method} gives a tree with no levels to cut; leave out -k")
     if k is not None:
         check_k(k, count)

@@ -1,160 +1,165 @@
 """From items and options to distances."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import numpy as np
 
-from phylocah.api.options import DEFAULT_MAX_MISSING, Options
-from phylocah.api.reading import as_items
-from phylocah.api.resources import means_of
+from phylocah.api.options import DEFAULT_MAX_MISSING, MEANS, Options, check_keywords, check_share
+from phylocah.api.reading import Data, as_items, refuse_options
+from phylocah.api.resources import resources_of
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.cah.items.pairs import Pairs
-from phylocah.errors import PhylocahError, chosen, counted, quoted, warn
+from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
+from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.pairs import Items, Pairs, Screen
+from phylocah.cah.results.cuts import widened
+from phylocah.choices import Gaps, Undefined
+from phylocah.errors import PhylocahError, chosen, counted, one_among, quoted, warn
+from phylocah.io.kinds import KINDS
 from phylocah.seq.distance.completeness import incomplete
-from phylocah.seq.distance.sample_pairs import Origin, SequencePairs
+from phylocah.seq.distance.models import MODELS, check_model
+from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.distance.undefined import with_defined_distances
-from phylocah.seq.sequences import Sequences
+from phylocah.seq.samples import Samples
 
 if TYPE_CHECKING:
     from phylocah.seq.distance.pair_list import PairList
 
 Result = TypeVar("Result")
 
-_FOR_SEQUENCES = ("model", "gamma", "gaps", "min_coverage", "undefined")
-_FOR_POINTS = ("metric", "standardize")
 _TOO_CLOSE = "whose distances rest on few sites"
 
 
-def distances(data: Any, **options: Unpack[Options]) -> DistanceMatrix:
+def distances(data: Data, **options: Unpack[Options]) -> DistanceMatrix:
     """Return every distance between sequences, `Points`, `Words` or `Objects`.
 
     `data` may also be a file's path, Biopython records or a {name: letters} dict.
     """
-    matrix = measure(as_items(data), options, DistanceMatrix.of)
+    with working_on(data, options) as items:
+        matrix = measure(items, options, DistanceMatrix.of)
     warn_of_incomplete(matrix, DEFAULT_MAX_MISSING, _TOO_CLOSE)
     return matrix
 
 
 def list_pairs(
-    data: Any, *, against: Any = None, max_distance: float | None = None, **options: Unpack[Options]
+    data: Data,
+    *,
+    against: Data | None = None,
+    max_distance: float | None = None,
+    **options: Unpack[Options],
 ) -> "PairList":
-    """List pairs of sequences with their distance, differences and sites compared, with no matrix.
+    """List pairs of samples with their distance, differences and sites compared, with no matrix.
 
     `max_distance` keeps the near pairs only. With `against`, sequences aligned to the same
-    reference, the pairs are those of one sequence of each.
+    reference, the pairs are those of one sample of each.
     """
     from phylocah.seq.distance.pair_list import PairList
 
-    sequences = needs_sequences(as_items(data), "a list of pairs")
-    if max_distance is not None:
-        needs_explicit_model(options, "--max-distance")
-    own = set(sequences.names)
-    if against is not None:
-        sequences = _stacked(sequences, needs_sequences(as_items(against), "--against"))
+    def screen(items: Items) -> None:
+        needs_sites(items, "a list of pairs")
+        if max_distance is not None:
+            needs_explicit_model(items, options, "--max-distance")
 
     def job(pairs: Any) -> PairList:
         is_own = np.array([name in own for name in pairs.names])
         others = None if against is None else np.flatnonzero(~is_own)
         return PairList(pairs, np.flatnonzero(is_own), others, max_distance)
 
-    listed = measure(sequences, options, job)
+    widened(max_distance or 0)
+    with working_on(data, options, screen) as items:
+        own = set(items.names)
+        if against is not None:
+            items = _both_sides(items, as_items(against, lambda it: needs_sites(it, "--against")))
+        listed = measure(items, options, job)
     warn_of_incomplete(listed.pairs, DEFAULT_MAX_MISSING, _TOO_CLOSE)
     return listed
 
 
-def measure(items: Sequences | Pairs, options: Options, job: Callable[[Pairs], Result]) -> Result:
+@contextmanager
+def working_on(data: Data, options: Options, screen: Screen | None = None) -> Iterator[Items]:
+    """Check the options, take the means that they allow, and yield the items.
+
+    What needs no data is checked before reading; the rest, and `screen`, before aligning.
+    """
+    given = _measuring(options)
+
+    def screens(items: Items) -> None:
+        refuse_options(given, KINDS[items.kind].measuring, items)
+        check_model(given.get("model"), given.get("gamma"), items.holds)
+        if screen:
+            screen(items)
+
+    with resources_of(options):
+        yield as_items(data, screens, undefined=given.get("undefined", "error"))
+
+
+def measure(items: Items, options: Options, job: Callable[[Pairs], Result]) -> Result:
     """Return `job` of the distances between `items`, measured as `options` say."""
-    given = {
-        name: value for name, value in options.items() if value is not None and value is not False
-    }
-    with means_of(options):
-        if not isinstance(items, Sequences):
-            return job(_with_metric(items, given))
-        _refuse(given, _FOR_POINTS, items.description)
-        floor = chosen(options.get("gaps") or "pairwise", {"pairwise": 0, "complete": 1}, "gaps")
-        coverage = floor or options.get("min_coverage") or 0
-        pairs = SequencePairs.of(items, options.get("model"), options.get("gamma"), coverage)
-        pairs.origin = Origin(items, {name: given.get(name) for name in _FOR_SEQUENCES})
-        return with_defined_distances(job, pairs, options.get("undefined") or "error")
-
-
-def sequence_pairs_of(pairs: Pairs | None) -> SequencePairs | None:
-    """Return the sequences and the model that distances come from, if they do."""
-    source = pairs.source if isinstance(pairs, DistanceMatrix) else pairs
-    return source if isinstance(source, SequencePairs) else None
-
-
-def origin_of(pairs: Pairs | None) -> Origin | None:
-    """Return those sequences as they were given, and how they were measured."""
-    measured = sequence_pairs_of(pairs)
-    return measured.origin if measured else None
+    given = _measuring(options)
+    if isinstance(items, Pairs):
+        return job(items.measured(**given))
+    assert isinstance(items, Samples)
+    pairs = SamplePairs.of(items, **given)
+    return with_defined_distances(job, pairs, given.get("undefined", "error"))
 
 
 def incomplete_in(pairs: Pairs | None, max_missing: float) -> dict[str, float]:
     """Return the items that lack more than `max_missing` of their sites, and what share."""
-    if pairs is None or not (origin := origin_of(pairs)):
+    if (measured := sample_pairs_of(pairs)) is None:
         return {}
-    poor = incomplete(origin.sequences, max_missing)
-    return {name: poor[name] for name in pairs.names if name in poor}
+    poor = incomplete(measured.given, max_missing)
+    return {name: poor[name] for name in measured.names if name in poor}
 
 
 def warn_of_incomplete(pairs: Pairs | None, max_missing: float, consequence: str) -> None:
-    if poor := incomplete_in(pairs, max_missing):
+    if (measured := sample_pairs_of(pairs)) and (poor := incomplete_in(pairs, max_missing)):
         warn(
-            f"{counted(len(poor), 'sequence')} with more than {max_missing:.0%} of sites missing, "
-            f"{consequence}: {quoted(sorted(poor), 10)}"
+            f"{counted(len(poor), measured.samples.noun)} with more than {max_missing:.0%} of "
+            f"sites missing, {consequence}: {quoted(sorted(poor), 10)}"
         )
 
 
-def needs_sequences(items: Sequences | Pairs, purpose: str) -> Sequences:
-    if not isinstance(items, Sequences):
+def needs_sites(items: Items, purpose: str) -> None:
+    if isinstance(items, Pairs):
         raise PhylocahError(
             f"{purpose} needs sequences, not {items.description}; give the FASTA file"
         )
-    return items
 
 
-def needs_explicit_model(options: Options, option: str) -> None:
-    if not options.get("model"):
+def needs_explicit_model(items: Items, options: Options, option: str) -> None:
+    """Refuse a distance with no unit, where several models could give it one."""
+    if not options.get("model") and sum(items.holds in row.suits for row in MODELS) > 1:
         raise PhylocahError(
             f"{option} on sequences needs --model, which gives it its unit: --model snp for a "
             "number of differences, --model p or jc69 for a share of the sites"
         )
 
 
-def _with_metric(items: Pairs, given: dict[str, Any]) -> Pairs:
-    _refuse(given, _FOR_SEQUENCES, items.description)
-    if given.keys().isdisjoint(_FOR_POINTS):
-        return items
-    from phylocah.cah.items.points import Points
-    from phylocah.cah.items.words import Words
-
-    if isinstance(items, Points):
-        return items.measured(given.get("metric"), given.get("standardize", False))
-    _refuse(given, ["standardize"] if isinstance(items, Words) else _FOR_POINTS, items.description)
-    assert isinstance(items, Words)
-    return items.measured(given["metric"])
-
-
-def _refuse(given: dict[str, Any], options: Sequence[str], description: str) -> None:
-    for name in options:
+def _measuring(options: Options) -> dict[str, Any]:
+    """Return the measuring options that are given, after the checks that need no data."""
+    check_keywords(options, Options)
+    given: dict[str, Any] = {
+        name: value
+        for name, value in options.items()
+        if name not in MEANS and value is not None and value is not False
+    }
+    check_model(given.get("model"), given.get("gamma"))
+    check_share(given.get("min_coverage", 0), "the minimum coverage")
+    chosen(given.get("metric", "euclidean"), POINT_METRICS | WORD_METRICS, "metric")
+    for name, choices in (("gaps", Gaps), ("undefined", Undefined)):
         if name in given:
-            raise PhylocahError(
-                f"--{name.replace('_', '-')} does not apply to this input ({description}); "
-                "leave it out, or set --input-kind"
-            )
+            given[name] = one_among(given[name], choices, f"choice for {name}")
+    return given
 
 
-def _stacked(first: Sequences, second: Sequences) -> Sequences:
-    if (first.sites, first.alphabet) != (second.sites, second.alphabet):
+def _both_sides(first: Items, second: Items) -> Samples:
+    assert isinstance(first, Samples)
+    if not isinstance(second, type(first)):
         raise PhylocahError(
             f"cannot compare {first.description} against {second.description}; "
-            "align both to the same reference"
+            "give the same kind of data on both sides"
         )
     taken = set(first.names)
     names = [f"{name} (against)" if name in taken else name for name in second.names]
-    return Sequences.from_codes(
-        [*first.names, *names], chain(first.codes(), second.codes()), first.alphabet
-    )
+    return first.joined(second, checked_names([*first.names, *names], len(first) + len(second)))

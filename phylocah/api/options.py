@@ -4,6 +4,9 @@ import locale
 import os
 from typing import Any, TypedDict
 
+from phylocah.errors import PhylocahError
+
+MEANS = ("threads", "max_memory", "executor")
 DEFAULT_MAX_MISSING = 0.5
 DEFAULT_SEED = 1
 
@@ -26,18 +29,9 @@ class Options(TypedDict, total=False):
     executor: Any  # a concurrent.futures executor, a Dask client or a Dask scheduler's address
 
 
-class Look(TypedDict, total=False):
-    """How a tree is written or drawn."""
-
-    safe_names: bool  # letters, digits and _ . - only
-    layout: str  # "rectangular" or "circular"
-    metadata: dict[str, dict[str, str]] | None  # column -> name -> value; see `read_metadata`
-    colour_by: str | None  # one of its columns; the first by default
-    heatmap: bool
-    italic: bool
-    max_tips: int | None  # a larger tree is folded
-    lang: str  # "en" or "fr", for a picture's few words
-    max_missing: float  # sequences that lack more than this share are marked
+def check_share(share: float, title: str = "the most that may be missing") -> None:
+    if not 0 <= share <= 1:
+        raise PhylocahError(f"{title} is a share from 0 to 1, not {share}")
 
 
 def check_keywords(given: Any, known: Any) -> None:

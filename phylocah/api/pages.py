@@ -4,9 +4,9 @@ import warnings
 
 import numpy as np
 
-from phylocah.api.clusters import DROPPED, ClusterTable, find_clusters
-from phylocah.api.measuring import origin_of, sequence_pairs_of
-from phylocah.api.options import DEFAULT_MAX_MISSING, Look
+from phylocah.api.clusters import ClusterTable, find_clusters
+from phylocah.api.options import DEFAULT_MAX_MISSING
+from phylocah.api.look import Look
 from phylocah.api.rendering import as_drawn, colour_groups, marked_in, tree_bytes
 from phylocah.api.trees import summary
 from phylocah.cah.engine.linkages import BY_NAME
@@ -15,9 +15,9 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.delimited import table_chunks
-from phylocah.phylo.methods import CONSENSUS, JOINING_METHODS
+from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.completeness import incomplete
-from phylocah.seq.distance.sample_pairs import Origin
+from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.page.document import page_html
 from phylocah.view.page.report import Clustering, Drawing, Report
 from phylocah.view.tree.drawable import tips_line_up
@@ -25,22 +25,17 @@ from phylocah.view.tree.drawable import tips_line_up
 
 def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -> str:
     """Return one self-contained HTML page. With `table`, `tree` is that table's dendrogram."""
-    measured = sequence_pairs_of(tree.pairs)
+    measured = sample_pairs_of(tree.pairs)
     max_missing = look.get("max_missing", DEFAULT_MAX_MISSING)
-    origin = origin_of(tree.pairs)
-    names = table.names if table else origin.sequences.names if origin else tree.names
-    if table:
-        notes = table.unassigned
-        dropped = {name for name, note in notes.items() if note == DROPPED}
-    else:
-        dropped = set(names) - set(tree.names)
-        notes = {name: f"{s:.0%} of sites missing" for name, s in marked_in(tree, look).items()}
-        notes |= dict.fromkeys(dropped, DROPPED)
+    left_out, marked = tree.history.left_out, {} if table else marked_in(tree, look)
+    names = table.names if table else measured.given.names if measured else tree.names
+    notes = {name: f"{share:.0%} of sites missing" for name, share in marked.items()}
+    notes |= {name: f"unassigned: {left_out[name].note}" for name in left_out}
     dendrogram, clustering, remark = None, None, ""
     try:
         dendrogram = clustered = _dendrogram_of(tree)
-        if not table and origin and incomplete(origin.sequences, max_missing):
-            again = _clustered_again(origin, dendrogram.method, max_missing)
+        if measured and not table and incomplete(measured.given, max_missing):
+            again = _clustered_again(measured, dendrogram.method, max_missing)
             notes = again.unassigned
             if not _same(again.dendrogram, dendrogram):
                 clustered = again.dendrogram
@@ -58,14 +53,13 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
         Report(
             tree=tree,
             summary=summary(tree),
-            names=names,
+            names=tuple(dict.fromkeys([*names, *left_out])),
             drawings=tuple(drawings),
             clustering=clustering,
             remark=remark,
             notes=notes,
-            dropped=dropped,
+            marked=len(marked),
             measured=measured,
-            sequences=origin.sequences if origin else None,
             max_missing=max_missing,
             metadata=look.get("metadata") or {},
             colour_by=colour_groups(look)[0],
@@ -88,27 +82,25 @@ def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
     """Return the merges that made `tree`, or say why there are none."""
     if isinstance(tree, Dendrogram):
         return tree
-    if tree.method in JOINING_METHODS:
-        raise PhylocahError(
-            "neighbour joining gives no merge levels to cut; for clusters, use --method upgma"
-        )
-    if tree.method.endswith(CONSENSUS):
-        raise PhylocahError("a consensus has no merge levels")
-    if tree.pairs is None or tree.method not in BY_NAME:
+    if tree.pairs is None:
         raise PhylocahError("this tree comes without the distances and merges that made it")
-    if tips_line_up(tree):
-        dendrogram = agglomerate(tree.pairs, BY_NAME[tree.method])
-        if np.array_equal(dendrogram.tree.parent, tree.parent):
-            return dendrogram
-    raise PhylocahError("the tree was rerooted, so its nodes no longer stand at merge levels")
+    if tree.history.consensus:
+        raise PhylocahError("a consensus has no merge levels")
+    if (method := method_named(tree.method)).linkage is None:
+        raise PhylocahError(
+            f"{method.title} gives no merge levels to cut; for clusters, use --method upgma"
+        )
+    if tree.linkage is None:
+        raise PhylocahError("the tree was rerooted, so its nodes no longer stand at merge levels")
+    return Dendrogram(tree.pairs, tree.linkage, tree.method)
 
 
 def _same(one: Dendrogram, other: Dendrogram) -> bool:
     return one.names == other.names and np.array_equal(one.linkage, other.linkage)
 
 
-def _clustered_again(origin: Origin, method: str, max_missing: float) -> ClusterTable:
+def _clustered_again(measured: SamplePairs, method: str, max_missing: float) -> ClusterTable:
     """Cluster as `phylocah cluster` does, which sets incomplete sequences aside first."""
     with warnings.catch_warnings(action="ignore", category=PhylocahWarning):  # already told
-        options = {"method": method, "max_missing": max_missing, **origin.options}
-        return find_clusters(origin.sequences, k=1, **options)
+        options = {"method": method, "max_missing": max_missing, **measured.options}
+        return find_clusters(measured.given, k=1, **options)

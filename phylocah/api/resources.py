@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from phylocah.api.options import Options, check_keywords
+from phylocah.api.options import Options
 from phylocah.errors import PhylocahError
 from phylocah.runtime import memory, workers
 
@@ -12,8 +12,7 @@ _SECONDS_TO_CONNECT = 10
 
 
 @contextmanager
-def means_of(options: Options) -> Iterator[None]:
-    check_keywords(options, Options)
+def resources_of(options: Options) -> Iterator[None]:
     with ExitStack() as stack:
         executor = options.get("executor")
         if isinstance(executor, str):

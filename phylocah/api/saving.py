@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from phylocah.api import formats
 from phylocah.api.formats import format_of
-from phylocah.api.options import Look, check_keywords
+from phylocah.api.look import Look
+from phylocah.api.options import check_keywords
 from phylocah.api.rendering import tree_bytes
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -14,9 +15,18 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from phylocah.api.clusters import ClusterTable
+    from phylocah.seq.distance.pair_list import PairList
+
+    Trees = Tree | Dendrogram | Sequence[Tree | Dendrogram]
+    Savable = Trees | DistanceMatrix | PairList | ClusterTable | Iterator[Sequence[Any]] | Figure
+
 
 def save(
-    result: Any, path: PathLike, *, order: Tree | Dendrogram | None = None, **look: Unpack[Look]
+    result: "Savable", path: PathLike, *, order: Tree | Dendrogram | None = None, **look: Unpack[Look]
 ) -> None:
     """Write a tree or several, a matrix, pairs, clusters, an iterator of rows, or a plot.
 
@@ -61,7 +71,7 @@ def _chunks(
     result: Any, path: PathLike, order: Tree | Dendrogram | None, look: Look
 ) -> Iterable[bytes]:
     if isinstance(result, Tree | Dendrogram):
-        return [tree_bytes(result, format_of(path, formats.TREE), look)]
+        return [_tree_file(result, format_of(path, formats.TREE), look, None)]
     if isinstance(result, list | tuple):
         format_of(path, formats.TREES)
         return (tree_bytes(tree, "newick", look) for tree in result)
@@ -82,8 +92,15 @@ def _chunks(
         raise TypeError(f"cannot save a {type(result).__name__}")
     if (kind := format_of(path, formats.CLUSTERS)) in formats.TABLE:
         return table_chunks(result.rows(), kind)
-    cut = next(iter(result.partitions.values()))
-    return [tree_bytes(result.dendrogram, kind, look, cut, result)]
+    return [_tree_file(result.dendrogram, kind, look, result)]
+
+
+def _tree_file(tree: Tree | Dendrogram, kind: str, look: Look, table: "ClusterTable | None") -> bytes:
+    if kind == "html":
+        from phylocah.api.pages import tree_page
+
+        return tree_page(tree, look, table).encode()
+    return tree_bytes(tree, kind, look, table and next(iter(table.partitions.values())), table)
 
 
 def _matrix_chunks(

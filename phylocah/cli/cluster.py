@@ -11,9 +11,9 @@ from phylocah.api import formats
 from phylocah.cli import console, options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
+from phylocah.cli.options.drawing import drawing
 from phylocah.cli.options import OutputFile, number, option
 
-_COMPARED_LINKAGES = ("single", "complete", "upgma", "centroid", "ward")
 
 
 def _thresholds(text: str | None, model: str | None) -> list[float] | None:
@@ -52,7 +52,7 @@ _stop, _more = partial(option, "Where to stop"), partial(option, "More results")
     help="When the closest clusters are further apart than T; a column for each T.",
 )
 @_stop("--elbow", is_flag=True, help="Where the curve of merge levels bends.")
-@options.method("Clusters", joining=False)
+@options.method("Clusters", lambda method: method.linkage)
 @option(
     "Clusters",
     "--min-size",
@@ -83,7 +83,7 @@ _stop, _more = partial(option, "Where to stop"), partial(option, "More results")
 @options.lang("More results")
 @options.measuring
 @options.reading
-@options.drawing
+@drawing
 @options.running
 def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
     """Cluster the items of INPUT: sequences, a distance matrix, points or words (- is stdin).
@@ -95,13 +95,15 @@ def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
     given["threshold"] = _thresholds(given["threshold"], given["model"])
     plots = {name: given[f"plot_{name}"] for name in ("levels", "points", "linkages")}
     job = Job(given, summary, cophenetic, *plots.values())
-    items = job.read()
     rule = ("method", "k", "threshold", "elbow", "min_size", "max_missing", "previous")
-    with job.about_input():
-        if plots["points"] and not isinstance(items, pc.Points):
+
+    def screen(items: Any) -> None:
+        if plots["points"] and items.kind != "points":
             raise pc.PhylocahError(f"--plot-points needs points, not {items.description}")
+
+    with job.about_input():
         table = pc.find_clusters(
-            items,
+            job.files(screen=screen),
             with_silhouettes=given["silhouette"],
             with_profiles=bool(summary),
             **{name: given[name] for name in rule},
@@ -114,25 +116,18 @@ def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
         steps |= job.saving(table.profile_rows(), summary)
     if cophenetic:
         steps |= job.saving(table.dendrogram.cophenetic(), cophenetic)
-    for name, figure in _figures(table, given).items():
-        if plots[name]:
-            steps |= job.saving(figure(), plots[name])
+    for name, path in plots.items():
+        if path:
+            steps[path] = partial(_plot, table, name, given["lang"], path)
     job.finish(steps, table.names, lambda: table.description)
 
 
-def _figures(table: Any, given: dict[str, Any]) -> dict[str, Callable[[], Any]]:
-    tree, cut, lang = table.dendrogram, next(iter(table.partitions.values())), given["lang"]
-
-    def linkages() -> Any:
-        methods = dict.fromkeys([*_COMPARED_LINKAGES, tree.method])
-        trees = [tree if m == tree.method else pc.cluster(tree.pairs, m) for m in methods]
-        cuts = [
-            each.partition(len(tree) - cut.merges, min_size=given["min_size"]) for each in trees
-        ]
-        return pc.plot_linkages(trees, cuts, lang)
-
-    return {
-        "levels": lambda: pc.plot_levels(tree, cut, lang),
-        "points": lambda: pc.plot_points(tree.pairs, cut, lang),
-        "linkages": linkages,
-    }
+def _plot(table: Any, name: str, lang: Any, path: str) -> None:
+    tree, cut = table.dendrogram, next(iter(table.partitions.values()))
+    if name == "linkages":
+        trees, cuts = table.by_other_linkages()
+        pc.save(pc.plot_linkages(trees, cuts, lang), path)
+    elif name == "points":
+        pc.save(pc.plot_points(tree.pairs, cut, lang), path)
+    else:
+        pc.save(pc.plot_levels(tree, cut, lang), path)

@@ -30,7 +30,7 @@ from phylocah.cli.options import number, one_of, option
     default="input",
     help="Keep the input's order (the default), or sort the matrix as the tree.",
 )
-@options.method("Output", joining=True)
+@options.method("Output")
 @option("Pairs", "--long", is_flag=True, help="List pairs: distance, differences, sites compared.")
 @option(
     "Pairs",
@@ -62,8 +62,8 @@ def dist(long: bool, max_distance: float | None, order: str, **given: Any) -> No
         for path in job.outputs:
             formats.format_of(path, formats.TABLE)
     # Two files aligned apart could have the same length and still not match.
-    items = job.read(align="never") if against else job.read()
-    others = job.read(against, align="never") if against else None
+    items = job.files(align="never") if against else job.files()
+    others = job.files(against, align="never") if against else None
     result: Any
     with job.about_input():
         if listing:

@@ -22,7 +22,7 @@ from phylocah.cli.options import option
     phylocah explain data/fasta/exercice.fasta --model snp -k 2 -o corrige.tex -o lesson.html
     """,
 )
-@options.method("Lesson", joining=True)
+@options.method("Lesson", lambda method: method.lesson)
 @option("Lesson", "-k", type=int, metavar="K", help="End with the partition into K clusters.")
 @options.lang("Lesson")
 @options.outputs(formats.LESSON, "text")
@@ -35,8 +35,7 @@ def explain(method: str, k: int | None, lang: str, **given: Any) -> None:
     INPUT holds sequences, a distance matrix, points or words (- is stdin).
     """
     job = Job(given)
-    items = job.read()
     with job.about_input():
-        lesson = pc.explain(items, method=method, k=k, lang=lang, **job.options)
+        lesson = pc.explain(job.files(), method=method, k=k, lang=lang, **job.options)
     steps = {path: partial(lesson.save, path) for path in job.outputs}
-    job.finish(steps, items.names, lambda: pc.summary(lesson.tree))
+    job.finish(steps, (), lambda: pc.summary(lesson.tree))

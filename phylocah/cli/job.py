@@ -1,18 +1,23 @@
 """The steps that the verbs share: check the outputs, read, pass options on, write, sum up."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import phylocah as pc
 from phylocah.api.formats import PICTURE
-from phylocah.api.options import Look, Options
+from phylocah.api.options import Options
+from phylocah.api.look import Look
+from phylocah.io.kinds import KINDS
 from phylocah.cli import console
 from phylocah.errors import PhylocahError, located
 from phylocah.io.outputs import check_outputs
 
-_READING = ("kind", "similarity", "alphabet", "align", "save_alignment", "names")
+if TYPE_CHECKING:
+    from phylocah.api.reading import Files
+    from phylocah.cah.items.pairs import Items, Screen
 
 
 class Job:
@@ -28,19 +33,25 @@ class Job:
         self.look = cast(Look, self._chosen(Look.__annotations__))
         self.look["italic"] = given["names"] == "species"
 
-    def read(self, *paths: str, **overrides: Any) -> Any:
-        """Read INPUT, and the metadata with it, so that a fault there stops before the work."""
-        from phylocah.api.checks import checked_before_aligning
+    def files(self, *paths: str, screen: "Screen | None" = None, **overrides: Any) -> "Files":
+        """Return INPUT, or other `paths`, to be read once the checks that need no data are done."""
+        from phylocah.api.reading import Files
+
+        options = self._chosen({name for kind in KINDS.values() for name in kind.reading})
+        options = {**options, "kind": self.given["kind"], "undefined": None, **overrides}
+        return Files(paths or self.given["inputs"], options, partial(self._screen, screen))
+
+    def _screen(self, more: "Screen | None", items: "Items") -> None:
+        """Read the metadata as soon as the names are known, so that a fault there stops early."""
         from phylocah.api.rendering import check_look
 
-        with checked_before_aligning(self.options, self.given.get("outgroup")):
-            items = pc.read(*(paths or self.given["inputs"]), **self._chosen(_READING) | overrides)
         if path := self.given.get("metadata"):
             self.look["metadata"] = pc.read_metadata(path, items.names)
         check_look(self.look, len(items), [*self.outputs, self.given.get("consensus") or ""])
-        return items
+        if more:
+            more(items)
 
-    def about_input(self) -> Any:
+    def about_input(self) -> AbstractContextManager[None]:
         """Return a context in which errors get the input's name."""
         return located(", ".join("standard input" if p == "-" else p for p in self.given["inputs"]))
 
@@ -58,20 +69,21 @@ class Job:
         summary: Callable[[], str],
     ) -> None:
         """Write every output that can be, pictures last, since they need more of the system."""
-        from phylocah.api.resources import means_of
+        from phylocah.api.resources import resources_of
 
         if self.name_map:
             from phylocah.api.saving import save_name_map
 
             steps = {self.name_map: partial(save_name_map, names, self.name_map), **steps}
         failures: dict[str, PhylocahError] = {}
-        with means_of(cast(Options, self._chosen(("threads", "max_memory")))):
+        with resources_of(cast(Options, self._chosen(("threads", "max_memory")))):
             for path in sorted(steps, key=lambda path: Path(path).suffix[1:].lower() in PICTURE):
                 try:
                     steps[path]()
                 except PhylocahError as error:
                     failures[path] = error
-        for first in failures.values():
+        if failures:
+            first = next(iter(failures.values()))
             message = str(first)
             if len(failures) > 1 or not message.startswith("cannot write"):
                 message = f"{', '.join(failures)} not written: {message}"

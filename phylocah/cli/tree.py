@@ -1,6 +1,6 @@
 """phylocah tree"""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -10,6 +10,8 @@ from phylocah.api.options import DEFAULT_SEED
 from phylocah.cli import options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
+from phylocah.choices import Root
+from phylocah.cli.options.drawing import drawing
 from phylocah.cli.options import OutputFile, one_of, option
 
 
@@ -24,8 +26,8 @@ from phylocah.cli.options import OutputFile, one_of, option
 )
 @options.outputs(formats.TREE, "Newick")
 @options.safe_names
-@options.method("Tree", joining=True)
-@option("Tree", "--root", type=one_of("midpoint"), help="Root halfway along the longest path.")
+@options.method("Tree")
+@option("Tree", "--root", type=one_of(*get_args(Root)), help="Root halfway along the longest path.")
 @option("Tree", "--outgroup", metavar="NAME[,NAME]", help="Root on the branch to these tips.")
 @option(
     "Tree",
@@ -53,7 +55,7 @@ from phylocah.cli.options import OutputFile, one_of, option
 @options.max_missing("Tree", "is named and marked")
 @options.measuring
 @options.reading
-@options.drawing
+@drawing
 @options.running
 def tree(consensus: str | None, replicates: str | None, **given: Any) -> None:
     """Build a tree from INPUT: sequences (aligned or not), a distance matrix, points or words.
@@ -65,10 +67,9 @@ def tree(consensus: str | None, replicates: str | None, **given: Any) -> None:
     if given["outgroup"] and given["root"]:
         raise click.UsageError("give --root or --outgroup, not both")
     job = Job(given, consensus, replicates)
-    items = job.read()
     recipe = ("method", "bootstrap", "seed", "root", "outgroup", "max_missing")
     with job.about_input():
-        result: Any = pc.build_tree(items, **{name: given[name] for name in recipe}, **job.options)
+        result: Any = pc.build_tree(job.files(), **{name: given[name] for name in recipe}, **job.options)
     steps = job.saving(result, *job.outputs)
     if consensus:
         steps |= job.saving(pc.consensus(result), consensus)

@@ -1,6 +1,1 @@
-"""What is built from both sequences and clusters.
-
-Building    methods, building; joining, neighbours and criterion for neighbour joining
-Rooting     rooting
-Splits      splits, bootstrap, consensus, comparison
-"""
+"""Trees: the table of `methods`, `nj`, `rooting`; `bootstrap`, `consensus`, `comparison`."""

@@ -1,5 +1,6 @@
 """Felsenstein's bootstrap: how often each branch comes back when the sites are drawn again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,15 +8,15 @@ import numpy as np
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import counted, warn
-from phylocah.phylo.building import tree_by
+from phylocah.phylo.methods import method_named
 from phylocah.phylo.splits import random_keys, split_keys
 from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Bools, Bytes, Ints
 from phylocah.runtime.jit import kernels
 from phylocah.runtime.progress import stage
-from phylocah.seq.distance.sample_pairs import SequencePairs, UndefinedDistanceError
+from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 from phylocah.seq.distance.undefined import cap_for, survey
-from phylocah.seq.sequences import Sequences
+from phylocah.seq.samples import Samples
 
 # A task is a few hundredths of a second, or one replicate if that takes longer.
 _PAIRS_PER_TASK = 400_000
@@ -23,21 +24,20 @@ _PAIRS_PER_TASK = 400_000
 
 @dataclass(frozen=True)
 class _Job:
-    pairs: SequencePairs
-    by_site: Bytes  # the codes, a row for each site, which is what gets drawn
+    pairs: SamplePairs
+    resample: Callable[[np.random.Generator], Samples]
     method: str
     seed: int
     count: int
 
 
-def with_supports(tree: Tree, pairs: SequencePairs, count: int, seed: int) -> Tree:
+def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int) -> Tree:
     """Return `tree` with `count` replicates, and the percentage of them that has each branch."""
-    sequences = pairs.sequences
-    needed = len(pairs) * (2 * sequences.sites + 64 * count)
+    needed = 64 * len(pairs) * count
     memory.require(needed, f"a bootstrap of {counted(count, 'replicate')}", "ask for fewer")
-    by_site = np.concatenate([codes.T for codes in sequences.codes()], axis=1)
-    job = _Job(pairs, np.ascontiguousarray(by_site), tree.method, seed, count)
-    step = min(25, 1 + _PAIRS_PER_TASK // (len(pairs) * (len(pairs) + sequences.sites // 100)))
+    job = _Job(pairs, pairs.samples.resampler(), tree.method, seed, count)
+    work = len(pairs) * (len(pairs) + pairs.samples.sites // 100)
+    step = min(25, 1 + _PAIRS_PER_TASK // work)
     tasks = [range(first, min(count, first + step)) for first in range(0, count, step)]
     replicates, capped = list[Tree](), 0
     # Each replicate under way has its own matrix, and cannot see those that the others will fill.
@@ -61,7 +61,8 @@ def with_supports(tree: Tree, pairs: SequencePairs, count: int, seed: int) -> Tr
     keys = split_keys(tree, leaf_keys, tree.rooted)
     support = 100 * (np.searchsorted(seen, keys, "right") - np.searchsorted(seen, keys)) / count
     support[: len(tree)] = support[-1] = np.nan
-    return replace(tree, support=support, replicates=tuple(replicates), seed=seed)
+    history = replace(tree.history, support="bootstrap", seed=seed)
+    return replace(tree, support=support, replicates=tuple(replicates), history=history)
 
 
 def evidence(tree: Tree, leaf_keys: Ints) -> tuple[Ints, Ints]:
@@ -82,33 +83,19 @@ def _replicates(job: _Job, numbers: range) -> list[tuple[Tree, bool]]:
 def _replicate(job: _Job, number: int) -> tuple[Tree, bool]:
     """Return one replicate, and whether it met an undefined distance."""
     random = np.random.default_rng([job.seed, number])  # its own stream, whoever runs it
-    original = job.pairs.sequences
-    drawn = random.integers(original.sites, size=original.sites)
-    planes = np.zeros((original.alphabet.planes, len(original.reference), len(original)), np.int64)
-    _pack_sites.sized(3 * job.by_site.size)(job.by_site, drawn, planes)
-    sequences = Sequences.from_planes(
-        original.names, [planes.transpose(0, 2, 1)], original.alphabet, original.sites
-    )
+    samples = job.resample(random)
     # Ties broken by name would fall the same way each time and pass for evidence.
     order = random.permutation(job.pairs.order)
 
     def build(cap: float | None) -> Tree:
-        pairs = replace(job.pairs, sequences=sequences, cap=cap)
+        pairs = replace(job.pairs, samples=samples, cap=cap)
         pairs.order, pairs.twins = order, job.pairs.twins
-        return replace(tree_by(pairs, job.method).tree, pairs=None)
+        return replace(method_named(job.method).build(pairs).tree, pairs=None, linkage=None)
 
     try:
         return build(None), False
     except UndefinedDistanceError:
-        pairs = replace(job.pairs, sequences=sequences)
+        pairs = replace(job.pairs, samples=samples)
     return build(cap_for(pairs, survey(pairs))), True
 
 
-@kernels.Kernel
-def _pack_sites(by_site: Bytes, drawn: Ints, planes: Ints) -> None:
-    for place in range(len(drawn)):
-        codes, bit = by_site[drawn[place]], (place & 63) ^ 7  # as np.packbits orders a word
-        for plane in range(len(planes)):
-            words = planes[plane, place >> 6]
-            for row in range(len(codes)):
-                words[row] |= (np.int64(codes[row]) >> plane & 1) << bit

@@ -1,5 +1,7 @@
 """The majority-rule consensus of bootstrap replicates."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from phylocah.cah.items.names import name_order
@@ -7,7 +9,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.phylo.bootstrap import evidence
-from phylocah.phylo.methods import CONSENSUS
+from phylocah.phylo.rooting import rooted_as
 from phylocah.phylo.splits import members, random_keys
 from phylocah.runtime.arrays import Bools
 
@@ -15,7 +17,8 @@ from phylocah.runtime.arrays import Bools
 def consensus(bootstrapped: Tree | Dendrogram) -> Tree:
     """Return the tree of the branches that more than half of a tree's replicates have.
 
-    A branch gets its percentage, and its mean length in the replicates that have it.
+    A branch gets its percentage, and its mean length in the replicates that have it. The root
+    is put as that of the tree was.
     """
     source = bootstrapped.tree
     if not (replicates := source.replicates):
@@ -47,14 +50,14 @@ def consensus(bootstrapped: Tree | Dendrogram) -> Tree:
         leaves = np.flatnonzero(leaves_of(split))
         parent[node], parent[leaves] = parent[leaves[0]], node
     leaf_lengths = np.mean([tree.length[: len(names)] for tree in replicates], axis=0)
-    return Tree(
+    tree = Tree(
         names,
         parent,
         np.concatenate([leaf_lengths, (np.bincount(which, lengths) / times)[majority], [0]]),
         np.concatenate([leaf_lengths * np.nan, 100 * times[majority] / len(replicates), [np.nan]]),
         rooted,
-        source.method + CONSENSUS,
+        replace(source.history, consensus=True),
         source.pairs,
         replicates,
-        source.seed,
     )
+    return rooted_as(tree, source.history.root, source.history.outgroup)

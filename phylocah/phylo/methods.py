@@ -1,9 +1,65 @@
-"""The ways to build a tree that are not linkages. Help texts read this, so it imports nothing."""
+"""The table of methods: the ways from distances to a tree. The help reads it, so it loads little."""
 
-JOINING_METHODS = {
-    "nj": "neighbour joining (Saitou and Nei 1987), which assumes no molecular clock",
-    "bionj": "neighbour joining that trusts short distances more (Gascuel 1997)",
-}
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
-# What follows the name of a method, in a tree that is the consensus of its replicates.
-CONSENSUS = " consensus"
+from phylocah.cah.engine.linkages import LINKAGES, Linkage
+from phylocah.cah.items.history import Citation
+from phylocah.errors import PhylocahError, chosen
+
+if TYPE_CHECKING:
+    from phylocah.cah.items.pairs import Pairs
+    from phylocah.cah.results.dendrogram import Dendrogram
+    from phylocah.cah.results.tree import Tree
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    meaning: str
+    build: Callable[["Pairs"], "Tree | Dendrogram"]
+    title: str  # in a paper
+    citation: Citation | None = None
+    aliases: tuple[str, ...] = ()
+    linkage: Linkage | None = None  # if it has levels, which can be cut
+    lesson: str = ""  # the kind of steps that work it out, if any do
+    remark: str = ""  # a sentence for the paper
+
+
+def _merged(linkage: Linkage, pairs: "Pairs") -> "Dendrogram":
+    from phylocah.cah.engine.strategies import agglomerate
+
+    return agglomerate(pairs, linkage)
+
+
+def _joined(name: str, pairs: "Pairs") -> "Tree":
+    from phylocah.phylo.nj.joining import neighbour_join
+
+    return neighbour_join(pairs, name)
+
+
+def _of_linkage(row: Linkage) -> Method:
+    title, build = row.title or f"{row.name} linkage", partial(_merged, row)
+    return Method(row.name, row.meaning, build, title, row.citation, row.aliases, row, "merging")
+
+
+_NO_NEGATIVES = "Any negative branch length was set to zero."
+METHODS = (
+    *map(_of_linkage, LINKAGES),
+    Method("nj", "neighbour joining (Saitou and Nei 1987), which assumes no molecular clock", partial(_joined, "nj"), "neighbour joining", Citation("Saitou and Nei", 1987, "Mol. Biol. Evol. 4:406–425"), lesson="joining", remark=_NO_NEGATIVES),
+    Method("bionj", "neighbour joining that trusts short distances more (Gascuel 1997)", partial(_joined, "bionj"), "BIONJ", Citation("Gascuel", 1997, "Mol. Biol. Evol. 14:685–695"), lesson="joining", remark=_NO_NEGATIVES),
+)
+
+
+def method_named(name: str) -> Method:
+    return chosen(name, {n: row for row in METHODS for n in (row.name, *row.aliases)}, "method")
+
+
+def linkage_named(name: str) -> Linkage:
+    if (linkage := method_named(name).linkage) is None:
+        raise PhylocahError(
+            f"{name} gives a tree with no levels to cut; use `phylocah tree` or build_tree"
+        )
+    return linkage

@@ -18,9 +18,17 @@ from phylocah.runtime.arrays import Bools, Ints
 _TIE = 1e-9
 
 
+def rooted_as(tree: Tree, root: str | None, outgroup: Sequence[str]) -> Tree:
+    """Root the tree on `outgroup`, or else at its midpoint if `root` is given."""
+    if outgroup:
+        return root_on_outgroup(tree, outgroup)
+    return root_at_midpoint(tree) if root else tree
+
+
 def root_at_midpoint(tree: Tree | Dendrogram) -> Tree:
     """Root the tree halfway along its longest path. A root that is already there stays."""
     tree = _without_stem(tree.tree)
+    tree = replace(tree, history=replace(tree.history, root="midpoint", outgroup=()))
     if len(tree) == 1:
         return replace(tree, rooted=True)
     if np.isnan(tree.length[:-1]).any():
@@ -70,7 +78,9 @@ def root_on_outgroup(tree: Tree | Dendrogram, names: Sequence[str]) -> Tree:
         length, halves = tree.length.copy(), tree.parent == tree.root
         length[halves] = length[halves].mean()
         tree = replace(tree, length=length)
-    return replace(tree, rooted=True)
+    outgroup = tuple(tree.names[leaf] for leaf in np.flatnonzero(chosen))
+    history = replace(tree.history, root="outgroup", outgroup=outgroup)
+    return replace(tree, rooted=True, history=history)
 
 
 def check_outgroup(names: Sequence[str], outgroup: Sequence[str]) -> list[int]:
@@ -175,4 +185,5 @@ def _rooted_above(tree: Tree, node: int, distance: float) -> Tree:
         length=length[order],
         support=support[order],
         rooted=True,
+        linkage=None,
     )

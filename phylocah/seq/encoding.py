@@ -8,7 +8,8 @@ import numpy as np
 from phylocah.errors import PhylocahError, counted, quoted
 from phylocah.runtime.arrays import Bytes
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN, Alphabet, guess_alphabet
-from phylocah.seq.sequences import BATCH_SITES, Sequences
+from phylocah.seq.packed import BATCH_SITES
+from phylocah.seq.sequences import Sequences
 
 Record = tuple[str, str]  # a name and its letters
 Rename = Callable[[list[str]], Iterable[str]]
@@ -42,10 +43,7 @@ def encode(
             names.extend(name for name, _ in batch)
             yield checked_codes(batch, chosen, guessed=alphabet is None).reshape(len(batch), -1)
 
-    def renamed() -> Iterator[str]:
-        yield from rename(names)
-
-    return Sequences.from_codes(renamed(), tables(), chosen)
+    return Sequences.from_codes(lambda: rename(names), tables(), chosen)
 
 
 def alphabet_of(records: list[Record]) -> Alphabet:

@@ -1,154 +1,95 @@
-"""Aligned sequences, held as the 64-site words in which each differs from a reference."""
+"""Aligned sequences, as samples."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from collections.abc import Callable
+from functools import partial
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
-from phylocah.cah.items.names import checked_names
-from phylocah.errors import counted
-from phylocah.runtime.arrays import Bytes, Ints, frozen
-from phylocah.seq.alphabets import Alphabet
+from phylocah.cah.items.names import Names
+from phylocah.errors import PhylocahError, counted
+from phylocah.runtime import memory
+from phylocah.runtime.arrays import Bytes, Floats, Ints
+from phylocah.runtime.jit.kernels import Kernel
+from phylocah.seq.distance.counts import count_pairs
+from phylocah.seq.packed import Packed, unpack
+from phylocah.seq.samples import Samples
+from phylocah.seq.sites import has_variable_sites_only, letter_shares
 
-# Sites handled at a time: few enough to stay in the cache.
-BATCH_SITES = 1 << 20
 
+class Sequences(Packed, Samples):
+    """Named, aligned sequences; `read_sequences` makes them."""
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Sequences:
-    """Named, aligned sequences; `read_sequences` makes them.
+    kind, noun = "sequences", "sequence"
+    missing = "a gap or an ambiguous letter"
 
-    A word is 64 sites as one integer for each bit of their codes. Sequence i has the words
-    `words[starts[i]:starts[i + 1]]` with the values `bits[...]`, and the reference's elsewhere.
-    One that differs in most words has them all. 100,000 close genomes thus take 0.1 GB, not 3.
-    """
-
-    names: tuple[str, ...]
-    alphabet: Alphabet
-    sites: int
-    reference: Ints  # (words, planes)
-    starts: Ints
-    words: Ints
-    bits: Ints  # (len(words), planes)
-
-    @classmethod
-    def from_codes(
-        cls, names: Iterable[str], batches: Iterable[Bytes], alphabet: Alphabet
-    ) -> "Sequences":
-        """Pack tables of codes, a row for each sequence. `names` is read after the last table."""
-        tables = iter(batches)
-        first = next(tables)
-        packed = (_pack(codes, alphabet.planes) for codes in chain([first], tables))
-        return cls.from_planes(names, packed, alphabet, first.shape[1])
-
-    @classmethod
-    def from_planes(
-        cls, names: Iterable[str], batches: Iterable[Ints], alphabet: Alphabet, sites: int
-    ) -> "Sequences":
-        """Like `from_codes`, for tables that are already (planes, sequences, words)."""
-        reference, counts, words, bits = None, [np.zeros(1, dtype=np.int64)], [], []
-        for planes in batches:
-            if reference is None:
-                reference = _majority(planes)
-            differs = np.bitwise_or.reduce(planes ^ reference[:, None], axis=0) != 0
-            differs[2 * differs.sum(axis=1) > differs.shape[1]] = True
-            places = np.flatnonzero(differs)
-            counts.append(differs.sum(axis=1))
-            words.append(places % differs.shape[1])
-            bits.append(planes.reshape(alphabet.planes, -1).T.take(places, axis=0))
-        starts = np.cumsum(np.concatenate(counts))
-        checked = checked_names(names, len(starts) - 1)
-        assert reference is not None
-        arrays = (reference.T.copy(), starts, np.concatenate(words), np.concatenate(bits))
-        return cls(checked, alphabet, sites, *map(frozen, arrays))
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-    def __repr__(self) -> str:
-        return f"<Sequences: {self.description}>"
+    @property
+    def holds(self) -> str:
+        return self.alphabet.name
 
     @property
     def description(self) -> str:
+        return f"{self.in_words()[0]}, {counted(self.sites, 'site')}"
+
+    def in_words(self) -> tuple[str, str]:
         kind = f"{self.alphabet.title} sequence"
-        return f"{counted(len(self), kind)}, {counted(self.sites, 'site')}"
+        return counted(len(self), kind), counted(self.sites, "aligned site")
 
-    def take(self, rows: Ints) -> "Sequences":
-        """Return these sequences alone."""
-        counts = np.diff(self.starts)[rows]
-        starts = np.concatenate([[0], np.cumsum(counts)])
-        terms = np.repeat(self.starts[rows] - starts[:-1], counts) + np.arange(starts[-1])
-        return replace(
-            self,
-            names=checked_names((self.names[row] for row in rows), len(rows)),
-            starts=frozen(starts),
-            words=frozen(self.words[terms]),
-            bits=frozen(self.bits[terms]),
-        )
+    def counts(self, rows: Ints, columns: Ints) -> Floats:
+        return count_pairs(self, "differences", rows, columns)
 
-    def take_sites(self, sites: Ints) -> "Sequences":
-        """Return the alignment of these sites, which may repeat."""
-        batches = (codes.take(sites, axis=1) for codes in self.codes())
-        return self.from_codes(self.names, batches, self.alphabet)
-
-    def planes(self) -> Iterator[Ints]:
-        """Yield all the words of a few sequences at a time, as (sequences, words, planes)."""
-        step = 1 + BATCH_SITES // self.sites
-        for first in range(0, len(self), step):
-            starts = self.starts[first : first + step + 1]
-            rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-            planes = np.tile(self.reference, (len(starts) - 1, 1, 1))
-            planes[rows, self.words[starts[0] : starts[-1]]] = self.bits[starts[0] : starts[-1]]
-            yield planes
-
-    def codes(self) -> Iterator[Bytes]:
-        """Yield the codes of a few sequences at a time, as (sequences, sites)."""
-        for planes in self.planes():
-            codes = np.zeros((len(planes), self.sites), dtype=np.uint8)
-            for plane in range(self.alphabet.planes):
-                codes += unpack(planes[..., plane], self.sites) * np.uint8(1 << plane)
-            yield codes
-
-    @cached_property
-    def present(self) -> Ints:
-        """The number of plain letters in each sequence."""
-        usual = np.bitwise_count(self.reference[:, 0].view(np.uint64)).astype(np.int64)
-        more = np.bitwise_count(self.bits[:, 0].view(np.uint64)) - usual[self.words]
-        return frozen(usual.sum() + np.diff(np.concatenate([[0], np.cumsum(more)])[self.starts]))
-
-    @cached_property
-    def twins(self) -> Ints:
-        """For each sequence, the first one with the same letters and the same missing sites."""
-        # Only those whose sums agree can be twins, and most often no two do.
-        sums = np.concatenate([[0], np.cumsum(reduce(np.add, self.bits.T))])[self.starts]
-        _, groups, sizes = np.unique(np.diff(sums), return_inverse=True, return_counts=True)
-        twins, firsts = np.arange(len(self)), dict[bytes, int]()
-        for row in np.flatnonzero(sizes[groups] > 1).tolist():
-            own = slice(self.starts[row], self.starts[row + 1])
-            twins[row] = firsts.setdefault(
-                self.words[own].tobytes() + self.bits[own].tobytes(), row
+    def joined(self, others: Self, names: Names) -> Self:
+        if (self.sites, self.alphabet) != (others.sites, others.alphabet):
+            raise PhylocahError(
+                f"cannot compare {self.description} against {others.description}; "
+                "align both to the same reference"
             )
-        return frozen(twins)
+        return self.from_codes(names, chain(self.codes(), others.codes()), self.alphabet)
+
+    def resampler(self) -> "Callable[[np.random.Generator], Samples]":
+        memory.require(2 * len(self) * self.sites, "drawing the sites again", "use fewer sites")
+        by_site = np.concatenate([codes.T for codes in self.codes()], axis=1)
+        return partial(_resampled, self, np.ascontiguousarray(by_site))
+
+    def usual_model(self) -> tuple[str, str]:
+        return ("snp", "every site is variable") if has_variable_sites_only(self) else ("jc69", "")
+
+    def well_covered(self, share: float) -> Self:
+        covered = sum(unpack(part[..., 0], self.sites).sum(axis=0) for part in self.planes())
+        sites = np.flatnonzero(covered / len(self) >= share)
+        if len(sites) == 0:
+            raise PhylocahError(
+                f"no site has a plain letter in {share:.0%} of the sequences; "
+                "use --gaps pairwise, or a lower --min-coverage"
+            )
+        return self.take_sites(sites)
+
+    def shares(self, model: str, observed: bool) -> tuple[float, ...]:
+        states = len(self.alphabet.plain)
+        shares = letter_shares(self) if observed else (1 / states,) * states
+        if 0 in shares:
+            raise PhylocahError(
+                f"{model} needs all four bases, and these sequences have no "
+                f"{self.alphabet.plain[shares.index(0)]}; use --model jc69 or k80"
+            )
+        return shares
 
 
-def unpack(words: Ints, sites: int) -> Bytes:
-    """Return a 0 or a 1 for each site of the words along the last axis."""
-    return np.unpackbits(np.ascontiguousarray(words).view(np.uint8), axis=-1, count=sites)
-
-
-def _pack(codes: Bytes, planes: int) -> Ints:
-    rows, sites = codes.shape
-    packed = np.zeros((planes, rows, -(-sites // 64) * 8), dtype=np.uint8)
-    for plane in range(planes):
-        packed[plane, :, : -(-sites // 8)] = np.packbits(codes & np.uint8(1 << plane), axis=1)
-    return packed.view(np.int64)
-
-
-def _majority(planes: Ints) -> Ints:
-    """Return the usual bit at each site of the first rows. Any reference gives exact results."""
-    votes = np.unpackbits(planes[:, :15].copy().view(np.uint8), axis=2)
-    return np.packbits(votes.sum(axis=1, dtype=np.uint8) > votes.shape[1] // 2, axis=1).view(
-        np.int64
+def _resampled(original: Sequences, by_site: Bytes, random: "np.random.Generator") -> Sequences:
+    drawn = random.integers(original.sites, size=original.sites)
+    planes = np.zeros((original.alphabet.planes, len(original.reference), len(original)), np.int64)
+    _pack_sites.sized(3 * by_site.size)(by_site, drawn, planes)
+    return Sequences.from_planes(
+        original.names, [planes.transpose(0, 2, 1)], original.alphabet, original.sites
     )
+
+
+@Kernel
+def _pack_sites(by_site: Bytes, drawn: Ints, planes: Ints) -> None:
+    for place in range(len(drawn)):
+        codes, bit = by_site[drawn[place]], (place & 63) ^ 7  # as np.packbits orders a word
+        for plane in range(len(planes)):
+            words = planes[plane, place >> 6]
+            for row in range(len(codes)):
+                words[row] |= (np.int64(codes[row]) >> plane & 1) << bit

@@ -4,13 +4,13 @@ import numpy as np
 
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Ints
-from phylocah.seq.sequences import Sequences, unpack
+from phylocah.seq.packed import Packed, unpack
 
 _FEWEST_VARIABLE_SITES = 50
 _TWO_STATE_SHARE = 0.9
 
 
-def letter_shares(sequences: Sequences) -> tuple[float, ...]:
+def letter_shares(sequences: Packed) -> tuple[float, ...]:
     """Return the share of each plain letter among all those of the alignment."""
     unlisted = len(sequences) - np.bincount(sequences.words, minlength=len(sequences.reference))
     totals = [
@@ -21,23 +21,7 @@ def letter_shares(sequences: Sequences) -> tuple[float, ...]:
     return tuple(total / max(1, sum(totals)) for total in totals)
 
 
-def well_covered(sequences: Sequences, min_coverage: float) -> Sequences:
-    """Keep the sites at which at least this share of the sequences has a plain letter."""
-    if not 0 <= min_coverage <= 1:
-        raise PhylocahError(f"the minimum coverage is a share from 0 to 1, not {min_coverage}")
-    if min_coverage == 0:
-        return sequences
-    covered = sum(unpack(part[..., 0], sequences.sites).sum(axis=0) for part in sequences.planes())
-    sites = np.flatnonzero(covered / len(sequences) >= min_coverage)
-    if len(sites) == 0:
-        raise PhylocahError(
-            f"no site has a plain letter in {min_coverage:.0%} of the sequences; "
-            "use --gaps pairwise, or a lower --min-coverage"
-        )
-    return sequences.take_sites(sites)
-
-
-def has_variable_sites_only(sequences: Sequences) -> bool:
+def has_variable_sites_only(sequences: Packed) -> bool:
     """Tell an alignment of SNPs: 50 sites or more, none constant, nearly all with two states."""
     if sequences.sites < _FEWEST_VARIABLE_SITES or sequences.alphabet.name != "dna":
         return False

@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import phylocah as pc
 from phylocah.cah.results.stable_numbers import renumber
-from phylocah.cah.results.summaries import profiles
+from phylocah.cah.results.summaries import summaries
 
 
 def groups(labels):
@@ -69,7 +69,7 @@ def test_cophenetic_distances_and_paths_equal_scipy(tree):
 
 def test_profiles_follow_their_definitions(tree):
     labels, square = tree.cut(k=40, min_size=8), tree.pairs.square()
-    found = profiles(tree.pairs, labels)
+    found = summaries(tree.pairs, labels)
     assert [profile.cluster for profile in found] == list(range(1, labels.max() + 1))
     for profile in found:
         inside = np.flatnonzero(labels == profile.cluster)

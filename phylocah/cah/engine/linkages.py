@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from phylocah.errors import chosen
+from phylocah.cah.items.history import Citation
 from phylocah.runtime.jit.kernels import helper
 
 Update = Callable[[Any, Any, Any, Any, Any, Any], Any]
@@ -89,8 +89,11 @@ class Linkage:
     reducible: bool = False  # a merge never brings a cluster closer, so levels only rise
     barycentric: bool = False  # it takes the distances of a bare matrix as Euclidean
     any_metric: bool = False  # on points, it measures from barycentres under their own metric
+    title: str = ""  # in a paper, if not "<name> linkage"
+    citation: Citation | None = None
 
 
+_SOKAL = Citation("Sokal and Michener", 1958, "Univ. Kansas Sci. Bull. 38:1409–1438")
 LINKAGES = (
     Linkage(
         "upgma",
@@ -99,6 +102,8 @@ LINKAGES = (
         _average,
         "({a} × {ac} + {b} × {bc}) / ({a} + {b})",
         reducible=True,
+        title="UPGMA",
+        citation=_SOKAL,
     ),
     Linkage(
         "wpgma",
@@ -107,6 +112,8 @@ LINKAGES = (
         _weighted,
         "({ac} + {bc}) / 2",
         reducible=True,
+        title="WPGMA",
+        citation=_SOKAL,
     ),
     Linkage(
         "single",
@@ -155,6 +162,8 @@ LINKAGES = (
         squared=True,
         reducible=True,
         barycentric=True,
+        title="Ward's method",
+        citation=Citation("Ward", 1963, "J. Am. Stat. Assoc. 58:236–244"),
     ),
     Linkage(
         "ward-course",
@@ -162,6 +171,7 @@ LINKAGES = (
         "the course's Ward: n1*n2/(n1+n2) * dist(g1, g2), the distance NOT squared",
         _ward_course,
         start=_weigh,
+        title="Ward's weighting of unsquared distances between barycentres",
         barycentric=True,
         any_metric=True,
     ),
@@ -172,11 +182,7 @@ LINKAGES = (
         barycentric=True,
         any_metric=True,
     ),
-    Linkage("divisive", ("diana",), "top-down: split the widest cluster, as R's diana does"),
+    Linkage("divisive", ("diana",), "top-down: split the widest cluster, as R's diana does", title="divisive analysis (DIANA)"),
 )
 
 BY_NAME = {name: linkage for linkage in LINKAGES for name in (linkage.name, *linkage.aliases)}
-
-
-def linkage_named(name: str) -> Linkage:
-    return chosen(name, BY_NAME, "method")

@@ -39,7 +39,7 @@ def _strip_forest(source: tuple[Pairs, Ints], start: int) -> Ints:
     ties = np.full((2, count), NO_DISTANCE)
     links = np.full((2, rows, rows), NO_DISTANCE)
     sift = _sift.sized(10 * count**2)
-    for column, panel in panels(pairs, items, start):
+    for column, panel in panels(pairs.block, items[start : start + rows], items, start):
         sift(panel.view(np.int64), start, column, ties[0, column:], ties[1, column:], *links)
     outside = np.arange(start + rows, count)
     linked = np.flatnonzero(links[0] < NO_DISTANCE)

@@ -1,8 +1,8 @@
 """The upper half of a distance matrix in one array, row after row, as SciPy keeps it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from phylocah.runtime.progress import stage
 # Distances are made in panels that stay in the processor's cache while they are worked on.
 STRIP_ROWS = 256
 PANEL_COLUMNS = 512
+
+Result = TypeVar("Result")
 
 
 @helper
@@ -50,14 +52,23 @@ def own_matrix(size: int) -> Floats:
     return memory.allocate(row_start(size, size), f"the distance matrix of {size:,} items")
 
 
-def panels(pairs: Pairs, items: Ints, start: int) -> Iterator[tuple[int, Floats]]:
-    """Yield the first column and the distances of each panel of the strip of rows at `start`.
+def panels(
+    block: Callable[[Ints, Ints], Floats], rows: Ints, items: Ints, first: int = 0
+) -> Iterator[tuple[int, Floats]]:
+    """Yield the distances from `rows` to `items[first:]`, each panel with its first column."""
+    for column in range(first, len(items), PANEL_COLUMNS):
+        yield column, block(rows, items[column : column + PANEL_COLUMNS])
 
-    Rows and columns are places in `items`. The first panel begins on the diagonal.
-    """
-    rows = items[start : start + STRIP_ROWS]
-    for column in range(start, len(items), PANEL_COLUMNS):
-        yield column, pairs.block(rows, items[column : column + PANEL_COLUMNS])
+
+def by_strips(
+    title: str, count: int, work: Callable[[slice], Result], height: int = STRIP_ROWS
+) -> Iterator[Result]:
+    """Yield the `work` on each strip of `count` rows, in order, done on all threads."""
+    strips = [slice(start, min(start + height, count)) for start in range(0, count, height)]
+    with stage(title, len(strips)) as advance:
+        for result in workers.on_threads(work, strips):
+            yield result
+            advance(1)
 
 
 def condense(pairs: Pairs, items: Ints) -> Floats:
@@ -85,7 +96,7 @@ def _strip(source: tuple[Pairs, Ints], task: tuple[int, Floats | None]) -> Float
     if strip is None:
         strip = np.empty(row_start(size, min(size, STRIP_ROWS)))
     place = _place.sized(len(items) ** 2 / 50)
-    for column, panel in panels(pairs, items, start):
+    for column, panel in panels(pairs.block, items[start : start + STRIP_ROWS], items, start):
         place(panel, column - start, size, strip)
     return strip
 

@@ -28,6 +28,8 @@ class DistanceMatrix(Pairs, Displayable):
     unchanged afterwards. `matrix["Homo", "Pan"]` is one distance.
     """
 
+    _source: Pairs | None = None
+
     def __init__(
         self, values: ArrayLike, names: Iterable[object] | None = None, *, unit: str = ""
     ) -> None:
@@ -37,7 +39,6 @@ class DistanceMatrix(Pairs, Displayable):
             raise PhylocahError(f"a distance matrix holds rows of numbers: {error}") from None
         self.names = checked_names(names, _size_of(array))
         self.unit = unit
-        self.source: Pairs | None = None  # what it was computed from, if phylocah did that
         self.values = frozen(self._upper_half(array) if array.ndim == 2 else array.ravel())
         self._check_range()
 
@@ -47,12 +48,10 @@ class DistanceMatrix(Pairs, Displayable):
         if isinstance(pairs, cls):
             return pairs
         matrix = cls.__new__(cls)  # `pairs` vouches for its names and values
-        matrix.names, matrix.unit, matrix.source = pairs.names, pairs.unit, pairs
+        matrix.names, matrix.unit = pairs.names, pairs.unit
+        matrix._source, matrix.history = pairs, pairs.history
         matrix.values = frozen(condense(pairs, np.arange(len(pairs))))
         return matrix
-
-    def __repr__(self) -> str:
-        return f"<DistanceMatrix: {self.description}>"
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
         for name in pair:
@@ -65,12 +64,16 @@ class DistanceMatrix(Pairs, Displayable):
         return np.asarray(self.square(), dtype)
 
     @property
+    def source(self) -> Pairs:
+        return self._source or self
+
+    @property
     def description(self) -> str:
-        return self.source.description if self.source else f"matrix of {counted(len(self), 'item')}"
+        return self._source.description if self._source else f"matrix of {super().description}"
 
     @cached_property
     def twins(self) -> Ints | None:
-        return self.source.twins if self.source else None
+        return self._source.twins if self._source else None
 
     def square(self) -> Floats:
         """Return the whole symmetric table as a new array."""

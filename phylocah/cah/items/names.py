@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -16,15 +17,25 @@ _DIGITS = re.compile(r"[0-9]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
-class _Checked(tuple[str, ...]):
+class Names(tuple[str, ...]):
     """Names that need no second check, as they pass from sequences to matrix to tree."""
 
+    @cached_property
+    def headers(self) -> Sequence[str]:
+        """What each record was called in full, if its name is only a part of that."""
+        return tuple(self)
 
-def checked_names(names: Iterable[object] | None, count: int) -> tuple[str, ...]:
+    def take(self, rows: Ints) -> "Names":
+        taken = checked_names(map(self.__getitem__, rows.tolist()), len(rows))
+        taken.headers = [self.headers[row] for row in rows.tolist()]
+        return taken
+
+
+def checked_names(names: Iterable[object] | None, count: int) -> Names:
     """Return `count` distinct names as text; items that have none are numbered from 1."""
-    if isinstance(names, _Checked) and len(names) == count:
+    if isinstance(names, Names) and len(names) == count:
         return names
-    texts = _Checked(map(str, range(1, count + 1) if names is None else names))
+    texts = Names(map(str, range(1, count + 1) if names is None else names))
     if len(texts) != count:
         raise PhylocahError(f"there are {len(texts):,} names for {count:,} items")
     if count == 0:

@@ -47,9 +47,6 @@ class Objects(DistanceMatrix):
                 advance(count - a - 1)
         super().__init__(values, self.names)
 
-    def __repr__(self) -> str:
-        return f"<Objects: {self.description}>"
-
     @property
     def description(self) -> str:
         return counted(len(self), "object")

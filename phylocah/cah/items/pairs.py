@@ -1,21 +1,48 @@
 """What the engine clusters: named items that can tell their distances, a block at a time."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any, ClassVar
 
-from phylocah.cah.items.names import name_order
+from phylocah.cah.items.history import History
+from phylocah.cah.items.names import Names, name_order
 from phylocah.errors import counted
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
 
-class Pairs(ABC):
-    """Distances between named items, stored or computed on demand."""
+class Items:
+    """Named things of one kind, as a file gives them."""
 
-    names: tuple[str, ...]
-    unit: str = ""  # for an axis: "substitutions per site"
+    kind: ClassVar[str] = "matrix"  # its row in the table of kinds
+    names: Names
+    history = History()
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.description}>"
+
+    @property
+    def holds(self) -> str:
+        """What decides which models suit them, such as "dna"."""
+        return self.kind
+
+    @property
+    def description(self) -> str:
+        """What was measured and how, for a summary: "12 sequences, 898 sites, model jc69"."""
+        return counted(len(self), "item")
+
+
+# Sees the items once, as soon as their names are known and before any slow step, and may refuse.
+Screen = Callable[[Items], None]
+
+
+class Pairs(Items, ABC):
+    """Distances between named items, stored or computed on demand."""
+
+    unit: str = ""  # for an axis: "substitutions per site"
 
     @abstractmethod
     def block(self, rows: Ints, columns: Ints) -> Floats:
@@ -24,10 +51,14 @@ class Pairs(ABC):
         They are finite and not negative, and 0 from an item to itself. Threads call this at once.
         """
 
+    def measured(self, **options: Any) -> "Pairs":
+        """Return the same items under the measuring options that their kind takes."""
+        return self
+
     @property
-    def description(self) -> str:
-        """What was measured and how, for a summary: "12 sequences, 898 sites, model jc69"."""
-        return counted(len(self), "item")
+    def source(self) -> "Pairs":
+        """What computes these distances: themselves, unless they are a stored copy."""
+        return self
 
     @cached_property
     def twins(self) -> Ints | None:

@@ -26,6 +26,8 @@ class Points(Pairs):
     dividing by n as the courses and scikit-learn do (R's `scale` divides by n - 1).
     """
 
+    kind = "points"
+
     def __init__(
         self,
         values: ArrayLike,
@@ -49,10 +51,7 @@ class Points(Pairs):
                 f"{quoted(self.names[k] for k in np.flatnonzero(~directed))}; use another metric"
             )
 
-    def __repr__(self) -> str:
-        return f"<Points: {self.description}>"
-
-    def measured(self, metric: str | None, standardize: bool) -> "Points":
+    def measured(self, metric: str | None = None, standardize: bool = False, **_: Any) -> "Points":
         """Return these points under `metric`, standardized if asked; None and False keep as is."""
         standardize = standardize and not self.standardized
         if metric in (None, self.metric) and not standardize:

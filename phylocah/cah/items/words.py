@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,8 @@ class Words(Pairs):
     Case counts. An accented letter is one letter, whichever way Unicode spells it.
     """
 
+    kind = "words"
+
     def __init__(
         self, words: Iterable[str], names: Iterable[object] | None = None, *, metric: str = "edit"
     ) -> None:
@@ -35,10 +38,7 @@ class Words(Pairs):
         if self.metric == "hamming":
             self._check_one_length()
 
-    def __repr__(self) -> str:
-        return f"<Words: {self.description}>"
-
-    def measured(self, metric: str | None) -> "Words":
+    def measured(self, metric: str | None = None, **_: Any) -> "Words":
         """Return these words under `metric`. None changes nothing."""
         return self if metric is None else Words(self.words, self.names, metric=metric)
 

@@ -1,11 +1,13 @@
 """What the engine returns: the merges in order, with their levels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from phylocah.cah.items.history import History
 from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.names import Names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import Partition, partition
 from phylocah.cah.results.tree import Tree
@@ -33,8 +35,12 @@ class Dendrogram(Displayable):
         return f"<Dendrogram of {counted(len(self), 'item')}, method {self.method}>"
 
     @property
-    def names(self) -> tuple[str, ...]:
+    def names(self) -> Names:
         return self.pairs.names
+
+    @property
+    def history(self) -> History:
+        return replace(self.pairs.history, method=self.method)
 
     @property
     def levels(self) -> Floats:
@@ -55,7 +61,7 @@ class Dendrogram(Displayable):
             for node in range(len(parent) - 1):
                 heights[parent[node]] = max(heights[parent[node]], heights[node])
         length = heights[parent] - heights
-        return Tree(self.names, parent, length, method=self.method, pairs=self.pairs)
+        return Tree(self.names, parent, length, history=self.history, pairs=self.pairs, linkage=self.linkage)
 
     def cut(
         self,

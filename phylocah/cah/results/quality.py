@@ -5,7 +5,7 @@ from math import nan, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phylocah.cah.items.condensed import STRIP_ROWS, panels
+from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.items.members import strips
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -43,25 +43,21 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
     leaves, joints = _lined_up(parent, chosen, count)
     own = shares[leaves]
 
-    def strip_moments(start: int) -> list[Floats]:
+    def strip_moments(strip: slice) -> Floats:
         found = []
         # The ancestor of two leaves is the highest joint between them. `reached` has it so far.
-        rows = np.arange(start, min(start + STRIP_ROWS, len(leaves)))[:, None]
+        rows = np.arange(strip.start, strip.stop)[:, None]
         reached = np.zeros_like(rows)
-        for column, distances in panels(pairs, leaves, start):
+        for column, distances in panels(pairs.block, leaves[strip], leaves, strip.start):
             columns = np.arange(column, column + distances.shape[1])
             later = columns > rows
             ancestors = np.maximum.accumulate(np.maximum(joints[columns] * later, reached), axis=1)
             reached = ancestors[:, -1:]
             along = own[rows] + own[columns] + shares[ancestors]
             found.append(_moments(distances[later], along[later]))
-        return found
+        return _pooled(np.array(found))
 
-    starts, parts = range(0, len(leaves) - 1, STRIP_ROWS), []
-    with stage("Cophenetic correlation", len(starts)) as advance:
-        for found in workers.on_threads(strip_moments, starts):
-            parts.append(_pooled(np.array(found)))
-            advance(1)
+    parts = list(by_strips("Cophenetic correlation", len(leaves) - 1, strip_moments))
     number, mean_x, mean_y, xx, yy, xy = _pooled(np.array(parts)).tolist()
     if sqrt(xx / number) <= TOLERANCE * mean_x or sqrt(yy / number) <= TOLERANCE * abs(mean_y):
         return nan

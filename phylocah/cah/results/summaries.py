@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylocah.cah.items.condensed import PANEL_COLUMNS, STRIP_ROWS
+from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import rank
 from phylocah.runtime import workers
@@ -12,7 +12,7 @@ from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 
 
-class Profile(NamedTuple):
+class Summary(NamedTuple):
     cluster: int
     size: int
     max_distance: float
@@ -22,19 +22,18 @@ class Profile(NamedTuple):
     representative: str  # the member with the least mean distance to the others
 
 
-def profiles(pairs: Pairs, labels: Ints) -> list[Profile]:
+def summaries(pairs: Pairs, labels: Ints) -> list[Summary]:
     """Describe each cluster but the noise, in one pass over the distances and with no matrix."""
     items = pairs.order[np.argsort(labels[pairs.order], kind="stable")]
     items = items[labels[items] > 0]
     clusters = labels[items]
 
-    def measure(start: int) -> Floats:
-        rows, own = items[start : start + STRIP_ROWS], clusters[start : start + STRIP_ROWS]
+    def measure(strip: slice) -> Floats:
+        rows, own = items[strip], clusters[strip]
         total, furthest, nearest, neighbour = found = np.zeros((4, len(rows)))
         nearest[:] = np.inf
-        for column in range(0, len(items), PANEL_COLUMNS):
-            panel = pairs.block(rows, items[column : column + PANEL_COLUMNS])
-            others = clusters[column : column + PANEL_COLUMNS]
+        for column, panel in panels(pairs.block, rows, items):
+            others = clusters[column : column + panel.shape[1]]
             if others[0] <= own[-1] and own[0] <= others[-1]:
                 inside = own[:, None] == others
                 total += panel.sum(axis=1, where=inside)
@@ -46,12 +45,7 @@ def profiles(pairs: Pairs, labels: Ints) -> list[Profile]:
             nearest[closer], neighbour[closer] = least[closer], others[places[closer]]
         return found
 
-    parts = [np.empty((4, 0))]
-    with stage("Clusters", len(items)) as advance:
-        for part in workers.on_threads(measure, range(0, len(items), STRIP_ROWS)):
-            parts.append(part)
-            advance(part.shape[1])
-    measures = np.concatenate(parts, axis=1)
+    measures = np.hstack([np.empty((4, 0)), *by_strips("Clusters", len(items), measure)])
     result = []
     for number, start, size in np.transpose(
         np.unique(clusters, return_index=True, return_counts=True)
@@ -60,7 +54,7 @@ def profiles(pairs: Pairs, labels: Ints) -> list[Profile]:
         closest = np.lexsort((neighbour, nearest))[0]
         alone = np.isinf(nearest[closest])
         result.append(
-            Profile(
+            Summary(
                 number,
                 size,
                 float(furthest.max()),

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from phylocah.cah.items.history import History
 from phylocah.cah.items.names import checked_names, name_order
 from phylocah.cah.items.pairs import Pairs
 from phylocah.display import Displayable
@@ -25,10 +26,10 @@ class Tree(Displayable):
     length: Floats
     support: Floats = field(default_factory=lambda: np.empty(0))
     rooted: bool = True
-    method: str = ""
+    history: History = field(default_factory=History)
     pairs: Pairs | None = None  # the distances that it was built from; leaf i is their item i
     replicates: tuple["Tree", ...] = ()  # the bootstrap trees behind its supports
-    seed: int | None = None  # that drew them
+    linkage: Floats | None = None  # the merges of the dendrogram that has these very nodes
 
     def __post_init__(self) -> None:
         parent = np.array(self.parent, dtype=np.int64)
@@ -61,6 +62,10 @@ class Tree(Displayable):
     def tree(self) -> "Tree":
         """Itself, so that a `Tree` and a `Dendrogram` go to the same writers."""
         return self
+
+    @property
+    def method(self) -> str:
+        return self.history.method
 
     @property
     def root(self) -> int:

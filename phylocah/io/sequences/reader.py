@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import chain, groupby
-from typing import Any
+from typing import IO, Any
 
-from phylocah.errors import PhylocahError, chosen, located, quoted
+from phylocah.cah.items.pairs import Screen
+from phylocah.choices import Align, Undefined
+from phylocah.errors import PhylocahError, chosen, located, one_among, quoted
 from phylocah.io.outputs import PathLike, write_whole
 from phylocah.io.sequences import biopython, fasta
 from phylocah.io.sequences.formats import parsed
@@ -18,11 +20,12 @@ from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.encoding import Record
 from phylocah.seq.sequences import Sequences
 
-ALIGN_MODES = ("auto", "always", "never")
+# A path, an open file or a list of those; Biopython records or an alignment; {name: letters}.
+SequenceData = PathLike | IO[Any] | Iterable[Any] | Mapping[Any, Any]
 
 
 def read_sequences(
-    source: Any,
+    source: SequenceData,
     *,
     alphabet: str | None = None,
     align: str = "auto",
@@ -40,41 +43,40 @@ def read_sequences(
             looks like an identifier, else the whole header.
         save_alignment: where to write the alignment, as FASTA.
     """
-    if _is_file(source):
-        with opened(source) as file:
-            return sequences_from(
-                [file], alphabet=alphabet, align=align, names=names, save_alignment=save_alignment
-            )
-    with closing(_given_records(source, _wants_species(names))) as records:
-        return _sequences(records, alphabet, align, names, save_alignment)
+    options = {"alphabet": alphabet, "align": align, "names": names, "save_alignment": save_alignment}
+    return sequences_in(source, lambda items: None, **options)
 
 
-def sequences_from(
-    sources: Iterable[Source],
-    *,
+def sequences_in(source: Any, screen: Screen, **options: Any) -> Sequences:
+    """Do as `read_sequences`, showing the sequences to `screen` before any aligning."""
+    with ExitStack() as stack:
+        if _is_file(source):
+            source = stack.enter_context(opened(source))
+        records = _given_records(source, _wants_species(options.get("names", "")))
+        return _sequences(stack.enter_context(closing(records)), screen, **options)
+
+
+def _sequences(
+    records: Iterable[Record],
+    screen: Screen,
     alphabet: str | None = None,
     align: str = "auto",
     names: str = "auto",
     save_alignment: PathLike | None = None,
-) -> Sequences:
-    """Do as `read_sequences` for inputs that are already open."""
-    records = chain.from_iterable(_file_records(one, _wants_species(names)) for one in sources)
-    return _sequences(records, alphabet, align, names, save_alignment)
-
-
-def _sequences(
-    records: Iterable[Record], alphabet: str | None, align: str, names: str, save: PathLike | None
+    undefined: Undefined = "error",
 ) -> Sequences:
     sequences, rows = assemble(
         records,
         None if alphabet is None else chosen(alphabet, ALPHABETS, "alphabet"),
-        chosen(align, {mode: mode for mode in ALIGN_MODES}, "way to align"),
+        one_among(align, Align, "way to align"),
         chosen(names, NAMINGS, "kind of names"),
-        keep=save is not None,
+        screen,
+        keep=save_alignment is not None,
+        undefined=undefined,
     )
-    if save is not None:
+    if save_alignment is not None:
         named = zip(sequences.names, (text for _, text in rows), strict=True)
-        write_whole(save, fasta.fasta_chunks(named))
+        write_whole(save_alignment, fasta.fasta_chunks(named))
     return sequences
 
 
@@ -98,7 +100,9 @@ def _file_records(source: Source, with_species: bool) -> Iterator[Record]:
 
 def _given_records(source: Any, with_species: bool) -> Generator[Record]:
     """Yield the records of Python objects, opening any files among them one at a time."""
-    if isinstance(source, Mapping):
+    if isinstance(source, Source):
+        yield from _file_records(source, with_species)
+    elif isinstance(source, Mapping):
         yield from tidied(_entry(name, value) for name, value in source.items())
     elif hasattr(source, "coordinates"):  # a Bio.Align.Alignment keeps its gaps apart
         yield from tidied(

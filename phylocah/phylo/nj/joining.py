@@ -1,6 +1,6 @@
 """Neighbour joining (Saitou and Nei 1987) and BIONJ (Gascuel 1997)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -9,9 +9,8 @@ from phylocah.cah.items.condensed import condense, row_origin, row_start
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import chosen
-from phylocah.phylo.methods import JOINING_METHODS
 from phylocah.phylo.nj.criterion import LIST_SIZE
-from phylocah.phylo.nj.neighbours import join_some
+from phylocah.phylo.nj.neighbours import PROGRESS, join_some
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.memory import require_unpaged
 from phylocah.runtime.progress import stage
@@ -42,30 +41,31 @@ def neighbour_join(pairs: Pairs, method: str = "nj") -> Tree:
     parent[record.nodes], parent[root] = inner[:, None], -1
     length[record.nodes], length[record.last_nodes] = record.lengths, record.last_lengths
     length[length < 0] = 0
-    return Tree(pairs.names, parent, length, rooted=False, method=method.lower(), pairs=pairs)
+    history = replace(pairs.history, method=method.lower())
+    return Tree(pairs.names, parent, length, rooted=False, history=history, pairs=pairs)
 
 
 def joins(pairs: Pairs, method: str = "nj") -> Joins:
     """Join the items of `pairs`. Of tied pairs, the first in the order of names goes first."""
-    chosen(method, JOINING_METHODS, "method")
+    weighted = chosen(method, {"nj": False, "bionj": True}, "method")
     count, steps = len(pairs), max(0, len(pairs) - 3)
     require_unpaged(row_start(count, count), f"{method} on {count:,} items")
     values = condense(pairs, pairs.order)
     alive, nodes = np.arange(count), pairs.order.copy()
     lists, vectors = np.empty((count, LIST_SIZE), dtype=np.int64), np.zeros((5, count))
-    counters, reals = np.array([count, count, 0]), np.zeros(2)
-    state = (values, alive, nodes, lists, vectors, counters, reals)
+    progress = np.array([(count, count, 0, 0.0, 0.0)], PROGRESS)
+    state = (values, alive, nodes, lists, vectors, progress)
     record = np.empty((steps, 2), dtype=np.int64), np.empty((steps, 2)), np.empty(steps)
     join = join_some.sized(30 * count**2)
     # A step costs as much as there are nodes left.
     with stage("Joining neighbours", count**2 - min(count, 3) ** 2) as advance:
-        while (left := int(counters[1])) > 3:
-            join(*state, method.lower() == "bionj", *record)
-            advance(left**2 - int(counters[1]) ** 2)
+        while (left := int(progress["left"][0])) > 3:
+            join(*state, weighted, *record)
+            advance(left**2 - int(progress["left"][0]) ** 2)
     last = alive[:left]
-    last_lengths = _star_lengths(values, counters[0], last)
+    last_lengths = _star_lengths(values, progress["size"][0], last)
     for lengths in (record[1], last_lengths):
-        lengths[np.abs(lengths) <= reals[1]] = 0  # so that copies are exactly 0 apart
+        lengths[np.abs(lengths) <= progress["tie"][0]] = 0  # so that copies are exactly 0 apart
     return Joins(*record, nodes[last], last_lengths)
 
 

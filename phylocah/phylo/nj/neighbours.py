@@ -4,6 +4,8 @@
 of its first member, so the first of tied pairs is the first by name.
 """
 
+from typing import Any
+
 import numpy as np
 
 from phylocah.cah.items.condensed import place_in, row_origin, row_start
@@ -13,6 +15,8 @@ from phylocah.runtime.jit.kernels import Kernel, helper, prefetch
 
 # Values this close, as a share of the largest u at the start, differ by rounding alone.
 TIE = 1e-11
+# Rows in the matrix, in use and prepared; the drift; the largest difference that is a tie.
+PROGRESS = [("size", "i8"), ("left", "i8"), ("prepared", "i8"), ("drift", "f8"), ("tie", "f8")]
 
 # Python gets control back after about this many cells, to show progress and hear Ctrl-C.
 _CELLS_PER_CALL = 40_000_000
@@ -29,8 +33,7 @@ def join_some(
     nodes: Ints,  # the node in each row
     lists: Ints,
     vectors: Floats,  # five arrays, by row: u, the bound, the rest, BIONJ's excess, and scratch
-    counters: Ints,  # rows in the matrix, rows in use, rows prepared
-    reals: Floats,  # the drift, and the largest difference that is a tie
+    progress: Any,  # one record of PROGRESS
     weighted: bool,
     joined: Ints,
     lengths: Floats,
@@ -39,8 +42,9 @@ def join_some(
     """Go on from the state in these arrays, for a moment or until three nodes are left."""
     means, bounds, rests = vectors[0], vectors[1], vectors[2]
     excess, scratch = vectors[3], vectors[4]
-    size, left, prepared = counters[0], counters[1], counters[2]
-    drift, tie = reals[0], reals[1]
+    now = progress[0]
+    size, left, prepared = now["size"], now["left"], now["prepared"]
+    drift, tie = now["drift"], now["tie"]
     cells = 0
     while left > 3 and cells < _CELLS_PER_CALL:
         rows = (values, means[:size], bounds[:size], rests, lists)
@@ -88,8 +92,8 @@ def join_some(
             left, cells = left - 1, cells + 4 * left + searched
             if left <= _PACK_AT * size:
                 prepared = 0
-    counters[0], counters[1], counters[2] = size, left, prepared
-    reals[0], reals[1] = drift, tie
+    now["size"], now["left"], now["prepared"] = size, left, prepared
+    now["drift"], now["tie"] = drift, tie
 
 
 @helper

@@ -42,11 +42,16 @@ def _fingerprint(source: Any, helpers: set[Callable[..., Any]]) -> str:
     for part in parts:
         code = part.__code__
         constants = [constant for constant in code.co_consts if not inspect.iscode(constant)]
-        digest.update(code.co_code + repr((constants, code.co_names)).encode())
+        digest.update(code.co_code + repr((constants, code.co_names, part.__defaults__)).encode())
         used = inspect.getclosurevars(part)
-        for name, value in sorted({**used.globals, **used.nonlocals}.items()):
-            if isinstance(value, int | float):
-                digest.update(f"{name}={value}".encode())
+        values = [value for _, value in sorted({**used.globals, **used.nonlocals}.items())]
+        for value in values:
+            if isinstance(value, tuple):
+                digest.update(b"(%d)" % len(value))
+                values.extend(value)
+            elif isinstance(value, int | float | str | bytes | np.ndarray | np.generic):
+                array = np.asarray(value)  # Numba freezes all of these into the code
+                digest.update(repr((array.dtype, array.shape, array.tolist())).encode())
             elif inspect.isfunction(value) and value in helpers and value not in parts:
                 digest.update(value.__name__.encode())
                 parts.append(value)

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from itertools import chain
 
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.history import Citation, History, Step
+from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.pairs import Items, Screen
+from phylocah.choices import Align, Undefined
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.memory import require
 from phylocah.runtime.progress import Advance, stage
@@ -23,18 +26,38 @@ _TOO_BIG = (
     "align them with another program, such as MAFFT or Nextclade"
 )
 
-# Gets the names and the alphabet, and may refuse the job before the long work.
-before_aligning: ContextVar[Callable[[Sequence[str], Alphabet], None]] = ContextVar(
-    "before_aligning", default=lambda names, alphabet: None
+_MAFFT = Step(
+    "The sequences were aligned with MAFFT's FFT-NS-1",
+    Citation("Katoh and Standley", 2013, "Mol. Biol. Evol. 30:772–780"),
 )
 
 
-class AlignedByMafft(Sequences):
-    """Sequences that came raw, which an account of the methods must say. Subsets stay so."""
+@dataclass(repr=False)
+class Raw(Items):
+    """Sequences that are about to be aligned, for a screen to look at first."""
+
+    kind = "sequences"
+    names: Names
+    alphabet: Alphabet
+
+    @property
+    def holds(self) -> str:
+        return self.alphabet.name
+
+    @property
+    def description(self) -> str:
+        return counted(len(self), f"{self.alphabet.title} sequence")
 
 
 def assemble(
-    records: Iterable[Record], alphabet: Alphabet | None, align: str, rename: Rename, *, keep: bool
+    records: Iterable[Record],
+    alphabet: Alphabet | None,
+    align: Align,
+    rename: Rename,
+    screen: Screen,
+    *,
+    keep: bool,
+    undefined: Undefined = "error",
 ) -> tuple[Sequences, list[Record]]:
     """Return the alignment and, with `keep`, its rows as text.
 
@@ -58,6 +81,7 @@ def assemble(
                 raise PhylocahError(f"{error}; {advice}") from None
             pair = shifted_pair(sequences) if align == "auto" and not gapped else None
             if pair is None and align != "always":
+                screen(sequences)
                 return sequences, held
             reason = "{!r} and {!r} are shifted against each other".format(*pair) if pair else ""
         else:
@@ -65,11 +89,11 @@ def assemble(
             reason = f"their lengths go from {min(lengths):,} to {max(lengths):,}"
     if too_big:
         raise PhylocahError(f"{reason}, and {_TOO_BIG}, or use --align never")
-    return _align(held, alphabet, rename, reason if align == "auto" else "")
+    return _align(held, alphabet, rename, screen, reason if align == "auto" else "")
 
 
 def _align(
-    records: list[Record], alphabet: Alphabet | None, rename: Rename, reason: str
+    records: list[Record], alphabet: Alphabet | None, rename: Rename, screen: Screen, reason: str
 ) -> tuple[Sequences, list[Record]]:
     """Align because the user asked, or for `reason`. Every fault is found before the long work."""
     from phylocah.seq.align.multiple import aligned
@@ -80,11 +104,11 @@ def _align(
     checked_codes(records, chosen, guessed=alphabet is None)
     if reason:
         _refuse_damaged_alignment(records, chosen)
-    before_aligning.get()(names, chosen)
+    screen(Raw(names, chosen))
     rows = aligned(records, chosen)
     if reason:
         warn(f"aligned the sequences with MAFFT, since {reason}")
-    return AlignedByMafft(**vars(encode(rows, chosen))), rows
+    return replace(encode(rows, chosen, lambda _: names), history=History((_MAFFT,))), rows
 
 
 def _refuse_damaged_alignment(records: list[Record], alphabet: Alphabet) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.jit.vectors import aligned, floats, load, popcounts, store
-from phylocah.seq.sequences import Sequences
+from phylocah.seq.packed import Packed
 
 
 @helper
@@ -95,7 +95,7 @@ _TALLIES = {
 }
 
 
-def count_pairs(sequences: Sequences, kind: str, rows: Ints, columns: Ints) -> Floats:
+def count_pairs(sequences: Packed, kind: str, rows: Ints, columns: Ints) -> Floats:
     """Return an array (count, row, column); for "differences", sites compared then differences."""
     tally, keep, depth, width = _TALLIES[kind, sequences.alphabet.name]
     kernel = _counting(tally, keep, sequences.alphabet.planes, width)

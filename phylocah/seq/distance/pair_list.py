@@ -1,4 +1,4 @@
-"""Pairs of sequences as a list, found with no matrix."""
+"""Pairs of samples as a list, found with no matrix."""
 
 import tempfile
 from collections.abc import Iterator
@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from phylocah.cah.items.condensed import PANEL_COLUMNS, STRIP_ROWS
+from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, panels
 from phylocah.cah.results.cuts import widened
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.progress import stage
-from phylocah.seq.distance.sample_pairs import SequencePairs
+from phylocah.seq.distance.sample_pairs import SamplePairs
 
 _PAIR = np.dtype([("row", "i4"), ("column", "i4"), ("distance", "f8"), ("counts", "u4", 2)])
 _PAIRS_IN_MEMORY = 2_000_000
@@ -27,7 +27,7 @@ class PairList:
     """
 
     def __init__(
-        self, pairs: SequencePairs, rows: Ints, columns: Ints | None, max_distance: float | None
+        self, pairs: SamplePairs, rows: Ints, columns: Ints | None, max_distance: float | None
     ) -> None:
         """List `rows` against `columns`, or against each other if that is None."""
         self.pairs, self._count = pairs, 0
@@ -38,21 +38,20 @@ class PairList:
         width = len(rows if columns is None else columns)
         height = min(STRIP_ROWS, 1 + 4 * _PAIRS_IN_MEMORY // max(1, width))
 
-        def list_strip(start: int) -> Any:
-            strip = rows[start : start + height]
-            return self._near(strip, rows[start:] if columns is None else columns, columns is None)
+        def list_strip(strip: slice) -> Any:
+            if columns is None:
+                return self._near(rows[strip], rows[strip.start :], upper_half=True)
+            return self._near(rows[strip], columns, upper_half=False)
 
-        with stage("Distances", len(rows)) as advance:
-            for found in workers.on_threads(list_strip, range(0, len(rows), height)):
-                try:
-                    self._file.write(found.tobytes())
-                except OSError as error:
-                    raise PhylocahError(
-                        f"cannot keep the pairs in {tempfile.gettempdir()}: {error.strerror}; "
-                        "set TMPDIR to a larger disk, or list fewer with --max-distance"
-                    ) from error
-                self._count += len(found)
-                advance(height)
+        for found in by_strips("Distances", len(rows), list_strip, height):
+            try:
+                self._file.write(found.tobytes())
+            except OSError as error:
+                raise PhylocahError(
+                    f"cannot keep the pairs in {tempfile.gettempdir()}: {error.strerror}; "
+                    "set TMPDIR to a larger disk, or list fewer with --max-distance"
+                ) from error
+            self._count += len(found)
 
     def __del__(self) -> None:
         if hasattr(self, "_file"):
@@ -87,10 +86,8 @@ class PairList:
 
     def _near(self, rows: Ints, columns: Ints, upper_half: bool) -> Any:
         parts, row_places = [np.empty(0, _PAIR)], [np.empty(0, np.int64)]
-        for start in range(0, len(columns), PANEL_COLUMNS):
-            others = columns[start : start + PANEL_COLUMNS]
-            panel = self.pairs.block(rows, others)
-            near = panel <= self._limit
+        for start, panel in panels(self.pairs.block, rows, columns):
+            others, near = columns[start : start + panel.shape[1]], panel <= self._limit
             if upper_half and start == 0:
                 near = np.triu(near, 1)
             down, across = np.divmod(np.flatnonzero(near), len(others))
@@ -98,7 +95,7 @@ class PairList:
             (some_rows, at_row), (some_columns, at_column) = (
                 np.unique(places, return_inverse=True) for places in (down, across)
             )
-            counts = self.pairs.counts(rows[some_rows], others[some_columns])
+            counts = self.pairs.samples.counts(rows[some_rows], others[some_columns])
             part = np.empty(len(down), _PAIR)
             part["row"], part["column"] = rows[down], others[across]
             part["distance"], part["counts"] = panel[down, across], counts[:, at_row, at_column].T

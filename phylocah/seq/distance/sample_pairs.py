@@ -1,95 +1,68 @@
-"""Distances between sequences under a model, computed when they are asked for."""
+"""Distances between samples under a model, computed when they are asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.seq.alphabets import Alphabet
-from phylocah.seq.distance.counts import count_pairs
-from phylocah.seq.distance.models import MODELS, Model, model_named
-from phylocah.seq.sequences import Sequences
-from phylocah.seq.sites import has_variable_sites_only, letter_shares, well_covered
-
-# Pairs corrected at a time, so that a formula's temporary arrays stay in the cache.
-_PAIRS_PER_PASS = 32_768
-# Base frequencies are rounded, so the x of a pair that is just saturated may fall short of 1.
-_SATURATED = 1 - 1e-13
+from phylocah.seq.distance.models import Model, check_model, model_named
+from phylocah.seq.samples import Samples
 
 
 class UndefinedDistanceError(PhylocahError):
     """Some pair is saturated or has no site in common; `undefined` finds out which."""
 
 
-class Origin(NamedTuple):
-    """The input before any site or sequence was left out, and the options that measured it."""
-
-    sequences: Sequences
-    options: dict[str, Any]
-
-
 @dataclass(eq=False, repr=False)
-class SequencePairs(Pairs):
-    """Sequences with a model. A site counts for a pair if both have a plain letter there."""
+class SamplePairs(Pairs):
+    """Samples with a model. A site counts for a pair if both are known there."""
 
-    sequences: Sequences
+    samples: Samples
     model: Model
     shares: tuple[float, ...]
-    gamma: float | None = None
-    cap: float | None = None  # what an undefined distance becomes, if the user asked for that
+    gamma: float | None
+    given: Samples  # before any site or sample was left out
+    options: dict[str, Any]  # that measured them
     remark: str = ""
-    origin: Origin | None = None
+    cap: float | None = None  # what an undefined distance becomes, if the user asked for that
 
     def __post_init__(self) -> None:
-        self.names, self.unit = self.sequences.names, self.model.unit
+        self.names, self.unit = self.samples.names, self.model.unit
+        self.history = replace(self.samples.history, model=self.model.name)
 
     @classmethod
-    def of(
-        cls,
-        sequences: Sequences,
-        model: str | None = None,
-        gamma: float | None = None,
-        min_coverage: float = 0,
-    ) -> "SequencePairs":
-        """Check the model against the data. Without one: jc69, or snp on variable sites only."""
-        by_snps = model is None and gamma is None and has_variable_sites_only(sequences)
-        chosen = model_named(model or ("snp" if by_snps else "jc69"))
-        check_model(chosen, sequences.alphabet, gamma)
-        states = len(sequences.alphabet.plain)
+    def of(cls, samples: Samples, **options: Any) -> "SamplePairs":
+        """Measure as the options of the public functions say."""
+        name, why, gamma = options.get("model"), "", options.get("gamma")
+        if name is None:
+            name, why = samples.usual_model() if gamma is None else ("jc69", "")
+        check_model(name, gamma, samples.holds)
+        model, remark = model_named(name), why and f" ({why})"
         # As in ape, the frequencies are those of all the sites, kept or not.
-        shares = letter_shares(sequences) if chosen.uses_shares else (1 / states,) * states
-        if 0 in shares:
-            raise PhylocahError(
-                f"{chosen.name} needs all four bases, and these sequences have no "
-                f"{sequences.alphabet.plain[shares.index(0)]}; use --model jc69 or k80"
-            )
-        kept = well_covered(sequences, min_coverage)
-        remark = " (every site is variable)" if by_snps else ""
-        if kept.sites < sequences.sites:
-            remark += f" ({sequences.sites - kept.sites:,} more sites left out for their gaps)"
-        return cls(kept, chosen, shares, gamma, remark=remark)
+        shares = samples.shares(model.name, model.uses_shares)
+        coverage = 1 if options.get("gaps") == "complete" else options.get("min_coverage")
+        kept = samples.well_covered(coverage) if coverage else samples
+        if kept.sites < samples.sites:
+            remark += f" ({samples.sites - kept.sites:,} more sites left out for their gaps)"
+        return cls(kept, model, shares, gamma, samples, options, remark)
 
     @property
     def description(self) -> str:
         gamma = "" if self.gamma is None else f" + gamma {self.gamma:g}"
-        return f"{self.sequences.description}, model {self.model.name}{gamma}{self.remark}"
+        return f"{self.samples.description}, model {self.model.name}{gamma}{self.remark}"
 
     @cached_property
     def twins(self) -> Ints | None:
         if not self.model.zero_for_copies:
             return None
-        # Two sequences that are all missing are alike, but nothing says that they are close.
+        # Two samples that are all missing are alike, but nothing says that they are close.
         own = np.arange(len(self))
-        twins = np.where(self.sequences.present > 0, self.sequences.twins, own)
+        twins = np.where(self.samples.present > 0, self.samples.twins, own)
         return None if (twins == own).all() else twins
-
-    def counts(self, rows: Ints, columns: Ints) -> Floats:
-        """Return two tables: the sites compared, and the differences among them."""
-        return count_pairs(self.sequences, "differences", rows, columns)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         block = self.raw_block(rows, columns)
@@ -101,46 +74,13 @@ class SequencePairs(Pairs):
 
     def raw_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, with NaN or infinity where the distance is undefined."""
-        counts = count_pairs(self.sequences, self.model.counts, rows, columns)
-        block = np.empty((len(rows), len(columns)))
-        step = 1 + _PAIRS_PER_PASS // (1 + len(columns))
         with np.errstate(all="ignore"):
-            for row in range(0, len(rows), step):
-                self._correct(counts[:, row : row + step], block[row : row + step])
+            block = self.model.block(self, rows, columns)
         _, own_rows, own_columns = np.intersect1d(rows, columns, return_indices=True)
         block[own_rows, own_columns] = 0
         return block
 
-    def _correct(self, counts: Floats, out: Floats) -> None:
-        if self.model.correction is None:
-            sites, differences = counts
-            np.divide(differences, sites if self.model.per_site else np.minimum(sites, 1), out=out)
-            return
-        for number, (weight, x) in enumerate(self.model.correction(counts, self.shares)):
-            if self.model.uses_shares:
-                x[x > _SATURATED] = 1
-            logarithm = np.log1p(np.negative(x, out=x), out=x)
-            if self.gamma is not None:
-                logarithm = -self.gamma * np.expm1(logarithm / -self.gamma)
-            if number == 0:
-                np.multiply(logarithm, -weight, out=out)
-            else:
-                out -= weight * logarithm
-        if self.model.counts != "differences":
-            np.abs(out, out=out)  # rounding can leave a zero just below, or with a sign
 
-
-def check_model(model: Model, alphabet: Alphabet, gamma: float | None) -> None:
-    suited = [other for other in MODELS if alphabet.name in other.alphabets]
-    if model not in suited:
-        raise PhylocahError(
-            f"the model {model.name} is not for {alphabet.title}, which these sequences are; "
-            f"choose from {', '.join(other.name for other in suited)}, or set --alphabet"
-        )
-    if gamma is not None and not model.has_gamma:
-        raise PhylocahError(
-            f"the model {model.name} has no gamma form; leave out --gamma, or choose from "
-            + ", ".join(other.name for other in suited if other.has_gamma)
-        )
-    if gamma is not None and not 0.05 <= gamma < np.inf:
-        raise PhylocahError(f"the gamma shape must be 0.05 or more, not {gamma}")
+def sample_pairs_of(pairs: Pairs | None) -> SamplePairs | None:
+    """Return the samples and the model that distances come from, if they do."""
+    return pairs.source if pairs and isinstance(pairs.source, SamplePairs) else None

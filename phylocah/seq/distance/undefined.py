@@ -6,12 +6,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from phylocah.cah.items.condensed import PANEL_COLUMNS, STRIP_ROWS
+from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, panels
+from phylocah.choices import Undefined
+from phylocah.cah.items.history import LeftOut
 from phylocah.errors import PhylocahError, chosen, counted, quoted, warn
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.progress import stage
-from phylocah.seq.distance.sample_pairs import SequencePairs, UndefinedDistanceError
+from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 
 Result = TypeVar("Result")
 
@@ -27,10 +29,10 @@ class Survey:
 
 
 def with_defined_distances(
-    job: Callable[[SequencePairs], Result], pairs: SequencePairs, policy: str
+    job: Callable[[SamplePairs], Result], pairs: SamplePairs, policy: Undefined
 ) -> Result:
     """Return `job(pairs)`; if it meets an undefined distance, apply `policy` and start again."""
-    mend = chosen(policy, {"error": _refuse, "drop": _drop, "cap": _cap}, "choice for undefined")
+    mend = {"error": _refuse, "drop": _drop, "cap": _cap}[policy]
     try:
         return job(pairs)
     except UndefinedDistanceError:
@@ -38,16 +40,14 @@ def with_defined_distances(
     return job(mend(pairs, survey(pairs)))
 
 
-def survey(pairs: SequencePairs) -> Survey:
+def survey(pairs: SamplePairs) -> Survey:
     items = np.arange(len(pairs))
 
-    def survey_strip(start: int) -> Survey:
+    def survey_strip(strip: slice) -> Survey:
         undefined, largest = np.zeros(len(items), dtype=np.int64), 0.0
-        rows = items[start : start + STRIP_ROWS]
-        for column in range(start, len(items), PANEL_COLUMNS):
-            columns = items[column : column + PANEL_COLUMNS]
-            panel = pairs.raw_block(rows, columns)
-            defined = np.isfinite(panel)
+        rows = items[strip]
+        for column, panel in panels(pairs.raw_block, rows, items, strip.start):
+            columns, defined = items[column : column + panel.shape[1]], np.isfinite(panel)
             largest = max(largest, panel.max(initial=0, where=defined))
             if not defined.all():
                 bad = ~defined & (rows[:, None] < columns)
@@ -55,21 +55,19 @@ def survey(pairs: SequencePairs) -> Survey:
                 undefined[columns] += bad.sum(axis=0)
         return Survey(undefined, float(largest))
 
-    total, starts = Survey(np.zeros(len(items), dtype=np.int64), 0.0), items[::STRIP_ROWS].tolist()
-    with stage("Undefined distances", len(starts)) as advance:
-        for part in workers.on_threads(survey_strip, starts):
-            total = Survey(total.undefined + part.undefined, max(total.largest, part.largest))
-            advance(1)
+    total = Survey(np.zeros(len(items), dtype=np.int64), 0.0)
+    for part in by_strips("Undefined distances", len(items), survey_strip):
+        total = Survey(total.undefined + part.undefined, max(total.largest, part.largest))
     return total
 
 
-def _culprits(pairs: SequencePairs, found: Survey, most: int) -> list[int]:
+def _culprits(pairs: SamplePairs, found: Survey, most: int) -> list[int]:
     """Return sequences without which all is defined, taking the one in the most such pairs first.
 
     Among equals the one with the fewest plain letters goes, then the last name.
     """
     candidates = pairs.order[::-1]
-    candidates = candidates[np.argsort(pairs.sequences.present[candidates], kind="stable")]
+    candidates = candidates[np.argsort(pairs.samples.present[candidates], kind="stable")]
     undefined, culprits = found.undefined.copy(), list[int]()
     while len(candidates := candidates[undefined[candidates] > 0]) and len(culprits) < most:
         worst = int(candidates[undefined[candidates].argmax()])
@@ -79,15 +77,15 @@ def _culprits(pairs: SequencePairs, found: Survey, most: int) -> list[int]:
     return culprits
 
 
-def _refuse(pairs: SequencePairs, found: Survey) -> SequencePairs:
+def _refuse(pairs: SamplePairs, found: Survey) -> SamplePairs:
     most = 100
     culprits = _culprits(pairs, found, most)
     worst, others = np.array(culprits[:1]), pairs.order
     other = others[~np.isfinite(pairs.raw_block(worst, others)[0])][:1]
-    sites, differences = pairs.counts(worst, other).ravel()
+    sites, differences = pairs.samples.counts(worst, other).ravel()
     name, partner = quoted([pairs.names[worst[0]]]), quoted([pairs.names[other[0]]])
     advice = "use --undefined drop to leave out or --undefined cap to keep such sequences"
-    if pairs.sequences.present[worst[0]] == 0:
+    if pairs.samples.present[worst[0]] == 0:
         cause = f"{name} has only gaps and unknown letters"
     elif sites == 0:
         cause = f"{name} and {partner} have no site in common"
@@ -106,24 +104,22 @@ def _refuse(pairs: SequencePairs, found: Survey) -> SequencePairs:
     )
 
 
-def _drop(pairs: SequencePairs, found: Survey) -> SequencePairs:
+def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:
     culprits = _culprits(pairs, found, len(pairs))
     names = quoted((pairs.names[row] for row in culprits), most=len(culprits))
-    warn(f"dropped {counted(len(culprits), 'sequence')} with undefined distances: {names}")
-    kept = np.setdiff1d(np.arange(len(pairs)), culprits)
-    return replace(pairs, sequences=pairs.sequences.take(kept))
+    warn(f"dropped {counted(len(culprits), pairs.samples.noun)} with undefined distances: {names}")
+    dropped = {pairs.names[row]: LeftOut("undefined", "undefined distances") for row in culprits}
+    return replace(pairs, samples=pairs.samples.without(dropped))
 
 
-def _cap(pairs: SequencePairs, found: Survey) -> SequencePairs:
+def _cap(pairs: SamplePairs, found: Survey) -> SamplePairs:
     cap = cap_for(pairs, found)
     names = quoted(pairs.names[row] for row in _culprits(pairs, found, 100))
     warn(f"capped {counted(found.pairs, 'undefined distance')} at {cap:.6g}, caused by {names}")
     return replace(pairs, cap=cap)
 
 
-def cap_for(pairs: SequencePairs, found: Survey) -> float:
+def cap_for(pairs: SamplePairs, found: Survey) -> float:
     """Return a distance that no defined one reaches: twice the largest, or 1 if that is 0."""
-    cap = 2 * found.largest or 1.0
-    if pairs.model.correction is None:
-        return min(cap, 1.0 if pairs.model.per_site else float(pairs.sequences.sites))
-    return cap
+    ceiling = pairs.model.ceiling * (1.0 if pairs.model.per_site else pairs.samples.sites)
+    return float(min(2 * found.largest or 1, ceiling))

@@ -32,7 +32,7 @@ def page_html(report: Report) -> str:
     pairs = report.tree.pairs
     return templates.get_template("page.html.j2").render(
         report=report,
-        title=f"Tree of {counted(len(report.tree), 'sequence' if report.measured else 'item')}",
+        title=f"Tree of {counted(len(report.tree), report.measured.samples.noun if report.measured else 'item')}",
         methods=Methods(report),
         heat=pairs is not None and len(pairs) > 1,
         heat_bins=HEAT_BINS,
@@ -81,8 +81,9 @@ def _data(report: Report) -> dict[str, Any]:
 
 def _sites(report: Report) -> dict[str, list[float | None]] | None:
     """Return each sample's plain letters and missing share; None for one that a table set aside."""
-    if (sequences := report.sequences) is None:
+    if report.measured is None:
         return None
+    sequences = report.measured.given
     rows = {name: row for row, name in enumerate(sequences.names)}
     known = {"read": sequences.present.tolist(), "missing": short(missing_shares(sequences), 4)}
     return {

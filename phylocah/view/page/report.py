@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.seq.distance.sample_pairs import SequencePairs
+from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.sequences import Sequences
 
 
@@ -35,9 +35,8 @@ class Report:
     clustering: Clustering | None
     remark: str  # why there is no cut line
     notes: Mapping[str, str]  # the samples that are marked or set aside, and why
-    dropped: Collection[str]  # those that the tree leaves out for their undefined distances
-    measured: SequencePairs | None  # the sequences and their model, if the items are sequences
-    sequences: Sequences | None  # before any site or sequence was left out of those
+    marked: int  # how many tips lack more than `max_missing`
+    measured: SamplePairs | None  # the samples and their model, if the items are samples
     max_missing: float
     metadata: Mapping[str, Mapping[str, str]]
     colour_by: str

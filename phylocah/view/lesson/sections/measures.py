@@ -8,7 +8,8 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.items.words import Words
 from phylocah.io.tables.matrix_rows import FromSimilarities
-from phylocah.seq.distance.sample_pairs import SequencePairs
+from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Cell, Equations, Paragraph, Table
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections import geometry, substitutions
@@ -19,17 +20,13 @@ from phylocah.view.style.captions import printable
 _MOST_WORKED, _EXAMPLES, _LONGEST_TEXT = 15, 3, 40
 
 
-def source_of(pairs: Pairs) -> Pairs:
-    return pairs.source if isinstance(pairs, DistanceMatrix) and pairs.source else pairs
-
-
 def measures(cast: Cast, say: Voice) -> Iterator[Block]:
-    source, pairs = source_of(cast.pairs), list(combinations(cast.excerpt, 2))
+    source, pairs = cast.pairs.source, list(combinations(cast.excerpt, 2))
     few = len(pairs) <= _MOST_WORKED
     worked = pairs if few else pairs[:_EXAMPLES]
     heading = Paragraph(say("each_pair" if few else "some_pairs"))
-    if isinstance(source, SequencePairs):
-        yield from substitutions.counted(cast, say, source)
+    if isinstance(source, SamplePairs) and isinstance(source.samples, Sequences):
+        yield from substitutions.counted(cast, say, source, source.samples)
         if lines := [
             line for pair in worked for line in substitutions.worked(cast, say, source, pair)
         ]:
@@ -42,7 +39,7 @@ def measures(cast: Cast, say: Voice) -> Iterator[Block]:
             rows = [[cast.label(item), clipped(source.words[item])] for item in cast.excerpt]
             rows.insert(0, ["", say("word")])
             yield Table("", [[*map(Cell, row)] for row in rows], text_columns=2)
-    elif isinstance(source, FromSimilarities):
+    elif source.history.similarity:
         yield from _similarities(cast, say, source, heading, worked)
     else:
         yield Paragraph(say("given", n=cast.count))
@@ -55,9 +52,9 @@ def clipped(text: str) -> str:
 
 
 def _similarities(
-    cast: Cast, say: Voice, given: FromSimilarities, heading: Paragraph, worked: list[Pair]
+    cast: Cast, say: Voice, given: Pairs, heading: Paragraph, worked: list[Pair]
 ) -> Iterator[Block]:
-    scale, distances = int(given.scale), of_array(cast.excerpt, square(given, cast.excerpt))
+    scale, distances = int(given.history.similarity or 0), of_array(cast.excerpt, square(given, cast.excerpt))
     values = {pair: round(scale - distance, 12) for pair, distance in distances.items()}
     yield Paragraph(say("similar", n=cast.count, scale=scale))
     yield matrix(cast, say, say("similarities"), values, diagonal=str(scale))

@@ -6,7 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from phylocah.seq.distance.counts import count_pairs
-from phylocah.seq.distance.sample_pairs import SequencePairs
+from phylocah.seq.distance.formulas import Formula
+from phylocah.seq.sequences import Sequences
+from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Verbatim
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections.matrices import Pair, matrix, of_array
@@ -15,16 +17,16 @@ from phylocah.view.lesson.wording import Term, Voice
 _MOST_SITES_SHOWN = 60
 
 
-def counted(cast: Cast, say: Voice, pairs: SequencePairs) -> Iterator[Block]:
+def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) -> Iterator[Block]:
     """Yield the alignment, the counts and the model."""
-    sequences, items = pairs.sequences, np.array(cast.excerpt)
+    items = np.array(cast.excerpt)
     yield Paragraph(
         say(f"sequences_{sequences.alphabet.name}", n=cast.count, sites=sequences.sites)
     )
     if cast.whole and sequences.sites <= _MOST_SITES_SHOWN:
         yield Paragraph(say("alignment"))
-        yield Verbatim(_alignment(cast, pairs))
-    sites, differences = pairs.counts(items, items)
+        yield Verbatim(_alignment(cast, sequences))
+    sites, differences = sequences.counts(items, items)
     yield matrix(cast, say, say("differences"), of_array(cast.excerpt, differences))
     if (sites < sequences.sites).any():
         yield Paragraph(say("missing"))
@@ -35,11 +37,9 @@ def counted(cast: Cast, say: Voice, pairs: SequencePairs) -> Iterator[Block]:
     else:
         row = {"name": model.name, "meaning": model.meaning, "formula": model.formula}
         yield Paragraph(say("other_model", **row))
-    if model.correction is None:
-        return
     if model.name == "jc69":
         yield Equations([[Term("d"), _jukes_cantor(say, pairs, Term("p"))]])
-    elif worded:
+    elif worded and isinstance(model.block, Formula):
         yield Equations([[Term("d"), say.math(model.formula.split(", with")[0].replace("-", "−"))]])
     if model.uses_shares:
         shares = zip(sequences.alphabet.plain, pairs.shares, strict=True)
@@ -50,16 +50,19 @@ def counted(cast: Cast, say: Voice, pairs: SequencePairs) -> Iterator[Block]:
         yield Paragraph(say("capped", cap=pairs.cap), "note")
 
 
-def worked(cast: Cast, say: Voice, pairs: SequencePairs, pair: Pair) -> Iterator[list[Term]]:
+def worked(cast: Cast, say: Voice, pairs: SamplePairs, pair: Pair) -> Iterator[list[Term]]:
     """Yield the lines from a pair's counts to its distance."""
     model, (row, column) = pairs.model, np.array(pair)[:, None]
     if not model.per_site:
         return
     name, result = cast.of("d", *pair), say.decimal(pairs.block(row, column).item())
-    counts = count_pairs(pairs.sequences, model.counts, row, column).ravel()
+    formula = model.block if isinstance(model.block, Formula) else None
+    tally = formula.counts if formula else "differences"
+    assert isinstance(pairs.samples, Sequences)
+    counts = count_pairs(pairs.samples, tally, row, column).ravel()
     sites, *kinds = map(int, counts)
-    shares = {"p": kinds[0]} if model.counts == "differences" else {}
-    if model.counts == "transitions":
+    shares = {"p": kinds[0]} if tally == "differences" else {}
+    if tally == "transitions":
         transversions, ag, ct = kinds
         shares = {"P1": ag, "P2": ct} if model.name == "tn93" else {"P": ag + ct}
         shares["Q"] = transversions
@@ -70,24 +73,24 @@ def worked(cast: Cast, say: Voice, pairs: SequencePairs, pair: Pair) -> Iterator
         yield [name, result]
     elif model.name == "jc69" and pairs.gamma is None:
         yield [name, _jukes_cantor(say, pairs, Term(f"{kinds[0]} / {sites}")), result]
-    elif model.correction:
+    elif formula:
         form = "−{w} × ln(1 − {x})"
         if pairs.gamma is not None:
             form = "{w} × {alpha} × ((1 − {x})^(−1/{alpha}) − 1)"
-        terms = model.correction(counts, pairs.shares)
+        terms = formula.correction(counts, pairs.shares)
         parts = (say.math(form, w=w, x=x, alpha=pairs.gamma or 0) for w, x in terms)
         total = Term.joined(" + ", parts)
         yield [name, Term(total.text.replace("+ −", "− "), total.rounded), result]
 
 
-def _jukes_cantor(say: Voice, pairs: SequencePairs, p: Term) -> Term:
+def _jukes_cantor(say: Voice, pairs: SamplePairs, p: Term) -> Term:
     states = len(pairs.shares)
     return say.math("−{0} / {1} × ln(1 − {1} / {0} × {2})", states - 1, states, p)
 
 
-def _alignment(cast: Cast, pairs: SequencePairs) -> str:
-    codes = np.concatenate(list(pairs.sequences.codes()))[cast.excerpt]
-    letters = np.array(["-", *pairs.sequences.alphabet.plain])[(codes + 1) // 2]
+def _alignment(cast: Cast, sequences: Sequences) -> str:
+    codes = np.concatenate(list(sequences.codes()))[cast.excerpt]
+    letters = np.array(["-", *sequences.alphabet.plain])[(codes + 1) // 2]
     stars = ["*" if len(set(site) - {"-"}) > 1 else " " for site in letters.T]
     labels = [*map(cast.label, cast.excerpt), ""]
     width = max(map(len, labels))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -12,8 +12,10 @@ from phylocah.api.options import DEFAULT_MAX_MISSING, locale_language
 from phylocah.cah.engine.linkages import LINKAGES
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
 from phylocah.cli.help import Option
+from phylocah import choices
+from phylocah.io.kinds import KINDS
 from phylocah.errors import PhylocahError
-from phylocah.phylo.methods import JOINING_METHODS
+from phylocah.phylo.methods import METHODS, Method
 from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.distance.models import MODELS
 
@@ -28,8 +30,8 @@ def together(*decorators: Decorator) -> Decorator:
     return lambda verb: reduce(lambda result, add: add(result), reversed(decorators), verb)
 
 
-def one_of(*choices: str) -> "click.Choice[str]":
-    return click.Choice(choices, case_sensitive=False)
+def one_of(*values: str) -> "click.Choice[str]":
+    return click.Choice(values, case_sensitive=False)
 
 
 def number(text: Any) -> float:
@@ -96,15 +98,14 @@ def _from_table(group: str, name: str, rows: Iterable[Any], **settings: Any) -> 
     )
 
 
-def method(group: str, joining: bool) -> Decorator:
-    rows = [(row.name, row.aliases, row.meaning) for row in LINKAGES]
-    rows += [(name, (), meaning) for name, meaning in JOINING_METHODS.items() if joining]
+def method(group: str, wanted: Callable[[Method], object] = bool) -> Decorator:
+    rows = [(row.name, row.aliases, row.meaning) for row in METHODS if wanted(row)]
     help_text = "One of the methods below; upgma by default."
     return _from_table(group, "--method", rows, default="upgma", help=help_text)
 
 
 _input, _distance = partial(option, "Input"), partial(option, "Distances")
-_picture, _running = partial(option, "Pictures"), partial(option, "Running")
+_running = partial(option, "Running")
 
 reading = together(
     click.argument(
@@ -113,7 +114,7 @@ reading = together(
     _input(
         "--input-kind",
         "kind",
-        type=one_of("sequences", "matrix", "points", "words"),
+        type=one_of(*KINDS),
         help="What INPUT holds, if its content leaves a doubt.",
     ),
     _input(
@@ -124,7 +125,7 @@ reading = together(
     _input("--alphabet", type=one_of(*ALPHABETS), help="Told from the letters by default."),
     _input(
         "--align",
-        type=one_of("auto", "always", "never"),
+        type=one_of(*get_args(choices.Align)),
         help="By default, sequences are aligned if they need it.",
     ),
     _input(
@@ -135,7 +136,7 @@ reading = together(
     ),
     _input(
         "--names",
-        type=one_of("auto", "id", "header", "species"),
+        type=one_of(*get_args(choices.Naming)),
         help="Which part of a header names its sequence.",
     ),
 )
@@ -145,7 +146,7 @@ measuring = together(
         "Distances",
         "--model",
         (
-            (m.name, m.aliases, m.meaning + (f" [{m.alphabets[0]}]" * (len(m.alphabets) == 1)))
+            (m.name, m.aliases, f"{m.meaning} [{m.suits[0]}]" if len(m.suits) == 1 else m.meaning)
             for m in MODELS
         ),
         help="One of the models below; jc69 by default, snp if every site is variable.",
@@ -153,7 +154,7 @@ measuring = together(
     _distance("--gamma", type=number, metavar="ALPHA", help="Let rates vary across sites."),
     _distance(
         "--gaps",
-        type=one_of("pairwise", "complete"),
+        type=one_of(*get_args(choices.Gaps)),
         help="Leave a gap's site out for its pairs (the default), or for all.",
     ),
     _distance(
@@ -164,7 +165,7 @@ measuring = together(
     ),
     _distance(
         "--undefined",
-        type=one_of("error", "drop", "cap"),
+        type=one_of(*get_args(choices.Undefined)),
         help="If a pair is saturated or shares no site: stop (the default), drop the sequences "
         "at fault, or cap at twice the largest distance.",
     ),
@@ -197,7 +198,7 @@ def lang(group: str) -> Decorator:
     return option(
         group,
         "--lang",
-        type=one_of("fr", "en"),
+        type=one_of(*get_args(choices.Language)),
         default=locale_language,
         help="The language of the words; the locale's by default.",
     )
@@ -208,30 +209,6 @@ safe_names = option(
     "--safe-names",
     is_flag=True,
     help="Write plain names, and their map in a .names.tsv file beside the first output.",
-)
-
-drawing = together(
-    _picture("--layout", type=one_of("rectangular", "circular"), default="rectangular"),
-    _picture(
-        "--metadata",
-        type=click.Path(readable=False),
-        metavar="FILE",
-        help="A table with a row for each name, to colour the tips.",
-    ),
-    _picture(
-        "--colour-by",
-        "--color-by",
-        "colour_by",
-        metavar="COLUMN",
-        help="Which column of it; the first by default.",
-    ),
-    _picture("--heatmap", is_flag=True, help="Put the distances beside the tree."),
-    _picture(
-        "--max-tips",
-        type=click.IntRange(2),
-        metavar="N",
-        help="Fold a larger tree to about N rows.",
-    ),
 )
 
 talking = together(

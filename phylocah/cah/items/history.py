@@ -1,0 +1,37 @@
+"""The one record of how a result was made. Items start it, and each step adds its part."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+
+class Citation(NamedTuple):
+    authors: str
+    year: int
+    place: str
+
+
+class Step(NamedTuple):
+    """Something done to the input, as a paper's sentence without its full stop."""
+
+    sentence: str
+    citation: Citation | None = None
+
+
+class LeftOut(NamedTuple):
+    reason: Literal["incomplete", "undefined"]
+    note: str
+
+
+@dataclass(frozen=True)
+class History:
+    prepared: tuple[Step, ...] = ()  # how it was aligned, for one
+    similarity: float | None = None  # the distances are this less the similarities given
+    left_out: Mapping[str, LeftOut] = field(default_factory=dict)
+    model: str = ""
+    method: str = ""
+    support: str = ""  # the kind of supports, such as "bootstrap"
+    seed: int | None = None  # that drew the replicates
+    consensus: bool = False
+    root: Literal["", "midpoint", "outgroup"] = ""  # where it was put, if not by the method
+    outgroup: tuple[str, ...] = ()

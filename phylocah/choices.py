@@ -1,0 +1,11 @@
+"""The values that options take, for the help and for the code that acts on them."""
+
+from typing import Literal
+
+Align = Literal["auto", "always", "never"]
+Naming = Literal["auto", "id", "header", "species"]
+Gaps = Literal["pairwise", "complete"]
+Undefined = Literal["error", "drop", "cap"]
+Root = Literal["midpoint"]
+Layout = Literal["rectangular", "circular"]
+Language = Literal["fr", "en"]

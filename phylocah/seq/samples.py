@@ -1,0 +1,72 @@
+"""Items that are compared over sites, any of which may be missing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from phylocah.cah.items.history import LeftOut
+from phylocah.cah.items.names import Names
+from phylocah.cah.items.pairs import Items
+from phylocah.errors import PhylocahError
+from phylocah.runtime.arrays import Floats, Ints
+
+
+class Samples(Items, ABC):
+    """With this, a kind has pair lists, `--against`, the rules of evidence and the bootstrap."""
+
+    # Their words, for messages and the methods paragraph.
+    noun: ClassVar[str]
+    site_noun: ClassVar[tuple[str, str]] = "site", "sites"
+    missing: ClassVar[str] = "a missing value"
+    sites: int
+
+    @property
+    @abstractmethod
+    def present(self) -> Ints:
+        """The number of sites at which each one is known."""
+
+    @property
+    @abstractmethod
+    def twins(self) -> Ints:
+        """For each one, the first with the same states and the same missing sites."""
+
+    @abstractmethod
+    def in_words(self) -> tuple[str, str]:
+        """Return "12 DNA sequences" and "898 aligned sites"."""
+
+    @abstractmethod
+    def counts(self, rows: Ints, columns: Ints) -> Floats:
+        """Return two tables: the sites that each pair shares, and its differences among those."""
+
+    @abstractmethod
+    def take(self, rows: Ints) -> Self:
+        """Return these samples alone, with the same history."""
+
+    @abstractmethod
+    def joined(self, others: Self, names: Names) -> Self:
+        """Return these and then `others` under `names`, or say why their sites do not match."""
+
+    @abstractmethod
+    def resampler(self) -> "Callable[[np.random.Generator], Samples]":
+        """Return a function that draws the sites again. It must pickle."""
+
+    @abstractmethod
+    def usual_model(self) -> tuple[str, str]:
+        """Return the model to use when none is asked for, and why if that is not the usual one."""
+
+    def without(self, left_out: Mapping[str, LeftOut]) -> Self:
+        """Return the others, with a history that says why these are gone."""
+        kept = self.take(np.flatnonzero([name not in left_out for name in self.names]))
+        vars(kept)["history"] = replace(self.history, left_out={**self.history.left_out, **left_out})
+        return kept
+
+    def well_covered(self, share: float) -> Self:
+        """Keep the sites that at least this share of the samples have."""
+        raise PhylocahError(f"no site can be left out of {self.description}")
+
+    def shares(self, model: str, observed: bool) -> tuple[float, ...]:
+        """Return the frequency of each state, as `observed` or else all equal, for `model`."""
+        return ()
