@@ -12,9 +12,8 @@ from phylocah.api.reading import Data
 from phylocah.api.resources import resources_of
 from phylocah.api.trees import cluster, summary
 from phylocah.cah.engine.strategies import agglomerate
-from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.items.history import LeftOut
-from phylocah.phylo.methods import linkage_named
+from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.results.cuts import Partition, check_k, check_one_rule, widened
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.quality import silhouette
@@ -30,6 +29,7 @@ from phylocah.io.tables.cluster_table import (
     read_earlier,
 )
 from phylocah.io.tables.delimited import Cell
+from phylocah.phylo.methods import linkage_named
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.distance.completeness import incomplete
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
@@ -177,7 +177,9 @@ def find_clusters(
     )
 
 
-def _without_incomplete(items: Items, max_missing: float, options: Options) -> tuple[Items, Options]:
+def _without_incomplete(
+    items: Items, max_missing: float, options: Options
+) -> tuple[Items, Options]:
     """Return the items to cluster, and how to measure them."""
     measured = sample_pairs_of(items) if isinstance(items, Pairs) else None
     samples = measured.given if measured else items

@@ -1,12 +1,11 @@
 """The worked solution of a clustering or a tree."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 from phylocah.api.formats import LESSON, format_of
 from phylocah.api.measuring import measure, working_on
 from phylocah.api.options import Options, locale_language
 from phylocah.api.reading import Data
-from phylocah.api.resources import means_of
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import check_k
 from phylocah.cah.results.dendrogram import Dendrogram

@@ -15,5 +15,3 @@ class Look(TypedDict, total=False):
     max_tips: int | None  # a larger tree is folded
     lang: str  # "en" or "fr", for a picture's few words
     max_missing: float  # sequences that lack more than this share are marked
-
-

@@ -5,12 +5,10 @@ import warnings
 import numpy as np
 
 from phylocah.api.clusters import ClusterTable, find_clusters
-from phylocah.api.options import DEFAULT_MAX_MISSING
 from phylocah.api.look import Look
+from phylocah.api.options import DEFAULT_MAX_MISSING
 from phylocah.api.rendering import as_drawn, colour_groups, marked_in, tree_bytes
 from phylocah.api.trees import summary
-from phylocah.cah.engine.linkages import BY_NAME
-from phylocah.cah.engine.strategies import agglomerate
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
@@ -20,7 +18,6 @@ from phylocah.seq.distance.completeness import incomplete
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.page.document import page_html
 from phylocah.view.page.report import Clustering, Drawing, Report
-from phylocah.view.tree.drawable import tips_line_up
 
 
 def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -> str:

@@ -1,22 +1,28 @@
-"""A tree as the bytes of a file: data for other programs, a picture, or a page."""
+"""A tree as the bytes of a file: data for other programs, or a picture."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phylocah.api.formats import PICTURE, TREE_FILE
+from phylocah.api.formats import PICTURE
+from phylocah.api.look import Look
 from phylocah.api.measuring import incomplete_in
-from phylocah.api.options import DEFAULT_MAX_MISSING, Look
+from phylocah.api.options import DEFAULT_MAX_MISSING
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.outputs import PathLike
+from phylocah.io.trees.newick import to_newick
+from phylocah.io.trees.nexus import to_nexus
+from phylocah.io.trees.nhx import to_nhx
+from phylocah.io.trees.phyloxml import to_phyloxml
 
 if TYPE_CHECKING:
     from phylocah.api.clusters import ClusterTable
+
+_WRITERS = {"newick": to_newick, "nexus": to_nexus, "nhx": to_nhx, "phyloxml": to_phyloxml}
 
 
 def check_look(look: Look, tips: int, paths: Iterable[PathLike]) -> None:
@@ -36,20 +42,15 @@ def tree_bytes(
     cut: Partition | None = None,
     table: "ClusterTable | None" = None,
 ) -> bytes:
-    if kind == "html":
-        from phylocah.api.pages import tree_page
-
-        return tree_page(tree, look, table).encode()
     aliases = None
     if look.get("safe_names"):
         from phylocah.io.trees.safe_names import safe_names
 
         aliases = dict(zip(tree.names, safe_names(tree.names), strict=True))
-    if kind in TREE_FILE:
+    if kind in _WRITERS:
         if aliases:
             tree = replace(tree.tree, names=tuple(aliases.values()))
-        write = getattr(import_module(f"phylocah.io.trees.{kind}"), f"to_{kind}")
-        return (write(tree).rstrip("\n") + "\n").encode()
+        return (_WRITERS[kind](tree).rstrip("\n") + "\n").encode()
 
     from phylocah.view.tree import pictures, sketch, text_tree
 

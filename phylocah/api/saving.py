@@ -26,7 +26,11 @@ if TYPE_CHECKING:
 
 
 def save(
-    result: "Savable", path: PathLike, *, order: Tree | Dendrogram | None = None, **look: Unpack[Look]
+    result: "Savable",
+    path: PathLike,
+    *,
+    order: Tree | Dendrogram | None = None,
+    **look: Unpack[Look],
 ) -> None:
     """Write a tree or several, a matrix, pairs, clusters, an iterator of rows, or a plot.
 
@@ -95,12 +99,15 @@ def _chunks(
     return [_tree_file(result.dendrogram, kind, look, result)]
 
 
-def _tree_file(tree: Tree | Dendrogram, kind: str, look: Look, table: "ClusterTable | None") -> bytes:
+def _tree_file(
+    tree: Tree | Dendrogram, kind: str, look: Look, table: "ClusterTable | None"
+) -> bytes:
     if kind == "html":
         from phylocah.api.pages import tree_page
 
         return tree_page(tree, look, table).encode()
-    return tree_bytes(tree, kind, look, table and next(iter(table.partitions.values())), table)
+    cut = next(iter(table.partitions.values())) if table else None
+    return tree_bytes(tree, kind, look, cut, table)
 
 
 def _matrix_chunks(

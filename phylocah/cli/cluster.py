@@ -1,6 +1,5 @@
 """phylocah cluster"""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,9 +10,8 @@ from phylocah.api import formats
 from phylocah.cli import console, options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
-from phylocah.cli.options.drawing import drawing
 from phylocah.cli.options import OutputFile, number, option
-
+from phylocah.cli.options.drawing import drawing
 
 
 def _thresholds(text: str | None, model: str | None) -> list[float] | None:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 import phylocah as pc
 from phylocah.api.formats import PICTURE
-from phylocah.api.options import Options
 from phylocah.api.look import Look
-from phylocah.io.kinds import KINDS
+from phylocah.api.options import Options
 from phylocah.cli import console
 from phylocah.errors import PhylocahError, located
+from phylocah.io.kinds import KINDS
 from phylocah.io.outputs import check_outputs
 
 if TYPE_CHECKING:

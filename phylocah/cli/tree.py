@@ -7,12 +7,12 @@ import click
 import phylocah as pc
 from phylocah.api import formats
 from phylocah.api.options import DEFAULT_SEED
+from phylocah.choices import Root
 from phylocah.cli import options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
-from phylocah.choices import Root
-from phylocah.cli.options.drawing import drawing
 from phylocah.cli.options import OutputFile, one_of, option
+from phylocah.cli.options.drawing import drawing
 
 
 @click.command(
@@ -69,7 +69,9 @@ def tree(consensus: str | None, replicates: str | None, **given: Any) -> None:
     job = Job(given, consensus, replicates)
     recipe = ("method", "bootstrap", "seed", "root", "outgroup", "max_missing")
     with job.about_input():
-        result: Any = pc.build_tree(job.files(), **{name: given[name] for name in recipe}, **job.options)
+        result: Any = pc.build_tree(
+            job.files(), **{name: given[name] for name in recipe}, **job.options
+        )
     steps = job.saving(result, *job.outputs)
     if consensus:
         steps |= job.saving(pc.consensus(result), consensus)

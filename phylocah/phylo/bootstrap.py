@@ -11,7 +11,7 @@ from phylocah.errors import counted, warn
 from phylocah.phylo.methods import method_named
 from phylocah.phylo.splits import random_keys, split_keys
 from phylocah.runtime import memory, workers
-from phylocah.runtime.arrays import Bools, Bytes, Ints
+from phylocah.runtime.arrays import Bools, Ints
 from phylocah.runtime.jit import kernels
 from phylocah.runtime.progress import stage
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
@@ -97,5 +97,3 @@ def _replicate(job: _Job, number: int) -> tuple[Tree, bool]:
     except UndefinedDistanceError:
         pairs = replace(job.pairs, samples=samples)
     return build(cap_for(pairs, survey(pairs))), True
-
-

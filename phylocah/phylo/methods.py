@@ -1,4 +1,4 @@
-"""The table of methods: the ways from distances to a tree. The help reads it, so it loads little."""
+"""The table of methods, from distances to a tree. The help reads it, so it loads no NumPy."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -48,8 +48,24 @@ def _of_linkage(row: Linkage) -> Method:
 _NO_NEGATIVES = "Any negative branch length was set to zero."
 METHODS = (
     *map(_of_linkage, LINKAGES),
-    Method("nj", "neighbour joining (Saitou and Nei 1987), which assumes no molecular clock", partial(_joined, "nj"), "neighbour joining", Citation("Saitou and Nei", 1987, "Mol. Biol. Evol. 4:406–425"), lesson="joining", remark=_NO_NEGATIVES),
-    Method("bionj", "neighbour joining that trusts short distances more (Gascuel 1997)", partial(_joined, "bionj"), "BIONJ", Citation("Gascuel", 1997, "Mol. Biol. Evol. 14:685–695"), lesson="joining", remark=_NO_NEGATIVES),
+    Method(
+        "nj",
+        "neighbour joining (Saitou and Nei 1987), which assumes no molecular clock",
+        partial(_joined, "nj"),
+        "neighbour joining",
+        Citation("Saitou and Nei", 1987, "Mol. Biol. Evol. 4:406–425"),
+        lesson="joining",
+        remark=_NO_NEGATIVES,
+    ),
+    Method(
+        "bionj",
+        "neighbour joining that trusts short distances more (Gascuel 1997)",
+        partial(_joined, "bionj"),
+        "BIONJ",
+        Citation("Gascuel", 1997, "Mol. Biol. Evol. 14:685–695"),
+        lesson="joining",
+        remark=_NO_NEGATIVES,
+    ),
 )
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from phylocah.cah.items.history import History
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items
-from phylocah.errors import counted
 from phylocah.runtime.arrays import Bytes, Ints, frozen
 from phylocah.seq.alphabets import Alphabet
 
@@ -38,9 +37,7 @@ class Packed(Items):
     history: History = field(default_factory=History)
 
     @classmethod
-    def from_codes(
-        cls, names: LateNames, batches: Iterable[Bytes], alphabet: Alphabet
-    ) -> Self:
+    def from_codes(cls, names: LateNames, batches: Iterable[Bytes], alphabet: Alphabet) -> Self:
         """Pack tables of codes, a row for each sequence."""
         tables = iter(batches)
         first = next(tables)

@@ -60,7 +60,9 @@ class Samples(Items, ABC):
     def without(self, left_out: Mapping[str, LeftOut]) -> Self:
         """Return the others, with a history that says why these are gone."""
         kept = self.take(np.flatnonzero([name not in left_out for name in self.names]))
-        vars(kept)["history"] = replace(self.history, left_out={**self.history.left_out, **left_out})
+        vars(kept)["history"] = replace(
+            self.history, left_out={**self.history.left_out, **left_out}
+        )
         return kept
 
     def well_covered(self, share: float) -> Self:

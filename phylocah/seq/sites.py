@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.packed import Packed, unpack
 

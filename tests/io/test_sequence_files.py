@@ -15,7 +15,7 @@ from Bio.SeqRecord import SeqRecord
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences import formats
 from phylocah.io.sequences.formats import holds_sequences
-from phylocah.io.sequences.reader import read_sequences, sequences_from
+from phylocah.io.sequences.reader import read_sequences
 from phylocah.io.text import opened
 from phylocah.runtime import memory, progress
 from phylocah.seq.align import deciding
@@ -145,7 +145,7 @@ def test_every_form_gives_the_clean_result(form, letters):
         data = draw.choice([bytes, gzip.compress])(text.encode(draw.choice(["utf-8", "utf-16"])))
         with opened(io.BytesIO(data)) as source:
             assert holds_sequences(source)
-            assert content(sequences_from([source])) == rows
+            assert content(read_sequences(source)) == rows
 
 
 def test_python_objects():
@@ -291,7 +291,7 @@ def test_a_workbook(numbers):
         assert holds_sequences(source) != numbers
         if not numbers:
             expected = {name.replace("\t", " "): text for name, text in rows.items()}
-            assert content(sequences_from([source])) == expected
+            assert content(read_sequences(source)) == expected
 
 
 @pytest.mark.parametrize("form", ["wrapped", "clustal"])

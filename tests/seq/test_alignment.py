@@ -97,8 +97,8 @@ def test_short_sequences_shifted_by_a_few_letters(letters, sites, shift):
 def test_sequences_remember_that_they_were_aligned_here():
     sequences = read_sequences(ragged(1))
     subset = sequences.take(np.arange(2)).take_sites(np.arange(9))
-    assert isinstance(subset, deciding.AlignedByMafft)
-    assert not isinstance(read_sequences(relatives(1)), deciding.AlignedByMafft)
+    assert "MAFFT" in subset.history.prepared[0].sentence
+    assert not read_sequences(relatives(1)).history.prepared
 
 
 def test_padding_does_not_pass_for_an_alignment(saved):

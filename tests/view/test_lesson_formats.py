@@ -14,9 +14,9 @@ from markdown_it import MarkdownIt
 import phylocah as pc
 from phylocah.cah.engine import linkages
 from phylocah.cah.engine.linkages import LINKAGES
-from phylocah.phylo import building
+from phylocah.phylo import methods
 from phylocah.phylo.nj import joining
-from phylocah.seq.distance import models, sample_pairs
+from phylocah.seq.distance import models
 from phylocah.view.lesson.document import Table
 from phylocah.view.style import captions
 
@@ -91,11 +91,10 @@ def prose(lesson):
 
 def test_a_new_linkage_or_model_needs_only_its_row(monkeypatch):
     linkage = replace(linkages.BY_NAME["wpgma"], name="halves", meaning="by halves")
-    model = replace(models.BY_NAME["k80"], name="two", meaning="two rates")
+    model = replace(models.model_named("k80"), name="two", meaning="two rates")
     monkeypatch.setitem(linkages.BY_NAME, "halves", linkage)
-    monkeypatch.setitem(building._NAMES, "halves", "halves")
-    monkeypatch.setitem(models.BY_NAME, "two", model)
-    monkeypatch.setattr(sample_pairs, "MODELS", (model,))
+    monkeypatch.setattr(methods, "METHODS", (methods._of_linkage(linkage),))
+    monkeypatch.setattr(models, "MODELS", (model,))
     sequences = {"A": "ACGTACGTAC", "B": "ACGTACGTAT", "C": "ACGAACGTGT"}
     lesson = pc.explain(sequences, method="halves", model="two", lang="en")
     assert "halves (by halves)" in prose(lesson)

@@ -10,7 +10,8 @@ from phylocah.cah.engine.linkages import Start, Update
 from phylocah.cah.items.condensed import place_in, row_origin, row_spans, row_start
 from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Floats, Ints, frozen
-from phylocah.runtime.jit.kernels import Kernel, helper, prefetch
+from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.vectors import prefetch
 
 _VALUES_PER_TASK = 250_000
 _COLUMN_VALUES_AT_ONCE = 6_000_000

@@ -15,7 +15,8 @@ from phylocah.cah.engine.merges import Merges
 from phylocah.cah.items.condensed import place_in, row_origin, row_start
 from phylocah.cah.ties import DROPPED_BITS, NO_RANK, first_least, rank
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.jit.kernels import Kernel, helper, prefetch
+from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.vectors import prefetch
 from phylocah.runtime.progress import Advance
 
 # Python gets control back after about this many updates, to show progress and hear Ctrl-C.

@@ -182,7 +182,12 @@ LINKAGES = (
         barycentric=True,
         any_metric=True,
     ),
-    Linkage("divisive", ("diana",), "top-down: split the widest cluster, as R's diana does", title="divisive analysis (DIANA)"),
+    Linkage(
+        "divisive",
+        ("diana",),
+        "top-down: split the widest cluster, as R's diana does",
+        title="divisive analysis (DIANA)",
+    ),
 )
 
 BY_NAME = {name: linkage for linkage in LINKAGES for name in (linkage.name, *linkage.aliases)}

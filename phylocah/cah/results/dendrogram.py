@@ -61,7 +61,9 @@ class Dendrogram(Displayable):
             for node in range(len(parent) - 1):
                 heights[parent[node]] = max(heights[parent[node]], heights[node])
         length = heights[parent] - heights
-        return Tree(self.names, parent, length, history=self.history, pairs=self.pairs, linkage=self.linkage)
+        return Tree(
+            self.names, parent, length, history=self.history, pairs=self.pairs, linkage=self.linkage
+        )
 
     def cut(
         self,

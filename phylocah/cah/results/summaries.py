@@ -7,9 +7,7 @@ import numpy as np
 from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import rank
-from phylocah.runtime import workers
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.progress import stage
 
 
 class Summary(NamedTuple):

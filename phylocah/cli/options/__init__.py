@@ -7,14 +7,13 @@ from typing import Any, get_args
 
 import click
 
+from phylocah import choices
 from phylocah.api.formats import Formats, format_of, listed
 from phylocah.api.options import DEFAULT_MAX_MISSING, locale_language
-from phylocah.cah.engine.linkages import LINKAGES
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
 from phylocah.cli.help import Option
-from phylocah import choices
-from phylocah.io.kinds import KINDS
 from phylocah.errors import PhylocahError
+from phylocah.io.kinds import KINDS
 from phylocah.phylo.methods import METHODS, Method
 from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.distance.models import MODELS

@@ -33,4 +33,3 @@ drawing = together(
         help="Fold a larger tree to about N rows.",
     ),
 )
-

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from itertools import chain, groupby
+from itertools import groupby
 from typing import IO, Any
 
 from phylocah.cah.items.pairs import Screen
@@ -43,7 +43,12 @@ def read_sequences(
             looks like an identifier, else the whole header.
         save_alignment: where to write the alignment, as FASTA.
     """
-    options = {"alphabet": alphabet, "align": align, "names": names, "save_alignment": save_alignment}
+    options = {
+        "alphabet": alphabet,
+        "align": align,
+        "names": names,
+        "save_alignment": save_alignment,
+    }
     return sequences_in(source, lambda items: None, **options)
 
 

@@ -11,7 +11,7 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import checked_names
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.header import is_note, is_total, leave_out
-from phylocah.io.tables.matrix_rows import FromSimilarities, folded
+from phylocah.io.tables.matrix_rows import folded, with_history
 from phylocah.io.tables.number_table import NumberTable, Record, slope
 from phylocah.runtime.arrays import Floats
 
@@ -39,9 +39,7 @@ def matrix_of(table: NumberTable, similarity: bool | None) -> DistanceMatrix:
     if order == sorted(order):
         return matrix
     values, names = condense(matrix, np.array(order)), [names[item] for item in order]
-    if isinstance(matrix, FromSimilarities):
-        return FromSimilarities(values, names, matrix.scale)
-    return DistanceMatrix(values, names)
+    return with_history(values, names, matrix.history)
 
 
 def half_side(table: NumberTable) -> int:

@@ -8,18 +8,17 @@ from math import isnan
 import numpy as np
 
 from phylocah.cah.items.condensed import own_matrix, row_origin, row_start
+from phylocah.cah.items.history import History
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, quoted, warn
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 
 
-class FromSimilarities(DistanceMatrix):
-    """Distances that are `scale` - s, which a lesson has to say."""
-
-    def __init__(self, values: Floats, names: Sequence[str], scale: float) -> None:
-        super().__init__(values, names)
-        self.scale = scale
+def with_history(values: Floats, names: Sequence[str], history: History) -> DistanceMatrix:
+    matrix = DistanceMatrix(values, names)
+    matrix.history = history
+    return matrix
 
 
 def folded(
@@ -53,7 +52,7 @@ def folded(
         # Rounding makes 100 - 75.8 the 24.2 that a student finds.
         with np.errstate(over="ignore"):  # DistanceMatrix refuses what is that large
             np.round(np.subtract(scale, values, out=values), 12, out=values)
-        return FromSimilarities(values, names, scale)
+        return with_history(values, names, History(similarity=scale))
     if (wrong := np.flatnonzero(np.nan_to_num(diagonal))).size:
         DistanceMatrix([[diagonal[wrong[0]]]], [names[wrong[0]]])  # it names the cell
     return DistanceMatrix(values, names)

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from phylocah.runtime.jit import kernels, vectors
+from phylocah.runtime.jit import vectors
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _INLINED = {"forceinline": True}
@@ -154,4 +154,4 @@ _stands_for(vectors.load, lambda array, index, rows, lanes: _load(array, index, 
 _stands_for(vectors.popcounts, lambda several: _popcounts(several))
 _stands_for(vectors.floats, lambda stack: _floats(stack))
 _stands_for(vectors.store, lambda array, row, column, each: _store(array, row, column, each))
-_stands_for(kernels.prefetch, lambda array, index: _prefetch(array, index))
+_stands_for(vectors.prefetch, lambda array, index: _prefetch(array, index))

@@ -61,7 +61,3 @@ class Kernel(Generic[Function]):
 
                 self._compiled = compile_kernel(self.source, HELPERS)
         return self._compiled
-
-
-def prefetch(array: Any, index: int) -> None:
-    """Ask the processor to start loading `array[index]`. Any index is safe."""

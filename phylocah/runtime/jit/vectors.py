@@ -37,3 +37,7 @@ def floats(stack: Any) -> Any:
 def store(array: Any, row: int, column: int, vectors: Any) -> None:
     """Write the k-th of these vectors of floats at `array[k, row, column:]`."""
     array[:, row, column : column + len(vectors[0])] = vectors
+
+
+def prefetch(array: Any, index: int) -> None:
+    """Ask the processor to start loading `array[index]`. Any index is safe."""

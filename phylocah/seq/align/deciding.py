@@ -1,7 +1,7 @@
 """Decide whether records are an alignment already, and make one of them if they are not."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 

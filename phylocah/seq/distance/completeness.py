@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats
 from phylocah.seq.samples import Samples
 
@@ -20,6 +19,4 @@ def missing_shares(samples: Samples) -> Floats:
 def incomplete(samples: Samples, max_missing: float) -> dict[str, float]:
     """Return the names and missing shares of the sequences that lack more than `max_missing`."""
     shares = missing_shares(samples)
-    return {
-        samples.names[row]: float(shares[row]) for row in np.flatnonzero(shares > max_missing)
-    }
+    return {samples.names[row]: float(shares[row]) for row in np.flatnonzero(shares > max_missing)}

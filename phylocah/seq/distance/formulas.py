@@ -5,7 +5,8 @@ follow a gamma law of shape α, each logarithm becomes α ((1 - x)^(-1/α) - 1).
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 Terms = list[tuple[float, Any]]
 Shares = Sequence[float]  # of each letter in the whole alignment; for DNA: A, G, C, T
@@ -16,7 +17,8 @@ _PAIRS_PER_PASS = 32_768
 _SATURATED = 1 - 1e-13
 
 
-class Formula(NamedTuple):
+@dataclass(frozen=True)
+class Formula:
     """A model's way to compute a block: count, then correct."""
 
     correction: Callable[[Any, Shares], Terms]
@@ -31,7 +33,10 @@ class Formula(NamedTuple):
         block = np.empty((len(rows), len(columns)))
         step = 1 + _PAIRS_PER_PASS // (1 + len(columns))
         for row in range(0, len(rows), step):
-            out, terms = block[row : row + step], self.correction(counts[:, row : row + step], pairs.shares)
+            out, terms = (
+                block[row : row + step],
+                self.correction(counts[:, row : row + step], pairs.shares),
+            )
             for number, (weight, x) in enumerate(terms):
                 if pairs.model.uses_shares:
                     x[x > _SATURATED] = 1
@@ -102,5 +107,3 @@ def kimura(counts: Any, shares: Shares) -> Terms:
     sites, differences = counts
     p = differences / sites
     return [(1, p + 0.2 * p * p)]
-
-

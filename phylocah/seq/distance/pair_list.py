@@ -9,9 +9,7 @@ import numpy as np
 from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, panels
 from phylocah.cah.results.cuts import widened
 from phylocah.errors import PhylocahError, counted
-from phylocah.runtime import workers
 from phylocah.runtime.arrays import Ints
-from phylocah.runtime.progress import stage
 from phylocah.seq.distance.sample_pairs import SamplePairs
 
 _PAIR = np.dtype([("row", "i4"), ("column", "i4"), ("distance", "f8"), ("counts", "u4", 2)])

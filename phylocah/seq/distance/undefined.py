@@ -6,13 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, panels
-from phylocah.choices import Undefined
+from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.items.history import LeftOut
-from phylocah.errors import PhylocahError, chosen, counted, quoted, warn
-from phylocah.runtime import workers
+from phylocah.choices import Undefined
+from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.arrays import Ints
-from phylocah.runtime.progress import stage
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 
 Result = TypeVar("Result")

@@ -1,13 +1,12 @@
 """What a page shows."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.seq.distance.sample_pairs import SamplePairs
-from phylocah.seq.sequences import Sequences
 
 
 @dataclass(frozen=True)

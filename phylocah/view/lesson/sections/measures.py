@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.items.words import Words
-from phylocah.io.tables.matrix_rows import FromSimilarities
 from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Cell, Equations, Paragraph, Table
@@ -54,7 +52,10 @@ def clipped(text: str) -> str:
 def _similarities(
     cast: Cast, say: Voice, given: Pairs, heading: Paragraph, worked: list[Pair]
 ) -> Iterator[Block]:
-    scale, distances = int(given.history.similarity or 0), of_array(cast.excerpt, square(given, cast.excerpt))
+    scale, distances = (
+        int(given.history.similarity or 0),
+        of_array(cast.excerpt, square(given, cast.excerpt)),
+    )
     values = {pair: round(scale - distance, 12) for pair, distance in distances.items()}
     yield Paragraph(say("similar", n=cast.count, scale=scale))
     yield matrix(cast, say, say("similarities"), values, diagonal=str(scale))

@@ -7,8 +7,8 @@ import numpy as np
 
 from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.distance.formulas import Formula
-from phylocah.seq.sequences import Sequences
 from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Verbatim
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections.matrices import Pair, matrix, of_array

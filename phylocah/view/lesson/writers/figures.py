@@ -11,7 +11,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.lesson.document import Document, Section
 from phylocah.view.lesson.nodes import MOST_ITEMS
-from phylocah.view.lesson.sections.measures import clipped, source_of
+from phylocah.view.lesson.sections.measures import clipped
 from phylocah.view.style import palette
 from phylocah.view.tree.layout import Ruler, round_values, rows_of
 
@@ -152,7 +152,7 @@ class Scatter:
 
 
 def scatter_of(document: Document) -> Scatter | None:
-    source = source_of(document.cast.pairs)
+    source = document.cast.pairs.source
     return Scatter(document, source) if isinstance(source, Points) else None
 
 
