@@ -22,14 +22,20 @@ def cluster_rows(
     extra: Mapping[str, Sequence[Cell]],
 ) -> Iterator[list[Cell]]:
     """Yield the header and the rows. `columns` go from the narrowest clusters to the widest."""
-    nested = len(columns) > 1
-    yield ["name", *columns, *["address"] * nested, *(f"highest_{c}" for c in highest), *extra]
-    for row, name in enumerate(names):
-        numbers = [column[row] for column in columns.values()]
-        cells: list[Cell] = [*numbers, *[".".join(map(str, reversed(numbers)))] * nested]
-        if numbers[0] == UNASSIGNED:
-            cells = [None] * len(cells)
-        yield [name, *cells, *highest.values(), *(column[row] for column in extra.values())]
+    cells: dict[str, Sequence[Cell]] = {
+        title: [None if number == UNASSIGNED else number for number in numbers]
+        for title, numbers in columns.items()
+    }
+    if len(columns) > 1:
+        cells["address"] = [_address(numbers) for numbers in zip(*columns.values(), strict=True)]
+    cells |= {f"highest_{title}": [number] * len(names) for title, number in highest.items()}
+    cells |= extra
+    yield ["name", *cells]
+    yield from map(list, zip(names, *cells.values(), strict=True))
+
+
+def _address(numbers: Sequence[int]) -> str | None:
+    return None if numbers[0] == UNASSIGNED else ".".join(map(str, reversed(numbers)))
 
 
 @dataclass(frozen=True)

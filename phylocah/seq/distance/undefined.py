@@ -95,11 +95,11 @@ def _refuse(pairs: SamplePairs, found: Survey) -> SamplePairs:
         if pairs.model.name == "logdet":
             cause += ", as does lacking one of the four bases"
         advice += ", or --model p"
-    raise PhylocahError(
-        f"{cause}: {counted(found.pairs, 'undefined distance')} in all, caused by "
-        f"{quoted(pairs.names[row] for row in culprits)}{' at least' * (len(culprits) == most)}; "
-        + advice
-    )
+    named = quoted(pairs.names[row] for row in culprits)
+    if len(culprits) == most:
+        named += " at least"
+    total = counted(found.pairs, "undefined distance")
+    raise PhylocahError(f"{cause}: {total} in all, caused by {named}; {advice}")
 
 
 def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:

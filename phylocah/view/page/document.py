@@ -32,7 +32,7 @@ def page_html(report: Report) -> str:
     pairs = report.tree.pairs
     return templates.get_template("page.html.j2").render(
         report=report,
-        title=f"Tree of {counted(len(report.tree), report.measured.samples.noun if report.measured else 'item')}",
+        title=f"Tree of {counted(len(report.tree), report.noun)}",
         methods=Methods(report),
         heat=pairs is not None and len(pairs) > 1,
         heat_bins=HEAT_BINS,

@@ -81,9 +81,8 @@ class Methods:
             yield f"Undefined distances were set to {pairs.cap:.6g}."
 
     def _set_aside(self) -> Iterator[str]:
-        report = self._report
+        report, noun = self._report, self._report.noun
         poor = f"more than {report.max_missing:.0%} of sites missing"
-        noun = report.measured.samples.noun if report.measured else "item"
         reasons = Counter(why.reason for why in report.tree.history.left_out.values())
         if dropped := reasons["undefined"]:
             yield f"Undefined distances led to leaving out another {counted(dropped, noun)}."

@@ -40,3 +40,7 @@ class Report:
     metadata: Mapping[str, Mapping[str, str]]
     colour_by: str
     italic: bool
+
+    @property
+    def noun(self) -> str:
+        return self.measured.samples.noun if self.measured else "item"
