@@ -31,7 +31,6 @@ from phylocah.io.tables.cluster_table import (
 from phylocah.io.tables.delimited import Cell
 from phylocah.phylo.methods import linkage_named
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.seq.distance.completeness import incomplete
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.seq.samples import Samples
 
@@ -183,7 +182,7 @@ def _without_incomplete(
     """Return the items to cluster, and how to measure them."""
     measured = sample_pairs_of(items) if isinstance(items, Pairs) else None
     samples = measured.given if measured else items
-    if not isinstance(samples, Samples) or not (poor := incomplete(samples, max_missing)):
+    if not isinstance(samples, Samples) or not (poor := samples.incomplete(max_missing)):
         return items, options
     warn(
         f"left {counted(len(poor), samples.noun)} unassigned, with more than "

@@ -100,9 +100,7 @@ def explain(
 
 def _check(count: int, method: Method, k: int | None) -> None:
     if count < (fewest := 2 if method.linkage else 3):
-        raise PhylocahError(
-            f"{method.name} has no step to explain on {counted(count, 'item')}; "
-            f"give {fewest} or more"
-        )
+        few = counted(count, "item")
+        raise PhylocahError(f"{method.name} has no step to explain on {few}; give {fewest} or more")
     if k is not None:
         check_k(k, count)

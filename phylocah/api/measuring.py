@@ -17,7 +17,6 @@ from phylocah.cah.results.cuts import widened
 from phylocah.choices import Gaps, Undefined
 from phylocah.errors import PhylocahError, chosen, counted, one_among, quoted, warn
 from phylocah.io.kinds import KINDS
-from phylocah.seq.distance.completeness import incomplete
 from phylocah.seq.distance.models import MODELS, check_model
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.distance.undefined import with_defined_distances
@@ -108,7 +107,7 @@ def incomplete_in(pairs: Pairs | None, max_missing: float) -> dict[str, float]:
     """Return the items that lack more than `max_missing` of their sites, and what share."""
     if (measured := sample_pairs_of(pairs)) is None:
         return {}
-    poor = incomplete(measured.given, max_missing)
+    poor = measured.given.incomplete(max_missing)
     return {name: poor[name] for name in measured.names if name in poor}
 
 
@@ -154,12 +153,8 @@ def _measuring(options: Options) -> dict[str, Any]:
 
 
 def _both_sides(first: Items, second: Items) -> Samples:
-    assert isinstance(first, Samples)
-    if not isinstance(second, type(first)):
-        raise PhylocahError(
-            f"cannot compare {first.description} against {second.description}; "
-            "give the same kind of data on both sides"
-        )
+    if not isinstance(first, Samples) or not isinstance(second, type(first)):
+        raise PhylocahError(f"cannot compare {first.kind} against {second.kind}; give one kind")
     taken = set(first.names)
     names = [f"{name} (against)" if name in taken else name for name in second.names]
     return first.joined(second, checked_names([*first.names, *names], len(first) + len(second)))

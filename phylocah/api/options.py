@@ -36,8 +36,8 @@ def check_share(share: float, title: str = "the most that may be missing") -> No
 
 def check_keywords(given: Any, known: Any) -> None:
     """Refuse a misspelt keyword, as Python does for ordinary parameters."""
-    for name in given.keys() - known.__annotations__.keys():
-        raise TypeError(f"unexpected keyword {name!r}; known: {', '.join(known.__annotations__)}")
+    if unknown := given.keys() - (names := known.__annotations__).keys():
+        raise TypeError(f"unexpected keyword {min(unknown)!r}; known: {', '.join(names)}")
 
 
 def locale_language() -> str:

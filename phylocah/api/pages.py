@@ -14,7 +14,6 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.delimited import table_chunks
 from phylocah.phylo.methods import method_named
-from phylocah.seq.distance.completeness import incomplete
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.page.document import page_html
 from phylocah.view.page.report import Clustering, Drawing, Report
@@ -31,7 +30,7 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
     dendrogram, clustering, remark = None, None, ""
     try:
         dendrogram = clustered = _dendrogram_of(tree)
-        if measured and not table and incomplete(measured.given, max_missing):
+        if measured and not table and measured.given.incomplete(max_missing):
             again = _clustered_again(measured, dendrogram.method, max_missing)
             notes = again.unassigned
             if not _same(again.dendrogram, dendrogram):

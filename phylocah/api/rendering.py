@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from phylocah.api.formats import PICTURE
 from phylocah.api.look import Look
@@ -12,11 +12,10 @@ from phylocah.api.options import DEFAULT_MAX_MISSING
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError, quoted, warn
 from phylocah.io.outputs import PathLike
-from phylocah.io.trees.newick import to_newick
+from phylocah.io.trees.newick import to_newick, to_nhx
 from phylocah.io.trees.nexus import to_nexus
-from phylocah.io.trees.nhx import to_nhx
 from phylocah.io.trees.phyloxml import to_phyloxml
 
 if TYPE_CHECKING:
@@ -100,3 +99,16 @@ def colour_groups(look: Look) -> tuple[str, dict[str, str]]:
         offer = f"it has {quoted(metadata, 20)}" if metadata else "give a table with --metadata"
         raise PhylocahError(f"the metadata has no column {wanted!r}; {offer}")
     return list(metadata.items())[place]
+
+
+def mime_bundle(result: Any) -> dict[str, str]:
+    """Return what a notebook shows: a tree as its picture, a matrix as a table."""
+    if not isinstance(result, Tree | Dendrogram):
+        from phylocah.view.matrix_table import matrix_table
+
+        return {"text/html": matrix_table(result)}
+    try:
+        return {"image/svg+xml": tree_bytes(result, "svg", {}).decode()}
+    except PhylocahError as error:
+        warn(str(error))
+        return {"text/plain": tree_bytes(result, "text", {}).decode()}

@@ -111,7 +111,8 @@ def summary(tree: Dendrogram | Tree) -> str:
         line += f", {counted(len(tree.replicates), 'bootstrap replicate')}"
     if not isnan(fit := cophenetic_correlation(tree, _FIT_SAMPLE)):
         line += f", fit r {'=' if len(tree) <= _FIT_SAMPLE else '≈'} {fit:.3f}"
-        if fit < _POOR_FIT and tree.method in ("upgma", "wpgma") and sample_pairs_of(tree.pairs):
+        clocked = tree.method in ("upgma", "wpgma") and not tree.history.consensus
+        if fit < _POOR_FIT and clocked and sample_pairs_of(tree.pairs):
             line += " (low: try --method nj, which assumes no clock)"
     return line
 

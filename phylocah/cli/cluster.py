@@ -10,7 +10,7 @@ from phylocah.api import formats
 from phylocah.cli import console, options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
-from phylocah.cli.options import OutputFile, number, option
+from phylocah.cli.options import FILE, OutputFile, group, number
 from phylocah.cli.options.drawing import drawing
 
 
@@ -31,7 +31,8 @@ def _thresholds(text: str | None, model: str | None) -> list[float] | None:
     return levels
 
 
-_stop, _more = partial(option, "Where to stop"), partial(option, "More results")
+_stop, _own, _more = map(group, ("Where to stop", "Clusters", "More results"))
+_TABLE, _PICTURE = OutputFile(formats.TABLE), OutputFile(formats.PICTURE)
 
 
 @click.command(
@@ -43,41 +44,25 @@ _stop, _more = partial(option, "Where to stop"), partial(option, "More results")
     phylocah cluster data/fasta/primates.fasta --elbow --silhouette --plot-levels levels.png
     """,
 )
-@_stop("-k", type=int, metavar="K", help="At K clusters.")
+@_stop("-k K", "At K clusters.", type=int)
 @_stop(
-    "--threshold",
-    metavar="T[,T...]",
-    help="When the closest clusters are further apart than T; a column for each T.",
+    "--threshold T[,T...]",
+    "When the closest clusters are further apart than T; a column for each T.",
 )
-@_stop("--elbow", is_flag=True, help="Where the curve of merge levels bends.")
+@_stop("--elbow", "Where the curve of merge levels bends.", is_flag=True)
 @options.method("Clusters", lambda method: method.linkage)
-@option(
-    "Clusters",
-    "--min-size",
-    type=click.IntRange(1),
-    default=1,
-    metavar="N",
-    help="Smaller clusters are noise, numbered 0.",
-)
+@_own("--min-size N", "Smaller clusters are noise, numbered 0.", type=click.IntRange(1), default=1)
 @options.max_missing("Clusters", "stays unassigned")
-@option(
-    "Clusters",
-    "--previous",
-    type=click.Path(readable=False),
-    metavar="FILE",
-    help="Keep the numbers of this earlier table, and report what changed.",
+@_own(
+    "--previous FILE", "Keep the numbers of this earlier table, and report what changed.", type=FILE
 )
 @options.outputs(formats.CLUSTERS, "the table")
-@_more(
-    "--summary",
-    type=OutputFile(formats.TABLE),
-    help="Each cluster's size, spread, nearest cluster and representative.",
-)
-@_more("--silhouette", is_flag=True, help="Add each item's silhouette to the table.")
-@_more("--cophenetic", type=OutputFile(formats.MATRIX), help="The cophenetic distances.")
-@_more("--plot-levels", type=OutputFile(formats.PICTURE), help="The curve of levels and its elbow.")
-@_more("--plot-points", type=OutputFile(formats.PICTURE), help="The points, coloured by cluster.")
-@_more("--plot-linkages", type=OutputFile(formats.PICTURE), help="Several linkages side by side.")
+@_more("--summary", "Each cluster's size, spread, nearest cluster and representative.", type=_TABLE)
+@_more("--silhouette", "Add each item's silhouette to the table.", is_flag=True)
+@_more("--cophenetic", "The cophenetic distances.", type=OutputFile(formats.MATRIX))
+@_more("--plot-levels", "The curve of levels and its elbow.", type=_PICTURE)
+@_more("--plot-points", "The points, coloured by cluster.", type=_PICTURE)
+@_more("--plot-linkages", "Several linkages side by side.", type=_PICTURE)
 @options.lang("More results")
 @options.measuring
 @options.reading

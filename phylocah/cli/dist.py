@@ -9,7 +9,9 @@ from phylocah.api import formats
 from phylocah.cli import options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
-from phylocah.cli.options import number, one_of, option
+from phylocah.cli.options import FILE, group, number, one_of
+
+_pairs = group("Pairs")
 
 
 @click.command(
@@ -23,33 +25,23 @@ from phylocah.cli.options import number, one_of, option
 )
 @options.outputs(formats.MATRIX, "TSV")
 @options.safe_names
-@option(
-    "Output",
+@options.output(
     "--order",
-    type=one_of("input", "tree"),
-    default="input",
-    help="Keep the input's order (the default), or sort the matrix as the tree.",
+    "Keep the input's order (the default), or sort the matrix as the tree.",
+    type=one_of(["input", "tree"]),
 )
 @options.method("Output")
-@option("Pairs", "--long", is_flag=True, help="List pairs: distance, differences, sites compared.")
-@option(
-    "Pairs",
-    "--max-distance",
-    type=number,
-    metavar="D",
-    help="List only the pairs this near, building no matrix.",
-)
-@option(
-    "Pairs",
-    "--against",
-    type=click.Path(readable=False),
-    metavar="FILE",
-    help="List INPUT's sequences against those of FILE, aligned to the same reference.",
+@_pairs("--long", "List pairs: distance, differences, sites compared.", is_flag=True)
+@_pairs("--max-distance D", "List only the pairs this near, building no matrix.", type=number)
+@_pairs(
+    "--against FILE",
+    "List INPUT's sequences against those of FILE, aligned to the same reference.",
+    type=FILE,
 )
 @options.measuring
 @options.reading
 @options.running
-def dist(long: bool, max_distance: float | None, order: str, **given: Any) -> None:
+def dist(long: bool, max_distance: float | None, order: str | None, **given: Any) -> None:
     """Write the distances between the sequences, points or words of INPUT (- is stdin)."""
     against = given["against"]
     listing = long or max_distance is not None or against

@@ -10,7 +10,6 @@ from phylocah.api import formats
 from phylocah.cli import options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
-from phylocah.cli.options import option
 
 
 @click.command(
@@ -23,7 +22,7 @@ from phylocah.cli.options import option
     """,
 )
 @options.method("Lesson", lambda method: method.lesson)
-@option("Lesson", "-k", type=int, metavar="K", help="End with the partition into K clusters.")
+@options.group("Lesson")("-k K", "End with the partition into K clusters.", type=int)
 @options.lang("Lesson")
 @options.outputs(formats.LESSON, "text")
 @options.measuring

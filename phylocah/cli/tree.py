@@ -1,18 +1,20 @@
 """phylocah tree"""
 
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 import phylocah as pc
-from phylocah.api import formats
-from phylocah.api.options import DEFAULT_SEED
+from phylocah.api.formats import TREE, TREES
+from phylocah.api.options import DEFAULT_SEED as SEED
 from phylocah.choices import Root
 from phylocah.cli import options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
-from phylocah.cli.options import OutputFile, one_of, option
+from phylocah.cli.options import OutputFile, group, one_of
 from phylocah.cli.options.drawing import drawing
+
+_tree, _COUNT = group("Tree"), click.IntRange(0)
 
 
 @click.command(
@@ -24,34 +26,15 @@ from phylocah.cli.options.drawing import drawing
     phylocah tree data/fasta/woodmouse.fasta --model k80 --heatmap -o tree.png -o report.html
     """,
 )
-@options.outputs(formats.TREE, "Newick")
+@options.outputs(TREE, "Newick")
 @options.safe_names
 @options.method("Tree")
-@option("Tree", "--root", type=one_of(*get_args(Root)), help="Root halfway along the longest path.")
-@option("Tree", "--outgroup", metavar="NAME[,NAME]", help="Root on the branch to these tips.")
-@option(
-    "Tree",
-    "--bootstrap",
-    type=click.IntRange(0),
-    default=0,
-    metavar="N",
-    help="Give each branch its percentage in N replicates.",
-)
-@option(
-    "Tree",
-    "--seed",
-    type=click.IntRange(0),
-    default=DEFAULT_SEED,
-    metavar="S",
-    help=f"Seed of the bootstrap; {DEFAULT_SEED} by default.",
-)
-@option(
-    "Tree",
-    "--consensus",
-    type=OutputFile(formats.TREE),
-    help="Write the replicates' majority-rule consensus.",
-)
-@option("Tree", "--replicates", type=OutputFile(formats.TREES), help="Write them, a Newick a line.")
+@_tree("--root", "Root halfway along the longest path.", type=one_of(Root))
+@_tree("--outgroup NAME[,NAME]", "Root on the branch to these tips.")
+@_tree("--bootstrap N", "Give each branch its percentage in N replicates.", type=_COUNT, default=0)
+@_tree("--seed S", f"Seed of the bootstrap; {SEED} by default.", type=_COUNT, default=SEED)
+@_tree("--consensus", "Write the replicates' majority-rule consensus.", type=OutputFile(TREE))
+@_tree("--replicates", "Write them, a Newick a line.", type=OutputFile(TREES))
 @options.max_missing("Tree", "is named and marked")
 @options.measuring
 @options.reading

@@ -29,9 +29,7 @@ def consensus(bootstrapped: Tree | Dendrogram) -> Tree:
     leaf_keys, first_leaf = random_keys(len(names)), name_order(names)[0]
     keys, nodes = zip(*(evidence(tree, leaf_keys) for tree in replicates), strict=True)
     owners = np.repeat(np.arange(len(replicates)), [len(part) for part in nodes])
-    lengths = np.concatenate(
-        [tree.length[part] for tree, part in zip(replicates, nodes, strict=True)]
-    )
+    lengths = np.concatenate([tree.length[nodes[k]] for k, tree in enumerate(replicates)])
     _, examples, which, times = np.unique(
         np.concatenate(keys), return_index=True, return_inverse=True, return_counts=True
     )

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from phylocah.cah.engine.linkages import LINKAGES, Linkage
-from phylocah.cah.items.history import Citation
 from phylocah.errors import PhylocahError, chosen
 
 if TYPE_CHECKING:
@@ -21,11 +20,11 @@ class Method:
     meaning: str
     build: Callable[["Pairs"], "Tree | Dendrogram"]
     title: str  # in a paper
-    citation: Citation | None = None
+    citation: str = ""
     aliases: tuple[str, ...] = ()
     linkage: Linkage | None = None  # if it has levels, which can be cut
     lesson: str = ""  # the kind of steps that work it out, if any do
-    remark: str = ""  # a sentence for the paper
+    remark: str = "Any negative branch length was set to zero."  # for the paper
 
 
 def _merged(linkage: Linkage, pairs: "Pairs") -> "Dendrogram":
@@ -42,10 +41,11 @@ def _joined(name: str, pairs: "Pairs") -> "Tree":
 
 def _of_linkage(row: Linkage) -> Method:
     title, build = row.title or f"{row.name} linkage", partial(_merged, row)
-    return Method(row.name, row.meaning, build, title, row.citation, row.aliases, row, "merging")
+    return Method(
+        row.name, row.meaning, build, title, row.citation, row.aliases, row, "merging", ""
+    )
 
 
-_NO_NEGATIVES = "Any negative branch length was set to zero."
 METHODS = (
     *map(_of_linkage, LINKAGES),
     Method(
@@ -53,18 +53,16 @@ METHODS = (
         "neighbour joining (Saitou and Nei 1987), which assumes no molecular clock",
         partial(_joined, "nj"),
         "neighbour joining",
-        Citation("Saitou and Nei", 1987, "Mol. Biol. Evol. 4:406–425"),
+        "Saitou and Nei (1987). Mol. Biol. Evol. 4:406–425",
         lesson="joining",
-        remark=_NO_NEGATIVES,
     ),
     Method(
         "bionj",
         "neighbour joining that trusts short distances more (Gascuel 1997)",
         partial(_joined, "bionj"),
         "BIONJ",
-        Citation("Gascuel", 1997, "Mol. Biol. Evol. 14:685–695"),
+        "Gascuel (1997). Mol. Biol. Evol. 14:685–695",
         lesson="joining",
-        remark=_NO_NEGATIVES,
     ),
 )
 

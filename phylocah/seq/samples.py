@@ -57,6 +57,21 @@ class Samples(Items, ABC):
     def usual_model(self) -> tuple[str, str]:
         """Return the model to use when none is asked for, and why if that is not the usual one."""
 
+    @property
+    def missing_shares(self) -> Floats:
+        """The share of a full sample's sites that each one lacks.
+
+        A full sample is the one at the 90th percentile, not the alignment's width: in a 16S
+        alignment every sequence is four fifths gaps, and none of them is incomplete.
+        """
+        full = np.sort(self.present)[-1 - len(self) // 10]
+        return np.maximum(0, full - self.present) / max(1, full)
+
+    def incomplete(self, max_missing: float) -> dict[str, float]:
+        """Return the names and missing shares of those that lack more than `max_missing`."""
+        shares = self.missing_shares
+        return {self.names[row]: float(shares[row]) for row in np.flatnonzero(shares > max_missing)}
+
     def without(self, left_out: Mapping[str, LeftOut]) -> Self:
         """Return the others, with a history that says why these are gone."""
         kept = self.take(np.flatnonzero([name not in left_out for name in self.names]))

@@ -103,7 +103,7 @@ def test_a_kernel_is_known_by_its_arrays_and_tuples(make):
 
 def test_no_module_is_imported_through_a_string():
     package = Path(pc.__file__).parent
-    for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
+    for path in package.rglob("*.py"):
         nodes = ast.walk(ast.parse(path.read_text()))
         used = {getattr(node, "id", getattr(node, "attr", "")) for node in nodes}
         assert not used & {"import_module", "__import__"}, path

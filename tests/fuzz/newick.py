@@ -12,10 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.trees.newick import to_newick
+from phylocah.io.trees.newick import to_newick, to_nhx
 from phylocah.io.trees.newick_reader import read_newick
 from phylocah.io.trees.nexus import to_nexus
-from phylocah.io.trees.nhx import to_nhx
 from phylocah.io.trees.phyloxml import to_phyloxml
 from phylocah.phylo.rooting import root_at_midpoint, root_on_outgroup
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from phylocah.cah.items.history import Citation
 from phylocah.runtime.jit.kernels import helper
 
 Update = Callable[[Any, Any, Any, Any, Any, Any], Any]
@@ -90,10 +89,10 @@ class Linkage:
     barycentric: bool = False  # it takes the distances of a bare matrix as Euclidean
     any_metric: bool = False  # on points, it measures from barycentres under their own metric
     title: str = ""  # in a paper, if not "<name> linkage"
-    citation: Citation | None = None
+    citation: str = ""
 
 
-_SOKAL = Citation("Sokal and Michener", 1958, "Univ. Kansas Sci. Bull. 38:1409–1438")
+_SOKAL = "Sokal and Michener (1958). Univ. Kansas Sci. Bull. 38:1409–1438"
 LINKAGES = (
     Linkage(
         "upgma",
@@ -163,7 +162,7 @@ LINKAGES = (
         reducible=True,
         barycentric=True,
         title="Ward's method",
-        citation=Citation("Ward", 1963, "J. Am. Stat. Assoc. 58:236–244"),
+        citation="Ward (1963). J. Am. Stat. Assoc. 58:236–244",
     ),
     Linkage(
         "ward-course",

@@ -5,17 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 
-class Citation(NamedTuple):
-    authors: str
-    year: int
-    place: str
-
-
 class Step(NamedTuple):
     """Something done to the input, as a paper's sentence without its full stop."""
 
     sentence: str
-    citation: Citation | None = None
+    citation: str = ""  # as every citation is written: "Authors (year). Place"
 
 
 class LeftOut(NamedTuple):

@@ -20,7 +20,11 @@ def first_lowest(values: Floats, scale: float | None = None) -> int:
     return int(np.argmax(values <= least + TOLERANCE * (abs(least) if scale is None else scale)))
 
 
+def strip_height(columns: int) -> int:
+    return 1 + _VALUES_PER_BLOCK // columns
+
+
 def strips(places: Ints, columns: int) -> list[Ints]:
     """Cut rows into strips whose blocks of distances stay small."""
-    step = 1 + _VALUES_PER_BLOCK // columns
+    step = strip_height(columns)
     return [places[start : start + step] for start in range(0, len(places), step)]

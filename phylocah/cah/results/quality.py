@@ -6,15 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phylocah.cah.items.condensed import by_strips, panels
-from phylocah.cah.items.members import strips
+from phylocah.cah.items.members import strip_height
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import PhylocahError, counted
-from phylocah.runtime import workers
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.progress import stage
 
 
 def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -> float:
@@ -122,7 +120,8 @@ def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
     if len(sizes) < 2:
         return scores
 
-    def score(rows: Ints) -> Floats:
+    def score(strip: slice) -> Floats:
+        rows = np.arange(strip.start, strip.stop)
         sums = np.add.reduceat(pairs.block(items[rows], items), firsts, axis=1)
         own, mates = (np.arange(len(rows)), clusters[rows]), sizes[clusters[rows]] - 1
         a = sums[own] / np.maximum(mates, 1)
@@ -131,9 +130,6 @@ def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
         larger = np.maximum(a, b)
         return np.divide(b - a, larger, out=np.zeros(len(rows)), where=(mates > 0) & (larger > 0))
 
-    tasks = strips(np.arange(len(items)), len(items))
-    with stage("Silhouette", len(items)) as advance:
-        for rows, found in zip(tasks, workers.on_threads(score, tasks), strict=True):
-            scores[items[rows]] = found
-            advance(len(rows))
+    height = strip_height(len(items))
+    scores[items] = np.concatenate(list(by_strips("Silhouette", len(items), score, height)))
     return scores

@@ -1,36 +1,45 @@
 """The options that several verbs share, each declared once, and the kinds of value they take."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import partial, reduce
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any, get_args
 
 import click
 
-from phylocah import choices
 from phylocah.api.formats import Formats, format_of, listed
 from phylocah.api.options import DEFAULT_MAX_MISSING, locale_language
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
+from phylocah.choices import Align, Gaps, Language, Naming, Undefined
 from phylocah.cli.help import Option
 from phylocah.errors import PhylocahError
 from phylocah.io.kinds import KINDS
 from phylocah.phylo.methods import METHODS, Method
 from phylocah.seq.alphabets import ALPHABETS
-from phylocah.seq.distance.models import MODELS
+from phylocah.seq.distance.models import MODELS, Model
 
 Decorator = Callable[[Any], Any]
+FILE = click.Path(readable=False)  # whoever opens it says what is wrong
 
 
-def option(group: str, *names: str, **settings: Any) -> Decorator:
-    return click.option(*names, cls=Option, group=group, **settings)
+def group(title: str) -> Callable[..., Decorator]:
+    """Return the way to declare an option under this title: its flags and any VALUE, its help."""
+
+    def option(flags: str, help: str | None = None, **settings: Any) -> Decorator:
+        names = [word for word in flags.split() if not word[0].isupper()]
+        metavar = next((word for word in flags.split() if word[0].isupper()), None)
+        return click.option(*names, cls=Option, group=title, metavar=metavar, help=help, **settings)
+
+    return option
 
 
 def together(*decorators: Decorator) -> Decorator:
     return lambda verb: reduce(lambda result, add: add(result), reversed(decorators), verb)
 
 
-def one_of(*values: str) -> "click.Choice[str]":
-    return click.Choice(values, case_sensitive=False)
+def one_of(values: Any) -> "click.Choice[str]":
+    """Take the values of a `Literal`, or the keys of a table."""
+    return click.Choice(get_args(values) or list(values), case_sensitive=False)
 
 
 def number(text: Any) -> float:
@@ -72,162 +81,110 @@ class OutputFile(click.Path):
 
 
 def outputs(formats: Formats, default: str) -> Decorator:
-    return option(
-        "Output",
-        "-o",
-        "--output",
-        "outputs",
-        type=OutputFile(formats),
-        multiple=True,
-        help=f"Write FILE; may be repeated. Its extension picks the format: {listed(formats)}. "
-        f"Without it, {default} goes to stdout.",
+    help_text = (
+        f"Write FILE; may be repeated. Its extension picks the format: {listed(formats)}. "
+        f"Without it, {default} goes to stdout."
     )
+    return output("-o --output outputs", help_text, type=OutputFile(formats), multiple=True)
 
 
-def _from_table(group: str, name: str, rows: Iterable[Any], **settings: Any) -> Decorator:
-    """Declare an option whose choices are `rows` of (name, aliases, meaning)."""
-    rows = list(rows)
-    return option(
-        group,
-        name,
-        type=one_of(*(choice for own, aliases, _ in rows for choice in (own, *aliases))),
-        metavar="NAME",
-        table=[(own, m + (f" (also {', '.join(more)})" if more else "")) for own, more, m in rows],
-        **settings,
-    )
+def _from_table(rows: Sequence[Method | Model]) -> dict[str, Any]:
+    """Return the settings of an option whose choices are these rows."""
+    table = []
+    for row in rows:
+        only = f" [{row.suits[0]}]" if isinstance(row, Model) and len(row.suits) == 1 else ""
+        also = f" (also {', '.join(row.aliases)})" if row.aliases else ""
+        table.append((row.name, row.meaning + only + also))
+    return {"type": one_of(n for row in rows for n in (row.name, *row.aliases)), "table": table}
 
 
-def method(group: str, wanted: Callable[[Method], object] = bool) -> Decorator:
-    rows = [(row.name, row.aliases, row.meaning) for row in METHODS if wanted(row)]
+def method(title: str, wanted: Callable[[Method], object] = bool) -> Decorator:
+    choices = _from_table([row for row in METHODS if wanted(row)])
     help_text = "One of the methods below; upgma by default."
-    return _from_table(group, "--method", rows, default="upgma", help=help_text)
+    return group(title)("--method NAME", help_text, default="upgma", **choices)
 
 
-_input, _distance = partial(option, "Input"), partial(option, "Distances")
-_running = partial(option, "Running")
+def max_missing(title: str, effect: str) -> Decorator:
+    help_text = f"A sequence that lacks more of its sites {effect}."
+    settings = {"type": share, "default": DEFAULT_MAX_MISSING, "show_default": True}
+    return group(title)("--max-missing SHARE", help_text, **settings)
+
+
+def lang(title: str) -> Decorator:
+    help_text = "The language of the words; the locale's by default."
+    return group(title)("--lang", help_text, type=one_of(Language), default=locale_language)
+
+
+output, _input, _distance, _running = map(group, ("Output", "Input", "Distances", "Running"))
+
+safe_names = output(
+    "--safe-names",
+    "Write plain names, and their map in a .names.tsv file beside the first output.",
+    is_flag=True,
+)
 
 reading = together(
-    click.argument(
-        "inputs", metavar="INPUT...", nargs=-1, required=True, type=click.Path(readable=False)
-    ),
+    click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=FILE),
     _input(
-        "--input-kind",
-        "kind",
-        type=one_of(*KINDS),
-        help="What INPUT holds, if its content leaves a doubt.",
+        "--input-kind kind", "What INPUT holds, if its content leaves a doubt.", type=one_of(KINDS)
     ),
     _input(
         "--similarity/--no-similarity",
+        "Whether a matrix holds similarities, read as 100 - s or 1 - s.",
         default=None,
-        help="Whether a matrix holds similarities, read as 100 - s or 1 - s.",
     ),
-    _input("--alphabet", type=one_of(*ALPHABETS), help="Told from the letters by default."),
-    _input(
-        "--align",
-        type=one_of(*get_args(choices.Align)),
-        help="By default, sequences are aligned if they need it.",
-    ),
-    _input(
-        "--save-alignment",
-        type=click.Path(readable=False),
-        metavar="FILE",
-        help="Keep the alignment, as FASTA.",
-    ),
-    _input(
-        "--names",
-        type=one_of(*get_args(choices.Naming)),
-        help="Which part of a header names its sequence.",
-    ),
+    _input("--alphabet", "Told from the letters by default.", type=one_of(ALPHABETS)),
+    _input("--align", "By default, sequences are aligned if they need it.", type=one_of(Align)),
+    _input("--save-alignment FILE", "Keep the alignment, as FASTA.", type=FILE),
+    _input("--names", "Which part of a header names its sequence.", type=one_of(Naming)),
 )
 
 measuring = together(
-    _from_table(
-        "Distances",
-        "--model",
-        (
-            (m.name, m.aliases, f"{m.meaning} [{m.suits[0]}]" if len(m.suits) == 1 else m.meaning)
-            for m in MODELS
-        ),
-        help="One of the models below; jc69 by default, snp if every site is variable.",
+    _distance(
+        "--model NAME",
+        "One of the models below; jc69 by default, snp if every site is variable.",
+        **_from_table(MODELS),
     ),
-    _distance("--gamma", type=number, metavar="ALPHA", help="Let rates vary across sites."),
+    _distance("--gamma ALPHA", "Let rates vary across sites.", type=number),
     _distance(
         "--gaps",
-        type=one_of(*get_args(choices.Gaps)),
-        help="Leave a gap's site out for its pairs (the default), or for all.",
+        "Leave a gap's site out for its pairs (the default), or for all.",
+        type=one_of(Gaps),
     ),
     _distance(
-        "--min-coverage",
+        "--min-coverage SHARE",
+        "Keep the sites where this share of the sequences has a letter.",
         type=share,
-        metavar="SHARE",
-        help="Keep the sites where this share of the sequences has a letter.",
     ),
     _distance(
         "--undefined",
-        type=one_of(*get_args(choices.Undefined)),
-        help="If a pair is saturated or shares no site: stop (the default), drop the sequences "
+        "If a pair is saturated or shares no site: stop (the default), drop the sequences "
         "at fault, or cap at twice the largest distance.",
+        type=one_of(Undefined),
     ),
     _distance(
-        "--metric",
-        type=one_of(*POINT_METRICS | WORD_METRICS),
-        metavar="NAME",
-        help=f"For points: {', '.join(POINT_METRICS)}. For words: {', '.join(WORD_METRICS)}. "
+        "--metric NAME",
+        f"For points: {', '.join(POINT_METRICS)}. For words: {', '.join(WORD_METRICS)}. "
         "The first is the default.",
+        type=one_of(POINT_METRICS | WORD_METRICS),
     ),
-    _distance(
-        "--standardize", is_flag=True, help="Give each feature of points mean 0 and variance 1."
-    ),
-)
-
-
-def max_missing(group: str, effect: str) -> Decorator:
-    return option(
-        group,
-        "--max-missing",
-        type=share,
-        default=DEFAULT_MAX_MISSING,
-        show_default=True,
-        metavar="SHARE",
-        help=f"A sequence that lacks more of its sites {effect}.",
-    )
-
-
-def lang(group: str) -> Decorator:
-    return option(
-        group,
-        "--lang",
-        type=one_of(*get_args(choices.Language)),
-        default=locale_language,
-        help="The language of the words; the locale's by default.",
-    )
-
-
-safe_names = option(
-    "Output",
-    "--safe-names",
-    is_flag=True,
-    help="Write plain names, and their map in a .names.tsv file beside the first output.",
+    _distance("--standardize", "Give each feature of points mean 0 and variance 1.", is_flag=True),
 )
 
 talking = together(
-    _running("-q", "--quiet", is_flag=True, help="Show no progress and no summary."),
-    _running("--debug", is_flag=True, expose_value=False, help="Show an error's traceback."),
+    _running("-q --quiet", "Show no progress and no summary.", is_flag=True),
+    _running("--debug", "Show an error's traceback.", is_flag=True, expose_value=False),
 )
 
 running = together(
-    _running("--threads", type=click.IntRange(1), metavar="N", help="All the cores by default."),
+    _running("--threads N", "All the cores by default.", type=click.IntRange(1)),
     _running(
-        "--max-memory",
+        "--max-memory SIZE",
+        "Put a matrix larger than this (8G, say) in a temporary file.",
         type=size,
-        metavar="SIZE",
-        help="Put a matrix larger than this (8G, say) in a temporary file.",
     ),
     _running(
-        "--scheduler",
-        "executor",
-        metavar="ADDRESS",
-        help="Compute distances and replicates on this Dask cluster.",
+        "--scheduler executor ADDRESS", "Compute distances and replicates on this Dask cluster."
     ),
     talking,
 )

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import IO, Any
 
 from phylocah.cah.items.pairs import Screen
-from phylocah.choices import Align, Undefined
+from phylocah.choices import Align, Naming, Undefined
 from phylocah.errors import PhylocahError, chosen, located, one_among, quoted
 from phylocah.io.outputs import PathLike, write_whole
 from phylocah.io.sequences import biopython, fasta
@@ -43,26 +43,11 @@ def read_sequences(
             looks like an identifier, else the whole header.
         save_alignment: where to write the alignment, as FASTA.
     """
-    options = {
-        "alphabet": alphabet,
-        "align": align,
-        "names": names,
-        "save_alignment": save_alignment,
-    }
-    return sequences_in(source, lambda items: None, **options)
+    return sequences_in(source, lambda items: None, alphabet, align, names, save_alignment)
 
 
-def sequences_in(source: Any, screen: Screen, **options: Any) -> Sequences:
-    """Do as `read_sequences`, showing the sequences to `screen` before any aligning."""
-    with ExitStack() as stack:
-        if _is_file(source):
-            source = stack.enter_context(opened(source))
-        records = _given_records(source, _wants_species(options.get("names", "")))
-        return _sequences(stack.enter_context(closing(records)), screen, **options)
-
-
-def _sequences(
-    records: Iterable[Record],
+def sequences_in(
+    source: Any,
     screen: Screen,
     alphabet: str | None = None,
     align: str = "auto",
@@ -70,23 +55,24 @@ def _sequences(
     save_alignment: PathLike | None = None,
     undefined: Undefined = "error",
 ) -> Sequences:
-    sequences, rows = assemble(
-        records,
-        None if alphabet is None else chosen(alphabet, ALPHABETS, "alphabet"),
+    """Do as `read_sequences`, showing the sequences to `screen` before any aligning."""
+    letters = None if alphabet is None else chosen(alphabet, ALPHABETS, "alphabet")
+    mode, naming = (
         one_among(align, Align, "way to align"),
-        chosen(names, NAMINGS, "kind of names"),
-        screen,
-        keep=save_alignment is not None,
-        undefined=undefined,
+        one_among(names, Naming, "kind of names"),
     )
+    with ExitStack() as stack:
+        if _is_file(source):
+            source = stack.enter_context(opened(source))
+        records = stack.enter_context(closing(_given_records(source, naming == "species")))
+        keep = save_alignment is not None
+        sequences, rows = assemble(
+            records, letters, mode, NAMINGS[naming], screen, keep=keep, undefined=undefined
+        )
     if save_alignment is not None:
         named = zip(sequences.names, (text for _, text in rows), strict=True)
         write_whole(save_alignment, fasta.fasta_chunks(named))
     return sequences
-
-
-def _wants_species(names: str) -> bool:
-    return str(names).lower() == "species"
 
 
 def _is_file(source: Any) -> bool:

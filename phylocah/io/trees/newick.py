@@ -1,4 +1,4 @@
-"""Write a tree as Newick, which is also the core of NEXUS and NHX."""
+"""Write a tree as Newick, which is also the core of NEXUS, or as NHX: tags in comments."""
 
 import re
 from collections.abc import Iterable
@@ -14,6 +14,14 @@ _NEEDS_QUOTES = re.compile(r"""[\s()\[\]':;,{}="\\]""")
 def to_newick(tree: Tree | Dendrogram) -> str:
     """Return the tree on one line that ends in ";", with any supports as inner labels."""
     return newick_text(tree.tree, map(newick_label, tree.names))
+
+
+def to_nhx(tree: Tree | Dendrogram) -> str:
+    """Return the tree on one line, with supports as B tags.
+
+    NHX has no mark for a root: it takes a tree as rooted if the top node has two children.
+    """
+    return newick_text(tree.tree, map(newick_label, tree.names), "){length}[&&NHX:B={support}]")
 
 
 def newick_label(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from phylocah.cah.items.history import Citation, History, Step
+from phylocah.cah.items.history import History, Step
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items, Screen
 from phylocah.choices import Align, Undefined
@@ -28,7 +28,7 @@ _TOO_BIG = (
 
 _MAFFT = Step(
     "The sequences were aligned with MAFFT's FFT-NS-1",
-    Citation("Katoh and Standley", 2013, "Mol. Biol. Evol. 30:772–780"),
+    "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780",
 )
 
 

@@ -1,8 +1,8 @@
 """Pairs with no distance: saturated, or with no site in common. Stop, drop or cap."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceErr
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     undefined: Ints  # for each sequence, how many of its pairs are
     largest: float  # among the defined distances
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from phylocah.errors import counted
 from phylocah.io.tables.delimited import cell_text
-from phylocah.seq.distance.completeness import missing_shares
 from phylocah.view.page.cutting import cutting_data
 from phylocah.view.page.drawing import HEAT_BINS, drawing_data, short
 from phylocah.view.page.methods import Methods
@@ -85,7 +84,7 @@ def _sites(report: Report) -> dict[str, list[float | None]] | None:
         return None
     sequences = report.measured.given
     rows = {name: row for row, name in enumerate(sequences.names)}
-    known = {"read": sequences.present.tolist(), "missing": short(missing_shares(sequences), 4)}
+    known = {"read": sequences.present.tolist(), "missing": short(sequences.missing_shares, 4)}
     return {
         title: [values[rows[name]] if name in rows else None for name in report.names]
         for title, values in known.items()

@@ -1,10 +1,10 @@
 """The paragraph that tells a paper's readers how the tree was made, and its references."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
 from phylocah.cah.engine.strategies import takes_as_euclidean
-from phylocah.cah.items.history import Citation
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted, quoted
 from phylocah.phylo.methods import method_named
@@ -12,23 +12,22 @@ from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.version import __version__
 from phylocah.view.page.report import Report
 
-_BOOTSTRAP = Citation("Felsenstein", 1985, "Evolution 39:783–791")
+_BOOTSTRAP = "Felsenstein (1985). Evolution 39:783–791"
 
 
 class Methods:
     """`paragraph` stops short of the cut, which the page words as the line moves."""
 
     def __init__(self, report: Report) -> None:
-        self._report, self._cited = report, set[Citation]()
+        self._report, self._cited = report, set[str]()
         self.paragraph = " ".join(self._sentences())
-        self.references = [f"{s.authors} ({s.year}). {s.place}." for s in sorted(self._cited)]
+        self.references = [f"{source}." for source in sorted(self._cited)]
 
-    def _cite(self, source: Citation | None) -> str:
-        if source is None:
+    def _cite(self, source: str) -> str:
+        if not (parts := re.match(r"([^,(]+)(,.*?)? \((\d+)\)", source)):
             return ""
         self._cited.add(source)
-        first, several, _ = source.authors.partition(",")
-        return f" ({first}{' et al.' if several else ''} {source.year})"
+        return f" ({parts[1]}{' et al.' if parts[2] else ''} {parts[3]})"
 
     def _sentences(self) -> Iterator[str]:
         tree, program = self._report.tree.tree, f"phylocah {__version__}"
