@@ -33,7 +33,7 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
         if measured and not table and measured.given.incomplete(max_missing):
             again = _clustered_again(measured, dendrogram.method, max_missing)
             notes = again.unassigned
-            if not _same(again.dendrogram, dendrogram):
+            if not np.array_equal(again.dendrogram.linkage, dendrogram.linkage):
                 clustered = again.dendrogram
         clustering = _of_table(table) if table else Clustering(clustered)
     except PhylocahError as error:
@@ -89,10 +89,6 @@ def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
     if tree.linkage is None:
         raise PhylocahError("the tree was rerooted, so its nodes no longer stand at merge levels")
     return Dendrogram(tree.pairs, tree.linkage, tree.method)
-
-
-def _same(one: Dendrogram, other: Dendrogram) -> bool:
-    return one.names == other.names and np.array_equal(one.linkage, other.linkage)
 
 
 def _clustered_again(measured: SamplePairs, method: str, max_missing: float) -> ClusterTable:

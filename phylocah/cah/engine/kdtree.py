@@ -201,14 +201,11 @@ def nearest(
                     below, above = _reach(bases[feature, slot], shifts[feature, slot])
                     low, high = space.boxes[child, feature, 0], space.boxes[child, feature, 1]
                     total = add(total, max(low - above, below - high, 0.0), space.noise[feature])
-                stack[depth], bounds[depth] = (
-                    child,
-                    weigh(finish(total), size, space.lightest[child]),
-                )
+                stack[depth] = child
+                bounds[depth] = weigh(finish(total), size, space.lightest[child])
                 depth += 1
-            if (
-                depth == bottom + 2 and bounds[bottom] < bounds[bottom + 1]
-            ):  # the closer goes on top
+            # The closer goes on top.
+            if depth == bottom + 2 and bounds[bottom] < bounds[bottom + 1]:
                 stack[bottom], stack[bottom + 1] = left + 1, left
                 bounds[bottom], bounds[bottom + 1] = bounds[bottom + 1], bounds[bottom]
             continue

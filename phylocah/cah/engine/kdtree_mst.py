@@ -69,11 +69,8 @@ def _searching(add: Add, finish: Finish) -> Kernel[Any]:
                 if other >= 0:
                     a, b = space.items[slot], space.items[other]
                     a, b = min(a, b), max(a, b)
-                    if (rank_of(length), a, b) < (
-                        rank_of(lengths[own]),
-                        ends[own, 0],
-                        ends[own, 1],
-                    ):
+                    so_far = rank_of(lengths[own]), ends[own, 0], ends[own, 1]
+                    if (rank_of(length), a, b) < so_far:
                         lengths[own], ends[own, 0], ends[own, 1] = length, a, b
             slot += 1
         return slot

@@ -6,6 +6,7 @@ arithmetic, so the same rule runs in a kernel and on a lesson's exact fractions.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from phylocah.runtime.jit.kernels import helper
@@ -93,44 +94,42 @@ class Linkage:
 
 
 _SOKAL = "Sokal and Michener (1958). Univ. Kansas Sci. Bull. 38:1409–1438"
+_rising = partial(Linkage, reducible=True)
+_on_points = partial(Linkage, barycentric=True, any_metric=True)
 LINKAGES = (
-    Linkage(
+    _rising(
         "upgma",
         ("average", "lien-moyen"),
         "the mean of the distances between members",
         _average,
         "({a} × {ac} + {b} × {bc}) / ({a} + {b})",
-        reducible=True,
         title="UPGMA",
         citation=_SOKAL,
     ),
-    Linkage(
+    _rising(
         "wpgma",
         ("weighted",),
         "the mean of the two old distances, whatever the sizes",
         _weighted,
         "({ac} + {bc}) / 2",
-        reducible=True,
         title="WPGMA",
         citation=_SOKAL,
     ),
-    Linkage(
+    _rising(
         "single",
         ("lien-minimum",),
         "the distance between the closest members",
         _single,
         "min({ac}; {bc})",
-        reducible=True,
     ),
-    Linkage(
+    _rising(
         "complete",
         ("lien-maximum",),
         "the distance between the furthest members",
         _complete,
         "max({ac}; {bc})",
-        reducible=True,
     ),
-    Linkage(
+    _on_points(
         "centroid",
         ("barycentre",),
         "dist(g1, g2), between the barycentres",
@@ -138,8 +137,6 @@ LINKAGES = (
         "√(({a} × {ac}² + {b} × {bc}² − {a} × {b} × {ab}² / ({a} + {b})) / ({a} + {b}))",
         _square,
         squared=True,
-        barycentric=True,
-        any_metric=True,
     ),
     Linkage(
         "median",
@@ -151,7 +148,7 @@ LINKAGES = (
         squared=True,
         barycentric=True,
     ),
-    Linkage(
+    _rising(
         "ward",
         (),
         "the usual Ward (SciPy, R's ward.D2): least gain in inertia, n1*n2/(n1+n2) * dist(g1, g2)²",
@@ -159,28 +156,19 @@ LINKAGES = (
         "√((({a} + {c}) × {ac}² + ({b} + {c}) × {bc}² − {c} × {ab}²) / ({a} + {b} + {c}))",
         _twice_inertia_gain,
         squared=True,
-        reducible=True,
         barycentric=True,
         title="Ward's method",
         citation="Ward (1963). J. Am. Stat. Assoc. 58:236–244",
     ),
-    Linkage(
+    _on_points(
         "ward-course",
         (),
         "the course's Ward: n1*n2/(n1+n2) * dist(g1, g2), the distance NOT squared",
         _ward_course,
         start=_weigh,
         title="Ward's weighting of unsquared distances between barycentres",
-        barycentric=True,
-        any_metric=True,
     ),
-    Linkage(
-        "medoid",
-        (),
-        "the distance between the members closest to each barycentre",
-        barycentric=True,
-        any_metric=True,
-    ),
+    _on_points("medoid", (), "the distance between the members closest to each barycentre"),
     Linkage(
         "divisive",
         ("diana",),

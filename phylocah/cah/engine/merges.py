@@ -21,9 +21,7 @@ class Merges(NamedTuple):
 
     @classmethod
     def chained(cls, parts: "list[Merges]") -> "Merges":
-        return cls(
-            np.concatenate([p.pairs for p in parts]), np.concatenate([p.levels for p in parts])
-        )
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def renumbered(self, items: Ints) -> "Merges":
         """Return the same merges with `items[i]` in place of each i."""

@@ -75,9 +75,8 @@ def spanning_forest(edges: Ints, count: int) -> Ints:
     """Return those of `edges`, between `count` items, that their minimum spanning forest keeps."""
     forest = np.empty((count, 3), dtype=np.int64)
     boruvka = _boruvka.sized(20 * len(edges))
-    return forest[
-        : boruvka(edges, np.arange(len(edges)), np.arange(count), np.full(count, -1), forest)
-    ]
+    kept = boruvka(edges, np.arange(len(edges)), np.arange(count), np.full(count, -1), forest)
+    return forest[:kept]
 
 
 @helper

@@ -56,13 +56,8 @@ class Points(Pairs):
         standardize = standardize and not self.standardized
         if metric in (None, self.metric) and not standardize:
             return self
-        points = Points(
-            self.values,
-            self.names,
-            features=self.features,
-            metric=metric or self.metric,
-            standardize=standardize,
-        )
+        settings: dict[str, Any] = {"metric": metric or self.metric, "standardize": standardize}
+        points = Points(self.values, self.names, features=self.features, **settings)
         points.standardized |= self.standardized
         return points
 

@@ -34,10 +34,8 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
         parent[tree.merges] = np.arange(count, len(parent))[:, None]
         shares = np.concatenate([np.zeros(count), tree.levels])
     else:
-        parent, shares = (
-            tree.parent,
-            np.concatenate([tree.depths[:count], -2 * tree.depths[count:]]),
-        )
+        parent, shares = tree.parent, -2 * tree.depths
+        shares[:count] = tree.depths[:count]
     leaves, joints = _lined_up(parent, chosen, count)
     own = shares[leaves]
 

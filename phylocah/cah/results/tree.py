@@ -130,7 +130,8 @@ class Tree(Displayable):
         # Between two neighbours in leaf order stands their ancestor, and the ancestor of any two
         # leaves is the highest node between them, which is also the one with the largest number.
         between = np.zeros(len(self) + 1, dtype=np.int64)
-        np.maximum.at(between, self.starts[:-1] + self.sizes[:-1], self._parent_unless_last())
+        ends, parent = self.starts + self.sizes, self.parent[:-1]
+        np.maximum.at(between, ends[:-1], np.where(ends[:-1] < ends[parent], parent, 0))
         by_place = np.argsort(self.starts[leaves])
         gaps = np.maximum.reduceat(between, self.starts[leaves[by_place]] + 1)
         table = np.zeros((len(leaves), len(leaves)), dtype=np.int64)
@@ -138,7 +139,3 @@ class Tree(Displayable):
         table += table.T + np.diag(leaves[by_place])
         back = np.argsort(by_place)
         return table[np.ix_(back, back)]
-
-    def _parent_unless_last(self) -> Ints:
-        ends, parent = self.starts + self.sizes, self.parent[:-1]
-        return np.where(ends[:-1] < ends[parent], parent, 0)

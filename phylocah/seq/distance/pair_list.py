@@ -68,13 +68,8 @@ class PairList:
             self._file.seek(first * _PAIR.itemsize)
             part = np.frombuffer(self._file.read(_PAIRS_PER_READ * _PAIR.itemsize), _PAIR)
             sites, differences = part["counts"].T
-            fields = (
-                names[part["row"]],
-                names[part["column"]],
-                part["distance"],
-                differences,
-                sites,
-            )
+            ends = names[part["row"]], names[part["column"]]
+            fields = (*ends, part["distance"], differences, sites)
             yield from zip(*(field.tolist() for field in fields), strict=True)
 
     def rows(self) -> Iterator[tuple[Any, ...]]:

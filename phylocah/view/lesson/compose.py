@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.phylo.methods import method_named
 from phylocah.view.lesson.document import Block, Document, Paragraph, Section
 from phylocah.view.lesson.nodes import FIRST_STEPS, LAST_STEPS, Cast
 from phylocah.view.lesson.sections import joining, merging
@@ -34,7 +35,7 @@ def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:
     for label, name in cast.shortened.items():
         opening.append(Paragraph(say("shortened", label=label, name=name)))
     sections = [Section(say("distances"), opening), Section(say("method"), method), *steps, result]
-    name = say(key) if say.knows(key := f"name_{tree.method}") else tree.method
+    name = say(key) if say.knows(key := f"name_{tree.method}") else method_named(tree.method).title
     return Document(say("title", method=name), sections, tree, cut, cast, say)
 
 
