@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from phylocah.api.reading import Files
     from phylocah.cah.items.pairs import Items, Screen
 
+_INPUTS = ("metadata", "previous", "against", "reference", "mask")
+
 
 class Job:
     """One run of a verb. `given` has every option by name; `more_outputs` are those beside -o."""
@@ -27,7 +29,7 @@ class Job:
         self.given, self.outputs = given, list(given["outputs"] or ["-"])
         self.name_map = self._name_map() if given.get("safe_names") else None
         written = [*self.outputs, *more_outputs, self.name_map, given["save_alignment"]]
-        read = [*given["inputs"], *map(given.get, ("metadata", "previous", "against"))]
+        read = [*given["inputs"], *map(given.get, _INPUTS)]
         check_outputs(filter(None, written), filter(None, read))
         self.options = cast(Options, self._chosen(Options.__annotations__))
         self.look = cast(Look, self._chosen(Look.__annotations__))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from phylocah.io.outputs import PathLike
     from phylocah.io.text import Source
 
-OVER_SITES = ("model", "gamma", "gaps", "min_coverage", "undefined")
+OVER_SITES = ("model", "gamma", "gaps", "min_coverage", "min_overlap", "undefined")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,12 @@ def _sequences(source: "Source | Sequence[PathLike]", screen: "Screen", **option
     return sequences_in(source, screen, **options)
 
 
+def _genomes(source: "Source | Sequence[PathLike]", screen: "Screen", **options: Any) -> "Items":
+    from phylocah.io.genomes import genomes_in
+
+    return genomes_in(source, screen, **options)
+
+
 def read_table(kind: str | None, source: "Source", screen: "Screen", **options: Any) -> "Items":
     """Read a table. Its kinds share their cells, so with no `kind` that reader tells them apart."""
     from phylocah.io.tables.reader import table_from
@@ -48,11 +54,14 @@ def _table(name: str, *measuring: str) -> Kind:
     return Kind(name, lambda source: False, partial(read_table, name), ("similarity",), measuring)
 
 
-_OF_SEQUENCES = ("alphabet", "align", "names", "save_alignment", "undefined")
+_OF_GENOMES = ("per_file", "kmer_size", "sketch_size", "names")
+_OF_SEQUENCES: tuple[str, ...] = ("alphabet", "align", "names", "save_alignment", "undefined")
+_OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate")
 KINDS = {
     kind.name: kind
     for kind in (
         Kind("sequences", _holds_sequences, _sequences, _OF_SEQUENCES, OVER_SITES, several=True),
+        Kind("genomes", lambda source: False, _genomes, _OF_GENOMES, OVER_SITES, several=True),
         _table("matrix"),
         _table("points", "metric", "standardize"),
         _table("words", "metric"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, get_args
 
 import click
@@ -116,6 +116,7 @@ def lang(title: str) -> Decorator:
 
 
 output, _input, _distance, _running = map(group, ("Output", "Input", "Distances", "Running"))
+_flag = partial(_input, is_flag=True, default=None)
 
 safe_names = output(
     "--safe-names",
@@ -133,8 +134,20 @@ reading = together(
         "Whether a matrix holds similarities, read as 100 - s or 1 - s.",
         default=None,
     ),
+    _input("--half", "Read only this half of a square matrix.", type=one_of(["lower", "upper"])),
+    _input("--columns A,B", "The features of points, by their titles; all by default."),
+    _flag("--transpose", "The points are in columns, and the features in rows."),
+    _flag("--per-file", "Each file is one sample, in any number of contigs."),
+    _flag("--concatenate", "Each file is one gene: align them apart, then join them by name."),
     _input("--alphabet", "Told from the letters by default.", type=one_of(ALPHABETS)),
     _input("--align", "By default, sequences are aligned if they need it.", type=one_of(Align)),
+    _input(
+        "--reference FILE",
+        "Align each sequence to this one, and number sites as it does.",
+        type=FILE,
+    ),
+    _input("--mask FILE", "Leave out the sites that this BED file lists.", type=FILE),
+    _input("--trim-ends N", "Leave out this many sites at each end.", type=click.IntRange(0)),
     _input("--save-alignment FILE", "Keep the alignment, as FASTA.", type=FILE),
     _input("--names", "Which part of a header names its sequence.", type=one_of(Naming)),
 )
@@ -145,6 +158,8 @@ measuring = together(
         "One of the models below; jc69 by default, snp if every site is variable.",
         **_from_table(MODELS),
     ),
+    _distance("--kmer-size K", "For mash; by default, from the genomes' length.", type=int),
+    _distance("--sketch-size N", "For mash: the hashes kept of each genome.", type=int),
     _distance("--gamma ALPHA", "Let rates vary across sites.", type=number),
     _distance(
         "--gaps",

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
+from phylocah.cah.items.names import Names, checked_names
+from phylocah.choices import Naming
 from phylocah.errors import counted, quoted, warn
-from phylocah.seq.encoding import Rename
 
 
 class Name(str):
@@ -48,7 +50,7 @@ def _by_rule(headers: list[str]) -> list[str]:
 
 
 def _by_species(headers: list[str]) -> list[str]:
-    names, species = _by_rule(headers), [_species(header) for header in headers]
+    names, species = _by_rule(headers), [species_of(header) for header in headers]
     if unknown := [name for name, found in zip(names, species, strict=True) if not found]:
         warn(
             f"found no species in {counted(len(unknown), 'header')}, "
@@ -61,16 +63,24 @@ def _by_species(headers: list[str]) -> list[str]:
     ]
 
 
-def _species(header: str) -> str:
+def species_of(header: str) -> str:
+    """Return the species that a header names, or ""."""
     # BLAST's databases join the headers of identical sequences, and the first gives the name.
     own = re.split(r"\x01|(?<=\]) >", header)[0]
     found = (re.search(pattern, own) for pattern in _SPECIES)
     return next((match[1].strip() for match in found if match), "")
 
 
-NAMINGS: dict[str, Rename] = {
+_NAMINGS: dict[Naming, Callable[[list[str]], list[str]]] = {
     "auto": _by_rule,
     "id": _by_id,
     "header": list,
     "species": _by_species,
 }
+
+
+def named(naming: Naming, headers: list[str]) -> Names:
+    """Return the names of records, which remember their headers."""
+    names = checked_names(_NAMINGS[naming](headers), len(headers))
+    names.headers = headers
+    return names

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import groupby
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ from phylocah.errors import PhylocahError, chosen, located, one_among, quoted
 from phylocah.io.outputs import PathLike, write_whole
 from phylocah.io.sequences import biopython, fasta
 from phylocah.io.sequences.formats import parsed
-from phylocah.io.sequences.headers import NAMINGS, Name
+from phylocah.io.sequences.headers import Name, named
 from phylocah.io.sequences.letters import bare, tidied
 from phylocah.io.text import Source, opened
 from phylocah.seq.align.deciding import assemble
@@ -67,11 +68,11 @@ def sequences_in(
         records = stack.enter_context(closing(_given_records(source, naming == "species")))
         keep = save_alignment is not None
         sequences, rows = assemble(
-            records, letters, mode, NAMINGS[naming], screen, keep=keep, undefined=undefined
+            records, letters, mode, partial(named, naming), screen, keep=keep, undefined=undefined
         )
     if save_alignment is not None:
-        named = zip(sequences.names, (text for _, text in rows), strict=True)
-        write_whole(save_alignment, fasta.fasta_chunks(named))
+        titled = zip(sequences.names, (text for _, text in rows), strict=True)
+        write_whole(save_alignment, fasta.fasta_chunks(titled))
     return sequences
 
 
