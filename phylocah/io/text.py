@@ -3,13 +3,13 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from charset_normalizer import from_bytes
 from xopen import xopen
@@ -27,14 +27,17 @@ _BUFFER_SIZE = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252; save it as plain text in UTF-8"
 
+_Part = TypeVar("_Part")
+
 
 @dataclass(frozen=True)
 class Source:
-    """An open input. Readers tell its kind from `head`, then one of them takes `lines`."""
+    """An open input. Readers tell its kind from `head`, then one takes `lines` or `blocks`."""
 
     label: str  # its name in messages
     head: str  # its first whole lines
     lines: Iterator[str]  # all its lines, the head's too, each ending in "\n" but maybe the last
+    blocks: Iterator[str]  # the same text, many whole lines at a time, which is faster
     workbook: bytes | None = None  # the whole file if it is an .xlsx, which has no lines
 
 
@@ -54,10 +57,11 @@ def opened(path: PathLike | IO[Any]) -> Iterator[Source]:
         start = next(chunks, b"")
         chunks = _limited(chain([start], chunks))
         if start.startswith(b"PK\x03\x04") and b"xl/" in start:
-            yield Source(label, "", iter(()), b"".join(chunks))
+            yield Source(label, "", iter(()), iter(()), b"".join(chunks))
             return
         refuse_foreign_bytes(start)
-        runs = _runs_of_lines(start, chunks)
+        file = _decoded(start, chunks)
+        runs = _parts(lambda: file.readlines(_HEAD_SIZE))
         head = [line.lstrip("\ufeff") or "\n" for line in next(runs, [])]
         text = "".join(head)
         if not text.strip():
@@ -65,7 +69,8 @@ def opened(path: PathLike | IO[Any]) -> Iterator[Source]:
         if "\0" in text:
             raise PhylocahError(_NOT_TEXT)
         refuse_foreign_text(text)
-        yield Source(label, text, chain(head, chain.from_iterable(runs)))
+        blocks = _parts(lambda: file.read(_BUFFER_SIZE) + file.readline())
+        yield Source(label, text, chain(head, chain.from_iterable(runs)), chain([text], blocks))
 
 
 def _stream(path: PathLike | IO[Any], closing: ExitStack) -> IO[Any]:
@@ -126,16 +131,20 @@ def _limited(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
-def _runs_of_lines(start: bytes, chunks: Iterator[bytes]) -> Iterator[list[str]]:
+def _decoded(start: bytes, chunks: Iterator[bytes]) -> IO[str]:
     if len(start) == _START_SIZE:  # there is more: end on a whole character, in UTF-16 too
         start = start[: (start.rfind(b"\n") + 1) & ~1]
     # Sequences and numbers are no language, so these settings turn off the scoring of language.
     found = from_bytes(start, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
     if found is None:
         raise PhylocahError(_NOT_TEXT)
-    file = io.TextIOWrapper(io.BufferedReader(_ChunkFile(chunks), _BUFFER_SIZE), found.encoding)
+    return io.TextIOWrapper(io.BufferedReader(_ChunkFile(chunks), _BUFFER_SIZE), found.encoding)
+
+
+def _parts(read: Callable[[], _Part]) -> Iterator[_Part]:
     try:
-        yield from iter(partial(file.readlines, _HEAD_SIZE), [])
+        while part := read():
+            yield part
     except UnicodeError as error:
         raise PhylocahError(
             "its later accents are not in the encoding of its start; save it as UTF-8"

@@ -40,7 +40,7 @@ class Alphabet:
 
 
 # In this order the high bit tells pyrimidines from purines, and so transversions from transitions.
-DNA = Alphabet("dna", "DNA", "AGCT", "NRYKMSWBDHVX", (("U", "T"),))
+DNA = Alphabet("dna", "DNA", "AGCT", "NRYKMSWBDHVXI*", (("U", "T"),))
 PROTEIN = Alphabet("protein", "protein", "ACDEFGHIKLMNPQRSTVWY", "XBZJUO*")
 ALPHABETS = {alphabet.name: alphabet for alphabet in (DNA, PROTEIN)}
 
@@ -49,8 +49,13 @@ _NOT_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
 
 def guess_alphabet(text: bytes) -> Alphabet:
     """Return DNA for mostly A, C, G, T or U, letters that make a quarter of a protein."""
-    telling = text.translate(None, _NOT_LETTERS + b"NnXx")
-    others = telling.translate(None, b"ACGTUacgtu")
-    protein_only = others.translate(None, b"RYKMSWBDHVrykmswbdhv")
-    # Consensus sequences can be rich in IUPAC codes, but they hold no E, F, I, L, P or Q.
-    return DNA if len(others) <= len(telling) * (0.25 if protein_only else 0.7) else PROTEIN
+    telling = text.upper().translate(None, _NOT_LETTERS + b"NX").replace(b"U", b"T")
+    others = telling.translate(None, b"ACGT")
+    # I is inosine only among all four bases. Silk is mostly A and G.
+    if b"I" in others and not all(base in telling for base in b"ACGT"):
+        return PROTEIN
+    # Consensus sequences can be rich in IUPAC codes, but they hold no E, F, L, P or Q and few I.
+    is_iupac = not others.translate(None, b"RYKMSWBDHVI") and 100 * others.count(b"I") <= len(
+        telling
+    )
+    return DNA if len(others) <= len(telling) * (0.7 if is_iupac else 0.25) else PROTEIN

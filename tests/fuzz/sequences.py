@@ -41,6 +41,10 @@ def samples():
     for name in ("fasta", "tab", "clustal", "stockholm", "nexus", "genbank", "phylip"):
         SeqIO.write(records, file := io.StringIO(), name)
         yield file.getvalue()
+    yield "#mega\n!Format NSeqs=2 Identical=.;\n[c]\n#a_{x} ACGT\n#b ..C.\n\n#a AC\n#b .T\n"
+    yield "; a\n; Type 2\n; Dec  0\nMetValLeu\n;-\n; b\n; Type 3\n; Dec  1\nVLE\n;-\n"
+    yield " 2 8 G\nG 2\n11112222\na\nACGT 4\nACGT 8\nb\nACGT 4\nACGA 8\n// notes\n"
+    yield "1 ACGTTGCAAC GGATCCATGC AAGTCGATCG\n31 CGTTGCAACG GA\n"
     yield "title\n>NM_00001.1 Homo sapiens\n;a\n 1 MKLVE FFPQ*\n>b [Mus sp.]\n..I.. ....*\n"
     yield 'name;seq\n"a;b";ACGTACGTAC\nc;..T.......\n'
     yield "TP 3,,\n,name,sequence\n0,a,ACGTACGTAC\n# note\n1,b,ACGTACGTAA\n"

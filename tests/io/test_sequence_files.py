@@ -91,6 +91,39 @@ def phylip(rows, write=str):
     return f"{len(rows)} {len(rows['s0'])}\n{body}"
 
 
+def in_tens(text):
+    return " ".join(pieces(text, 10))
+
+
+def blocks(rows, line="{name}  {letters}", later=None, end=""):
+    """Return the rows interleaved, 50 sites at a time. `later` is for all blocks but the first."""
+    text = ""
+    for start in range(0, len(rows["s0"]), 50):
+        form = later if later and start else line
+        for name, row in rows.items():
+            part = row[start : start + 50]
+            text += form.format(name=name, letters=part, tens=in_tens(part), at=start + len(part))
+            text += "\n"
+        text += end + "\n"
+    return text
+
+
+def counts(rows, options=""):
+    return f" {len(rows)} {len(rows['s0'])} {options}\n"
+
+
+def anagene(rows, kind=None, offsets=None):
+    kind = kind or (1 if set(next(iter(rows.values()))) <= set("ACGT") else 3)
+    return "; Anagène - Fenêtre Edition\n" + "".join(
+        f"; {name}\n; Type {kind}\n; Dec  {offset}\n; Type sauvage du gène\n; \n"
+        + "\n".join(pieces(text, 70))
+        + "\n;-\n"
+        for (name, text), offset in zip(rows.items(), offsets or [0] * len(rows), strict=True)
+    )
+
+
+MEGA = "#MEGA\n!Title Sites #1 to 9;\n!Format DataType=DNA\n  {};\n[a [nested]\n#comment]\n"
+
 FORMS = {
     "lower case": lambda rows: fasta(rows, str.lower),
     "wrapped": lambda rows: fasta(rows, lambda text: "\n".join(pieces(text, 60))),
@@ -130,6 +163,25 @@ FORMS = {
     "table of dots": lambda rows: table("{}\t{}")(dotted(rows)),
     "phylip with dots": lambda rows: phylip(dotted(rows)),
     "wrapped phylip": lambda rows: phylip(rows, lambda text: "\n".join(pieces(text, 50))),
+    "phylip with names in each block": lambda rows: counts(rows) + blocks(rows, "{name:10}{tens}"),
+    "phylip with positions": lambda rows: (
+        counts(rows) + blocks(rows, "{name:10}{tens} {at}", "{tens}  {at}")
+    ),
+    "paml with names first": lambda rows: (
+        counts(rows, "I") + "\n".join(rows) + "\n1\n" + blocks(rows, "{tens}", end="51")
+    ),
+    "paml with genes": lambda rows: counts(rows, "G") + "G 2\n1122\n12\n" + blocks(rows),
+    "clustal in tens": lambda rows: "CLUSTAL W\n\n" + blocks(rows, "{name}   {tens} {at}"),
+    "clustal, conservation cut": lambda rows: "CLUSTAL W\n\n" + blocks(rows, end="     *:"),
+    "clustal, conservation shifted": lambda rows: "CLUSTAL W\n\n" + blocks(rows, end="** ."),
+    "mega": lambda rows: MEGA.format("") + fasta(rows, in_tens, "#{}_{{group=a|year=2}}"),
+    "mega, interleaved": lambda rows: (
+        MEGA.format(f"NSeqs={len(rows)} NSites={len(rows['s0'])} Identical=. Indel=_")
+        + blocks(dotted(rows), "#{name} {tens} [{at}]", end="!Label __+;").replace("-", "_")
+    ),
+    "mega, no semicolon": lambda rows: "#mega\n!Title x\n" + fasta(rows, header="#{}") + "!End;",
+    "mega 1": lambda rows: "#mega\nTITLE: a\n b\n" + blocks(rows, '#{name} {letters} "exon 1"'),
+    "anagene": anagene,
 } | {
     name: by_biopython(name)
     for name in ("clustal", "stockholm", "nexus", "phylip", "phylip-relaxed", "phylip-sequential")
@@ -201,6 +253,13 @@ def test_records_past_those_held_as_text_are_streamed(monkeypatch, tmp_path):
         "a\tTHE QUICK BROWN FOX JUMPS\nb\tOVER THE VERY LAZY OLD DOG\n",
         "A\t----\t2\nB\t----\t----\n",
         "((a:1,b:1):1,c:2);\n",
+        "2 2\nfirst 1 2\nsecond 3 4\n",
+        "anticonstitutionnellement\n",
+        f"{'ACGTTGCAGG' * 4}\n{'ACGTTGCAGA' * 4}\n",
+        f"{'ACGTTGCAGG' * 4}\n{'TTAGC' * 9}\n",
+        "#mega\n!Format DataType=Distance;\n[1] #a\n[2] #b\n[1]\n[2] 0.1\n",
+        "#mega\nTITLE: x\n#a\n#b\n0.1\n",
+        "#NEXUS\nbegin taxa; end; BEGIN Distances; matrix a 0 b 1 0; end;",
     ],
 )
 def test_tables_and_words_are_not_sequences(text):
@@ -241,6 +300,21 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         ("2 4\na         ACGT\nb         ACGA\nc         ACGG\n", "announces 2 sequences"),
         ("0 4\na ACGT\nb ACGA\n", "announces 0 sequences"),
         ("2 5\na ACGT\nb ACGA\n", "of 5 sites"),
+        ("2 4\na ACGT\nb ACGA\n\nAC\nAC\n", "of 4 sites"),
+        ("2 8\na ACGTACGT\nb ..C.....\n\nCow ........\n", "announces 2 sequences"),
+        ("2 4\na ACGT\nb ACGA\n" * 2, "several alignments"),
+        ("2 14\nAAAAAAAAAA CC\nGGGGGGGGGG TT\nACACACACAC GG\nTGTGTGTGTG AA\n", "more than one way"),
+        ("#mega\n#a ACGT\n#b ACG\n", "'b' has 3 sites but 'a' has 4"),
+        ("#mega\n!Format NSites=5;\n#a ACGT\n#b ACGA\n", "'a' has 4 sites but !Format says 5"),
+        ("#mega\n!Format NSeqs=3;\n#a ACGT\n#b ACGA\n", "announces 3 sequences"),
+        ("#mega\n#a\n#b\n0.1\n", "distances, not sequences"),
+        ("#NEXUS\nbegin distances; matrix a 0; end;", "distances only"),
+        (anagene({"a": "ACGT"}) + anagene({"b": "MKLV"}), "'a' is DNA or RNA but 'b' is a protein"),
+        (anagene({"a": "MetVolLeu"}, 2), "'Vol' at site 2"),
+        (anagene({"a": "MetVa"}, 2), "'Va' at site 2"),
+        (anagene({"a": "ACGT"}) + "; b\nACGA\n;-\n", "follows 'a' lacks a line"),
+        ("CLUSTAL W\n\nPan paniscus ACGT\nMus musculus ACGA\n", "not valid Clustal"),
+        ("CLUSTAL W\n\na ACGT\n\nCLUSTALW\n", "cut short"),
         ("CLUSTAL W\n\n", "cut short"),
         ("CLUSTAL W\n\na ACGT\n\nCLUSTAL W\n", "cut short"),
         ("CLUSTAL W\n\na ACGT\nb AC\n", "not valid Clustal"),
@@ -327,6 +401,105 @@ def test_phylip_as_paml_writes_it(between):
     assert content(read(text)) == {"human": "ATGCCCGGGTTT", "chimp": "ATGCCC---TTA"}
 
 
+def test_phylip_notes_are_left_out():
+    rows = family(7)
+    with pytest.warns(PhylocahWarning, match="notes .* from 'From a paper of 1982'"):
+        assert content(read(phylip(rows) + "\nFrom a paper of 1982\n// NOTE\n 4 9\n")) == rows
+
+
+def test_small_strict_phylip():
+    text = " 2 12\nLynx rufusACGTACGTAC GT\nSample 2  ACGTACGTAC GA\n"
+    assert content(read(text)) == {"Lynx rufus": "ACGTACGTACGT", "Sample 2": "ACGTACGTACGA"}
+    assert read("2 4\nsequence_10 ACGT\nsequence_21 ACGA\n").names == ("sequence_10", "sequence_21")
+
+
+@pytest.mark.parametrize("names", [("CYT1_MOUSE", "CYT2_HUMAN"), ("Chimpanzee", "Orangoutan")])
+@pytest.mark.parametrize("interleaved", [False, True])
+def test_phylip_whose_counts_fit_both_ways(names, interleaved):
+    rows = dict(zip(names, [AMINO_ACIDS + "MKLVEFFPQW", AMINO_ACIDS + "MKLVEFFPQA"], strict=True))
+    firsts = [f"{name} {text[:10]}\n" for name, text in rows.items()]
+    seconds = [f"{text[10:]}\n" for text in rows.values()]
+    lines = firsts + seconds if interleaved else [firsts[0], seconds[0], firsts[1], seconds[1]]
+    assert content(read("2 30\n" + "".join(lines))) == rows
+
+
+def test_anagene_proteins_and_offsets():
+    text = anagene({"a 1": "MetValHisLeuTer", "b": "MetTrp---LysTer"}, 2)
+    assert content(read(text)) == {"a 1": "MVHL", "b": "MW-K"}
+    text = anagene({"a": "ACGTTGCA", "b": "TTGCAGG"}, offsets=[2, 5])
+    assert content(read(text)) == {"a": "ACGTTGCA--", "b": "---TTGCAGG"}
+
+
+@pytest.mark.parametrize("letters", ["ACGT", AMINO_ACIDS])
+@pytest.mark.parametrize(
+    "write", [str, str.lower, numbered, lambda text: "\r\n".join(pieces(text, 35))]
+)
+def test_files_with_no_header_are_named_after_the_file(tmp_path, letters, write):
+    for seed in range(12):
+        rows = {f"{name}.F": text[:70] for name, text in family(seed, letters).items()}
+        paths = [tmp_path / f"{name}.seq.gz" for name in rows]
+        for path, text in zip(paths, rows.values(), strict=True):
+            path.write_bytes(gzip.compress(write(text).encode()))
+        with opened(paths[0]) as source:
+            assert holds_sequences(source)
+        assert content(read_sequences(paths)) == rows
+
+
+def test_rows_numbered_in_turn_are_a_table():
+    rows = dict(zip("123", family(8).values(), strict=False))
+    assert content(read(table("{} {}")(rows))) == rows
+
+
+def test_a_long_file_is_checked_and_mended_to_its_end():
+    row = AMINO_ACIDS * 500
+    clean = fasta({f"s{k}": row for k in range(450)}, lambda text: "\n".join(pieces(text, 60)))
+    late = read(f"{clean} >last\n; a comment\n{numbered(row)}\n")
+    assert len(late) == 451
+    assert len({codes.tobytes() for batch in late.codes() for codes in batch}) == 1
+    with pytest.raises(PhylocahError, match="'Mus musculus' looks like words"):
+        read(f"{clean}>last\nMus musculus\n{row[11:]}\n")
+
+
+@pytest.mark.parametrize("size", [1, 7, 100])
+def test_records_may_straddle_blocks(monkeypatch, size):
+    monkeypatch.setattr("phylocah.io.text._HEAD_SIZE", 200)
+    monkeypatch.setattr("phylocah.io.text._BUFFER_SIZE", size)
+    for form in ["wrapped", "blank lines", "no final newline", "descriptions", "joined files"]:
+        assert content(read(FORMS[form](family(9)))) == family(9)
+
+
+@pytest.mark.parametrize(
+    ("word", "letters"),
+    [
+        ("sapiens", AMINO_ACIDS),
+        ("Felis", AMINO_ACIDS.lower()),
+        ("PRECURSOR", AMINO_ACIDS),
+        ("mRNA", "ACGTTGCAAC"),
+        ("virus", "ACGTTGCAAC"),
+    ],
+)
+def test_the_last_word_of_a_wrapped_header(word, letters):
+    with pytest.raises(PhylocahError, match=f"'{word}' looks like words"):
+        read(f">a\n{word}\n{letters}\n>b\n{letters}\n")
+
+
+@pytest.mark.parametrize(
+    "lines", [("MKLV", AMINO_ACIDS), ("atg", "ACGTTGCAAC"), ("mklvefpq", "MKLVEFPQ", "mk")]
+)
+def test_a_short_or_masked_first_line_is_no_word(lines):
+    assert content(read(">a\n" + "\n".join(lines))) == {"a": "".join(lines).upper()}
+
+
+def test_inosine_and_stars_in_dna_are_missing():
+    assert content(read(">a\nGGIACiGT*ACGT\n")) == {"a": "GG-AC-GT-ACGT"}
+    assert content(read(f">a\n{'ACGTRY' * 20}I\n")) == {"a": "ACGT--" * 20 + "-"}
+
+
+@pytest.mark.parametrize("peptide", ["GAGAGSGAGAGIGAGA", "MKIVTGSAIRDAHGTCA", "AAIA", "CCTSICGAYK"])
+def test_peptides_whose_letters_could_all_be_bases(peptide):
+    assert content(read(f">a\n{peptide}\n")) == {"a": peptide}
+
+
 def test_nexus_marks_and_quoted_names():
     text = NEXUS.format("protein gap=_ matchchar=.", "'Homo sapiens 1' MKLX\nb_2 ._V.")
     assert content(read(text)) == {"Homo sapiens 1": "MKL-", "b_2": "M-V-"}
@@ -410,6 +583,12 @@ def test_a_small_aligned_file_loads_nothing_that_it_does_not_need(examples):
         ("aligned/sars_cov_2_europe_aligned.fasta.xz", 28, 29903),
         ("formats/aster_pearson.pro", 1, 107),
         ("formats/avian_ovomucoids.nex", 89, 88),
+        ("formats/Crab_rRNA.meg", 13, 421),
+        ("formats/Drosophila_Adh.meg", 11, 762),
+        ("formats/anagene_globines.edi", 6, 146),
+        ("formats/emboss_globins.aln", 7, 164),
+        ("formats/interleaved_example.phy", 17, 1998),
+        ("formats/reference_dna.phy", 6, 13),
         ("formats/hedgehog.aln", 5, 447),
         ("formats/ids-with-spaces.phy", 18, 162),
         ("formats/reference_dna2.phy", 6, 39),

@@ -109,7 +109,18 @@ def test_cut_and_damaged_archives(pack):
         (b"%PDF-1.7\n", "PDF"),
         (b"{\\rtf1\\ansi >a", "RTF"),
         (b"@read1\nACGT\n+\n>III\n", "FASTQ"),
-        (b"#mega\n!Title x;\n", "MEGA"),
+        (b"#FormatVersion Mauve1\n> 1:1-4 + a.fa\nACGT\n", "XMFA"),
+        (b">1:1-4 + adk\nACGT\n>2:1-4 + adk\nACGA\n=\n", "XMFA"),
+        (b">query\nMKLVEF\n>hit\n-KLpqVEF\n", "A3M"),
+        (b"CHR\tPOS\tREF\ts1\nchr\t4\tA\tG\n", "snippy's table"),
+        (b"CHROM\tPOS\tTYPE\tREF\tALT\n", "snippy's list"),
+        (b"a gene\n\nx.seq  Length: 8  Check: 12  ..\n\n 1 ACGTACGT\n", "GCG file"),
+        (b"Seq-entry ::= set {\n", "ASN.1"),
+        (b"BLASTN 2.13.0+\n", "BLAST"),
+        (b"HMMER3/f [3.3]\n", "profile HMM"),
+        (b"H\tVN:Z:1.0\n", "GFA"),
+        (b'[{"name": "a"}]', "JSON"),
+        (b"\t\0\0\0\x0eSnapGene", "SnapGene"),
         (b">P1;CRAB\nalpha crystallin\nMDITIHNP*\n", "PIR"),
         (b"##fileformat=VCFv4.2\n", "VCF"),
         (bytes(range(256)) + bytes(9), "not text"),
@@ -121,6 +132,19 @@ def test_cut_and_damaged_archives(pack):
 def test_other_files_are_named(data, message):
     with pytest.raises(PhylocahError, match=message):
         read(data)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ">a\nMKLVef\n>b\nM-LVef\n",
+        ">a\naacACGT\n>b\ncACGT\n",
+        ">a\nac-gt\n>b\na-g\n",
+        ">1:1-4 + a\nACGT\n",
+    ],
+)
+def test_fasta_that_resembles_another_format_is_let_through(content):
+    assert read(content.encode()) == content
 
 
 def test_a_workbook_is_handed_over_whole():

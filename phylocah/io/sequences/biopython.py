@@ -12,7 +12,8 @@ from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare
 from phylocah.seq.encoding import Record
 
-_CLUSTAL_TITLES = ("CLUSTAL", "PROBCONS", "MUSCLE", "MSAPROBS", "Kalign", "Biopython")
+_CLUSTAL_TITLE = re.compile(r"(?:CLUSTALW?|PROBCONS|MUSCLE|MSAPROBS|Kalign|Biopython)(?:\s|$)")
+_CONSERVATION = re.compile(r"[\s*:.+]*|\s[\s\d*:.+]*")
 
 
 @contextmanager
@@ -63,11 +64,24 @@ def read_stockholm(text: str) -> list[Record]:
 
 
 def read_clustal(text: str) -> list[Record]:
-    # Biopython knows the titles of some aligners only, and wants a blank line after a block.
-    text = "CLUSTAL\n" + text.partition("\n")[2]
-    if text.rstrip().rpartition("\n")[2].split()[0] in _CLUSTAL_TITLES:  # it would wait for ever
+    # Biopython knows the titles of some aligners only, and wants every block in the same columns.
+    rows = [_clustal_row(line) for line in text.split("\n")[1:]]
+    width = max((len(name) for name, _ in rows), default=0)
+    text = "\n".join(["CLUSTAL", *(f"{name:{width}} {letters}".strip() for name, letters in rows)])
+    if _CLUSTAL_TITLE.match(text.rstrip().rpartition("\n")[2]):  # it would wait for ever
         raise PhylocahError("this Clustal file ends with a title; see whether it was cut short")
     return _read_alignment(f"{text}\n\n", "Clustal")
+
+
+def _clustal_row(line: str) -> Record:
+    """Return a line's name and letters, without a count after them or spaces between tens."""
+    if _CONSERVATION.fullmatch(line):
+        return "", ""
+    name, *words = line.split()
+    if words and words[-1].isdigit():
+        words.pop()
+    in_tens = all(len(word) == 10 for word in words[:-1])  # else a name has spaces, and is refused
+    return name, ("" if in_tens else " ").join(words)
 
 
 def _read_alignment(text: str, title: str) -> list[Record]:

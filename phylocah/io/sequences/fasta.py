@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 
 from phylocah.errors import PhylocahError, quoted
-from phylocah.io.sequences.letters import bare, is_ordinary
+from phylocah.io.sequences.letters import bare
 from phylocah.seq.encoding import Record
 
 # A header at the top, or lower down with letters under it: ">60 years" may be a row of a table.
@@ -14,15 +13,15 @@ START = r"(?m)\A\s*>|^[ \t]*>.*\n(?:[ \t]*(?:[;#].*)?\n)*[ \t\d]*[A-Za-z?.~-][A-
 _HEADLESS = re.compile(r"\s*(?:[ACGTUNacgtun-]{8,}|[A-Z-]{30,})\s*")
 _NO_BASE = re.compile("[efijlopqz]")
 _LONGEST_WORD = 20
-_LINES_AT_A_TIME = 64
-# A file that is clean this far was written by a program. A later fault is reported, not mended.
-_LETTERS_TO_TRUST_AFTER = 4_000_000
+# Signs of comments, position numbers and words. A search for one character costs next to nothing.
+_UNTIDY = " \t\f\v;#0123456789"
 
 
-def read_fasta(lines: Iterator[str]) -> Iterator[Record]:
-    from Bio.SeqIO.FastaIO import SimpleFastaParser
+def read_fasta(blocks: Iterator[str]) -> Iterator[Record]:
+    """Yield the records of a text that comes in blocks of whole lines."""
+    from Bio.SeqIO.FastaIO import FastaTwoLineParser
 
-    for header, text in SimpleFastaParser(chain.from_iterable(_mended(lines))):
+    for header, text in FastaTwoLineParser(_unwrapped(_headers_and_runs(blocks))):
         yield header.strip().replace("\t", " ").replace("\xa0", " "), text
 
 
@@ -31,41 +30,86 @@ def fasta_chunks(records: Iterable[Record]) -> Iterator[bytes]:
         yield f">{' '.join(name.splitlines())}\n{text}\n".encode(errors="replace")
 
 
-def _mended(lines: Iterator[str]) -> Iterator[Iterable[str]]:
-    """Yield runs of lines without comments, indents and position numbers."""
-    for line in lines:
-        if line.lstrip().startswith(">"):
-            yield [line.lstrip()]
+def _headers_and_runs(blocks: Iterator[str]) -> Iterator[str]:
+    """Yield each header, and the runs of lines between them, with no final line end."""
+    for block in blocks:
+        start = 0
+        mark = block.find(">")
+        while mark >= 0:
+            line = block.rfind("\n", 0, mark) + 1
+            end = block.find("\n", mark) + 1 or len(block)
+            # Files joined end to end keep their byte-order marks.
+            if not block[line:mark].lstrip("\ufeff").strip():
+                if line > start:
+                    yield block[start : line - 1]
+                yield block[mark:end].rstrip()
+                start = end
+            mark = block.find(">", end)
+        if start < len(block):
+            yield block[start:].rstrip("\n")
+
+
+def _unwrapped(pieces: Iterator[str]) -> Iterator[str]:
+    """Yield two lines for each record: its header, and its bare letters."""
+    for piece in pieces:
+        if piece.startswith(">"):
+            yield piece
             break
-        if _HEADLESS.fullmatch(line):
-            raise PhylocahError(
-                f"the sequence {line.strip()[:20]}... comes before the first header; "
-                "put a line with '>' and its name above it"
-            )
-    seen = 0
-    while seen < _LETTERS_TO_TRUST_AFTER and (run := list(islice(lines, _LINES_AT_A_TIME))):
-        body = [line for line in run if line[0] != ">"]
-        letters = "".join(body)
-        if not is_ordinary(letters) or (" " in letters and any(map(_is_prose, body))):
-            yield map(_mended_line, chain(run, lines))
-            return
-        seen += len(letters)
-        yield run
-    yield lines
+        for line in piece.split("\n"):
+            if _HEADLESS.fullmatch(line):
+                raise PhylocahError(
+                    f"the sequence {line.strip()[:20]}... comes before the first header; "
+                    "put a line with '>' and its name above it"
+                )
+    runs: list[str] = []
+    for piece in pieces:
+        if piece.startswith(">"):
+            yield _joined(runs)
+            yield piece
+            runs = []
+        elif piece.isascii() and not any(map(piece.__contains__, _UNTIDY)):
+            runs.append(piece)
+        else:
+            runs.append("\n".join(map(_mended, piece.split("\n"))))
+    yield _joined(runs)
 
 
-def _mended_line(line: str) -> str:
-    line = line.lstrip("\ufeff").lstrip()  # files joined end to end keep their byte-order marks
-    if line.startswith(">"):
-        return line
+def _mended(line: str) -> str:
+    """Return a line's letters, without comments, spaces and position numbers."""
+    line = line.lstrip("\ufeff").strip()
     if line.startswith((";", "#")):
-        return "\n"
+        return ""
     if _is_prose(line):
-        raise PhylocahError(
-            f"the line {quoted([line.strip()])} looks like words, not like a sequence; "
-            "join it to its header, or remove it"
-        )
-    return bare(line.rstrip()) + "\n"
+        raise _words_error(line)
+    return bare(line)
+
+
+def _joined(runs: list[str]) -> str:
+    text = "\n".join(runs)
+    if "\n" in text:
+        top = text[:200].split()
+        if len(top) > 1 and _is_last_word_of_header(top[0], top[1]):
+            raise _words_error(top[0])
+        text = text.replace("\n", "")
+    return text or "\n"  # Biopython takes no empty string for a line
+
+
+def _words_error(line: str) -> PhylocahError:
+    return PhylocahError(
+        f"the line {quoted([line])} looks like words, not like a sequence; "
+        "join it to its header, or remove it"
+    )
+
+
+def _is_last_word_of_header(first: str, second: str) -> bool:
+    """A sequence's first line is seldom shorter than its second, and never in another case."""
+    if len(first) >= min(len(second), _LONGEST_WORD) or not first.isalpha():
+        return False
+    if not first.strip("ACGTUNacgtun"):
+        return False
+    if second.isupper():
+        return not first.isupper() or "O" in first  # a letter of many words and almost no protein
+    return second.islower() and not first.islower()
 
 
 def _is_prose(line: str) -> bool:

@@ -5,8 +5,7 @@ import warnings
 from collections.abc import Iterable
 
 from phylocah.errors import PhylocahError, quoted
-from phylocah.io.sequences import biopython, fasta, phylip
-from phylocah.io.sequences.nexus import read_nexus
+from phylocah.io.sequences import anagene, biopython, fasta, headerless, mega, nexus, phylip
 from phylocah.io.sequences.table import is_sequence_table, read_sequence_table, sheet_lines
 from phylocah.io.text import Source
 from phylocah.runtime.memory import in_bytes, require
@@ -22,23 +21,34 @@ _STARTS = {
     "stockholm": r"\A\s*# STOCKHOLM",
     "clustal": r"\A\s*(?:CLUSTAL|(?:MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython) .*alignment)",
     "genbank": r"(?m)^LOCUS {5,}\S",
+    "mega": r"(?i)\A\s*#MEGA\s",
+    "anagene": anagene.HEADER,
     "fasta": fasta.START,
-    "phylip": phylip.START,
 }
 
 
 def holds_sequences(source: Source) -> bool:
     """Tell from an input's first lines, and without using them up, whether it is sequences."""
-    if source.workbook is None or len(source.workbook) > _LARGEST_WORKBOOK_TO_TELL:
-        return _format(source.head) is not None
-    with warnings.catch_warnings(action="ignore"):  # whoever reads it says which sheet
-        return _format(_as_text(source).head) is not None
+    if source.workbook is not None and len(source.workbook) <= _LARGEST_WORKBOOK_TO_TELL:
+        with warnings.catch_warnings(action="ignore"):  # whoever reads it says which sheet
+            source = _as_text(source)
+    match _format(source.head):
+        case "nexus":
+            return not nexus.holds_only_distances(source.head)
+        case "mega":
+            return not mega.holds_distances(source.head)
+        case found:
+            return found is not None
 
 
 def _format(head: str) -> str | None:
     for name, start in _STARTS.items():
         if re.search(start, head):
             return name
+    if phylip.is_phylip(head):
+        return "phylip"
+    if headerless.is_one_sequence(head):
+        return "headerless"
     return "table" if is_sequence_table(head) else None
 
 
@@ -46,7 +56,7 @@ def _as_text(source: Source) -> Source:
     if source.workbook is None:
         return source
     lines = sheet_lines(source.workbook)
-    return Source(source.label, "".join(lines[:100]), iter(lines))
+    return Source(source.label, "".join(lines[:100]), iter(lines), iter(lines))
 
 
 def _whole(source: Source) -> str:
@@ -66,7 +76,7 @@ def parsed(source: Source, with_species: bool) -> Iterable[Record]:
     source = _as_text(source)
     match _format(source.head):
         case "fasta":
-            return fasta.read_fasta(source.lines)
+            return fasta.read_fasta(source.blocks)
         case "table":
             return read_sequence_table(source.head, source.lines)
         case "genbank":
@@ -76,11 +86,17 @@ def parsed(source: Source, with_species: bool) -> Iterable[Record]:
         case "stockholm":
             return biopython.read_stockholm(_whole(source))
         case "nexus":
-            return read_nexus(_whole(source))
+            return nexus.read_nexus(_whole(source))
         case "phylip":
             return phylip.read_phylip(_whole(source))
+        case "mega":
+            return mega.read_mega(_whole(source))
+        case "anagene":
+            return anagene.read_anagene(_whole(source))
+        case "headerless":
+            return headerless.read_headerless(_whole(source), source.label)
     start = quoted(source.head.strip().split("\n", 1)[:1])
     raise PhylocahError(
         f"no sequences were recognised: it starts with {start}; give FASTA (a line with '>' and "
-        "a name above each sequence), Clustal, PHYLIP, NEXUS, Stockholm or GenBank"
+        "a name above each sequence), Clustal, PHYLIP, NEXUS, MEGA, Stockholm, GenBank or Anagène"
     )

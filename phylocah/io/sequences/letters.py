@@ -79,18 +79,22 @@ def _without_dots(records: Iterator[Record]) -> Iterator[Record]:
     else:
         return
     sample = [record, *islice(records, _RECORDS_TO_JUDGE_BY)]
-    model = _letters(first[1]) if _dots_are_matches(first, undotted, sample) else None
-    for name, text in chain(sample, records):
-        if model is None:
-            yield name, text.replace(".", "-")
-        elif len(text) != len(model):
-            raise PhylocahError(
-                f"{quoted([name])} has {len(text):,} sites but its dots stand for the letters of "
-                f"{quoted([first[0]])}, which has {len(model):,}; see whether one was cut short"
-            )
-        else:
-            letters = _letters(text)
-            yield name, np.where(letters == ord("."), model, letters).tobytes().decode("utf-32-le")
+    are_matches = _dots_are_matches(first, undotted, sample)
+    for record in chain(sample, records):
+        yield filled_in(record, first) if are_matches else (record[0], record[1].replace(".", "-"))
+
+
+def filled_in(record: Record, first: Record) -> Record:
+    """Return a record with the letters of `first` in place of its dots."""
+    name, text = record
+    if len(text) != len(first[1]):
+        raise PhylocahError(
+            f"{quoted([name])} has {len(text):,} sites but its dots stand for the letters of "
+            f"{quoted([first[0]])}, which has {len(first[1]):,}; see whether one was cut short"
+        )
+    letters = _letters(text)
+    letters = np.where(letters == ord("."), _letters(first[1]), letters)
+    return name, letters.tobytes().decode("utf-32-le")
 
 
 def _dots_are_matches(first: Record, undotted: int, sample: list[Record]) -> bool:

@@ -9,12 +9,23 @@ from phylocah.io.sequences.headers import Name
 from phylocah.seq.encoding import Record
 
 _NAME_OR_STATES = re.compile(r"('[^'\n]*')|[{(][A-Za-z]{2,}[})]")
+_OTHER_DATA = re.compile(r"(?i)\bdatatype\s*=\s*(?:standard|continuous|restriction|mixed)")
+_DISTANCES = re.compile(r"(?i)\bbegin\s+distances\s*;")
+
+
+def holds_only_distances(text: str) -> bool:
+    has_matrix = re.search(r"(?i)\bbegin\s+(?:data|characters)\s*;", text)
+    return bool(_DISTANCES.search(text) and (not has_matrix or _OTHER_DATA.search(text)))
 
 
 def read_nexus(text: str) -> list[Record]:
     from Bio.Nexus.Nexus import Nexus
 
-    if re.search(r"(?i)\bdatatype\s*=\s*(?:standard|continuous|restriction|mixed)", text):
+    if holds_only_distances(text):  # they begin too far down to be told from the first lines
+        raise PhylocahError(
+            "this NEXUS file holds distances only; give it alone, with --input-kind matrix"
+        )
+    if _OTHER_DATA.search(text):
         raise PhylocahError(
             "this NEXUS file's datatype is mixed, or not DNA or protein; export it as FASTA"
         )
