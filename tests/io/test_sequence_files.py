@@ -281,6 +281,7 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         (">a\nACGT\n>b\nAСGT\n", "'b' has 'С' at site 2"),
         (">a\nACGT\n>b\nAC–T\n", "'b' has '–' at site 3"),
         (">a\nACGTACGT>c\nACGT\n>b\nACGT\n", "start a new line"),
+        (">a\n2 >b\nACGT\n", "a number before '>'"),
         ("ACGTACGTAC\n>b\nACGTACGTAC\n", "before the first header"),
         (f">a\n{'ACGT' * 5}\n>b\n{AMINO_ACIDS}\n", "'a' looks like DNA"),
         (f">a\n{'ACGT' * 50}\n>b\n{AMINO_ACIDS}\n", "'b' looks like protein"),

@@ -81,7 +81,10 @@ def _mended(line: str) -> str:
         return ""
     if _is_prose(line):
         raise _words_error(line)
-    return bare(line)
+    letters = bare(line)
+    if letters.startswith(">"):
+        raise PhylocahError(f"the line {quoted([line])} has a number before '>'; remove it")
+    return letters
 
 
 def _joined(runs: list[str]) -> str:
