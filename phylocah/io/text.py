@@ -37,8 +37,8 @@ class Source:
     label: str  # its name in messages
     head: str  # its first whole lines
     lines: Iterator[str]  # all its lines, the head's too, each ending in "\n" but maybe the last
-    blocks: Iterator[str]  # the same text, many whole lines at a time, which is faster
     workbook: bytes | None = None  # the whole file if it is an .xlsx, which has no lines
+    blocks: Iterator[str] | None = None  # the same text as `lines`, many at a time: it is faster
 
 
 @contextmanager
@@ -57,7 +57,7 @@ def opened(path: PathLike | IO[Any]) -> Iterator[Source]:
         start = next(chunks, b"")
         chunks = _limited(chain([start], chunks))
         if start.startswith(b"PK\x03\x04") and b"xl/" in start:
-            yield Source(label, "", iter(()), iter(()), b"".join(chunks))
+            yield Source(label, "", iter(()), b"".join(chunks))
             return
         refuse_foreign_bytes(start)
         file = _decoded(start, chunks)
@@ -70,7 +70,8 @@ def opened(path: PathLike | IO[Any]) -> Iterator[Source]:
             raise PhylocahError(_NOT_TEXT)
         refuse_foreign_text(text)
         blocks = _parts(lambda: file.read(_BUFFER_SIZE) + file.readline())
-        yield Source(label, text, chain(head, chain.from_iterable(runs)), chain([text], blocks))
+        lines = chain(head, chain.from_iterable(runs))
+        yield Source(label, text, lines, blocks=chain([text], blocks))
 
 
 def _stream(path: PathLike | IO[Any], closing: ExitStack) -> IO[Any]:

@@ -56,7 +56,7 @@ def _as_text(source: Source) -> Source:
     if source.workbook is None:
         return source
     lines = sheet_lines(source.workbook)
-    return Source(source.label, "".join(lines[:100]), iter(lines), iter(lines))
+    return Source(source.label, "".join(lines[:100]), iter(lines))
 
 
 def _whole(source: Source) -> str:
@@ -76,7 +76,7 @@ def parsed(source: Source, with_species: bool) -> Iterable[Record]:
     source = _as_text(source)
     match _format(source.head):
         case "fasta":
-            return fasta.read_fasta(source.blocks)
+            return fasta.read_fasta(source.blocks or source.lines)
         case "table":
             return read_sequence_table(source.head, source.lines)
         case "genbank":
