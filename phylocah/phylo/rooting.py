@@ -1,7 +1,8 @@
 """Put the root of a tree at its midpoint, or between an outgroup and the rest.
 
 The new root has two children and splits one branch. Paths keep their lengths, and a support stays
-with its split, so both halves of that branch carry it.
+with its split, so both halves of that branch carry it. A clade keeps its name unless the root falls
+inside it.
 """
 
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ import numpy as np
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.phylo.splits import random_keys, split_keys
 from phylocah.runtime.arrays import Bools, Ints
 
 # Paths this close, as a share of the longest, differ by rounding alone.
@@ -27,7 +29,10 @@ def rooted_as(tree: Tree, root: str | None, outgroup: Sequence[str]) -> Tree:
 
 def root_at_midpoint(tree: Tree | Dendrogram) -> Tree:
     """Root the tree halfway along its longest path. A root that is already there stays."""
-    tree = _without_stem(tree.tree)
+    return _labelled_like(tree.tree, _at_midpoint(_bare(tree.tree)))
+
+
+def _at_midpoint(tree: Tree) -> Tree:
     tree = replace(tree, history=replace(tree.history, root="midpoint", outgroup=()))
     if len(tree) == 1:
         return replace(tree, rooted=True)
@@ -61,7 +66,10 @@ def root_on_outgroup(tree: Tree | Dendrogram, names: Sequence[str]) -> Tree:
     A root that is already on that branch stays. If there is no such branch, the smallest group
     that holds all of `names` is the outgroup, and a warning names its other tips.
     """
-    tree = _without_stem(tree.tree)
+    return _labelled_like(tree.tree, _on_outgroup(_bare(tree.tree), names))
+
+
+def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
     chosen = np.zeros(len(tree), dtype=bool)
     chosen[check_outgroup(tree.names, names)] = True
     if not _is_rooted_between(tree, chosen):
@@ -134,8 +142,44 @@ def _largest_ingroup(tree: Tree, chosen: Bools) -> tuple[Tree, int]:
     return replace(tree, parent=parent, length=length, support=support), int(fork)
 
 
-def _without_stem(tree: Tree) -> Tree:
-    """Drop the nodes above the lowest one that holds every leaf."""
+def _labelled_like(old: Tree, new: Tree) -> Tree:
+    """Give `new`, the same tree with another root, the labels of `old`."""
+    if not old.labels:
+        return new
+    leaf_keys = random_keys(len(old))
+
+    def clades(tree: Tree) -> list[int]:
+        return list(split_keys(tree, leaf_keys, rooted=True).tolist())
+
+    def splits(tree: Tree) -> list[tuple[int, float]]:
+        # The two branches of an old root are one split; its support tells which label won.
+        keys = split_keys(tree, leaf_keys, rooted=False)
+        return list(zip(keys.tolist(), tree.support.tolist(), strict=True))
+
+    old_clades, old_splits, new_clades, new_splits = (
+        clades(old),
+        splits(old),
+        clades(new),
+        splits(new),
+    )
+    names = {old_clades[node]: name for node, name in old.clade_names.items()}
+    supports = {old_splits[n]: text for n, text in old.labels.items() if n not in old.clade_names}
+    labels = {}
+    for node in range(len(new), len(new.parent)):
+        if label := names.pop(new_clades[node], None) or supports.get(new_splits[node]):
+            labels[node] = label
+    if names:
+        warn(
+            f"the new root is inside {quoted(sorted(names.values()))}; "
+            "what is no longer a clade loses its name"
+        )
+    return replace(new, labels=labels)
+
+
+def _bare(tree: Tree) -> Tree:
+    """Drop the labels, and the nodes above the lowest one that holds every leaf."""
+    if tree.labels:
+        tree = replace(tree, labels={})
     if len(tree.parent) == 1 or np.count_nonzero(tree.parent == tree.root) > 1:
         return tree
     top = int(np.argmax(tree.sizes == len(tree)))

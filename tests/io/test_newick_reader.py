@@ -21,7 +21,7 @@ from tests.phylo.sample_trees import ladder
         ("((a,b):1[80],c);", "((a,b)80:1,c);"),
         (
             "((a,b)0.93:1,(c,d)Primates,(e,f)95/100,(g,h)'7')100;",
-            "((a,b)0.93:1,(c,d),(e,f),(g,h)7);",
+            "((a,b)0.93:1,(c,d)Primates,(e,f)95/100,(g,h)7);",
         ),
         ("('a, (b)':1,'it''s',\"q r\",x_y);", "('a, (b)':1,'it''s','q r',x_y);"),
         ("(Homo sapiens :1,5'UTR:2);", "('5''UTR':2,'Homo sapiens':1);"),

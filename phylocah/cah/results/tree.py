@@ -1,5 +1,7 @@
 """A tree as arrays: what every writer and picture takes."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +14,15 @@ from phylocah.display import Displayable
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
+# IQ-TREE leaves a part empty where it did not run that test.
+_SUPPORT = r"(?:[0-9]{1,3}(?:\.[0-9]++)?(?:[eE]-[0-9]++)?)?"
+_SUPPORTS = re.compile(rf"{_SUPPORT}(?:/{_SUPPORT})++")
+
+
+def supports_in(label: str) -> list[float]:
+    """Return the parts of a label such as "95/100", and none for a clade's name."""
+    return [float(part) for part in label.split("/") if part] if _SUPPORTS.fullmatch(label) else []
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree(Displayable):
@@ -19,6 +30,9 @@ class Tree(Displayable):
 
     A forward loop over the nodes is thus bottom-up. `length[v]` and `support[v]` (a percentage,
     NaN for none) belong to the branch above node v. An unrooted tree hangs from any inner node.
+
+    `labels` has the text of some inner nodes: a clade's name, or a support in several parts such
+    as "95/100", whose last part is then the node's `support`.
     """
 
     names: tuple[str, ...]
@@ -30,6 +44,7 @@ class Tree(Displayable):
     pairs: Pairs | None = None  # the distances that it was built from; leaf i is their item i
     replicates: tuple["Tree", ...] = ()  # the bootstrap trees behind its supports
     linkage: Floats | None = None  # the merges of the dendrogram that has these very nodes
+    labels: Mapping[int, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         parent = np.array(self.parent, dtype=np.int64)
@@ -48,6 +63,8 @@ class Tree(Displayable):
             )
         ):
             raise PhylocahError("a tree needs its leaves first and each node before its parent")
+        if not all(leaves <= node < nodes for node in self.labels):
+            raise PhylocahError("only the inner nodes of a tree have labels")
         vars(self).update(
             names=names, parent=frozen(parent), length=frozen(length), support=frozen(support)
         )
@@ -74,6 +91,11 @@ class Tree(Displayable):
     @property
     def unit(self) -> str:
         return self.pairs.unit if self.pairs else ""
+
+    @cached_property
+    def clade_names(self) -> Mapping[int, str]:
+        """The labels that are not supports."""
+        return {node: label for node, label in self.labels.items() if not supports_in(label)}
 
     @cached_property
     def sizes(self) -> Ints:

@@ -1,10 +1,10 @@
 """Write a tree as Newick, which is also the core of NEXUS, or as NHX: tags in comments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree
+from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.runtime.arrays import Floats
 
 # The grammar's own marks, and those that NEXUS-minded readers such as DendroPy split on.
@@ -12,8 +12,8 @@ _NEEDS_QUOTES = re.compile(r"""[\s()\[\]':;,{}="\\]""")
 
 
 def to_newick(tree: Tree | Dendrogram) -> str:
-    """Return the tree on one line that ends in ";", with any supports as inner labels."""
-    return newick_text(tree.tree, map(newick_label, tree.names))
+    """Return the tree on one line that ends in ";", with supports and labels after the `)`."""
+    return newick_text(tree.tree, map(newick_label, tree.names), _newick_clade)
 
 
 def to_nhx(tree: Tree | Dendrogram) -> str:
@@ -21,7 +21,18 @@ def to_nhx(tree: Tree | Dendrogram) -> str:
 
     NHX has no mark for a root: it takes a tree as rooted if the top node has two children.
     """
-    return newick_text(tree.tree, map(newick_label, tree.names), "){length}[&&NHX:B={support}]")
+    return newick_text(tree.tree, map(newick_label, tree.names), _nhx_clade)
+
+
+def _newick_clade(label: str, support: str, length: str) -> str:
+    if label and support and not supports_in(label):
+        # The name has the support's place, so that goes where RAxML puts it.
+        return f"{newick_label(label)}{length}[{support}]"
+    return (newick_label(label) or support) + length
+
+
+def _nhx_clade(label: str, support: str, length: str) -> str:
+    return newick_label(label) + length + (support and f"[&&NHX:B={support}]")
 
 
 def newick_label(name: str) -> str:
@@ -37,8 +48,11 @@ def number_texts(numbers: Floats) -> list[str]:
     return ["" if number != number else f"{number:.12g}" for number in numbers.tolist()]
 
 
-def newick_text(tree: Tree, tips: Iterable[str], inner: str = "){support}{length}") -> str:
-    """Return Newick with `tips` as the leaves' labels, and `inner` to close a supported clade."""
+def newick_text(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str], str]) -> str:
+    """Return Newick with `tips` as the leaves' labels.
+
+    `clade` makes what follows a `)` from that node's label, support and length; each may be "".
+    """
     lengths = [text and f":{text}" for text in number_texts(tree.length[:-1])] + [""]
     leaves, starts = len(tree), tree.starts.tolist()
     # Among tips that have lengths, a bare number would pass for decimals: (a:1,5).
@@ -47,8 +61,8 @@ def newick_text(tree: Tree, tips: Iterable[str], inner: str = "){support}{length
         in_quotes(tip) if some and not length and tip[0].isdigit() else tip + length
         for tip, length in zip(tips, lengths[:leaves], strict=True)
     ]
-    for support, length in zip(number_texts(tree.support[leaves:]), lengths[leaves:], strict=True):
-        texts.append(inner.format(support=support, length=length) if support else f"){length}")
+    for node, support in enumerate(number_texts(tree.support[leaves:]), leaves):
+        texts.append(")" + clade(tree.labels.get(node, ""), support, lengths[node]))
     # Each node adds its text to its last leaf's, in bottom-up order, and a bracket to its first.
     opened, closed = [0] * leaves, [list[str]() for _ in range(leaves)]
     for node, end in enumerate((tree.starts + tree.sizes - 1).tolist()):

@@ -11,7 +11,7 @@ from math import isnan, nan
 import numpy as np
 
 from phylocah.cah.items.matrix import MAX_DISTANCE
-from phylocah.cah.results.tree import Tree
+from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.outputs import PathLike
 from phylocah.io.text import opened
@@ -78,6 +78,7 @@ class _Parser:
         self.parent: list[int] = []
         self.length: list[float] = []
         self.support: list[float] = []
+        self.labels: dict[int, str] = {}
 
     def tree(self) -> Tree:
         for start, kind in _OTHER_FORMATS.items():
@@ -91,10 +92,14 @@ class _Parser:
         root = len(self.parent) - 1
         rooted = "&R" in marks if marks else root == 0 or self.parent.count(root) == 2
         self.length[root], self.support[root] = 0, nan
+        if supports_in(self.labels.get(root, "")):
+            del self.labels[root]
         order = np.argsort(np.logical_not(self.leaves), kind="stable")
-        parent = np.append(np.argsort(order), -1)[np.take(self.parent, order)]
+        number = np.append(np.argsort(order), -1)
+        parent = number[np.take(self.parent, order)]
+        labels = {int(number[node]): label for node, label in self.labels.items()}
         length, support = np.take(self.length, order), np.take(self.support, order)
-        return Tree(tuple(self.names), parent, length, support, rooted)
+        return Tree(tuple(self.names), parent, length, support, rooted, labels=labels)
 
     def _read_nodes(self) -> None:
         clades: list[list[int]] = []  # the children so far of each open bracket
@@ -142,8 +147,13 @@ class _Parser:
             self._add_node(children)
         if not isnan(length):
             self.length[-1] = length + (0 if isnan(self.length[-1]) else self.length[-1])
+        if self.leaves[-1]:
+            return
+        if label and isnan(_number(label)):
+            self.labels[len(self.parent) - 1] = label
+            self.support[-1] = [self.support[-1], *supports_in(label)][-1]
         for text in [label, *map(_support_in, self.comments)]:
-            if not self.leaves[-1] and not isnan(support := _number(text)):
+            if not isnan(support := _number(text)):
                 self.support[-1] = support
 
     def _length(self) -> float:

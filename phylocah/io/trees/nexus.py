@@ -3,7 +3,7 @@
 import re
 
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree
+from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.io.trees.newick import in_quotes, newick_text
 
 # NEXUS has more punctuation than Newick, and reads a bare underscore as a space.
@@ -14,9 +14,9 @@ def to_nexus(tree: Tree | Dendrogram) -> str:
     """Return a TAXA and a TREES block, with supports as inner labels and [&R] or [&U]."""
     tree = tree.tree
     names = [tree.names[leaf] for leaf in tree.leaf_order.tolist()]
-    words = [name if _PLAIN_WORD.fullmatch(name) else in_quotes(name) for name in names]
+    words = list(map(_word, names))
     # Numbers stand for the names inside the tree, where several readers cannot take quotes.
-    newick = newick_text(tree, map(str, (tree.starts[: len(tree)] + 1).tolist()))
+    newick = newick_text(tree, map(str, (tree.starts[: len(tree)] + 1).tolist()), _clade)
     lines = [
         "#NEXUS",
         "BEGIN TAXA;",
@@ -33,3 +33,13 @@ def to_nexus(tree: Tree | Dendrogram) -> str:
         "END;",
     ]
     return "\n".join(lines)
+
+
+def _word(name: str) -> str:
+    return name if _PLAIN_WORD.fullmatch(name) else in_quotes(name)
+
+
+def _clade(label: str, support: str, length: str) -> str:
+    if not label or supports_in(label):
+        return (label or support) + length
+    return _word(label) + (support and f"[&support={support}]") + length

@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree
+from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.trees.newick import number_texts
 
@@ -35,8 +35,14 @@ def to_phyloxml(tree: Tree | Dendrogram) -> str:
         if node < len(tree):
             lines.append(f"{indent}<clade><name>{_text(tree.names[node])}</name>{length}</clade>")
             continue
-        support = supports[node] and f'<confidence type="bootstrap">{supports[node]}</confidence>'
-        lines.append(f"{indent}<clade>{length}{support}")
+        name = f"<name>{_text(tree.clade_names[node])}</name>" if node in tree.clade_names else ""
+        parts = [f"{part:.12g}" for part in supports_in(tree.labels.get(node, ""))]
+        confidences = "".join(
+            f'<confidence type="bootstrap">{part}</confidence>'
+            for part in parts or [supports[node]]
+            if part
+        )
+        lines.append(f"{indent}<clade>{name}{length}{confidences}")
         pending += [(None, depth), *((child, depth + 1) for child in reversed(tree.children[node]))]
     return "\n".join([*lines, " </phylogeny>", "</phyloxml>"])
 
