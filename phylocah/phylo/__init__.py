@@ -1,1 +1,5 @@
-"""Trees: the table of `methods`, `nj`, `rooting`; `bootstrap`, `consensus`, `comparison`."""
+"""Trees with no levels, and what is done with any tree.
+
+Building    the table of methods; nj, minimum_evolution; rooting
+Splits      splits, bootstrap, transfer, consensus, comparison
+"""

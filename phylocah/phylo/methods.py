@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from phylocah.cah.engine.linkages import LINKAGES, Linkage
 from phylocah.errors import PhylocahError, chosen
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from phylocah.cah.items.pairs import Pairs
     from phylocah.cah.results.dendrogram import Dendrogram
     from phylocah.cah.results.tree import Tree
+
+Support = Literal["felsenstein", "transfer"]  # how replicates are counted
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,12 @@ def _joined(name: str, pairs: "Pairs") -> "Tree":
     return neighbour_join(pairs, name)
 
 
+def _shortest(pairs: "Pairs") -> "Tree":
+    from phylocah.phylo.minimum_evolution.search import minimum_evolution
+
+    return minimum_evolution(pairs)
+
+
 def _of_linkage(row: Linkage) -> Method:
     title, build = row.title or f"{row.name} linkage", partial(_merged, row)
     return Method(
@@ -63,6 +71,16 @@ METHODS = (
         "BIONJ",
         "Gascuel (1997). Mol. Biol. Evol. 14:685–695",
         lesson="joining",
+    ),
+    Method(
+        "me",
+        "balanced minimum evolution (Desper and Gascuel 2002), the most accurate",
+        _shortest,
+        "balanced minimum evolution",
+        "Desper and Gascuel (2002). J. Comput. Biol. 9:687–705",
+        aliases=("bme",),
+        remark="The search made nearest-neighbour interchanges from the neighbour-joining tree. "
+        + Method.remark,
     ),
 )
 

@@ -22,7 +22,7 @@ def aligned(records):
     return pc.read_sequences(records, align="never")
 
 
-@pytest.mark.parametrize("method", ["upgma", "nj"])
+@pytest.mark.parametrize("method", ["upgma", "nj", "me"])
 def test_one_telling_site_is_drawn_with_its_binomial_chance(method):
     records = {name: letter + "A" * 49 for name, letter in zip("abcd", "CCAA", strict=True)}
     tree = pc.build_tree(aligned(records), model="p", method=method, bootstrap=1000)
@@ -30,7 +30,7 @@ def test_one_telling_site_is_drawn_with_its_binomial_chance(method):
 
 
 @pytest.mark.parametrize(
-    "method", ["upgma", "single", "complete", "ward", "nj", "bionj", "divisive"]
+    "method", ["upgma", "single", "complete", "ward", "nj", "bionj", "me", "divisive"]
 )
 def test_identical_sequences_get_no_support_among_them(related, method):
     records = related(5, 400, rate=0.1, missing="")
@@ -49,7 +49,7 @@ def test_a_tie_above_zero_is_shared_out():
     assert 35 < max(supports(tree).values()) < 60
 
 
-@pytest.mark.parametrize("method", ["upgma", "nj"])
+@pytest.mark.parametrize("method", ["upgma", "nj", "me"])
 def test_threads_and_record_order_change_nothing_but_the_seed_does(related, method):
     records = related(40, 300)
 
@@ -60,7 +60,7 @@ def test_threads_and_record_order_change_nothing_but_the_seed_does(related, meth
     assert newick(records, seed=2) != newick(records)
 
 
-@pytest.mark.parametrize("method", ["upgma", "nj"])
+@pytest.mark.parametrize("method", ["upgma", "nj", "me"])
 def test_supports_and_consensus_equal_a_count_of_the_replicates(examples, method):
     tree = pc.build_tree(examples / "woodmouse.fasta", method=method, bootstrap=50)
     times = {}

@@ -1,0 +1,89 @@
+"""Shorten the tree of neighbour joining by nearest-neighbour interchanges, until none does.
+
+Models fall short on long distances. That draws long branches together in the first tree, in ways
+that no single interchange undoes. A few rounds on the squared distances, which err the other way,
+loosen those knots. This finds more true splits than moving whole subtrees does, and costs less.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phylocah.cah.items.condensed import condense
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.tree import Tree
+from phylocah.phylo.minimum_evolution.averages import Averages
+from phylocah.phylo.minimum_evolution.topology import topology_of
+from phylocah.phylo.nj.joining import neighbour_join
+from phylocah.phylo.nj.neighbours import TIE
+from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.progress import stage
+
+_ROUNDS_ON_SQUARES = 4
+_MOST_ITEMS_COPIED = 4000
+
+
+def minimum_evolution(pairs: Pairs) -> Tree:
+    """Return the unrooted tree, with balanced lengths. A negative one becomes 0."""
+    # Neighbour joining uses up its matrix, so the search needs another. A small one is copied,
+    # and a large one is measured again, which spares holding two.
+    source = DistanceMatrix.of(pairs) if len(pairs) <= _MOST_ITEMS_COPIED else pairs
+    source.order = pairs.order
+    history = replace(pairs.history, method="me")
+    start = replace(neighbour_join(source), history=history, pairs=pairs)
+    if len(pairs) <= 3:
+        return start
+    topology, items = topology_of(start, pairs.order)
+    values = condense(source, items)
+    with stage("Minimum evolution"):
+        joined = Averages.of(topology, values)
+        loosened = _descend(Averages.of(topology, values, True), values, True, _ROUNDS_ON_SQUARES)
+        best = _descend(Averages.of(loosened.topology, values), values)
+        # So the result is never longer than the first tree, which is right on additive distances.
+        if best.length >= joined.length - _tie(joined):
+            best = _descend(joined, values)
+    return _redrawn(start, best, items)
+
+
+def _descend(
+    averages: Averages, values: Floats, squared: bool = False, rounds: float = np.inf
+) -> Averages:
+    while rounds > 0 and (shorter := _shortened(averages, values, squared)):
+        averages, rounds = shorter, rounds - 1
+    return averages
+
+
+def _shortened(averages: Averages, values: Floats, squared: bool) -> Averages | None:
+    """Make at once the best interchanges that do not touch; return None if none saves anything."""
+    topology, tie = averages.topology, _tie(averages)
+    nodes, savings = averages.savings()
+    nodes, savings = nodes[savings > tie], savings[savings > tie]
+    # Tied ones stay in the order of the topology, which comes from that of the names.
+    nodes = nodes[np.argsort(-np.rint(savings / tie), kind="stable")]
+    nodes = nodes[topology.apart(topology.parent[nodes])]
+    # Each changes a little what the others save, so only the best alone is sure to shorten.
+    while len(nodes):
+        tried = Averages.of(topology.interchanged(nodes), values, squared)
+        if tried.length < averages.length:
+            return tried
+        nodes = nodes[: len(nodes) // 2]
+    return None
+
+
+def _tie(averages: Averages) -> float:
+    """Return the largest difference that rounding can explain."""
+    return TIE * float(averages.outward.max())
+
+
+def _redrawn(tree: Tree, averages: Averages, items: Ints) -> Tree:
+    topology = averages.topology
+    # Without the root, the top comes last, and leaf 0 hangs from it.
+    upwards = topology.downwards[:0:-1]
+    inner = upwards[upwards >= len(items)]
+    old = np.concatenate([np.argsort(items), inner])
+    parent = np.append(np.argsort(old), len(old) - 1)[topology.parent[old]]
+    parent[-1] = -1
+    length = averages.branch_lengths()[old]
+    length[length <= _tie(averages)] = 0
+    return replace(tree, parent=parent, length=length)
