@@ -388,7 +388,7 @@ def test_the_tie_in_gautherets_course(shared):
     [
         (model.name, alphabet, gamma)
         for model in MODELS
-        for alphabet in model.alphabets
+        for alphabet in model.suits
         for gamma in [None, 0.7][: 1 + model.has_gamma]
     ],
 )
@@ -412,7 +412,7 @@ def test_from_sequences_to_distances(related, model, alphabet, gamma):
         assert sites[pair].text == str(count(pair, every))
         assert agrees(table[pair].text, distances[pair])
     worked = [line for line in lines(opening) if OPEN in line[0][1].text]
-    assert len(worked) >= 6 or model == "snp"
+    assert len(worked) >= 6 or model in ("snp", "lg", "wag", "jtt")  # these have no formula
     for line in worked:
         symbol, *pair = re.split(r"\(|, ", line[0][1].plain[:-1])
         share = symbol != "d" and Fraction(count(pair, *kinds[symbol]), count(pair, every))

@@ -40,9 +40,22 @@ def _count(pairs: Any, rows: Any, columns: Any) -> Any:
     return differences / sites.clip(max=1)
 
 
+def _likeliest(pairs: Any, rows: Any, columns: Any) -> Any:
+    from phylocah.seq.distance.likelihood import likeliest_distances
+
+    return likeliest_distances(pairs.samples, pairs.model.name, pairs.gamma, rows, columns)
+
+
 _plain = partial(Model, phrase="as {meaning}", ceiling=1)
 _dna, _protein = partial(Model, suits=("dna",), has_gamma=True), partial(Model, suits=("protein",))
 _unequal = partial(_dna, uses_shares=True)
+_of_replacements = partial(
+    _protein,
+    formula="the t that maximises Σ ln P(a → b; t)",
+    block=_likeliest,
+    phrase="by maximum likelihood under the {name} model",
+    has_gamma=True,
+)
 MODELS = (
     _plain("p", "the share of sites that differ", "p", _share, unit="differences per site"),
     _plain(
@@ -113,6 +126,21 @@ MODELS = (
         "-ln(1 - p - 0.2 p²)",
         Formula(formulas.kimura),
         "Kimura (1983). The Neutral Theory of Molecular Evolution, Cambridge",
+    ),
+    _of_replacements(
+        "lg",
+        "Le and Gascuel 2008: each replacement has its own rate",
+        citation="Le and Gascuel (2008). Mol. Biol. Evol. 25:1307–1320",
+    ),
+    _of_replacements(
+        "wag",
+        "Whelan and Goldman 2001: like lg, with older rates",
+        citation="Whelan and Goldman (2001). Mol. Biol. Evol. 18:691–699",
+    ),
+    _of_replacements(
+        "jtt",
+        "Jones, Taylor and Thornton 1992: likewise",
+        citation="Jones, Taylor and Thornton (1992). Comput. Appl. Biosci. 8:275–282",
     ),
 )
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.distance.formulas import Formula
+from phylocah.seq.distance.replacement_rates import RATES
 from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Verbatim
@@ -34,6 +35,8 @@ def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) ->
     model = pairs.model
     if worded := say.knows(key := f"model_{model.name}"):
         yield Paragraph(say(key))
+    elif model.name in RATES:
+        yield Paragraph(say("replacements", name=model.name.upper()))
     else:
         row = {"name": model.name, "meaning": model.meaning, "formula": model.formula}
         yield Paragraph(say("other_model", **row))
@@ -45,7 +48,8 @@ def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) ->
         shares = zip(sequences.alphabet.plain, pairs.shares, strict=True)
         yield Equations([[Term(f"π({base})"), say.decimal(share)] for base, share in shares])
     if pairs.gamma is not None:
-        yield Paragraph(say("gamma", alpha=float(pairs.gamma)))
+        key = "replacements_gamma" if model.name in RATES else "gamma"
+        yield Paragraph(say(key, alpha=float(pairs.gamma)))
     if pairs.cap is not None:
         yield Paragraph(say("capped", cap=pairs.cap), "note")
 
@@ -53,7 +57,7 @@ def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) ->
 def worked(cast: Cast, say: Voice, pairs: SamplePairs, pair: Pair) -> Iterator[list[Term]]:
     """Yield the lines from a pair's counts to its distance."""
     model, (row, column) = pairs.model, np.array(pair)[:, None]
-    if not model.per_site:
+    if not model.per_site or model.name in RATES:
         return
     name, result = cast.of("d", *pair), say.decimal(pairs.block(row, column).item())
     formula = model.block if isinstance(model.block, Formula) else None
