@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import isnan
 from numbers import Integral
-from typing import Unpack, cast
+from typing import Unpack, cast, get_args
 
 from numpy.typing import ArrayLike
 
@@ -17,8 +17,8 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.quality import cophenetic_correlation
 from phylocah.cah.results.tree import Tree
 from phylocah.choices import Root
-from phylocah.errors import PhylocahError, counted
-from phylocah.phylo.methods import linkage_named, method_named
+from phylocah.errors import PhylocahError, chosen, counted
+from phylocah.phylo.methods import Support, linkage_named, method_named
 from phylocah.runtime.jit.kernels import repeated
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 
@@ -50,6 +50,7 @@ def build_tree(
     *,
     method: str = "upgma",
     bootstrap: int = 0,
+    support: Support = "felsenstein",
     seed: int = DEFAULT_SEED,
     root: Root | None = None,
     outgroup: Outgroup = None,
@@ -58,15 +59,18 @@ def build_tree(
 ) -> Dendrogram | Tree:
     """Do all that `phylocah tree` does before it writes: distances, tree, bootstrap, root.
 
-    `method` is a linkage, "nj" or "bionj"; `root` may be "midpoint". The result is a `Dendrogram`
-    for a plain linkage, and a `Tree` otherwise. Sequences that lack more than `max_missing` of
-    their sites stay in the tree, and a warning names them.
+    `method` is a linkage, "nj", "bionj" or "me"; `support` may be "transfer", and `root`
+    "midpoint". The result is a `Dendrogram` for a plain linkage, and a `Tree` otherwise. Sequences
+    that lack more than `max_missing` of their sites stay in the tree, and a warning names them.
     """
     build = method_named(method).build
     if root not in (None, "midpoint") or (root and outgroup):
         raise PhylocahError("root a tree with either --root midpoint or --outgroup")
     if not all(isinstance(number, Integral) and number >= 0 for number in (bootstrap, seed)):
         raise PhylocahError("the number of replicates and the seed are whole numbers, 0 or more")
+    support = chosen(support, {kind: kind for kind in get_args(Support)}, "kind of support")
+    if support == "transfer" and not bootstrap:
+        raise PhylocahError("transfer supports come from replicates; add --bootstrap 100")
     check_share(max_missing)
 
     def screen(items: Items) -> None:
@@ -81,7 +85,7 @@ def build_tree(
         if bootstrap and isinstance(pairs, SamplePairs):
             from phylocah.phylo.bootstrap import with_supports
 
-            tree = with_supports(tree.tree, pairs, bootstrap, seed)
+            tree = with_supports(tree.tree, pairs, bootstrap, seed, support)
         if not (outgroup or root):
             return tree
         from phylocah.phylo.rooting import rooted_as
@@ -109,6 +113,8 @@ def summary(tree: Dendrogram | Tree) -> str:
         line += " (distances taken as Euclidean)"
     if isinstance(tree, Tree) and tree.replicates:
         line += f", {counted(len(tree.replicates), 'bootstrap replicate')}"
+    if tree.history.support == "transfer":
+        line += ", transfer supports"
     if not isnan(fit := cophenetic_correlation(tree, _FIT_SAMPLE)):
         line += f", fit r {'=' if len(tree) <= _FIT_SAMPLE else '≈'} {fit:.3f}"
         clocked = tree.method in ("upgma", "wpgma") and not tree.history.consensus

@@ -13,6 +13,7 @@ from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
 from phylocah.cli.options import OutputFile, group, one_of
 from phylocah.cli.options.drawing import drawing
+from phylocah.phylo.methods import Support
 
 _tree, _COUNT = group("Tree"), click.IntRange(0)
 
@@ -22,7 +23,7 @@ _tree, _COUNT = group("Tree"), click.IntRange(0)
     short_help="Build a tree; write its Newick and its picture.",
     epilog="""
     phylocah tree data/fasta/primates.fasta -o primates.nwk -o primates.svg
-    phylocah tree data/fasta/globins.fasta --method nj --bootstrap 100 --root midpoint -o tree.pdf
+    phylocah tree data/fasta/globins.fasta --method me --bootstrap 100 --root midpoint -o tree.pdf
     phylocah tree data/fasta/woodmouse.fasta --model k80 --heatmap -o tree.png -o report.html
     """,
 )
@@ -32,6 +33,13 @@ _tree, _COUNT = group("Tree"), click.IntRange(0)
 @_tree("--root", "Root halfway along the longest path.", type=one_of(Root))
 @_tree("--outgroup NAME[,NAME]", "Root on the branch to these tips.")
 @_tree("--bootstrap N", "Give each branch its percentage in N replicates.", type=_COUNT, default=0)
+@_tree(
+    "--support KIND",
+    "felsenstein (the default) counts the replicates that have the very branch. transfer also "
+    "credits those that miss it by a few tips, which suits large trees.",
+    type=one_of(Support),
+    default="felsenstein",
+)
 @_tree("--seed S", f"Seed of the bootstrap; {SEED} by default.", type=_COUNT, default=SEED)
 @_tree("--consensus", "Write the replicates' majority-rule consensus.", type=OutputFile(TREE))
 @_tree("--replicates", "Write them, a Newick a line.", type=OutputFile(TREES))
@@ -50,7 +58,7 @@ def tree(consensus: str | None, replicates: str | None, **given: Any) -> None:
     if given["outgroup"] and given["root"]:
         raise click.UsageError("give --root or --outgroup, not both")
     job = Job(given, consensus, replicates)
-    recipe = ("method", "bootstrap", "seed", "root", "outgroup", "max_missing")
+    recipe = ("method", "bootstrap", "support", "seed", "root", "outgroup", "max_missing")
     with job.about_input():
         result: Any = pc.build_tree(
             job.files(), **{name: given[name] for name in recipe}, **job.options

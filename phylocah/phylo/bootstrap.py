@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phylocah.cah.results.tree import Tree
-from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import counted, warn
-from phylocah.phylo.methods import method_named
-from phylocah.phylo.splits import random_keys, split_keys
+from phylocah.phylo.methods import Support, method_named
+from phylocah.phylo.splits import has_length, random_keys, split_keys
+from phylocah.phylo.transfer import transfer_supports
 from phylocah.runtime import memory, workers
-from phylocah.runtime.arrays import Bools, Ints
+from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit import kernels
 from phylocah.runtime.progress import stage
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
@@ -31,8 +31,8 @@ class _Job:
     count: int
 
 
-def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int) -> Tree:
-    """Return `tree` with `count` replicates, and the percentage of them that has each branch."""
+def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int, kind: Support) -> Tree:
+    """Return `tree` with `count` replicates, and the support that they give each branch."""
     needed = 64 * len(pairs) * count
     memory.require(needed, f"a bootstrap of {counted(count, 'replicate')}", "ask for fewer")
     job = _Job(pairs, pairs.samples.resampler(), tree.method, seed, count)
@@ -55,23 +55,27 @@ def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int) -> Tree
             f"{capped:,} of {counted(count, 'replicate')} had an undefined distance, which was "
             "capped there (at twice the largest defined one)"
         )
-    leaf_keys = random_keys(len(tree))
+    if kind == "transfer":
+        support, name = transfer_supports(tree, replicates), "transfer"
+    else:
+        support, name = _percentages(tree, replicates), "bootstrap"
+    history = replace(tree.history, support=name, seed=seed)
+    return replace(tree, support=support, replicates=tuple(replicates), history=history)
+
+
+def _percentages(tree: Tree, replicates: list[Tree]) -> Floats:
+    leaf_keys, count = random_keys(len(tree)), len(replicates)
     with kernels.repeated(count):
         seen = np.sort(np.concatenate([evidence(each, leaf_keys)[0] for each in replicates]))
     keys = split_keys(tree, leaf_keys, tree.rooted)
     support = 100 * (np.searchsorted(seen, keys, "right") - np.searchsorted(seen, keys)) / count
     support[: len(tree)] = support[-1] = np.nan
-    history = replace(tree.history, support="bootstrap", seed=seed)
-    return replace(tree, support=support, replicates=tuple(replicates), history=history)
+    return support
 
 
 def evidence(tree: Tree, leaf_keys: Ints) -> tuple[Ints, Ints]:
-    """Return the keys and the nodes of the inner branches that have a length.
-
-    A branch of length 0 only records how a tie was broken.
-    """
-    real: Bools = tree.length > TOLERANCE * tree.length.max()
-    nodes = len(tree) + np.flatnonzero(real[len(tree) : -1])
+    """Return the keys and the nodes of the inner branches that have a length."""
+    nodes = len(tree) + np.flatnonzero(has_length(tree)[len(tree) : -1])
     return split_keys(tree, leaf_keys, tree.rooted)[nodes], nodes
 
 

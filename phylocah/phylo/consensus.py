@@ -54,7 +54,7 @@ def consensus(bootstrapped: Tree | Dendrogram) -> Tree:
         np.concatenate([leaf_lengths, (np.bincount(which, lengths) / times)[majority], [0]]),
         np.concatenate([leaf_lengths * np.nan, 100 * times[majority] / len(replicates), [np.nan]]),
         rooted,
-        replace(source.history, consensus=True),
+        replace(source.history, consensus=True, support="bootstrap"),
         source.pairs,
         replicates,
     )

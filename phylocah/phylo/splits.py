@@ -7,6 +7,7 @@ share a key by chance once in 2^63.
 import numpy as np
 
 from phylocah.cah.results.tree import Tree
+from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Bools, Ints
 from phylocah.runtime.jit.kernels import Kernel
 
@@ -33,3 +34,8 @@ def members(tree: Tree, node: int) -> Bools:
 def _gather_keys(parent: Ints, keys: Ints) -> None:
     for node in range(len(parent) - 1):
         keys[parent[node]] ^= keys[node]
+
+
+def has_length(tree: Tree) -> Bools:
+    """Tell which branches are evidence: one of length 0 only records how a tie was broken."""
+    return np.asarray(tree.length > TOLERANCE * tree.length.max())

@@ -14,9 +14,10 @@ _DEEPEST_INDENT = 30
 
 
 def to_phyloxml(tree: Tree | Dendrogram) -> str:
-    """Return a phyloXML document, to be saved as UTF-8, with supports as bootstrap confidences."""
+    """Return a phyloXML document, to be saved as UTF-8, with supports as confidences."""
     tree = tree.tree
     lengths, supports = [*number_texts(tree.length[:-1]), ""], number_texts(tree.support)
+    kind = tree.history.support or "bootstrap"
     unit = f' branch_length_unit="{escape(tree.unit)}"' if tree.unit else ""
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -38,7 +39,7 @@ def to_phyloxml(tree: Tree | Dendrogram) -> str:
         name = f"<name>{_text(tree.clade_names[node])}</name>" if node in tree.clade_names else ""
         parts = [f"{part:.12g}" for part in supports_in(tree.labels.get(node, ""))]
         confidences = "".join(
-            f'<confidence type="bootstrap">{part}</confidence>'
+            f'<confidence type="{kind}">{part}</confidence>'
             for part in parts or [supports[node]]
             if part
         )

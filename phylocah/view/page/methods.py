@@ -13,6 +13,10 @@ from phylocah.version import __version__
 from phylocah.view.page.report import Report
 
 _BOOTSTRAP = "Felsenstein (1985). Evolution 39:783–791"
+_TRANSFER = (
+    "Lemoine, Domelevo Entfellner, Wilkinson, Correia, Dávila Felipe, De Oliveira and Gascuel "
+    "(2018). Nature 556:452–456"
+)
 
 
 class Methods:
@@ -58,8 +62,11 @@ class Methods:
             yield from _root(tree)
         if history.support and not history.consensus:
             replicates = counted(len(tree.replicates), "bootstrap replicate")
+            kind = "percentages of"
+            if history.support == "transfer":
+                kind = f"transfer bootstrap expectations{self._cite(_TRANSFER)}, in percent, from"
             cited = self._cite(_BOOTSTRAP)
-            yield f"Supports are percentages of {replicates}{cited}, with seed {history.seed}."
+            yield f"Supports are {kind} {replicates}{cited}, with seed {history.seed}."
         yield from self._set_aside()
 
     def _distances(self, pairs: SamplePairs) -> Iterator[str]:
