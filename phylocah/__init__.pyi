@@ -27,6 +27,7 @@ from .phylo.comparison import compare as compare
 from .phylo.consensus import consensus as consensus
 from .phylo.rooting import root_at_midpoint as root_at_midpoint
 from .phylo.rooting import root_on_outgroup as root_on_outgroup
+from .seq.profiles import Profiles as Profiles
 from .seq.sequences import Sequences as Sequences
 from .version import __version__ as __version__
 from .view.plots.course import plot_levels as plot_levels

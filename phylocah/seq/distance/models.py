@@ -142,6 +142,15 @@ MODELS = (
         "Jones, Taylor and Thornton 1992: likewise",
         citation="Jones, Taylor and Thornton (1992). Comput. Appl. Biosci. 8:275–282",
     ),
+    _plain(
+        "alleles",
+        "the number of loci called in both that differ",
+        "differences",
+        _count,
+        suits=("profiles",),
+        unit="allele differences",
+        per_site=False,
+    ),
 )
 
 
