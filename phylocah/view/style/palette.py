@@ -1,9 +1,13 @@
 """The colours of every picture and page."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from phylocah.cah.items.names import name_order
+from phylocah.runtime.arrays import Floats
 
 # Paul Tol's "muted" scheme, made for colour-blind readers, with its most unlike colours first.
 COLOURS = (
@@ -16,6 +20,15 @@ COLOURS = (
     "#44AA99",
     "#999933",
     "#AA4499",
+)
+_LIGHT = ("#EE8866", "#77AADD", "#EEDD88", "#44BB99", "#FFAABB", "#AAAA00", "#99DDFF", "#BBCC33")
+# Columns of categories take these in turn. The second is Tol's "light" scheme, and a brown.
+SCHEMES = (COLOURS, (*_LIGHT, "#8C510A"))
+# And columns of dates or numbers these, which darken as values rise: Matplotlib's plasma, then
+# Cynthia Brewer's Greens.
+RAMPS = (
+    ("#FDCA26", "#ED7953", "#BD3786", "#7201A8", "#0D0887"),
+    ("#C7E9C0", "#74C476", "#238B45", "#00441B"),
 )
 # No more colours can be told apart, so further values change shape.
 SHAPES = ("circle", "square", "triangle", "diamond")
@@ -51,6 +64,13 @@ def value_labels(values: Iterable[str]) -> dict[str, int]:
     ordered = [distinct[place] for place in name_order(distinct)]
     kept = set(sorted(ordered, key=lambda value: -counts[value])[:LOOKS])
     return {value: label for label, value in enumerate(filter(kept.__contains__, ordered), 1)}
+
+
+def blend(ramp: Sequence[str], shares: Floats) -> NDArray[np.uint8]:
+    """Return red, green and blue along a last axis, for shares of the way along `ramp`."""
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in ramp])
+    channels = [np.interp(shares, np.linspace(0, 1, len(ramp)), stop) for stop in stops.T]
+    return np.stack(channels, axis=-1).round().astype(np.uint8)
 
 
 def ink_on(colour: str) -> str:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from phylocah.cah.items.pairs import Pairs
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.view.style.palette import HEAT
+from phylocah.view.style.palette import HEAT, blend
 from phylocah.view.tree.layout import round_values
 
 _TIPS = 1200  # about this many are measured, spread over the rows
@@ -41,6 +41,4 @@ def key_top(distances: Floats) -> float:
 
 def heat_colours(shares: Floats) -> NDArray[np.uint8]:
     """Return red, green and blue along a last axis, for shares of the key."""
-    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in HEAT])
-    channels = [np.interp(shares, np.linspace(0, 1, len(HEAT)), stop) for stop in stops.T]
-    return np.stack(channels, axis=-1).round().astype(np.uint8)
+    return blend(HEAT, shares)

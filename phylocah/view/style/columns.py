@@ -1,0 +1,105 @@
+"""Tell what a column of metadata holds (dates, numbers or categories), and give it colours."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from phylocah.errors import PhylocahError
+from phylocah.io.tables.numbers import Spelling, is_missing, is_number
+from phylocah.view.style import palette
+from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.dates import dates_of
+
+Kind = Literal["dates", "numbers", "categories"]
+
+_LISTED = 7  # so few dates or numbers are listed one by one, as they may be codes: ward 1, ST 22
+_SHADES = 64
+
+
+class Symbol(NamedTuple):
+    colour: str
+    shape: str = "circle"
+
+
+NO_VALUE = Symbol("#FFFFFF")
+OTHER = Symbol(palette.GREY)
+
+
+@dataclass(frozen=True)
+class Scale:
+    kind: Kind
+    symbols: dict[str, Symbol]  # of every value, "" included, in the order of the key
+    legend: list[tuple[Symbol, str]]  # those that the key lists, with their counts
+    ramp: tuple[str, ...] = ()  # the colours of a continuous key, evenly spaced
+    ticks: list[tuple[float, str]] = field(default_factory=list)  # along it, from 0 to 1
+
+
+def ordered_values(values: Iterable[str]) -> tuple[Kind, dict[str, float]]:
+    """Return a column's kind and, from the lowest, the number or day that its values stand for.
+
+    A few cells such as "unknown" do not stop a column from holding dates or numbers.
+    """
+    counts = Counter(value for value in values if not is_missing(value))
+    kind: Kind = "numbers"
+    places = _numbers(counts)
+    if len(places) < len(counts) and (days := dates_of(counts)).keys() - places.keys():
+        kind, places = "dates", {text: day.toordinal() for text, day in days.items()}
+    read = sum(counts[text] for text in places)
+    with_digits = sum(count for text, count in counts.items() if any(map(str.isdigit, text)))
+    if read < 0.8 * with_digits or 2 * read <= counts.total():
+        return "categories", {}
+    return kind, dict(sorted(places.items(), key=lambda item: (item[1], item[0])))
+
+
+def scale_of(values: Iterable[str], say: Captions, earlier: Iterable[Scale] = ()) -> Scale:
+    """Return the colours of a column, given each tip's value, or "" for none.
+
+    They differ from those of the like column before it, among the `earlier` of the same picture.
+    """
+    counts = Counter(values)
+    kind, places = ordered_values(counts.elements())
+    turn = sum((scale.kind == "categories") == (kind == "categories") for scale in earlier)
+    ramp = palette.RAMPS[turn % len(palette.RAMPS)]
+    continuous = len(set(places.values())) > _LISTED
+    if kind == "categories":
+        colours = palette.SCHEMES[turn % len(palette.SCHEMES)]
+        symbols = {
+            value: Symbol(colours[(label - 1) % len(colours)], palette.cluster_shape(label))
+            for value, label in palette.value_labels(filter(None, counts.elements())).items()
+        }
+    else:
+        along = np.array(list(places.values())) if continuous else np.arange(len(places))
+        shares = np.round((along - along[0]) / (np.ptp(along) or 1) * _SHADES) / _SHADES
+        shades = (f"#{bytes(rgb).hex().upper()}" for rgb in palette.blend(ramp, shares))
+        symbols = dict(zip(places, map(Symbol, shades), strict=True))
+    titles = {} if continuous else {symbol: printable(text) for text, symbol in symbols.items()}
+    absent = {text for text in counts if not text or (places and is_missing(text))}
+    if others := sorted(counts.keys() - symbols.keys() - absent):
+        titles[OTHER] = printable(others[0]) if len(others) == 1 else say("{} more", len(others))
+    if absent:
+        titles[NO_VALUE] = say("no value")
+    symbols |= dict.fromkeys(others, OTHER) | dict.fromkeys(["", *sorted(absent)], NO_VALUE)
+    totals = Counter(symbols[text] for text in counts.elements())
+    legend = [(sign, f"{title} ({say.number(totals[sign])})") for sign, title in titles.items()]
+    if not continuous:
+        return Scale(kind, symbols, legend)
+    first, *_, last = places
+    half = (places[first] + places[last]) / 2
+    middle = date.fromordinal(int(half)).isoformat() if kind == "dates" else say.number(half)
+    return Scale(kind, symbols, legend, ramp, [(0, first), (1, last), (0.5, middle)])
+
+
+def _numbers(texts: Iterable[str]) -> dict[str, float]:
+    cells = sorted(filter(is_number, texts))
+    if any(cell[0] == "0" and cell[1:2].isdigit() for cell in cells):
+        return {}  # codes, such as 007
+    spelling, numbers = Spelling(cells, "\t"), {}
+    for cell in cells:
+        with suppress(PhylocahError):  # 1,234 may be either of two numbers
+            numbers[cell] = spelling.number(cell)
+    return numbers
