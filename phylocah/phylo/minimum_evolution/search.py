@@ -18,6 +18,7 @@ from phylocah.phylo.minimum_evolution.topology import topology_of
 from phylocah.phylo.nj.joining import neighbour_join
 from phylocah.phylo.nj.neighbours import TIE
 from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.memory import how_many_fit
 from phylocah.runtime.progress import stage
 
 _ROUNDS_ON_SQUARES = 4
@@ -28,8 +29,10 @@ def minimum_evolution(pairs: Pairs) -> Tree:
     """Return the unrooted tree, with balanced lengths. A negative one becomes 0."""
     # Neighbour joining uses up its matrix, so the search needs another. A small one is copied,
     # and a large one is measured again, which spares holding two.
-    source = DistanceMatrix.of(pairs) if len(pairs) <= _MOST_ITEMS_COPIED else pairs
-    source.order = pairs.order
+    source = pairs
+    if len(pairs) <= _MOST_ITEMS_COPIED and how_many_fit(4 * len(pairs) ** 2, 2) == 2:
+        source = DistanceMatrix.of(pairs)
+        source.order = pairs.order  # a replicate has its own
     history = replace(pairs.history, method="me")
     start = replace(neighbour_join(source), history=history, pairs=pairs)
     if len(pairs) <= 3:
