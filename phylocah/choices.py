@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Align = Literal["auto", "always", "never"]
+Align = Literal["auto", "always", "anyway", "never"]
 Naming = Literal["auto", "id", "header", "species"]
 Gaps = Literal["pairwise", "complete"]
 Undefined = Literal["error", "drop", "cap"]

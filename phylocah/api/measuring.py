@@ -17,10 +17,12 @@ from phylocah.cah.results.cuts import widened
 from phylocah.choices import Gaps, Undefined
 from phylocah.errors import PhylocahError, chosen, counted, one_among, quoted, warn
 from phylocah.io.kinds import KINDS
+from phylocah.seq.align.deciding import in_step
 from phylocah.seq.distance.models import MODELS, check_model
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.distance.undefined import with_defined_distances
 from phylocah.seq.samples import Samples
+from phylocah.seq.sequences import Sequences
 
 if TYPE_CHECKING:
     from phylocah.seq.distance.pair_list import PairList
@@ -69,7 +71,8 @@ def list_pairs(
     with working_on(data, options, screen) as items:
         own = set(items.names)
         if against is not None:
-            items = _both_sides(items, as_items(against, lambda it: needs_sites(it, "--against")))
+            collection = as_items(against, lambda it: needs_sites(it, "--against"))
+            items = _both_sides(items, collection, _measuring(options).get("undefined", "error"))
         listed = measure(items, options, job)
     warn_of_incomplete(listed.pairs, DEFAULT_MAX_MISSING, _TOO_CLOSE)
     return listed
@@ -152,9 +155,10 @@ def _measuring(options: Options) -> dict[str, Any]:
     return given
 
 
-def _both_sides(first: Items, second: Items) -> Samples:
+def _both_sides(first: Items, second: Items, undefined: Undefined) -> Samples:
     if not isinstance(first, Samples) or not isinstance(second, type(first)):
         raise PhylocahError(f"cannot compare {first.kind} against {second.kind}; give one kind")
     taken = set(first.names)
     names = [f"{name} (against)" if name in taken else name for name in second.names]
-    return first.joined(second, checked_names([*first.names, *names], len(first) + len(second)))
+    both = first.joined(second, checked_names([*first.names, *names], len(first) + len(second)))
+    return in_step(both, len(first), undefined) if isinstance(both, Sequences) else both

@@ -47,7 +47,7 @@ def dist(long: bool, max_distance: float | None, order: str | None, **given: Any
     listing = long or max_distance is not None or against
     if listing and (order == "tree" or given["safe_names"]):
         raise click.UsageError("--order and --safe-names are for a matrix, not a list of pairs")
-    if against and (given["align"] == "always" or given["save_alignment"]):
+    if against and (given["align"] in ("always", "anyway") or given["save_alignment"]):
         raise click.UsageError("--against aligns nothing: both files must be aligned already")
     job = Job(given)
     if listing:

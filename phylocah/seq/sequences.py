@@ -15,7 +15,7 @@ from phylocah.runtime.jit.kernels import Kernel
 from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.packed import Packed, unpack
 from phylocah.seq.samples import Samples
-from phylocah.seq.sites import has_variable_sites_only, letter_shares
+from phylocah.seq.sites import REBUILD, has_variable_sites_only, letter_shares
 
 
 class Sequences(Packed, Samples):
@@ -41,9 +41,10 @@ class Sequences(Packed, Samples):
 
     def joined(self, others: Self, names: Names) -> Self:
         if (self.sites, self.alphabet) != (others.sites, others.alphabet):
+            are_snps = has_variable_sites_only(self) or has_variable_sites_only(others)
             raise PhylocahError(
                 f"cannot compare {self.description} against {others.description}; "
-                "align both to the same reference"
+                + (REBUILD if are_snps else "align both to the same reference")
             )
         return self.from_codes(names, chain(self.codes(), others.codes()), self.alphabet)
 

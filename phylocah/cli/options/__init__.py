@@ -140,7 +140,11 @@ reading = together(
     _flag("--per-file", "Each file is one sample, in any number of contigs."),
     _flag("--concatenate", "Each file is one gene: align them apart, then join them by name."),
     _input("--alphabet", "Told from the letters by default.", type=one_of(ALPHABETS)),
-    _input("--align", "By default, sequences are aligned if they need it.", type=one_of(Align)),
+    _input(
+        "--align",
+        "By default, sequences are aligned if they need it. anyway: even if unrelated.",
+        type=one_of(Align),
+    ),
     _input(
         "--reference FILE",
         "Align each sequence to this one, and number sites as it does.",

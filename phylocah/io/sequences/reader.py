@@ -39,10 +39,11 @@ def read_sequences(
         source: a path, "-" for standard input, an open file, or a list of those; Biopython
             records or an alignment; or a {name: letters} dict. Formats are told by content.
         alphabet: "dna" or "protein"; told from the letters by default.
-        align: "auto" aligns sequences that differ in length or are shifted; "always"; "never".
+        align: "auto" aligns sequences that differ in length or are shifted; "always"; "anyway",
+            even if they look unrelated; "never".
         names: "id" (a header's first word), "header", "species", or "auto": the first word if it
             looks like an identifier, else the whole header.
-        save_alignment: where to write the alignment, as FASTA.
+        save_alignment: where to write the alignment, as FASTA with the original headers.
     """
     return sequences_in(source, lambda items: None, alphabet, align, names, save_alignment)
 
@@ -67,11 +68,19 @@ def sequences_in(
             source = stack.enter_context(opened(source))
         records = stack.enter_context(closing(_given_records(source, naming == "species")))
         keep = save_alignment is not None
+        files = sum(map(_is_file, source)) if isinstance(source, list | tuple) else 1
         sequences, rows = assemble(
-            records, letters, mode, partial(named, naming), screen, keep=keep, undefined=undefined
+            records,
+            letters,
+            mode,
+            partial(named, naming),
+            screen,
+            keep=keep,
+            undefined=undefined,
+            files=files,
         )
     if save_alignment is not None:
-        titled = zip(sequences.names, (text for _, text in rows), strict=True)
+        titled = zip(sequences.names.headers, (text for _, text in rows), strict=True)
         write_whole(save_alignment, fasta.fasta_chunks(titled))
     return sequences
 

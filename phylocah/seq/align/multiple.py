@@ -3,8 +3,9 @@
 import numpy as np
 from Bio.Seq import reverse_complement, reverse_complement_rna
 
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError
 from phylocah.runtime.memory import require
+from phylocah.seq.align.filling import Filled, filled
 from phylocah.seq.align.mafft import run_mafft
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record
@@ -21,8 +22,12 @@ _LONGEST_IN_ONE_TABLE = 12_000
 _BYTES_A_CELL = 8
 
 
-def aligned(records: list[Record], alphabet: Alphabet) -> list[Record]:
-    """Return the records with their own letters, which must be valid, and new gaps."""
+class TooBigToAlign(PhylocahError):
+    """A job past the limits of the aligner."""
+
+
+def aligned(records: list[Record], alphabet: Alphabet) -> tuple[list[Record], list[str]]:
+    """Return the records, whose letters must be valid, with new gaps; and those turned round."""
     texts = [text.replace("-", "") for _, text in records]
     rows, turned = _rows(texts, alphabet, turn=alphabet is DNA)
     if any(turned):
@@ -33,12 +38,8 @@ def aligned(records: list[Record], alphabet: Alphabet) -> list[Record]:
         # Once more, as if the file had come this way.
         rows, _ = _rows(texts, alphabet, turn=False)
     names = [name for name, _ in records]
-    if reverse := sorted(name for name, one in zip(names, turned, strict=True) if one):
-        warn(
-            f"turned round {counted(len(reverse), 'sequence')} on the reverse strand: "
-            + quoted(reverse)
-        )
-    return list(zip(names, map(_with_gaps, texts, rows), strict=True))
+    reverse = sorted(name for name, one in zip(names, turned, strict=True) if one)
+    return list(zip(names, map(_with_gaps, texts, rows), strict=True)), reverse
 
 
 def _rows(texts: list[str], alphabet: Alphabet, *, turn: bool) -> tuple[list[bytes], list[bool]]:
@@ -48,7 +49,10 @@ def _rows(texts: list[str], alphabet: Alphabet, *, turn: bool) -> tuple[list[byt
     distinct = sorted(set(keys) - {b""}, key=lambda key: (key.count(unknown) - len(key), key))
     rows, turned = distinct, [False] * len(distinct)
     if len(distinct) > 1:
-        rows, turned = run_mafft(distinct, alphabet, turn=turn, frugal=_plan(distinct, alphabet))
+        frugal = _plan(distinct, alphabet)
+        whole = filled(distinct, alphabet)
+        rows, turned = run_mafft([one.text for one in whole], alphabet, turn=turn, frugal=frugal)
+        rows = list(map(Filled.own_row, whole, rows, turned))
     row_of = dict(zip(distinct, rows, strict=True))
     is_turned = {key for key, one in zip(distinct, turned, strict=True) if one}
     blank = b"-" * max(map(len, rows), default=1)
@@ -59,13 +63,13 @@ def _plan(texts: list[bytes], alphabet: Alphabet) -> bool:
     """Refuse a job that is too big, and tell whether MAFFT must save memory."""
     longest = max(map(len, texts))
     if len(texts) > MAX_SEQUENCES or longest > MAX_LENGTH:
-        raise PhylocahError(
+        raise TooBigToAlign(
             f"{len(texts):,} distinct sequences of up to {longest:,} letters are too much to align "
             f"here (at most {MAX_SEQUENCES:,}, of {MAX_LENGTH:,} letters); {_ELSEWHERE}"
         )
     distant = _distant_lengths(texts, alphabet) if longest > _LONGEST_IN_ONE_TABLE else []
     if sum(distant) * longest > MAX_CELLS:
-        raise PhylocahError(
+        raise TooBigToAlign(
             f"these sequences are too long (up to {longest:,} letters) and too different "
             f"to align here; {_ELSEWHERE}"
         )

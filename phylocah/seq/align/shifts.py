@@ -1,109 +1,224 @@
 """Notice that sequences of one length are not aligned: one matches another better elsewhere.
 
-The packed words show which sequences differ most from an anchor. For those few, shared k-mers
-propose shifts, and a likelihood ratio decides. Saturated and SNP-only alignments differ much in
-place but match nowhere else, so they pass.
+For a few suspects, shared k-mers propose shifts, and a likelihood ratio decides. Saturated and
+SNP-only alignments differ much in place but match nowhere else, so they pass.
 """
 
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
 from phylocah.runtime.arrays import Bools, Bytes, Floats, Ints
+from phylocah.seq.align.suspects import most_unlike, row_codes, sample, scrambled, typical_row
 from phylocah.seq.alphabets import DNA, MISSING
 from phylocah.seq.kmers import kmers, other_strand
 from phylocah.seq.sequences import Sequences
 
 _MOST_SUSPECTS = 9
-_MOST_SITES = 500_000  # in all the pairs, but three are always examined
-_SHIFTS_TRIED = 3
+_MOST_SITES = 500_000  # in all the pairs that prove innocent, but three are always examined
+_SHIFTS_TRIED = 3  # in vain, on each strand
+_MOST_PIECES = 40  # of one sequence, each with a shift of its own
 _SHORT = 200  # sites; up to here, small shifts of the whole sequence are all tried
 _SMALL_SHIFTS = [*range(-10, 0), *range(1, 11)]
+_END_TRIES = 2e6  # an end has enough letters to match by chance once in so many: 10 bases
+_CLOSE = 0.2  # differences a site
 _FALSE_ALARMS = 1e-3  # the chance of one, in a file of unrelated sequences
-# What a word of 64 sites adds to suspicion, by its differences. Shifted DNA has about 48.
-_SUSPICION = np.maximum(np.arange(65) - 5, 0) ** 4
+# Any real alignment has stretches that could be aligned better. A row of one is out of step when
+# this many of its differences, and this share of them, are false.
+_FEWEST_FALSE = 30
+_FALSE_SHARE = 0.4
+_LIKE_CHANCE = 0.85  # of the distance between random sequences
 
 
 def shifted_pair(sequences: Sequences) -> tuple[str, str] | None:
-    """Return two sequences that are shifted against each other or on opposite strands, if any."""
-    by_name = sequences.names.__getitem__
-    present = sequences.present
-    anchor = min(np.flatnonzero(present == present.max()).tolist(), key=by_name)
-    suspects = _suspects(sequences, anchor)
-    if 2 * len(suspects) > len(sequences):  # the anchor may be an outlier: take a typical one
-        anchor = suspects[len(sequences) // 2]
-        suspects = _suspects(sequences, anchor)
+    """Return two raw sequences that are shifted in any stretch, or on opposite strands, if any."""
+    anchor = typical_row(sequences)
     most_pairs = max(3, _MOST_SITES // sequences.sites)
-    rows = [anchor, *suspects[: min(_MOST_SUSPECTS, most_pairs)]]
-    codes = np.concatenate(list(sequences.take(np.array(rows)).codes()))
+    rows = [anchor, *most_unlike(sequences, anchor, min(_MOST_SUSPECTS, most_pairs))]
+    codes = [row_codes(sequences, row) for row in rows]
     # Suspects meet each other too, in case the anchor is like none of them.
     pairs = list(combinations(range(len(rows)), 2))[:most_pairs]
     states = len(sequences.alphabet.plain)
     for first, second in pairs:
-        if _matches_elsewhere(codes[first], codes[second], states, _FALSE_ALARMS / len(pairs)):
-            return by_name(rows[first]), by_name(rows[second])
+        one, other, risk = codes[first], codes[second], _FALSE_ALARMS / len(pairs)
+        if _has_shifted_end(one, other, states) or _false_differences(one, other, states, risk):
+            return sequences.names[rows[first]], sequences.names[rows[second]]
     return None
 
 
-def _suspects(sequences: Sequences, anchor: int) -> list[int]:
-    """Return the rows with words that differ much from the anchor's, the worst first."""
-    own = next(sequences.take(np.array([anchor])).planes())[0]
+def misplaced_rows(sequences: Sequences, queries: int = 0) -> Iterator[int]:
+    """Yield the rows of an alignment that owe much of their distance to being out of step.
 
-    def weighed(bits: Ints, words: Ints) -> Ints:
-        differs = bits[:, 1] ^ own[:, 1].take(words)
-        for plane in range(2, own.shape[1]):
-            differs |= bits[:, plane] ^ own[:, plane].take(words)
-        differs &= bits[:, 0] & own[:, 0].take(words)
-        return _SUSPICION.take(np.bitwise_count(differs.view(np.uint64)))
+    The first `queries` rows take the blame for any shift between them and the others.
+    """
+    anchor = typical_row(sequences, queries)
+    typical, states = row_codes(sequences, anchor), len(sequences.alphabet.plain)
+    fewest = np.clip(sequences.present // 3, 1, _FEWEST_FALSE)
+    patience = min(_MOST_SUSPECTS, max(3, _MOST_SITES // sequences.sites))
+    risk, innocent = _FALSE_ALARMS / patience, 0
+    relatives = _Relatives(sequences, typical)
+    for row in scrambled(sequences, anchor, fewest, _FALSE_SHARE):
+        codes = row_codes(sequences, row)
+        enough = max(fewest[row], _FALSE_SHARE * _differs(codes, typical).sum())
+        is_misplaced = _false_differences(typical, codes, states, risk) >= enough
+        if not is_misplaced and (relative := relatives.nearest(codes)) is not None:
+            # Against a close relative any flaw looks large, so only the whole row counts.
+            enough = max(fewest[row], _FALSE_SHARE * _both(codes, relative).sum())
+            is_misplaced = _false_differences(relative, codes, states, risk) >= enough
+        innocent = 0 if is_misplaced else innocent + 1
+        if is_misplaced:
+            yield row
+        elif innocent == patience:
+            return
 
-    usual = weighed(sequences.reference, np.arange(len(own)))
-    running = np.zeros(len(sequences.words) + 1, dtype=np.int64)
-    for start in range(0, len(sequences.words), step := 1 << 14):
-        words = sequences.words[start : start + step]
-        more = weighed(sequences.bits[start : start + step], words) - usual.take(words)
-        running[start + 1 : start + 1 + step] = running[start] + np.cumsum(more)
-    suspicion = (usual.sum() + np.diff(running[sequences.starts])).tolist()
-    rows = (row for row, amount in enumerate(suspicion) if amount)
-    return sorted(rows, key=lambda row: (-suspicion[row], sequences.names[row]))
+
+class _Relatives:
+    """Other rows to try, in a family so diverse that the typical one is too far to show a shift."""
+
+    def __init__(self, sequences: Sequences, typical: Bytes) -> None:
+        self.sequences, self.typical = sequences, typical
+        self.states = len(sequences.alphabet.plain)
+        self.k = 10 if sequences.alphabet is DNA else 4
+
+    @cached_property
+    def rows(self) -> list[tuple[Bytes, Ints, float]]:
+        """A sample's codes, k-mers and distances to the typical row."""
+        rows = sample(self.sequences, max(1, _MOST_SITES // self.sequences.sites))
+        return [
+            (codes, kmers(codes[codes != MISSING], self.states, self.k), self._distance(codes))
+            for batch in self.sequences.take(np.array(rows)).codes()
+            for codes in batch
+        ]
+
+    def _distance(self, codes: Bytes) -> float:
+        return _differs(codes, self.typical).sum() / max(1, _both(codes, self.typical).sum())
+
+    def nearest(self, codes: Bytes) -> Bytes | None:
+        """Return the row with the most k-mers of `codes`, if these look like chance throughout."""
+        distance = self._distance(codes)
+        if distance < _LIKE_CHANCE * (1 - 1 / self.states):
+            return None
+        letters = codes[codes != MISSING]
+        known = np.zeros(self.states**self.k + 1, dtype=bool)
+        known[kmers(letters, self.states, self.k)] = True
+        if self.sequences.alphabet is DNA:
+            known[kmers(other_strand(letters), self.states, self.k)] = True
+        # Of two rows that are out of step, the one at fault is the further from the typical one.
+        nearer = [(row, numbers) for row, numbers, own in self.rows if own < distance]
+        return max(nearer, key=lambda one: known[one[1]].sum())[0] if nearer else None
 
 
-def _matches_elsewhere(first: Bytes, second: Bytes, states: int, risk: float) -> bool:
-    sites = len(first)
-    k = int(np.ceil(np.log(2 * sites) / np.log(states)))
-    places = np.full(states**k + 1, -1, dtype=np.int32)
-    own = kmers(first, states, k)
-    places[own] = np.arange(len(own))
-    places[-1] = -1
+def _both(first: Bytes, second: Bytes) -> Bools:
+    return (first != MISSING) & (second != MISSING)
+
+
+def _differs(first: Bytes, second: Bytes) -> Bools:
+    return (first != second) & _both(first, second)
+
+
+def _false_differences(first: Bytes, second: Bytes, states: int, risk: float) -> int:
+    """Return how many differences between two rows go when stretches of one are moved or turned.
+
+    Only the moves count that chance would suggest less often than `risk`.
+    """
     shares = [np.bincount(row, minlength=2 * states)[1::2] for row in (first, second)]
     chance = np.clip(shares[0] @ shares[1] / shares[0].sum() / shares[1].sum(), 1 / states, 0.99)
-    in_place = (first == second) & (first != MISSING)
-    if sites <= _SHORT:
-        # With no stretch to choose, less evidence will do.
-        standing = max(0, _scores(first, second, chance).sum())
-        for shift in _SMALL_SHIFTS:
-            here, there = _overlap(sites, shift)
-            odds = _scores(first[here], second[there], chance).sum() - standing
-            if odds > np.log(4 * shift**2 / risk):
-                return True
-    strands = [second, other_strand(second)] if states == len(DNA.plain) else [second]
-    for strand in strands:
-        theirs = kmers(strand, states, k)
-        found = places[theirs]
-        voters = np.flatnonzero((found >= 0) & (theirs != own if strand is second else True))
-        shifts, votes = np.unique(found[voters] - voters, return_counts=True)
-        for shift in shifts[np.lexsort((abs(shifts), -votes))[:_SHIFTS_TRIED]].tolist():
-            here, there = _overlap(sites, shift)
-            # Far shifts are many, and repeats make some look good: they need more evidence.
-            tries = sites * 8 * (1 + abs(shift)) ** 2
-            if _evidence(first[here], strand[there], in_place[here], chance) > np.log(tries / risk):
-                return True
+    differs = _differs(first, second)
+    if len(first) <= _SHORT and _is_shifted_whole(first, second, chance, risk):
+        return int(differs.sum())
+    explained = np.zeros(len(second), dtype=bool)
+    for columns in _better_elsewhere(first, second, states, chance, risk):
+        explained[columns] = True
+    return int((explained & differs).sum())
+
+
+def _is_shifted_whole(first: Bytes, second: Bytes, chance: float, risk: float) -> bool:
+    """With no stretch to choose, less evidence will do."""
+    standing = max(0, _scores(first, second, chance).sum())
+    for shift in _SMALL_SHIFTS:
+        here, there = _overlap(len(first), len(second), shift)
+        odds = _scores(first[here], second[there], chance).sum() - standing
+        if odds > np.log(4 * shift**2 / risk):
+            return True
     return False
 
 
-def _overlap(sites: int, shift: int) -> tuple[slice, slice]:
-    common = max(0, sites - abs(shift))
-    late, early = slice(sites - common, sites), slice(common)
-    return (late, early) if shift > 0 else (early, late)
+def _has_shifted_end(first: Bytes, second: Bytes, states: int) -> bool:
+    """Tell close sequences cut to one length, of which one has an indel just before an end.
+
+    So few letters prove nothing in a search of all places, but here the place is given.
+    """
+    shared = np.flatnonzero(_both(first, second))
+    size = int(np.log(_END_TRIES) / np.log(states))
+    if len(shared) < 10 * size or _differs(first, second).sum() > _CLOSE * len(shared):
+        return False
+    for inwards in (shared, shared[::-1]):
+        one, other = (row[inwards[: size + max(_SMALL_SHIFTS)]] for row in (first, second))
+        if 2 * np.count_nonzero(one[:size] != other[:size]) >= size and (
+            one[:size].tobytes() in other.tobytes() or other[:size].tobytes() in one.tobytes()
+        ):
+            return True
+    return False
+
+
+def _better_elsewhere(
+    first: Bytes, second: Bytes, states: int, chance: float, risk: float
+) -> Iterator[Ints]:
+    """Yield, a stretch at a time, columns of `second` whose letters match `first` elsewhere.
+
+    The rows are compared without their gaps, which are wrong too if a row is out of step.
+    """
+    in_place = first == second
+    own_columns, columns = np.flatnonzero(first), np.flatnonzero(second)
+    own, letters = first[own_columns], second[columns]
+    k = int(np.ceil(np.log(2 * len(own)) / np.log(states)))
+    places = np.full(states**k, -1, dtype=np.int32)
+    numbers = kmers(own, states, k)
+    places[numbers] = np.arange(len(numbers))
+    strands = [(letters, columns)]
+    if states == len(DNA.plain):
+        strands.append((other_strand(letters), columns[::-1]))
+    for strand, columns in strands:
+        found = places[kmers(strand, states, k)]
+        voters = np.flatnonzero(found >= 0)
+        if strand is letters:
+            matched = np.concatenate([[0], np.cumsum(in_place[columns])])
+            voters = voters[matched[voters + k] - matched[voters] < k]
+        shifts, votes = np.unique(found[voters] - voters, return_counts=True)
+        in_vain = 0
+        for shift in shifts[np.lexsort((abs(shifts), -votes))[:_MOST_PIECES]].tolist():
+            here, there = _overlap(len(own), len(strand), shift)
+            # A site that matches as the rows stand counts against, or any repeat would be a shift.
+            scores = _scores(own[here], strand[there], chance, in_place[columns[there]])
+            odds, stretch = best_stretch(scores)
+            moved = columns[there][stretch]
+            # Far shifts are many, and repeats make some look good: they need more evidence.
+            distance = abs(shift)
+            if strand is letters and len(moved):
+                distance = abs(own_columns[here][stretch] - moved).min()
+            if odds > np.log(len(own) * 8 * (1.0 + distance) ** 2 / risk):
+                yield moved[scores[stretch] > 0]
+            else:
+                in_vain += 1
+                if in_vain == _SHIFTS_TRIED:
+                    break
+
+
+def best_stretch(scores: Floats) -> tuple[float, slice]:
+    """Return the largest sum of consecutive scores, and where they are."""
+    running = np.concatenate([[0], np.cumsum(scores)])
+    end = int((running - np.minimum.accumulate(running)).argmax())
+    start = int(running[: end + 1].argmin())
+    return running[end] - running[start], slice(start, end)
+
+
+def _overlap(first: int, second: int, shift: int) -> tuple[slice, slice]:
+    """Return the parts that meet when a row of length `second` starts `shift` sites later."""
+    here, there = max(0, shift), max(0, -shift)
+    common = max(0, min(first - here, second - there))
+    return slice(here, here + common), slice(there, there + common)
 
 
 def _scores(first: Bytes, second: Bytes, chance: float, in_place: Bools | bool = False) -> Floats:
@@ -111,14 +226,5 @@ def _scores(first: Bytes, second: Bytes, chance: float, in_place: Bools | bool =
     related = chance + (1 - chance) * 2 / 3
     gain, loss = np.log(related / chance), np.log((1 - related) / (1 - chance))
     scores = np.where(first == second, np.where(in_place, loss / 4, gain), loss)
-    scores[(first == MISSING) | (second == MISSING)] = 0
+    scores[~_both(first, second)] = 0
     return scores
-
-
-def _evidence(first: Bytes, second: Bytes, in_place: Bools, chance: float) -> float:
-    """Return the best stretch's log odds.
-
-    A site that matches as the sequences stand counts against, or any repeat would be a shift.
-    """
-    running = np.cumsum(_scores(first, second, chance, in_place))
-    return (running - np.minimum.accumulate(running.clip(max=0))).max()

@@ -1,0 +1,255 @@
+"""Sort freshly aligned sequences into groups that are no more alike than chance.
+
+An aligner aligns anything, and lifts the identity of unrelated sequences to just under saturation.
+So identity proves nothing: two sequences are linked by a long stretch of their alignment whose
+score, after paying for its gaps, chance would not reach anywhere in them. Groups are chains of
+links. The fast alignment of distant sequences is rough, so groups get a second hearing, against
+shuffled copies.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phylocah.runtime.arrays import Bytes, Floats
+from phylocah.seq.align.shifts import best_stretch
+from phylocah.seq.align.suspects import most_unlike, row_codes, typical_row
+from phylocah.seq.alphabets import DNA, MISSING, PROTEIN, Alphabet
+from phylocah.seq.sequences import Sequences
+
+SHORTEST_TO_JUDGE = {DNA: 150, PROTEIN: 80}  # letters; real relatives may show nothing in fewer
+
+_SHORTEST_STRETCH = {DNA: 80, PROTEIN: 20}  # more than a mere motif
+_PRIMER = 50  # bases at each end that do not count, since anything may share a primer or a tail
+_LOG_ODDS = 8  # beyond what the number of places to start from explains
+_GAP = 3.5  # in log odds, plus the log of its length
+_PAIRS_A_GROUP = 20_000  # once so many were tried, a group stops looking for members
+_MOST_GROUPS = 6
+
+_STRANGERS_TRIED = 3
+_DISTANT = 0.6  # differences a site
+_BEYOND_CHANCE = 60  # half bits; unrelated proteins reach about 45
+_BETTER_WITH_GAPS = 4 / 3
+
+_RIVALS = 3  # the largest groups, which get a second hearing with each new one
+_SHUFFLES = 100
+_FIRST_SHUFFLES = 20  # enough for a clear case
+_PAIRS_SHUFFLED = 8
+_CELLS_SHUFFLED = 3_000_000  # longer sequences have had room enough to show a link
+_DEVIATIONS = 4
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Rows by group, the largest first. The sorting gives up, with `more` left, in a medley."""
+
+    rows: list[list[int]]
+    more: int
+
+
+@dataclass(frozen=True, eq=False)
+class _Member:
+    """A distinct sequence: its plain letters as states, and their columns."""
+
+    rows: list[int]
+    states: Bytes
+    columns: NDArray[np.int32]
+
+
+def unrelated_groups(texts: list[str], alphabet: Alphabet) -> Groups:
+    """Group the rows of an alignment. Those too short to judge are in no group."""
+    left = _members(texts, alphabet)
+    total = _size(left)
+    groups: list[list[_Member]] = []
+    while left and (len(groups) < _MOST_GROUPS or 2 * _size(groups[0]) > total):
+        group, left = _grown(left, alphabet)
+        akin = [old for old in groups[:_RIVALS] if _are_akin(old, group, alphabet)]
+        groups = [old for old in groups if old not in akin]
+        groups.append([member for part in (*akin, group) for member in part])
+        groups.sort(key=_size, reverse=True)
+    rows = [[row for member in group for row in member.rows] for group in groups]
+    return Groups(rows, _size(left))
+
+
+def distant_pair(sequences: Sequences) -> tuple[str, str] | None:
+    """Return two proteins of one length that align far better with gaps, if any.
+
+    This finds the shifts between relatives that are too distant to share k-mers.
+    """
+    if sequences.alphabet is not PROTEIN or sequences.sites**2 > _CELLS_SHUFFLED:
+        return None
+    for names, first, second in _least_alike(sequences):
+        if np.count_nonzero(first != second) > _DISTANT * len(first):
+            standing, _ = best_stretch(2 * np.log2(_letter_odds(PROTEIN)[first, second]))
+            with_gaps = _aligner(PROTEIN).score(_text(first, PROTEIN), _text(second, PROTEIN))
+            if with_gaps > max(_BEYOND_CHANCE, standing * _BETTER_WITH_GAPS):
+                return names
+    return None
+
+
+def has_stranger(sequences: Sequences) -> bool:
+    """Tell whether some row's letters are independent of a typical row's in the same columns.
+
+    SNPs may differ at as many sites, but seldom in the proportions that chance gives.
+    """
+    states = len(sequences.alphabet.plain)
+    for _, first, second in _least_alike(sequences):
+        sites = len(first)
+        if sites < SHORTEST_TO_JUDGE[sequences.alphabet]:
+            continue
+        seen = np.zeros((states, states))
+        np.add.at(seen, (first, second), 1)
+        expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / sites
+        # Identical letters, and for DNA transitions, which are the pairs AG and CT.
+        kinds = [np.eye(states, dtype=bool)]
+        if sequences.alphabet is DNA:
+            kinds.append(kinds[0][[1, 0, 3, 2]])
+        if all(
+            abs((seen - expected)[kind].sum()) < _DEVIATIONS * np.sqrt(expected[kind].sum())
+            for kind in kinds
+        ):
+            return True
+    return False
+
+
+def _least_alike(sequences: Sequences) -> Iterator[tuple[tuple[str, str], Bytes, Bytes]]:
+    """Yield a typical row with each of those least like it: their names and their shared sites."""
+    anchor = typical_row(sequences)
+    typical = row_codes(sequences, anchor)
+    for row in most_unlike(sequences, anchor, _STRANGERS_TRIED):
+        codes = row_codes(sequences, row)
+        both = (typical != MISSING) & (codes != MISSING)
+        names = sequences.names[anchor], sequences.names[row]
+        yield names, _states(typical[both]), _states(codes[both])
+
+
+def _states(codes: Bytes) -> Bytes:
+    return codes >> np.uint8(1)
+
+
+def _text(states: Bytes, alphabet: Alphabet) -> str:
+    return np.frombuffer(alphabet.plain.encode(), np.uint8)[states].tobytes().decode()
+
+
+def _size(members: list[_Member]) -> int:
+    return sum(len(member.rows) for member in members)
+
+
+def _members(texts: list[str], alphabet: Alphabet) -> list[_Member]:
+    """Return them in an order of their own, those of the usual length first."""
+    distinct: dict[bytes, list[int]] = {}
+    for row, text in enumerate(texts):
+        distinct.setdefault(text.encode().translate(alphabet.codes), []).append(row)
+    members = []
+    for key in sorted(distinct):
+        codes = np.frombuffer(key, np.uint8)
+        columns = np.flatnonzero(codes).astype(np.int32)
+        if len(columns) >= SHORTEST_TO_JUDGE[alphabet]:
+            end = min(_PRIMER, len(columns) // 6) if alphabet is DNA else 0
+            columns = columns[end : len(columns) - end]
+            members.append(_Member(distinct[key], _states(codes[columns]), columns))
+    lengths = sorted(len(member.states) for member in members)
+    return sorted(members, key=lambda member: abs(len(member.states) - lengths[len(lengths) // 2]))
+
+
+def _grown(members: list[_Member], alphabet: Alphabet) -> tuple[list[_Member], list[_Member]]:
+    """Return the first member with all that links lead to, and the rest."""
+    group, left = members[:1], members[1:]
+    tried = 0
+    for leader in group:
+        if not left or tried > _PAIRS_A_GROUP:
+            break
+        tried += len(left)
+        odds = np.fromiter(_log_odds(leader, left, alphabet), float)
+        # The least like this leader lead next, since they reach what it cannot.
+        group += [left[k] for k in np.argsort(odds, kind="stable") if odds[k] > _LOG_ODDS]
+        left = [left[k] for k in np.flatnonzero(odds <= _LOG_ODDS)]
+    return group, left
+
+
+def _log_odds(leader: _Member, others: list[_Member], alphabet: Alphabet) -> Iterator[float]:
+    """Yield the evidence that each of `others` is related to the leader as they are aligned."""
+    odds = _letter_odds(alphabet)
+    # Against the leader's own composition, or any two sequences rich in A and T would be related.
+    shares = np.bincount(leader.states, minlength=len(odds)) / len(leader.states)
+    table = np.log(odds / (odds @ shares)[:, None])
+    places = np.full(leader.columns[-1] + 2, -1)
+    places[leader.columns] = np.arange(len(leader.columns))
+    for other in others:
+        facing = places.take(other.columns, mode="clip")
+        theirs = np.flatnonzero(facing >= 0)
+        own = facing[theirs]
+        scores = table[other.states[theirs], leader.states[own]]
+        skipped = np.diff(own + theirs) - 2
+        gaps = np.flatnonzero(skipped)
+        scores[gaps + 1] -= _GAP + np.log(skipped[gaps])
+        score, stretch = best_stretch(scores)
+        if stretch.stop - stretch.start >= _SHORTEST_STRETCH[alphabet]:
+            yield score - np.log(len(leader.states) * len(other.states))
+        else:
+            yield -np.inf
+
+
+@cache
+def _letter_odds(alphabet: Alphabet) -> Floats:
+    """Return how much likelier each pair of letters is between relatives, up to a factor."""
+    if alphabet is DNA:  # two thirds identical, and transitions before transversions
+        return np.array([[8.0, 2, 1, 1], [2, 8, 1, 1], [1, 1, 8, 2], [1, 1, 2, 8]])
+    half_bits = _aligner(PROTEIN).substitution_matrix
+    return 2 ** (np.array([[half_bits[a, b] for b in PROTEIN.plain] for a in PROTEIN.plain]) / 2)
+
+
+@cache
+def _aligner(alphabet: Alphabet) -> Any:
+    """Return an aligner of two whole sequences, whose ends may hang over at no cost."""
+    from Bio.Align import PairwiseAligner, substitution_matrices
+
+    return PairwiseAligner(
+        substitution_matrix=substitution_matrices.load(
+            "NUC.4.4" if alphabet is DNA else "BLOSUM62"
+        ),
+        open_gap_score=-16 if alphabet is DNA else -11,
+        extend_gap_score=-2 if alphabet is DNA else -1,
+        end_gap_score=0,
+    )
+
+
+def _are_akin(old: list[_Member], new: list[_Member], alphabet: Alphabet) -> bool:
+    # The older group may have stopped looking before each of its members had led.
+    if any(odds > _LOG_ODDS for odds in _log_odds(new[0], old, alphabet)):
+        return True
+    return _beat_shuffles(old, new, alphabet)
+
+
+def _beat_shuffles(first: list[_Member], second: list[_Member], alphabet: Alphabet) -> bool:
+    """Tell whether some pairs, aligned two by two, score far more than with one side shuffled."""
+    cells = len(first[0].states) * len(second[0].states)
+    count = min(_PAIRS_SHUFFLED, _CELLS_SHUFFLED // cells, max(len(first), len(second)))
+    if count == 0:
+        return False
+    pairs = [
+        (first[k * len(first) // count], second[k * len(second) // count]) for k in range(count)
+    ]
+    # A sequence in several pairs is shuffled once for all, since its scores go together.
+    shuffled = dict.fromkeys(member for pair in pairs for member in pair)
+    draw = np.random.default_rng(0)
+    totals = []
+    for turn in range(1 + _SHUFFLES):
+        texts = {
+            member: _text(draw.permutation(member.states) if turn else member.states, alphabet)
+            for member in shuffled
+        }
+        totals.append(sum(_aligner(alphabet).score(texts[a], texts[b]) for a, b in pairs))
+        if turn > 2 and max(totals[1:]) > totals[0]:
+            return False
+        if turn == _FIRST_SHUFFLES and _stands_out(totals, 2 * _DEVIATIONS):
+            return True
+    return _stands_out(totals, _DEVIATIONS)
+
+
+def _stands_out(totals: list[float], deviations: float) -> bool:
+    return bool(totals[0] > np.mean(totals[1:]) + deviations * np.std(totals[1:]))

@@ -1,0 +1,300 @@
+"""Sequences that give no true distances as they come: unrelated, out of step, or incomplete."""
+
+import random
+import tarfile
+from itertools import combinations
+
+import pytest
+from Bio import SeqIO
+from Bio.Seq import reverse_complement
+
+import phylocah as pc
+from phylocah.errors import PhylocahError, PhylocahWarning
+from phylocah.seq.align import deciding, multiple
+from phylocah.seq.align.relatedness import unrelated_groups
+from phylocah.seq.align.shifts import misplaced_rows
+from phylocah.seq.alphabets import DNA
+
+pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences", "ignore:.*sites missing")
+
+AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
+
+
+def family(prefix, count=4, sites=400, change=0.05, letters="ACGT"):
+    draw = random.Random(prefix)
+    root = draw.choices(letters, k=sites)
+    return {
+        f"{prefix}{k}": "".join(draw.choice(letters) if draw.random() < change else x for x in root)
+        for k in range(count)
+    }
+
+
+def alignment(prefix, **options):
+    """A family in which every other member has the same deletion."""
+    rows = family(prefix, **options).items()
+    return {n: t[:90] + "-" * 6 + t[96:] if k % 2 else t for k, (n, t) in enumerate(rows)}
+
+
+def snps(prefix, count, sites):
+    draw = random.Random(prefix)
+    columns = []
+    for _ in range(sites):
+        usual, rare = draw.sample("ACGT", 2)
+        columns.append(draw.sample([rare] + [usual] * (count - 1), count))
+    return {f"{prefix}{k}": "".join(row) for k, row in enumerate(zip(*columns, strict=True))}
+
+
+def true_differences(rows):
+    missing = set("-X" if "L" in "".join(rows.values()) else "-N")
+    return {
+        (a, b): sum(x != y and not {x, y} & missing for x, y in zip(rows[a], rows[b], strict=True))
+        for a, b in combinations(sorted(rows), 2)
+    }
+
+
+def differences(data, **options):
+    listed = pc.list_pairs(data, model="snp", **options)
+    return {tuple(sorted(row[:2])): row[2] for row in listed}
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(name, rows):
+        (tmp_path / name).write_text("".join(f">{n}\n{text}\n" for n, text in rows.items()))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def no_aligner(monkeypatch):
+    monkeypatch.setattr(multiple, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
+
+
+@pytest.mark.parametrize("letters", ["ACGT", "AAAATTTTCG", AMINO_ACIDS])
+@pytest.mark.parametrize(("sites", "way_on"), [(370, "anyway"), (400, "never")])
+def test_two_genes_are_named_with_their_sizes(letters, sites, way_on):
+    rows = family("a", 4, letters=letters) | family("b", 3, sites, letters=letters)
+    said = rf"2 groups.* 4 sequences \('a0', 'a1'.* 3 sequences \('b0'.*--align {way_on}$"
+    for order in (rows, dict(reversed(rows.items()))):
+        with pytest.raises(PhylocahError, match=said):
+            pc.distances(order, undefined="drop")
+    assert len(pc.read_sequences(rows, align=way_on)) == 7
+
+
+def test_shared_primers_do_not_relate_two_genes():
+    rows = family("a") | family("b", sites=380)
+    tailed = {n: f"TGTAAAACGACGGCCAGT{text}GTCATAGCTGTTTCCTG" for n, text in rows.items()}
+    with pytest.raises(PhylocahError, match="2 groups"):
+        pc.read_sequences(tailed, align="always")
+
+
+def test_several_files_hear_of_the_options_for_them(written):
+    first, second = family("a"), family("b", sites=300)
+    with pytest.raises(PhylocahError, match=r"--concatenate.*--per-file"):
+        pc.read(written("a", first), written("b", second))
+    with pytest.raises(PhylocahError) as caught:
+        pc.read(written("both", first | second))
+    assert "--per-file" not in str(caught.value)
+
+
+@pytest.mark.parametrize("sites", [390, 400])
+@pytest.mark.parametrize("letters", ["ACGT", AMINO_ACIDS])
+def test_a_lone_stranger_is_named_or_left_out(letters, sites):
+    rows = family("a", change=0.02, letters=letters)
+    mixed = rows | family("odd", 1, sites, letters=letters)
+    with pytest.raises(
+        PhylocahError, match=r"'odd0' is no more like the other 4.*--undefined drop"
+    ):
+        pc.distances(mixed)
+    with pytest.warns(PhylocahWarning, match="dropped 1 sequence unrelated to the others: 'odd0'"):
+        assert differences(mixed, undefined="drop") == true_differences(rows)
+        assert list(pc.build_tree(mixed, undefined="drop").history.left_out) == ["odd0"]
+
+
+@pytest.mark.filterwarnings("ignore:turned round")
+def test_exercises_are_too_short_to_judge():
+    assert len(pc.read_sequences(family("a", sites=40) | family("b", sites=35))) == 8
+
+
+def test_a_chain_of_overlaps_is_one_group():
+    text = family("a", 1, 2000)["a0"]
+    tiles = [("-" * k + text[k : k + 400]).ljust(2000, "-") for k in range(0, 1601, 200)]
+    assert len(unrelated_groups(tiles, DNA).rows) == 1
+    assert sorted(map(len, unrelated_groups(tiles[:3] + tiles[4:], DNA).rows)) == [3, 5]
+
+
+def test_a_medley_is_not_sorted_to_the_end():
+    groups = unrelated_groups(list(family("a", 300, change=1).values()), DNA)
+    assert groups.more > 250
+    assert len(groups.rows) + groups.more == 300
+
+
+def test_clades_of_snps_are_not_unrelated(no_aligner):
+    transition = str.maketrans("AGCT", "GATC")
+    rows = family("a", change=0.02)
+    far = {f"far {n}": text[:300].translate(transition) + text[300:] for n, text in rows.items()}
+    assert differences(rows | far) == true_differences(rows | far)
+
+
+def test_distant_real_families_are_related(shared, tmp_path):
+    assert len(pc.read_sequences(shared / "protein/globins7.fasta")) == 7
+    with tarfile.open(shared / "accuracy/swisstree.tar.gz") as archive:
+        for member in archive:
+            if member.name.endswith(tuple(f"ST0{k:02}/sequences.fa" for k in (7, 8, 9, 10))):
+                (tmp_path / "family").write_bytes(archive.extractfile(member).read())
+                assert len(pc.read_sequences(tmp_path / "family")) > 30
+    assert (tmp_path / "family").exists()
+
+
+def test_a_stray_dash_makes_no_alignment():
+    rows = family("a", 5, change=0.02)
+    rows["a4"] = rows["a4"][:200] + "-" + rows["a4"][201:]
+    raw = {n: text[:-3] if n == "a2" else text[3:] for n, text in rows.items()}
+    true = {n: text[:-3] + "---" if n == "a2" else "---" + text[3:] for n, text in rows.items()}
+    assert differences(raw) == true_differences(true)
+
+
+def test_padded_records_of_several_lengths_are_aligned():
+    rows = family("a", 5, change=0.02)
+    rows |= {"a1": "-" * 20 + rows["a1"][20:], "a2": rows["a2"][:-9] + "-" * 9}
+    assert differences(rows | {"a2": rows["a2"][:-9]}) == true_differences(rows)
+
+
+@pytest.mark.parametrize("from_end", [14, 20])
+def test_an_indel_just_before_an_end(from_end):
+    text = family("a", 1, 601)["a0"]
+    rows = {"a": text[:600], "b": text[:600], "c": text[: 600 - from_end] + text[601 - from_end :]}
+    assert set(differences(rows).values()) == {0}
+    assert set(differences({n: text[::-1] for n, text in rows.items()}).values()) == {0}
+
+
+def test_distant_proteins_cut_to_one_length(shared):
+    globins = {
+        one.id: str(one.seq) for one in SeqIO.parse(shared / "protein/globins7.fasta", "fasta")
+    }
+    rows = {name: globins[name][:141] for name in ("HBA_HUMAN", "MYG_PHYCA")}
+    assert pc.read_sequences(rows).sites > 141
+
+
+DAMAGE = {
+    "shifted": lambda text: text[2:] + "--",
+    "from the middle": lambda text: text[:150] + text[151:] + "-",
+    "without its gaps": lambda text: text.replace("-", "").ljust(len(text), "-"),
+    "reversed": reverse_complement,
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+def test_a_row_of_a_true_alignment_is_named_or_left_out(no_aligner, damage):
+    rows = alignment("a", count=8)
+    damaged = rows | {"a3": damage(rows.pop("a3"))}
+    with pytest.raises(PhylocahError, match=r"^'a3' is out of step.*--undefined drop"):
+        pc.distances(damaged)
+    with pytest.warns(PhylocahWarning, match="dropped 1 sequence out of step.*'a3'"):
+        assert differences(damaged, undefined="drop") == true_differences(rows)
+
+
+@pytest.mark.filterwarnings("ignore:turned round")
+@pytest.mark.parametrize("damage", ["without its gaps", "reversed"])
+def test_aligning_anew_mends_it(damage):
+    rows = alignment("a", change=0.01)
+    damaged = pc.read_sequences(rows | {"a3": DAMAGE[damage](rows["a3"])}, align="always")
+    assert differences(damaged) == true_differences(rows)
+
+
+@pytest.mark.parametrize("letters", ["ACGT", AMINO_ACIDS])
+def test_a_few_among_thousands_of_distant_ones(letters):
+    rows = alignment("a", count=2000, sites=300, change=0.2, letters=letters)
+    rows["a0"] = "-" + rows["a0"][:-1]
+    rows["a1234"] = rows["a1234"][5:105].ljust(300, "-")
+    for order in (rows, dict(reversed(rows.items()))):
+        with pytest.raises(PhylocahError, match=r"^'a0', 'a1234' are out of step"):
+            pc.read_sequences(order)
+
+
+def test_raw_sequences_too_many_to_align_can_do_without_the_odd_one(monkeypatch):
+    monkeypatch.setattr(deciding, "MAX_LETTERS_TO_ALIGN", 1000)
+    rows = family("a", 9)
+    damaged = rows | {"a8": reverse_complement(rows.pop("a8"))}
+    with pytest.raises(PhylocahError, match=r"'a8' is out of step.*drop.*another program"):
+        pc.distances(damaged)
+    with pytest.warns(PhylocahWarning, match="dropped"):
+        assert differences(damaged, undefined="drop") == true_differences(rows)
+
+
+def test_two_alignments_of_one_width_are_not_thinned_out(written):
+    rows = list(alignment("a", count=8).items())
+    files = written("a", dict(rows[:4])), written("b", {n: t[4:] + "----" for n, t in rows[4:]})
+    with pytest.raises(PhylocahError, match=r"out of step.*; use --align always"):
+        pc.distances(list(files), undefined="drop")
+
+
+@pytest.mark.parametrize("damage", ["shifted", "reversed"])
+def test_queries_are_held_against_the_collection(damage):
+    rows = family("a", 7)
+    collection = {name: rows[name] for name in ("a0", "a1")}
+    queries = {name: DAMAGE[damage](rows[name]) for name in ("a2", "a3", "a4", "a5")}
+    with pytest.raises(PhylocahError, match=r"^'a2', 'a3', 'a4', 'a5' are out of.*; align both"):
+        pc.list_pairs(queries, against=collection, undefined="drop")
+    mixed = pc.read_sequences(queries | {"a6": rows["a6"]}, align="never")
+    with pytest.warns(PhylocahWarning, match="dropped 4"):
+        found = differences(mixed, against=collection, undefined="drop")
+    assert found == {(name, "a6"): true_differences(rows)[name, "a6"] for name in collection}
+
+
+def test_real_alignments_are_in_step(shared):
+    for path in [*(shared / "aligned").iterdir(), *(shared / "large").glob("greengenes*")]:
+        assert not list(misplaced_rows(pc.read_sequences(path, align="never"))), path.name
+
+
+@pytest.mark.parametrize("letters", ["ACGT", AMINO_ACIDS])
+@pytest.mark.parametrize("prefix", "abc")
+def test_runs_of_unknown_letters_do_not_mislead_the_aligner(prefix, letters):
+    rows = family(prefix, 3, 1200, 0.002, letters)
+    unknown = "N" if letters == "ACGT" else "X"
+    for k, (name, start) in enumerate(zip(rows, (250, 450, 800), strict=True)):
+        rows[name] = "-" * k + rows[name][k:start] + unknown * 320 + rows[name][start + 320 :]
+    raw = {name: text.strip("-") for name, text in rows.items()}
+    assert differences(raw) == true_differences(rows)
+
+
+def test_a_run_of_the_wrong_length_keeps_its_letters(tmp_path):
+    text = family("a", 1, 1200)["a0"]
+    rows = {"a": text, "b": text[:300] + "n" * 100 + text[700:], "c": text[800:]}
+    sequences = pc.read_sequences(rows, save_alignment=tmp_path / "saved")
+    assert set(differences(sequences).values()) == {0}
+    saved = [part.split("\n", 1) for part in (tmp_path / "saved").read_text().split(">")[1:]]
+    assert {name: row.replace("\n", "").replace("-", "") for name, row in saved} == rows
+
+
+@pytest.mark.parametrize("prefix", "abcd")
+def test_fragments_that_do_not_overlap_share_no_site(prefix):
+    rows = family(prefix, 4, 1500, 0.02)
+    first, second, five, three = rows.values()
+    sequences = pc.read_sequences({"x": first, "y": second, "5": five[:650], "3": three[800:]})
+    with pytest.raises(PhylocahError, match="no site in common"):
+        pc.distances(sequences)
+
+
+@pytest.mark.parametrize("align", ["auto", "always", "never"])
+@pytest.mark.parametrize("count", [2, 6])
+def test_snps_of_separate_runs_must_be_rebuilt(no_aligner, align, count):
+    with pytest.raises(PhylocahError, match=r"rebuild the alignment.* all the samples") as caught:
+        pc.read_sequences(snps("a", 6, 200) | snps("b", count, 230), align=align)
+    assert "--align" not in str(caught.value)
+
+
+def test_snps_against_those_of_another_run():
+    with pytest.raises(PhylocahError, match="rebuild the alignment"):
+        pc.list_pairs(snps("a", 6, 200), against=snps("b", 6, 230))
+
+
+@pytest.mark.filterwarnings("ignore:dropped")
+@pytest.mark.parametrize("sites", [390, 400])
+def test_the_saved_alignment_has_the_headers_of_those_kept(written, tmp_path, sites):
+    rows = family("odd", 1, sites) | family("a")
+    path = written("in", {f"{name} Aus bus": text for name, text in rows.items()})
+    pc.read(path, undefined="drop", save_alignment=tmp_path / "saved")
+    saved = {one.description: str(one.seq) for one in SeqIO.parse(tmp_path / "saved", "fasta")}
+    assert saved == {f"{name} Aus bus": text for name, text in family("a").items()}
