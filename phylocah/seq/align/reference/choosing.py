@@ -1,0 +1,68 @@
+"""Choose a reference among the genomes: a typical, complete one, whatever their order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phylocah.runtime.arrays import Bytes, Ints
+from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
+from phylocah.seq.align.reference.placing import Reference
+from phylocah.seq.align.reference.store import Store, new_store
+from phylocah.seq.alphabets import DNA
+from phylocah.seq.kmers import kmers
+
+_MOST_SAMPLED = 25
+_LONGEST_ADDED = 3  # in case nearly all are fragments
+_LETTERS_SAMPLED = 3_000_000
+_K = 16
+# What a letter must bring to pay for itself, as a share of the others that hold its k-mer. Runs of
+# N, contaminants and second copies bring nothing.
+_COST_OF_A_LETTER = 0.05
+
+
+def sample_of(genomes: Store, names: Sequence[str]) -> list[int]:
+    """Return some rows, spread evenly over the order of names, and the longest."""
+    by_name = sorted(range(len(names)), key=names.__getitem__)
+    count = min(_MOST_SAMPLED, max(3, _LETTERS_SAMPLED * len(genomes) // max(1, genomes.letters)))
+    spread = by_name[:: -(-len(by_name) // count)]
+    longest = sorted(by_name, key=genomes.length, reverse=True)[:_LONGEST_ADDED]
+    return sorted({*spread, *longest}, key=names.__getitem__)
+
+
+def typical(genomes: Store, sample: list[int]) -> int:
+    """Return the row that holds most of what the others of the sample hold."""
+    own = [_distinct_kmers(codes_of(genomes[row])) for row in sample]
+    numbers, holders = np.unique(np.concatenate(own), return_counts=True)
+    scores = [
+        (holders[np.searchsorted(numbers, held)] - 1).sum() / max(1, len(sample) - 1)
+        - _COST_OF_A_LETTER * genomes.length(row)
+        if len(held)
+        else -np.inf
+        for row, held in zip(sample, own, strict=True)
+    ]
+    return sample[int(np.argmax(scores))]
+
+
+def completed(genomes: Store, sample: list[int], row: int) -> Reference:
+    """Return that genome with what it lacks and half of the sample has, and their usual letters.
+
+    Its own runs of N, deletions and ragged ends would otherwise be every other genome's insertions.
+    """
+    with new_store() as few:
+        for member in sample:
+            few.append(genomes[member].decode())
+        placed = Placed(few, Reference(codes_of(genomes[row]), genomes.letters))
+        alignment = Alignment(placed, fixed=False)
+        close = [member for member, placement in enumerate(placed.placements) if placement.is_close]
+        votes = np.zeros((2 * len(DNA.plain), alignment.width), dtype=np.uint8)
+        for member in close:
+            votes[codes_of(alignment.text(member).encode()), np.arange(alignment.width)] += 1
+    votes[0] = 0  # a missing letter wins only where there is no other
+    kept = 2 * votes.sum(axis=0) >= max(1, len(close))
+    kept[alignment.reference_columns] = True
+    return Reference(votes.argmax(axis=0)[kept].astype(np.uint8), genomes.letters)
+
+
+def _distinct_kmers(codes: Bytes) -> Ints:
+    numbers = np.sort(kmers(codes, len(DNA.plain), _K))
+    return numbers[(np.diff(numbers, prepend=-1) > 0) & (numbers < len(DNA.plain) ** _K)]

@@ -1,0 +1,92 @@
+"""Place one genome on a reference, whatever its strand and wherever its circle was opened."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phylocah.runtime.arrays import Bytes, Ints
+from phylocah.seq.align.reference.anchors import chained, index_of
+from phylocah.seq.align.reference.bands import filled
+from phylocah.seq.align.reference.scores import MATCH
+from phylocah.seq.kmers import other_strand
+
+# A genome is too far from the reference past either of these.
+MOST_DIFFERENT = 0.1  # of the letters compared
+LEAST_PLACED = 0.75  # of its plain letters, or of the reference's if those are fewer
+
+_LETTERS_TO_ROTATE = 12  # fewer could match at the other end by chance
+_STEPS_A_LETTER = 5
+
+
+class Placement(NamedTuple):
+    turned: bool  # to the other strand,
+    opened_at: int  # and then rotated to start at this letter
+    segments: Ints  # (start in the genome as it then stands, start in the reference, length)
+    is_close: bool
+
+    def oriented(self, codes: Bytes) -> Bytes:
+        return rotated(other_strand(codes) if self.turned else codes, self.opened_at)
+
+
+class Reference:
+    """The codes of a DNA sequence, indexed for a job of so many `letters`."""
+
+    def __init__(self, codes: Bytes, letters: int) -> None:
+        self.codes = codes.copy()
+        self._plain = np.count_nonzero(codes)
+        self._index = index_of(codes)
+        self._chained = chained.sized(_STEPS_A_LETTER * letters)
+        self._filled = filled.sized(_STEPS_A_LETTER * letters)
+
+    def place(self, genome: Bytes) -> Placement:
+        plain = np.count_nonzero(genome)
+        if plain == 0:  # a failed sample is missing everywhere, and so differs from nothing
+            length = min(len(genome), len(self.codes))
+            return Placement(False, 0, np.array([[0, 0, length]]), True)
+        chain, score = self._chain(genome)
+        turned = False
+        if 2 * score < MATCH * plain:
+            reverse = other_strand(genome)
+            other_chain, other_score = self._chain(reverse)
+            if turned := bool(other_score > score):
+                genome, chain, score = reverse, other_chain, other_score
+        opened_at = 0
+        if origin := self._origin(len(genome), chain):
+            other_chain, other_score = self._chain(rotated(genome, origin))
+            if other_score >= score + MATCH * _LETTERS_TO_ROTATE:
+                genome, chain, opened_at = rotated(genome, origin), other_chain, origin
+        segments, is_close = self._around(genome, chain, plain)
+        return Placement(turned, opened_at, segments, is_close)
+
+    def place_as_it_stands(self, codes: Bytes) -> Placement:
+        chain, _ = self._chain(codes)
+        return Placement(False, 0, *self._around(codes, chain, np.count_nonzero(codes)))
+
+    def _chain(self, genome: Bytes) -> tuple[Ints, int]:
+        return self._chained(_writable(genome), self.codes, *self._index)
+
+    def _around(self, genome: Bytes, chain: Ints, plain: int) -> tuple[Ints, bool]:
+        if len(chain) == 0:
+            return np.empty((0, 3), dtype=np.int64), False
+        segments, compared, differences = self._filled(_writable(genome), self.codes, chain)
+        is_covered = compared >= LEAST_PLACED * min(plain, self._plain)
+        return segments, bool(is_covered and differences <= MOST_DIFFERENT * compared)
+
+    def _origin(self, length: int, chain: Ints) -> int:
+        """Return the letter at which the genome runs off an end of the reference, or 0."""
+        if len(chain) == 0:
+            return 0
+        before = int(chain[0, 0] - chain[0, 1])
+        after = length - int(chain[-1, 0] - chain[-1, 1]) - len(self.codes)
+        if max(before, after) < _LETTERS_TO_ROTATE:
+            return 0
+        return before if before > after else length - after
+
+
+def rotated(letters: Bytes, start: int) -> Bytes:
+    return np.roll(letters, -start) if start else letters
+
+
+def _writable(codes: Bytes) -> Bytes:
+    """Numba would compile each kernel once more for arrays that are read-only."""
+    return codes if codes.flags.writeable else codes.copy()

@@ -1,0 +1,59 @@
+"""Hold raw sequences to be read several times: in memory while they are few, then on disk."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from phylocah.errors import PhylocahError
+from phylocah.seq.sequences import BATCH_SITES
+
+_BYTES_IN_MEMORY = 300_000_000
+
+
+class Store:
+    """Sequences without their gaps, by number. Only one thread may use it."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._starts = [0]
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, row: int) -> bytes:
+        self._file.seek(self._starts[row])
+        return self._file.read(self.length(row))
+
+    @property
+    def letters(self) -> int:
+        return self._starts[-1]
+
+    def length(self, row: int) -> int:
+        return self._starts[row + 1] - self._starts[row]
+
+    def append(self, text: str) -> None:
+        letters = text.encode().replace(b"-", b"")
+        try:
+            self._file.seek(self.letters)
+            self._file.write(letters)
+            self._file.flush()
+        except OSError as error:
+            raise PhylocahError(
+                f"cannot keep the raw sequences in {tempfile.gettempdir()} while they are aligned "
+                f"({error.strerror or error}); set TMPDIR to a disk with a byte for each letter"
+            ) from error
+        self._starts.append(self.letters + len(letters))
+
+    def batches(self, width: int) -> Iterator[dict[int, bytes]]:
+        """Yield all the sequences by their numbers, as many at a time as suits rows so wide."""
+        step = 1 + BATCH_SITES // width
+        for first in range(0, len(self), step):
+            yield {row: self[row] for row in range(first, min(first + step, len(self)))}
+
+
+@contextmanager
+def new_store() -> Iterator[Store]:
+    """Its file has no name, so the system frees it however the process ends."""
+    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
+        yield Store(file)
