@@ -13,8 +13,9 @@ OPEN_BESIDE_MISSING = 3
 # Passing over any number of letters of both genomes: a long gap, or stretches that are unrelated,
 # whose letters must not be compared.
 JUMP = 44
-# For reaching the end of either genome, so that a substitution in the last letters counts.
-END_BONUS = 10
+# For reaching the end of either genome, so that one substitution in the last letters counts.
+# Several are more often a primer or an adapter, and are left unplaced.
+END_BONUS = 5
 
 
 @helper
