@@ -30,26 +30,31 @@ _NEVER = -(1 << 40)
 _PAIRED, _DELETING, _INSERTING, _JUMPING = 0, 1, 2, 3
 _STATE = 3
 _DELETION_GOES_ON, _INSERTION_GOES_ON, _JUMP_FROM_ABOVE, _JUMP_FROM_LEFT = 4, 8, 16, 32
-# A stretch is aligned from one anchor to the next, or outwards from one for as long as that pays.
-_BRIDGE, _FORWARDS, _BACKWARDS = 0, 1, 2
+# A stretch is in step as it stands, or aligned from one anchor to the next, or outwards from one
+# for as long as that pays.
+_IN_STEP, _BRIDGE, _FORWARDS, _BACKWARDS = 0, 1, 2, 3
 
 
 @Kernel
 def filled(genome: Bytes, reference: Bytes, chain: Ints) -> tuple[Ints, int, int]:
     """Return the segments around a chain of anchors, the letters compared and those that differ."""
-    places = np.full(len(genome), -1, dtype=np.int64)  # of each letter, in the reference
-    stretches = _hard_stretches(genome, reference, _trusted(chain), places)
+    stretches = _stretches(genome, reference, _trusted(chain))
+    segments = np.empty((len(genome), 3), dtype=np.int64)
+    count = 0
     for row in range(len(stretches)):
         start, stop = stretches[row, 0], stretches[row, 1]
         low, high, kind = stretches[row, 2], stretches[row, 3], stretches[row, 4]
+        if kind == _IN_STEP:
+            count = _extended(segments, count, start, low, stop - start)
+            continue
         step = -1 if kind == _BACKWARDS else 1
-        found = _banded(genome[start:stop][::step], reference[low:high][::step], kind == _BRIDGE)
-        own = places[start:stop][::step]
+        places = _banded(genome[start:stop][::step], reference[low:high][::step], kind == _BRIDGE)
         origin = high - 1 if kind == _BACKWARDS else low
-        for site in range(len(own)):
-            own[site] = origin + step * found[site] if found[site] >= 0 else -1
+        for site, place in enumerate(places[::step]):
+            if place >= 0:
+                count = _extended(segments, count, start + site, origin + step * place, 1)
 
-    segments = _segments(places)
+    segments = segments[:count].copy()
     _move_gaps_left(genome, reference, segments)
     compared = differences = 0
     for row in range(len(segments)):
@@ -81,58 +86,58 @@ def _trusted(chain: Ints) -> Ints:
 
 
 @helper
-def _hard_stretches(genome: Bytes, reference: Bytes, chain: Ints, places: Ints) -> Ints:
-    """Place the anchors and what is plainly in step with them, and return the rest.
-
-    A stretch is its start and stop in the genome, the same in the reference, and its kind.
-    """
-    stretches = np.empty((2 * len(chain) + 2, 5), dtype=np.int64)
-    count = 0
-    for after in range(len(chain) + 1):
-        is_first, is_last = after == 0, after == len(chain)
-        start, low, stop, high = 0, 0, len(genome), len(reference)
-        if not is_first:
-            back = min(_LETTERS_TAKEN_BACK, chain[after - 1, 2] // 2)
-            start = chain[after - 1, 0] + chain[after - 1, 2] - back
-            low = chain[after - 1, 1] + chain[after - 1, 2] - back
+def _stretches(genome: Bytes, reference: Bytes, chain: Ints) -> Ints:
+    """Cut the two at the anchors, into rows: start and stop in each, and a kind of stretch."""
+    rows = np.empty((3 * len(chain) + 2, 5), dtype=np.int64)
+    count = start = low = 0
+    for anchor in range(len(chain) + 1):
+        is_first, is_last = anchor == 0, anchor == len(chain)
+        stop, high, middle = len(genome), len(reference), 0
         if not is_last:
-            back = min(_LETTERS_TAKEN_BACK, chain[after, 2] // 2)
-            stop, high = chain[after, 0] + back, chain[after, 1] + back
-            _put_in_step(places[stop : chain[after, 0] + chain[after, 2]], high)
-
+            back = min(_LETTERS_TAKEN_BACK, chain[anchor, 2] // 2)
+            stop, high = chain[anchor, 0] + back, chain[anchor, 1] + back
+            middle = chain[anchor, 2] - 2 * back
+        is_end = is_first or is_last
         shorter, longer = min(stop - start, high - low), max(stop - start, high - low)
-        if is_first or is_last or shorter == longer:
-            here, there = (stop - shorter, high - shorter) if is_first else (start, low)
-            _, differ = _tally(genome[here : here + shorter], reference[there : there + shorter])
-            if differ <= (1 if is_first or is_last else _DIFFERENCES_IN_STEP):
-                _put_in_step(places[here : here + shorter], there)
-                continue
-        places[start:stop] = -1
+        here, there = (stop - shorter, high - shorter) if is_first else (start, low)
+        _, differ = _tally(genome[here : here + shorter], reference[there : there + shorter])
         cells = (stop - start) * min(high - low, longer - shorter + 2 * _MARGIN)
-        if not (is_first or is_last) and cells <= _MOST_CELLS:
-            count = _added(stretches, count, start, stop, low, high, _BRIDGE)
-            continue
-        # Too wide a stretch is aligned from each side, like the genome's ends, as far as its middle.
-        reach = min(_LONGEST_EXTENSION, shorter + _MARGIN if is_first or is_last else shorter // 2)
-        letters, sites = min(reach, stop - start), min(reach, high - low)
-        if not is_first:
-            count = _added(stretches, count, start, start + letters, low, low + sites, _FORWARDS)
-        if not is_last:
-            count = _added(stretches, count, stop - letters, stop, high - sites, high, _BACKWARDS)
-    return stretches[:count]
+        if (is_end or shorter == longer) and differ <= (1 if is_end else _DIFFERENCES_IN_STEP):
+            count = _added(rows, count, here, there, shorter, shorter, _IN_STEP)
+        elif not is_end and cells <= _MOST_CELLS:
+            count = _added(rows, count, start, low, stop - start, high - low, _BRIDGE)
+        else:  # too wide a stretch is aligned from each side as far as its middle, like an end
+            reach = min(_LONGEST_EXTENSION, shorter + _MARGIN if is_end else shorter // 2)
+            letters, sites = min(reach, stop - start), min(reach, high - low)
+            if not is_first:
+                count = _added(rows, count, start, low, letters, sites, _FORWARDS)
+            if not is_last:
+                count = _added(
+                    rows, count, stop - letters, high - sites, letters, sites, _BACKWARDS
+                )
+        count = _added(rows, count, stop, high, middle, middle, _IN_STEP)
+        start, low = stop + middle, high + middle
+    return rows[:count]
 
 
 @helper
-def _added(rows: Ints, count: int, start: int, stop: int, low: int, high: int, kind: int) -> int:
-    rows[count, 0], rows[count, 1] = start, stop
-    rows[count, 2], rows[count, 3], rows[count, 4] = low, high, kind
+def _added(
+    rows: Ints, count: int, start: int, low: int, letters: int, sites: int, kind: int
+) -> int:
+    rows[count, 0], rows[count, 1] = start, start + letters
+    rows[count, 2], rows[count, 3], rows[count, 4] = low, low + sites, kind
+    return count + 1 if letters and sites else count
+
+
+@helper
+def _extended(segments: Ints, count: int, here: int, there: int, length: int) -> int:
+    """Add letters to the last segment if they follow it in both, or else as a new one."""
+    last = count - 1
+    if count and here - segments[last, 0] == there - segments[last, 1] == segments[last, 2]:
+        segments[last, 2] += length
+        return count
+    segments[count, 0], segments[count, 1], segments[count, 2] = here, there, length
     return count + 1
-
-
-@helper
-def _put_in_step(places: Ints, first: int) -> None:
-    for site in range(len(places)):
-        places[site] = first + site
 
 
 @helper
@@ -218,21 +223,6 @@ def _traced(trace: Bytes, lowest: int, rows: int, i: int, j: int) -> Ints:
         else:
             state = _PAIRED
     return places
-
-
-@helper
-def _segments(places: Ints) -> Ints:
-    segments = np.empty((len(places), 3), dtype=np.int64)
-    count = site = 0
-    while site < len(places):
-        rest, length = places[site:], 1
-        if rest[0] >= 0:
-            while length < len(rest) and rest[length] == rest[0] + length:
-                length += 1
-            segments[count, 0], segments[count, 1], segments[count, 2] = site, rest[0], length
-            count += 1
-        site += length
-    return segments[:count].copy()
 
 
 @helper

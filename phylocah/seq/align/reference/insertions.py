@@ -29,7 +29,7 @@ def stacked(insertions: Iterable[bytes], *, flush_right: bool) -> Stacked:
     for codes in sorted(insertions, key=lambda codes: (-len(codes), codes)):
         if not any(kind.take(codes, flush_right) for kind in kinds[:_KINDS_TRIED]):
             kinds.append(_Kind(codes))
-    width, columns = 0, {}
+    width, columns = 0, dict[bytes, Ints]()
     for kind in kinds:
         column_of = width + np.argsort(kind.labels)
         columns |= {codes: column_of[labels] for codes, labels in kind.members.items()}

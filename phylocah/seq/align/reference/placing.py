@@ -33,13 +33,13 @@ class Reference:
 
     def __init__(self, codes: Bytes, letters: int) -> None:
         self.codes = codes.copy()
-        self._plain = np.count_nonzero(codes)
+        self._plain = int(np.count_nonzero(codes))
         self._index = index_of(codes)
         self._chained = chained.sized(_STEPS_A_LETTER * letters)
         self._filled = filled.sized(_STEPS_A_LETTER * letters)
 
     def place(self, genome: Bytes) -> Placement:
-        plain = np.count_nonzero(genome)
+        plain = int(np.count_nonzero(genome))
         if plain == 0:  # a failed sample is missing everywhere, and so differs from nothing
             length = min(len(genome), len(self.codes))
             return Placement(False, 0, np.array([[0, 0, length]]), True)
@@ -60,7 +60,7 @@ class Reference:
 
     def place_as_it_stands(self, codes: Bytes) -> Placement:
         chain, _ = self._chain(codes)
-        return Placement(False, 0, *self._around(codes, chain, np.count_nonzero(codes)))
+        return Placement(False, 0, *self._around(codes, chain, int(np.count_nonzero(codes))))
 
     def _chain(self, genome: Bytes) -> tuple[Ints, int]:
         return self._chained(_writable(genome), self.codes, *self._index)

@@ -8,7 +8,7 @@ from typing import IO
 from phylocah.errors import PhylocahError
 from phylocah.seq.sequences import BATCH_SITES
 
-_BYTES_IN_MEMORY = 300_000_000
+_BYTES_IN_MEMORY = 100_000_000
 
 
 class Store:
