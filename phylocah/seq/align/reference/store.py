@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from phylocah.errors import PhylocahError
-from phylocah.seq.sequences import BATCH_SITES
+from phylocah.seq.packed import BATCH_SITES
 
 _BYTES_IN_MEMORY = 100_000_000
 
