@@ -77,7 +77,7 @@ def test_a_substitution_in_a_tail_of_a_makes_no_indel():
 @pytest.mark.parametrize("most_cells", [bands._MOST_CELLS, 0])
 def test_unrelated_stretches_are_not_compared(most_cells, monkeypatch):
     monkeypatch.setattr(bands, "_MOST_CELLS", most_cells)
-    monkeypatch.setattr(bands.filled, "_compiled", None)
+    monkeypatch.setattr(bands.filled, "sized", lambda steps: bands.filled.source)
     before, after = dna(400, 1), dna(400, 2)
     placement = placed(before + "AC" * 40 + after, before + "GT" * 50 + after)
     assert placement.segments.tolist() == [[0, 0, 400], [480, 500, 400]]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from phylocah.runtime.arrays import Bytes, Ints
+from phylocah.runtime.progress import stage
 from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
 from phylocah.seq.align.reference.placing import Reference
-from phylocah.seq.align.reference.store import Store, new_store
+from phylocah.seq.align.reference.store import Store
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.kmers import kmers
 
@@ -20,7 +21,14 @@ _K = 16
 _COST_OF_A_LETTER = 0.05
 
 
-def sample_of(genomes: Store, names: Sequence[str]) -> list[int]:
+def reference_among(genomes: Store, names: Sequence[str]) -> tuple[str, Reference]:
+    with stage("Choosing a reference"):
+        sample = _sample(genomes, names)
+        row = _typical(genomes, sample)
+        return names[row], _completed(genomes, sample, row)
+
+
+def _sample(genomes: Store, names: Sequence[str]) -> list[int]:
     """Return some rows, spread evenly over the order of names, and the longest."""
     by_name = sorted(range(len(names)), key=names.__getitem__)
     count = min(_MOST_SAMPLED, max(3, _LETTERS_SAMPLED * len(genomes) // max(1, genomes.letters)))
@@ -29,7 +37,7 @@ def sample_of(genomes: Store, names: Sequence[str]) -> list[int]:
     return sorted({*spread, *longest}, key=names.__getitem__)
 
 
-def typical(genomes: Store, sample: list[int]) -> int:
+def _typical(genomes: Store, sample: list[int]) -> int:
     """Return the row that holds most of what the others of the sample hold."""
     own = [_distinct_kmers(codes_of(genomes[row])) for row in sample]
     numbers, holders = np.unique(np.concatenate(own), return_counts=True)
@@ -43,20 +51,20 @@ def typical(genomes: Store, sample: list[int]) -> int:
     return sample[int(np.argmax(scores))]
 
 
-def completed(genomes: Store, sample: list[int], row: int) -> Reference:
+def _completed(genomes: Store, sample: list[int], row: int) -> Reference:
     """Return that genome with what it lacks and half of the sample has, and their usual letters.
 
     Its own runs of N, deletions and ragged ends would otherwise be every other genome's insertions.
     """
-    with new_store() as few:
-        for member in sample:
-            few.append(genomes[member].decode())
-        placed = Placed(few, Reference(codes_of(genomes[row]), genomes.letters))
-        alignment = Alignment(placed, fixed=False)
-        close = [member for member, placement in enumerate(placed.placements) if placement.is_close]
-        votes = np.zeros((2 * len(DNA.plain), alignment.width), dtype=np.uint8)
-        for member in close:
-            votes[codes_of(alignment.text(member).encode()), np.arange(alignment.width)] += 1
+    few = Store()
+    for member in sample:
+        few.append(genomes[member].decode())
+    placed = Placed(few, Reference(codes_of(genomes[row]), genomes.letters))
+    alignment = Alignment(placed, fixed=False)
+    close = [member for member, placement in enumerate(placed.placements) if placement.is_close]
+    votes = np.zeros((2 * len(DNA.plain), alignment.width), dtype=np.uint8)
+    for member in close:
+        votes[codes_of(alignment.text(member).encode()), np.arange(alignment.width)] += 1
     votes[0] = 0  # a missing letter wins only where there is no other
     kept = 2 * votes.sum(axis=0) >= max(1, len(close))
     kept[alignment.reference_columns] = True

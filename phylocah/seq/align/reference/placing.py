@@ -15,7 +15,10 @@ MOST_DIFFERENT = 0.1  # of the letters compared
 LEAST_PLACED = 0.75  # of its plain letters, or of the reference's if those are fewer
 
 _LETTERS_TO_ROTATE = 12  # fewer could match at the other end by chance
-_STEPS_A_LETTER = 5
+_SHORTEST_MOVED = 100
+_LEAST_ANCHORED = 0.2  # even at the greatest difference, half of the letters are in exact matches
+_STEPS_A_LETTER = 3
+_STEPS_A_ROW = 300  # of a band
 
 
 class Placement(NamedTuple):
@@ -35,8 +38,7 @@ class Reference:
         self.codes = codes.copy()
         self._plain = int(np.count_nonzero(codes))
         self._index = index_of(codes)
-        self._chained = chained.sized(_STEPS_A_LETTER * letters)
-        self._filled = filled.sized(_STEPS_A_LETTER * letters)
+        self._letters = letters
 
     def place(self, genome: Bytes) -> Placement:
         plain = int(np.count_nonzero(genome))
@@ -62,14 +64,27 @@ class Reference:
         chain, _ = self._chain(codes)
         return Placement(False, 0, *self._around(codes, chain, int(np.count_nonzero(codes))))
 
+    def is_rearranged(self, genome: Bytes, placement: Placement) -> bool:
+        """Tell whether much of a genome has no place in order, but matches the reference."""
+        here, _, lengths = placement.segments.T
+        starts, stops = np.append(0, here + lengths), np.append(here, len(genome))
+        long = np.flatnonzero(stops - starts >= _SHORTEST_MOVED)
+        runs = (placement.oriented(genome)[starts[run] : stops[run]] for run in long)
+        moved = sum(np.count_nonzero(run) for run in runs if self.place(run).is_close)
+        return bool(moved >= (1 - LEAST_PLACED) / 2 * np.count_nonzero(genome))
+
     def _chain(self, genome: Bytes) -> tuple[Ints, int]:
-        return self._chained(_writable(genome), self.codes, *self._index)
+        chain = chained.sized(_STEPS_A_LETTER * self._letters)
+        return chain(_writable(genome), self.codes, *self._index)
 
     def _around(self, genome: Bytes, chain: Ints, plain: int) -> tuple[Ints, bool]:
-        if len(chain) == 0:
-            return np.empty((0, 3), dtype=np.int64), False
-        segments, compared, differences = self._filled(_writable(genome), self.codes, chain)
-        is_covered = compared >= LEAST_PLACED * min(plain, self._plain)
+        shorter, anchored = min(plain, self._plain), int(chain[:, 2].sum())
+        if anchored <= _LEAST_ANCHORED * shorter:
+            return chain[:0], False
+        steps = _STEPS_A_LETTER + _STEPS_A_ROW * (plain - anchored + len(chain)) / len(genome)
+        fill = filled.sized(steps * self._letters)
+        segments, compared, differences = fill(_writable(genome), self.codes, chain)
+        is_covered = compared >= LEAST_PLACED * shorter
         return segments, bool(is_covered and differences <= MOST_DIFFERENT * compared)
 
     def _origin(self, length: int, chain: Ints) -> int:

@@ -1,8 +1,9 @@
 """Hold raw sequences to be read several times: in memory while they are few, then on disk."""
 
 import tempfile
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from typing import IO
 
 from phylocah.errors import PhylocahError
@@ -14,8 +15,10 @@ _BYTES_IN_MEMORY = 100_000_000
 class Store:
     """Sequences without their gaps, by number. Only one thread may use it."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+    def __init__(self) -> None:
+        # The file has no name, so the system frees it however the process ends.
+        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, _discard, self._file)
         self._starts = [0]
 
     def __len__(self) -> int:
@@ -52,8 +55,6 @@ class Store:
             yield {row: self[row] for row in range(first, min(first + step, len(self)))}
 
 
-@contextmanager
-def new_store() -> Iterator[Store]:
-    """Its file has no name, so the system frees it however the process ends."""
-    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
-        yield Store(file)
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # closing writes what a full disk has already refused
+        file.close()
