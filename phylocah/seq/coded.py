@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from copy import copy
 from functools import cached_property, partial
-from typing import Self
+from threading import Lock
+from typing import Any, Self
 
 import numpy as np
 
 from phylocah.cah.items.names import Names
 from phylocah.runtime.arrays import Floats, Ints, frozen
-from phylocah.seq.distance.mismatches import Codes, Planes
+from phylocah.seq.distance.mismatches import Codes, Slab, count_mismatches, slabs_of
 from phylocah.seq.samples import Samples
 
 
@@ -20,9 +21,12 @@ class CodedSamples(Samples):
 
     def _hold(self, names: Names, codes: Codes) -> Self:
         self.names, self.codes, self.sites = names, frozen(codes), codes.shape[1]
-        for derived in ("present", "twins", "_planes"):
-            vars(self).pop(derived, None)
         return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out of copies and pickles all that follows from the codes."""
+        derived = ("present", "twins", "_slabs", "_packing")
+        return {name: value for name, value in vars(self).items() if name not in derived}
 
     @cached_property
     def present(self) -> Ints:
@@ -37,12 +41,23 @@ class CodedSamples(Samples):
                 twins[row] = first
         return frozen(twins)
 
-    @cached_property
-    def _planes(self) -> Planes:
-        return Planes.of(self.codes)
-
     def counts(self, rows: Ints, columns: Ints) -> Floats:
-        return self._planes.counts(rows, columns)
+        return count_mismatches(self._packed(), rows, columns, with_shared=True)
+
+    def differences(self, rows: Ints, columns: Ints) -> Floats:
+        """Return the second table of `counts`, with NaN for a pair that shares no site."""
+        fewest = (self.present[side].min(initial=self.sites) for side in (rows, columns))
+        if sum(fewest) > self.sites:  # all pairs share some, which spares a third of the work
+            alone = count_mismatches(self._packed(), rows, columns, with_shared=False)
+            return np.ascontiguousarray(alone[0])
+        shared, differences = self.counts(rows, columns)
+        return np.where(shared > 0, differences, np.nan)
+
+    def _packed(self) -> list[Slab]:
+        with vars(self).setdefault("_packing", Lock()):  # the first thread packs for all
+            if not hasattr(self, "_slabs"):
+                self._slabs = slabs_of(self.codes)
+        return self._slabs
 
     def take(self, rows: Ints) -> Self:
         return copy(self)._hold(self.names.take(rows), self.codes[rows])

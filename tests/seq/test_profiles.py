@@ -21,16 +21,22 @@ def joined(first, second):
 
 
 @pytest.mark.parametrize("steps", [0, np.inf], ids=["plain", "compiled"])
-@pytest.mark.parametrize("shape", [(1, 1), (5, 64), (300, 131)])
+@pytest.mark.parametrize("shape", [(1, 1), (5, 64), (5, 1100), (300, 70)])
 def test_counts_equal_the_definition(shape, steps, monkeypatch):
-    count = mismatches._count
-    chosen = count.sized(steps) if steps else count.source
-    monkeypatch.setattr(count, "sized", lambda _: chosen)
+    tallies = mismatches._mismatches, mismatches._shared_and_mismatches
+    for kernel in (mismatches._renumber, mismatches._pack, *map(mismatches._counting, tallies)):
+        form = kernel.sized(steps) if steps else kernel.source
+        monkeypatch.setattr(kernel, "sized", lambda _, form=form: form)
     random = np.random.default_rng(1)
     tops = random.choice([1, 2, 3, 5, 40, 65536], shape[1])
     codes = random.integers(tops, size=shape).astype(np.uint16)
     profiles = pc.Profiles.from_codes(None, None, codes)
-    assert np.array_equal(all_counts(profiles), by_definition(codes))
+    shared, differences = expected = by_definition(codes)
+    every = np.arange(len(codes))
+    assert np.array_equal(all_counts(profiles), expected)
+    np.testing.assert_equal(
+        profiles.differences(every, every), np.where(shared, differences, np.nan)
+    )
     assert np.array_equal(profiles.present, (codes > 0).sum(axis=1))
 
 

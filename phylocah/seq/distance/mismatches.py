@@ -4,88 +4,130 @@ The codes of a column are renumbered from 0 and held as bit planes, 64 columns a
 only the planes that its columns need, so the less diverse a collection, the less a pair costs.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.jit.kernels import Kernel
+from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.jit.vectors import aligned, floats, load, popcounts, store
 
 Codes = NDArray[np.unsignedinteger[Any]]  # (rows, columns) of small numbers; 0 is missing
 
 _LANES = 16  # rows compared at once, few enough for their sums to stay in registers
+_COLUMNS = 1024  # of a slab: that much of those rows stays in the fastest cache
 
 
-class Planes(NamedTuple):
-    """Word w of a row is `bits[row, starts[w]:starts[w + 1]]`: what is present, then the codes."""
+class Slab(NamedTuple):
+    """Some columns. A row's word w is `bits[row, starts[w]:starts[w + 1]]`, presence first."""
 
     bits: Ints
     starts: Ints
 
-    @classmethod
-    def of(cls, codes: Codes) -> "Planes":
-        rows, columns = codes.shape
-        states = np.concatenate(
-            [_states(codes[:, first : first + 64].T) for first in range(0, columns, 64)]
-        )
+
+def slabs_of(codes: Codes) -> list[Slab]:
+    renumber, pack = _renumber.sized(codes.size), _pack.sized(codes.size)
+    table, slabs = np.zeros(int(codes.max()) + 1, dtype=np.int64), []
+    for first in range(0, codes.shape[1], _COLUMNS):
+        columns = _transposed(codes[:, first : first + _COLUMNS])
+        states = np.empty(len(columns), dtype=np.int64)
+        renumber(columns, table, np.empty(len(codes), dtype=np.int64), states)
         order = np.argsort(states, kind="stable")  # columns that need as many planes share a word
-        words = [order[first : first + 64] for first in range(0, columns, 64)]
-        depths = [1 + max(0, int(states[word[-1]]) - 1).bit_length() for word in words]
-        starts = np.cumsum([0, *depths])
-        bits = np.empty((rows, starts[-1]), dtype=np.int64)
-        for word, start, depth in zip(words, starts, depths, strict=False):
-            block = np.zeros((rows, 64), dtype=codes.dtype)
-            block[:, : len(word)] = codes.take(word, axis=1)
-            bits[:, start] = np.packbits(block != 0).view(np.int64)
-            ranks = _ranks(block)
-            for plane in range(1, depth):
-                bits[:, start + plane] = np.packbits(ranks & 1 << plane - 1 != 0).view(np.int64)
-        return cls(bits, starts)
-
-    def counts(self, rows: Ints, columns: Ints) -> Floats:
-        """Return two tables: the columns present in both of a pair, and its mismatches there."""
-        # Uncompiled, each plane of each row takes a few NumPy calls, across all the others at once.
-        count = _count.sized(8 * self.bits.size * (1 + len(self.bits) / 250))
-        lanes = max(1, len(columns)) if count is _count.source else _LANES
-        tile = aligned((self.bits.shape[1], 1, lanes), np.int64)
-        counts = aligned((2, len(rows), -(-len(columns) // lanes) * lanes), np.float64)
-        count(self.bits, self.starts, np.array(rows), np.array(columns), tile, counts)
-        return counts[:, :, : len(columns)]
+        most = np.maximum.reduceat(states[order], np.arange(0, len(order), 64))
+        starts = np.cumsum([0, *(1 + max(0, count - 1).bit_length() for count in most.tolist())])
+        planes = np.zeros((starts[-1], len(codes)), dtype=np.int64)
+        pack(columns, order, starts, planes)
+        slabs.append(Slab(np.ascontiguousarray(planes.T), starts))
+    return slabs
 
 
-def _states(columns: Codes) -> Ints:
-    """Return how many different codes each of these columns has, missing aside."""
-    ordered = np.sort(np.ascontiguousarray(columns), axis=1)
-    return np.asarray((ordered[:, 1:] != ordered[:, :-1]).sum(axis=1) + (ordered[:, 0] != 0))
+def count_mismatches(slabs: list[Slab], rows: Ints, columns: Ints, with_shared: bool) -> Floats:
+    """Return tables: if asked, the columns present in both of a pair; then its mismatches there."""
+    kernel = _counting(_shared_and_mismatches if with_shared else _mismatches)
+    # Uncompiled, each plane of each row takes a few NumPy calls, across all the others at once.
+    calls = 8 * sum(slab.bits.size for slab in slabs)
+    count = kernel.sized(calls * (1 + len(slabs[0].bits) / 250))
+    lanes = max(1, len(columns)) if count is kernel.source else _LANES
+    shape = 2 if with_shared else 1, len(rows), -(-len(columns) // lanes) * lanes
+    total, part = aligned(shape, np.float64), aligned(shape, np.float64)
+    for number, (bits, starts) in enumerate(slabs):
+        tile = aligned((bits.shape[1], 1, lanes), np.int64)
+        count(bits, starts, np.array(rows), np.array(columns), tile, part if number else total)
+        if number:
+            total += part
+    return np.asarray(total[:, :, : len(columns)])
 
 
-def _ranks(block: Codes) -> Codes:
-    """Number the codes of each column from 0. What a missing one becomes is never looked at."""
-    width = int(block.max()) + 1
-    places = block + width * np.arange(block.shape[1])
-    seen = np.zeros((block.shape[1], width), dtype=bool)
-    seen.ravel()[places] = True
-    seen[:, 0] = False
-    return np.asarray((seen.cumsum(axis=1, dtype=block.dtype) - 1).take(places))
+def _transposed(codes: Codes) -> Codes:
+    columns = np.empty(codes.shape[::-1], dtype=codes.dtype)
+    for first in range(0, len(codes), 128):  # rows that stay in the cache
+        columns[:, first : first + 128] = codes[first : first + 128].T
+    return columns
 
 
 @Kernel
-def _count(bits: Ints, starts: Ints, rows: Ints, columns: Ints, tile: Ints, counts: Floats) -> None:
-    depth, _, lanes = tile.shape
-    for first in range(0, len(columns), lanes):
-        group = columns[first : first + lanes]
-        for lane in range(len(group)):
-            for plane in range(depth):
-                tile[plane, 0, lane] = bits[group[lane], plane]
-        nothing = load(tile, 0, 1, _LANES)[0] & 0
-        for row in range(len(rows)):
-            own, total = bits[rows[row]], popcounts((nothing, nothing))
-            for word in range(len(starts) - 1):
-                start, differ = starts[word], nothing
-                for plane in range(np.uint64(start + 1), np.uint64(starts[word + 1])):
-                    differ = differ | (load(tile, plane, 1, _LANES)[0] ^ own[plane])
-                both = load(tile, start, 1, _LANES)[0] & own[start]
-                total = total + popcounts((both, both & differ))
-            store(counts, row, first, floats(total))
+def _renumber(columns: Codes, table: Ints, seen: Ints, states: Ints) -> None:
+    """Number each column's codes from 1 as they come, and count them. `table` is left all 0."""
+    for column in range(len(columns)):
+        codes, count = columns[column], 0
+        for row in range(len(codes)):
+            code = codes[row]
+            if table[code] == 0 and code != 0:
+                seen[count] = code
+                count += 1
+                table[code] = count
+            codes[row] = table[code]
+        for state in range(count):
+            table[seen[state]] = 0
+        states[column] = count
+
+
+@Kernel
+def _pack(columns: Codes, order: Ints, starts: Ints, planes: Ints) -> None:
+    for place in range(len(order)):
+        codes, start, bit = columns[order[place]], starts[place >> 6], place & 63
+        words = planes[start]
+        for row in range(len(codes)):
+            words[row] |= np.int64(codes[row] != 0) << bit
+        for plane in range(starts[(place >> 6) + 1] - start - 1):
+            words = planes[start + 1 + plane]
+            for row in range(len(codes)):  # what a missing code becomes is never looked at
+                words[row] |= ((np.int64(codes[row]) - 1) >> plane & 1) << bit
+
+
+@helper
+def _mismatches(both: Any, differ: Any) -> Any:
+    return (both & differ,)
+
+
+@helper
+def _shared_and_mismatches(both: Any, differ: Any) -> Any:
+    return both, both & differ
+
+
+@cache
+def _counting(tally: Callable[[Any, Any], Any]) -> Kernel[Any]:
+    @Kernel
+    def count(bits: Ints, starts: Ints, rows: Ints, columns: Ints, tile: Ints, out: Floats) -> None:
+        depth, _, lanes = tile.shape
+        for first in range(0, len(columns), lanes):
+            group = columns[first : first + lanes]
+            for lane in range(len(group)):
+                for plane in range(depth):
+                    tile[plane, 0, lane] = bits[group[lane], plane]
+            nothing = load(tile, 0, 1, _LANES)[0] & 0
+            for row in range(len(rows)):
+                own, total = bits[rows[row]], popcounts(tally(nothing, nothing))
+                for word in range(len(starts) - 1):
+                    # Unsigned, so that Numba adds no test for a negative index.
+                    start, stop = np.uint64(starts[word]), np.uint64(starts[word + 1])
+                    both, differ = load(tile, starts[word], 1, _LANES)[0] & own[start], nothing
+                    for plane in range(start + np.uint64(1), stop):
+                        differ = differ | (load(tile, plane, 1, _LANES)[0] ^ own[plane])
+                    total = total + popcounts(tally(both, differ))
+                store(out, row, first, floats(total))
+
+    return count

@@ -46,6 +46,10 @@ def _likeliest(pairs: Any, rows: Any, columns: Any) -> Any:
     return likeliest_distances(pairs.samples, pairs.model.name, pairs.gamma, rows, columns)
 
 
+def _alleles(pairs: Any, rows: Any, columns: Any) -> Any:
+    return pairs.samples.differences(rows, columns)
+
+
 _plain = partial(Model, phrase="as {meaning}", ceiling=1)
 _dna, _protein = partial(Model, suits=("dna",), has_gamma=True), partial(Model, suits=("protein",))
 _unequal = partial(_dna, uses_shares=True)
@@ -146,7 +150,7 @@ MODELS = (
         "alleles",
         "the number of loci called in both that differ",
         "differences",
-        _count,
+        _alleles,
         suits=("profiles",),
         unit="allele differences",
         per_site=False,
