@@ -43,17 +43,19 @@ def _genomes(source: "Source | Sequence[PathLike]", screen: "Screen", **options:
 
 
 def read_table(kind: str | None, source: "Source", screen: "Screen", **options: Any) -> "Items":
-    """Read a table. Its kinds share their cells, so with no `kind` that reader tells them apart."""
+    """Read a table. With no `kind`, its cells, read once, give the evidence for each."""
     from phylocah.io.tables.reader import table_from
 
-    screen(items := table_from(source, kind=kind, similarity=options.get("similarity")))
+    taken = {name: value for name, value in options.items() if name in _OF_TABLES}
+    screen(items := table_from(source, kind=kind, **taken))
     return items
 
 
 def _table(name: str, *measuring: str) -> Kind:
-    return Kind(name, lambda source: False, partial(read_table, name), ("similarity",), measuring)
+    return Kind(name, lambda source: False, partial(read_table, name), _OF_TABLES, measuring)
 
 
+_OF_TABLES = ("similarity", "half", "columns", "transpose")  # their reader says which suit which
 _OF_GENOMES = ("per_file", "kmer_size", "sketch_size", "names")
 _OF_SEQUENCES: tuple[str, ...] = ("alphabet", "align", "names", "save_alignment", "undefined")
 _OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate")
@@ -63,6 +65,7 @@ KINDS = {
         Kind("sequences", _holds_sequences, _sequences, _OF_SEQUENCES, OVER_SITES, several=True),
         Kind("genomes", lambda source: False, _genomes, _OF_GENOMES, OVER_SITES, several=True),
         _table("matrix"),
+        _table("pairs"),
         _table("points", "metric", "standardize"),
         _table("words", "metric"),
     )

@@ -22,7 +22,7 @@ from phylocah.io.tables.metadata import read_metadata
 from phylocah.io.tables.reader import table_from
 from phylocah.io.text import opened
 
-KINDS = ["matrix", "points", "words"]
+KINDS = ["matrix", "pairs", "points", "words"]
 # | separates cells and / separates rows.
 SKETCHES = [
     "|A|B|C|D/A|0|2.5|4|7/B|2.5|0|5|8/C|4|5|0|3/D|7|8|3|0",
@@ -41,6 +41,13 @@ SKETCHES = [
     "a|b|distance/A|B|1/A|C|2/B|C|3",
     "name|word/A|chat/B|chien",
     'name|host|year/A|"cat, ""old"""|2020/B|dog|',
+    "1|2|0.5/1|3|0.7/2|3|0.1/3|1|0.7/3|4|2",
+    "Time|0|10|20/A|1|2|4/B|3|1|2/C|0|1|1",
+    "#mega/!Format DataFormat=LowerLeft NTaxa=3;/[1] #A/#B/#C/1/2|3",
+    "#NEXUS/begin distances; dimensions ntax=3; format interleave; matrix/A 0/'B' 1 0/C 2 3 0;",
+    "# Percent Identity Matrix/1: A 100 90/2: B 90 100",
+    "FILE|ST|a|b|c|d|e/A|1|1|INF-2|3|LNF|70000/B|2|1|2|-|4|5",
+    "A|ecoli|1|a(1)|b(~2)|c(3)|d(4)|e(-)/B|ecoli|-|a(1)|b(2)|c(1,3)|d(4)|e(5)",
 ]
 PIECES = [
     *"\t\n\r ,;|\"'%-.#:=[]()01x\0é²٣−\u00a0\x1c\u2028",
@@ -81,7 +88,8 @@ def try_one(seed: int, path: Path) -> None:
         return
     with opened(path) as source:
         kind, similarity = rng.choice([None] * 4 + [*KINDS]), rng.choice([None] * 4 + [True, False])
-        table_from(source, kind=kind, similarity=similarity)
+        options = [{"half": "lower"}, {"half": "upper"}, {"transpose": True}, {"columns": "x,A"}]
+        table_from(source, kind=kind, similarity=similarity, **rng.choice([{}] * 8 + options))
 
 
 def main(seconds: float, first_seed: int) -> int:

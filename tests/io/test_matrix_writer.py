@@ -11,7 +11,7 @@ import pytest
 from Bio import Phylo
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.errors import PhylocahWarning
+from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.delimited import table_chunks
 from phylocah.io.tables.matrix_writer import matrix_chunks
 from phylocah.io.tables.metadata import read_rows
@@ -47,7 +47,7 @@ def read_file(path):
 def test_round_trip_with_hostile_names(kind, tmp_path):
     for seed in range(300):
         rng, size = random.Random(seed), 1 + seed % 7
-        scale = 10.0 ** rng.randint(-30, 30)
+        scale = 10.0 ** (rng.randint(3, 20) if kind == "phylip" else rng.randint(-30, 30))
         pairs = range(size * (size - 1) // 2)
         values = [rng.random() * scale if seed % 2 else rng.randint(0, 4) for _ in pairs]
         matrix = DistanceMatrix(values, hostile_names(rng, size))
@@ -59,7 +59,7 @@ def test_round_trip_with_hostile_names(kind, tmp_path):
 @pytest.mark.parametrize("kind", ["tsv", "csv", "phylip"])
 def test_round_trip_of_many_blocks_in_another_order(kind, tmp_path):
     rng = np.random.default_rng(0)
-    matrix, order = DistanceMatrix(rng.random(300 * 299 // 2)), rng.permutation(300)
+    matrix, order = DistanceMatrix(0.001 + rng.random(300 * 299 // 2)), rng.permutation(300)
     (path := tmp_path / "matrix").write_bytes(written(matrix, kind, order))
     back = read_file(path)
     assert back.names == tuple(str(item + 1) for item in order)
@@ -97,6 +97,31 @@ def test_whole_numbers_have_no_decimals():
 def test_tsv_is_that_of_snp_dists(shared, file):
     path = shared / "snp-dists" / file
     assert written(read_file(path), "tsv") == path.read_bytes()
+
+
+def test_phylip_numbers_are_short_and_fixed():
+    values = [10.0**power / 3 for power in (-25, -9, -5, -4, -3, -2, 0, 15, 17)] + [2e-7]
+    cells = [
+        line.split()[1:] for line in written(DistanceMatrix(values), "phylip").splitlines()[1:]
+    ]
+    assert all(len(cell) <= 21 and b"e" not in cell for row in cells for cell in row)
+    back = np.array(cells, float)[np.triu_indices(5, 1)]
+    assert back == pytest.approx(values, abs=1e-19, rel=1e-16)
+    assert cells[3][4] == b"0.0000002"
+    for unfit in (1e-15, 1e21):
+        with pytest.raises(PhylocahError, match="write the matrix as TSV"):
+            written(DistanceMatrix([unfit]), "phylip")
+
+
+@pytest.mark.parametrize("before", [0, 10_000])
+def test_only_csv_with_accents_starts_with_the_mark_that_excel_needs(before):
+    def table(last, kind):
+        return b"".join(table_chunks([*[["a"]] * before, [last], ["b"]], kind))
+
+    assert table("é", "csv") == ("a\n" * before + "é\nb\n").encode("utf-8-sig")
+    assert table("e", "csv") == b"a\n" * before + b"e\nb\n"
+    assert table("é", "tsv") == ("a\n" * before + "é\nb\n").encode()
+    assert written(DistanceMatrix([1], "aé"), "csv") == ",a,é\na,0,1\né,1,0\n".encode("utf-8-sig")
 
 
 def test_long_phylip_names_are_kept_and_told():

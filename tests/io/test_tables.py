@@ -73,6 +73,9 @@ NAMED_MATRICES = {
     "PHYLIP lower": "4/A/B|2.5/C|4|5/D|7|8|3",
     "PHYLIP lower with diagonal": "4/A|0/B|2.5|0/C|4|5|0/D|7|8|3|0",
     "PHYLIP upper": "4/A|2.5|4|7/B|5|8/C|3/D",
+    "nan on the diagonal": SQUARE.replace("|0", "|nan"),
+    "PHYLIP with nan": "4/" + SQUARE.partition("/")[2].replace("|0", "|nan"),
+    "lower, padded with zeros": "|A|B|C|D/A|0|0|0|0/B|2.5|0|0|0/C|4|5|0|0/D|7|8|3|0",
     "quotes": '"' + SQUARE.replace("|", '"|"').replace("/", '"/"') + '"',
 }
 
@@ -369,7 +372,6 @@ def test_coordinates_in_brackets(text, names):
         ("nom;maths;sport\nA;12,5/20;3\nB;8/20;4\n", "'12,5/20' is not a number"),
         ("Dear all\nWe meet in room 12\nDo come on time\n", "only one of its lines has numbers"),
         ("1;2;3;5;10\n", "only one of its lines has numbers"),
-        ("a,b,distance\nA,B,2\nA,C,4\nB,C,5\n", "it lists pairs"),
         ("point;A;B;C\nx;1;2;1\ny;1;1;3\n", "points seem to be in columns"),
     ],
 )
@@ -378,7 +380,9 @@ def test_exercises_that_would_be_misread(text, message):
         read_quietly(text)
 
 
-@pytest.mark.parametrize("form", ["titled", "bare", "shuffled", "lower", "upper", "points"])
+@pytest.mark.parametrize(
+    "form", ["titled", "bare", "shuffled", "lower", "upper", "zeros", "points"]
+)
 def test_tables_longer_than_the_sample(form):
     rng = np.random.default_rng(1)
     values = pdist(rng.random((150, 3)))
@@ -387,13 +391,15 @@ def test_tables_longer_than_the_sample(form):
     cells = (rng.random((150, 150)) if form == "points" else square[:, columns]).astype(str)
     if form in ("lower", "upper"):
         cells[np.triu_indices(150, 1)[:: 1 if form == "lower" else -1]] = ""
+    if form == "zeros":
+        cells[np.triu_indices(150)] = "0"
     rows = [
         ["", *(names[k] for k in columns)],
         *([n, *c] for n, c in zip(names, cells, strict=True)),
     ]
-    if form in ("bare", "points"):
+    if form in ("bare", "zeros", "points"):
         rows = [row[1:] for row in rows[1:]]
-    table = read("".join("\t".join(row) + "\n" for row in rows))
+    table = read_quietly("".join("\t".join(row) + "\n" for row in rows))
     assert np.array_equal(table.values, cells.astype(float) if form == "points" else values)
 
 
@@ -404,9 +410,10 @@ def test_long_rows_of_whole_numbers(odd):
     text = "".join(f"s{k}\t" + "\t".join(row) + "\n" for k, row in enumerate(cells))
     if odd in ("", "7a"):
         with pytest.raises(PhylocahError, match=r"line 2 \('s1'\), column .*501"):
-            read(text)
+            read(text, kind="points")
     else:
-        assert np.array_equal(read(text).values, np.char.replace(cells, ",", ".").astype(float))
+        expected = np.char.replace(cells, ",", ".").astype(float)
+        assert np.array_equal(read(text, kind="points").values, expected)
 
 
 @pytest.mark.parametrize(

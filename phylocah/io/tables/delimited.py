@@ -1,7 +1,9 @@
 """Cells as text, written and read: their quotes, and the apostrophe that keeps one text."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from phylocah.errors import chosen
@@ -16,14 +18,30 @@ _NEEDS_QUOTES = {"tsv": re.compile(r'[\t\r\n"]'), "csv": re.compile(r'[,;\t\r\n"
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _QUOTED = r'"((?:[^"]++|"")*+)"'
 _ROWS_IN_CHUNK = 4096
+_BYTES_IN_MEMORY = 50_000_000
 
 
 def table_chunks(rows: Iterable[Sequence[Cell]], kind: str) -> Iterator[bytes]:
     """Yield `rows` as "tsv" or "csv" in UTF-8. None is an empty cell; floats read back exactly."""
     separator, kind = chosen(kind, SEPARATORS, "table format"), kind.lower()
     lines = (separator.join([cell_text(cell, kind) for cell in row]) + "\n" for row in rows)
-    while chunk := "".join(islice(lines, _ROWS_IN_CHUNK)):
-        yield chunk.encode()
+    chunks = iter(lambda: "".join(islice(lines, _ROWS_IN_CHUNK)).encode(), b"")
+    yield from _marked(chunks) if kind == "csv" else chunks
+
+
+def _marked(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Start with UTF-8's mark if there is an accent anywhere, or Excel would garble it."""
+    from tempfile import SpooledTemporaryFile
+
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as waiting:
+        for chunk in chunks:
+            waiting.write(chunk)
+            if not chunk.isascii():
+                yield codecs.BOM_UTF8
+                break
+        waiting.seek(0)
+        yield from iter(partial(waiting.read, 1 << 20), b"")
+    yield from chunks
 
 
 def cell_text(cell: Cell, kind: str) -> str:

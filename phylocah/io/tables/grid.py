@@ -19,7 +19,7 @@ _SAMPLE_ROWS = 8
 
 _JOIN = "\0"  # between cells that are already apart; no cell can hold it
 _NO_BREAK_SPACE = "\u00a0"
-_DECORATION = re.compile(r"```\w*+|sep=.?|(?=.*---)\|[-:| ]*+")
+_DECORATION = re.compile(r"```\w*+|sep=.?|(?=.*---)(?=.*\|)[-:| ]*+")
 _T = TypeVar("_T", str, "Row")
 _WORD = re.compile(r"\s*+(\S++)")
 
@@ -45,11 +45,14 @@ class Row:
     @cached_property
     def cells(self) -> list[str]:
         """The cells without spaces around them, up to the last one that is not empty."""
-        others = self.rest.split(self.separator)
-        cells = [self.first, *(cell.strip().replace(_NO_BREAK_SPACE, " ") for cell in others)]
+        cells = [self.first, *(cell.strip().replace(_NO_BREAK_SPACE, " ") for cell in self.split())]
         while len(cells) > 1 and not cells[-1]:
             cells.pop()
         return cells
+
+    def split(self) -> list[str]:
+        """Return the cells after the first as they are, which is quicker."""
+        return self.rest.split(self.separator)
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -121,7 +124,9 @@ def split_lines(lines: Iterable[str], separator: str) -> Iterator[Row]:
 
 def _is_decoration(line: str) -> bool:
     """Tell Markdown's fences and rules, and Excel's "sep=;"."""
-    return line.startswith(("`", "sep=", "|")) and bool(_DECORATION.fullmatch(line.rstrip()))
+    return line.startswith(("`", "sep=", "|", "--", ":-")) and bool(
+        _DECORATION.fullmatch(line.rstrip())
+    )
 
 
 def _split(number: int, line: str, separator: str) -> Row:
@@ -139,7 +144,7 @@ def _split(number: int, line: str, separator: str) -> Row:
             )
         return Row.of(number, cells)
     first = split_cells(first, separator)[0] if '"' in first else first.strip()  # as R writes names
-    padded = line.endswith(separator + "\n")
+    padded = line.endswith((separator + "\n", separator))
     return Row(number, first, rest.rstrip(separator + " \r\n"), separator, padded)
 
 

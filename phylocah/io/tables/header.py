@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from enum import Enum
 from itertools import pairwise
 from statistics import median_high
 
@@ -22,6 +23,19 @@ _NAMES_TITLE = re.compile(
 )
 _TOTALS = {"total", "totals", "totaux", "grand total", "sum", "somme", "mean", "average", "moyenne"}
 _YEAR = re.compile(r"(19|20)\d\d")
+_PLAIN_NUMBER = re.compile(r"-?\d{1,30}(?:[.,]\d+)?(?:[eE]-?\d\d?)?")
+_AXIS_TITLE = re.compile(
+    r"(?i)(?:wave ?(?:length|number)|longueur d.onde|lambda|λ|nm|time|temps|hour|heure|day|jour"
+    r"|week|semaine|month|mois|year|ann[ée]e|dose|frequency|fr[ée]quence|m/z|ppm)s?(?:[ _(].*)?"
+)
+
+
+class Evidence(Enum):
+    """For one reading of a table. SOME leaves another reading open: a question to the user."""
+
+    NONE = 0
+    SOME = 1
+    SURE = 2
 
 
 def titles_names(title: str) -> bool:
@@ -47,7 +61,8 @@ def find_header(rows: Sequence[Row]) -> tuple[Row | None, list[Row]]:
         if not (top and _continues(top[-1], row)) and _lists_the_rows(row, rows[place + 1 :]):
             return _headed_by(place, rows)
         if counts[place] >= usual:
-            if _is_numbered_header(row, rows[place + 1 :]):
+            below = rows[place + 1 :]
+            if _is_numbered_header(row, below) or is_scale(row, below) is Evidence.SURE:
                 return _headed_by(place, rows)
             break
         top.append(row)
@@ -70,14 +85,23 @@ def find_header(rows: Sequence[Row]) -> tuple[Row | None, list[Row]]:
     return None, list(rows[start:])
 
 
-def text_header(rows: Sequence[Row]) -> tuple[Row, list[Row]]:
+def text_header_place(rows: Sequence[Row]) -> int:
     """With no numbers to go by, the header is the first row that is about as long as most."""
     usual = Counter(len(row.cells) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
     start = next((k for k, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _may_head(row, usual)), 0)
-    if _spans(rows[start], rows[start + 1 :]):
-        start += 1
-    below = rows[start + 2 :]
+    return start + 1 if _spans(rows[start], rows[start + 1 :]) else start
+
+
+def text_header(rows: Sequence[Row]) -> tuple[Row, list[Row]]:
+    below = rows[(start := text_header_place(rows)) + 2 :]
     return _headed_by(start, rows, units=bool(below) and all(row.first for row in below))
+
+
+def with_corner(header: Row, body: Sequence[Row]) -> list[str]:
+    """Return the titles, after an empty one if the names have none, as when R writes them."""
+    titles = header.cells
+    longer = 2 * sum(len(row.cells) == len(titles) + 1 for row in body) > len(body)
+    return ["", *titles] if longer and not header.padded and not titles_names(titles[0]) else titles
 
 
 def is_note(row: Row) -> bool:
@@ -99,12 +123,12 @@ def leave_out(rows: Sequence[Row], where: str) -> None:
 def _headed_by(place: int, rows: Sequence[Row], units: bool = True) -> tuple[Row, list[Row]]:
     leave_out(rows[:place], "above the header")
     body = list(rows[place + 1 :])
-    if units and body and _is_units(body[0]):
+    if units and body and is_units(body[0]):
         leave_out([body.pop(0)], "under the header")
     return rows[place], body
 
 
-def _is_units(row: Row) -> bool:
+def is_units(row: Row) -> bool:
     """Tell a row such as ",cm,kg" or "-,(cm),(kg)"."""
     if len(row.cells) < 2 or any(map(is_number, row.cells)):
         return False
@@ -172,6 +196,41 @@ def _is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
         return below[0].first != row.first  # "Point 1 3 4" is data
     years = len(others) > 1 and all(map(_YEAR.fullmatch, others))
     return years and not any(map(_YEAR.fullmatch, below[0].cells[1:]))
+
+
+def is_scale(row: Row, below: Sequence[Row]) -> Evidence:
+    """Weigh the signs that a row of numbers, such as wavelengths or times, titles the columns."""
+    if len(own := _numbers(row)) < 2 or not _ordered(own):
+        return Evidence.NONE
+    if len(others := list(filter(None, map(_numbers, below[:50])))) < 2:
+        return Evidence.NONE
+    titled = row.first and (_AXIS_TITLE.fullmatch(row.first) or titles_names(row.first))
+    if titled and below[0].first.split()[:1] != row.first.split()[:1]:
+        return Evidence.SURE
+    low, high = min(map(min, others)), max(map(max, others))
+    far = len(own) > 2 and min(own) > high + 5 * (high - low)
+    regular = _evenly_spaced(own) and not any(map(_evenly_spaced, others))
+    if far and regular:
+        return Evidence.SURE
+    alone_whole = len(own) > 3 and _whole(own) and not any(map(_whole, others))
+    alone_ordered = len(own) > 5 and not any(map(_ordered, others))
+    return Evidence.SOME if far or alone_ordered or (regular and alone_whole) else Evidence.NONE
+
+
+def _numbers(row: Row) -> list[float]:
+    return [float(cell.replace(",", ".")) for cell in row.cells if _PLAIN_NUMBER.fullmatch(cell)]
+
+
+def _ordered(numbers: Sequence[float]) -> bool:
+    return all(a < b for a, b in pairwise(numbers)) or all(a > b for a, b in pairwise(numbers))
+
+
+def _evenly_spaced(numbers: Sequence[float]) -> bool:
+    return len({round(b - a, 9) for a, b in pairwise(numbers)} - {0}) == 1 and _ordered(numbers)
+
+
+def _whole(numbers: Sequence[float]) -> bool:
+    return all(number.is_integer() for number in numbers)
 
 
 def _may_head(row: Row, usual: int) -> bool:

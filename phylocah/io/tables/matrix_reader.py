@@ -11,14 +11,14 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import checked_names
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.header import is_note, is_total, leave_out
-from phylocah.io.tables.matrix_rows import folded, with_history
+from phylocah.io.tables.matrix_rows import Rows, folded, padded, with_history
+from phylocah.io.tables.matrix_shape import half_side
 from phylocah.io.tables.number_table import NumberTable, Record, slope
+from phylocah.io.tables.similarities import Reading
 from phylocah.runtime.arrays import Floats
 
-Rows = Iterator[tuple[int, Floats]]
 
-
-def matrix_of(table: NumberTable, similarity: bool | None) -> DistanceMatrix:
+def matrix_of(table: NumberTable, reading: Reading) -> DistanceMatrix:
     columns = [column for column, title in enumerate(table.titles) if title]
     titles = [table.titles[column] for column in columns]
     index = NameIndex(checked_names(titles, len(titles)) if titles else [])
@@ -34,33 +34,13 @@ def matrix_of(table: NumberTable, similarity: bool | None) -> DistanceMatrix:
         seen = sum(len(r.values) > 0 and not is_total(r.name) for r in table.sample)
         size = len(titles) or max(len(_present(table.sample[0].values)), seen)
         names = list(checked_names(titles or None, size))
-        rows = _square_rows(_matched(records, index, names), names, columns or range(size), order)
-    matrix = folded(names, rows, similarity, table.percentages)
+        matched = _matched(records, index, names)
+        rows = _square_rows(matched, names, columns or range(size), order, reading.half)
+    matrix = folded(names, rows, reading.under(table.caption, table.percentages))
     if order == sorted(order):
         return matrix
     values, names = condense(matrix, np.array(order)), [names[item] for item in order]
     return with_history(values, names, matrix.history)
-
-
-def half_side(table: NumberTable) -> int:
-    """Return 1 if the table has the shape of a lower half, -1 of an upper half, else 0."""
-    records = [r for r in table.sample if not is_note(r.row) and not is_total(r.name)]
-    counts = [len(_present(record.values)) for record in records]
-    if len(counts) == 1 == counts[0] and table.titles and records[0].values[-1] != 0:
-        return 1 if records[0].name != table.titles[0] else -1
-    # An empty cell upsets the counts, but not where the rows end or begin.
-    ends = [len(record.values) for record in records]
-    starts = [int(np.append(np.isnan(record.values), False).argmin()) for record in records]
-    return slope(counts) or int(slope(ends) > 0) or -int(slope(starts) > 0)
-
-
-def padded(values: Floats, start: int, size: int) -> Floats:
-    """Return a whole row that has `values` from the column `start`, and NaN elsewhere."""
-    if len(values) == size:
-        return values
-    row = np.full(size, np.nan)
-    row[start : start + len(values)] = values
-    return row
 
 
 def _present(values: Floats) -> Floats:
@@ -124,11 +104,16 @@ def _no_column(record: Record, size: int) -> PhylocahError:
 
 
 def _square_rows(
-    rows: Iterable[tuple[int, Record]], names: list[str], columns: Sequence[int], order: list[int]
+    rows: Iterable[tuple[int, Record]],
+    names: list[str],
+    columns: Sequence[int],
+    order: list[int],
+    half: str | None,
 ) -> Rows:
     for item, record in rows:
         row = _under_titles(record, columns)
-        if gaps := [other for other in np.flatnonzero(np.isnan(row)).tolist() if other != item]:
+        gaps = [other for other in np.flatnonzero(np.isnan(row)).tolist() if other != item]
+        if gaps and not half:  # with one half chosen, the other may lack what it will
             raise record.no_value(columns[gaps[0]], names[gaps[0]], "a matrix needs every distance")
         order.append(item)
         yield item, row

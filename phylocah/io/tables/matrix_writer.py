@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 import numpy as np
 import orjson
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.errors import chosen, quoted, warn
+from phylocah.errors import PhylocahError, chosen, quoted, warn
 from phylocah.io.tables.delimited import SEPARATORS, cell_text, table_chunks
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 
 PHYLIP_NAME_WIDTH = 10
+PHYLIP_NUMBER_WIDTH = 21  # FastME reads no more, and no exponent
 
 _CELLS_IN_CHUNK = 1 << 16
 _REFUSED_BY_PHYLIP = re.compile(r"[():;,\[\]]")
@@ -29,6 +31,11 @@ def matrix_chunks(matrix: DistanceMatrix, kind: str, order: Ints | None = None) 
         # Only a tab tells the end of "clone 2" from the start of its distances.
         separator = "\t" if any(map(_NEEDS_TABS.search, names)) else separator
         labels = _phylip_labels(names)
+        if (largest := matrix.values.max(initial=0)) and not 1e-10 <= largest < 1e21:
+            raise PhylocahError(
+                f"the largest distance is {largest:g}, which does not fit PHYLIP's numbers of "
+                f"{PHYLIP_NUMBER_WIDTH} characters; write the matrix as TSV"
+            )
         yield b"%5d\n" % len(names)
     else:
         labels = [cell_text(name, kind).encode() for name in names]
@@ -40,8 +47,18 @@ def matrix_chunks(matrix: DistanceMatrix, kind: str, order: Ints | None = None) 
             block = matrix.block(items[start : start + step], items).astype(number_type, copy=False)
             for label, row in zip(labels[start : start + step], block, strict=True):
                 numbers = orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
+                if kind == "phylip" and (((row > 0) & (row < 1e-3)) | (row >= 1e16)).any():
+                    numbers = _in_fixed_notation(numbers)
                 yield b"".join((label, gap, numbers.replace(b",", gap), b"\n"))
             advance(len(block))
+
+
+def _in_fixed_notation(numbers: bytes) -> bytes:
+    cells = (
+        format(Decimal(cell.decode()), "f").encode() if b"e" in cell else cell
+        for cell in numbers.split(b",")
+    )
+    return b",".join([cell[:PHYLIP_NUMBER_WIDTH] for cell in cells])
 
 
 def _all_whole(values: Floats) -> bool:

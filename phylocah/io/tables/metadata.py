@@ -8,7 +8,7 @@ from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.grid import Row, grid_of
-from phylocah.io.tables.header import header_cells, text_header, titles_names
+from phylocah.io.tables.header import header_cells, text_header, with_corner
 from phylocah.io.tables.separators import SPACES
 from phylocah.io.text import opened
 
@@ -22,12 +22,9 @@ def read_rows(path: PathLike) -> list[list[str]]:
             words = [Row.of(row.line, header_cells(row)) for row in rows]
             rows = words if len(words[0].cells) > 1 else rows
         header, body = text_header(rows)
-        titles = header.cells
         if not body:
-            raise PhylocahError(f"it has a header ({quoted(titles)}) but no rows")
-        longer = 2 * sum(len(row.cells) == len(titles) + 1 for row in body) > len(body)
-        if longer and not header.padded and not titles_names(titles[0]):
-            titles = ["", *titles]  # R gives its row names no title
+            raise PhylocahError(f"it has a header ({quoted(header.cells)}) but no rows")
+        titles = with_corner(header, body)
         for row in body:
             if len(row.cells) > len(titles):
                 raise PhylocahError(

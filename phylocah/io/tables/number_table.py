@@ -58,15 +58,24 @@ def record_of(row: Row, spelling: Spelling, titles: Sequence[str] = ()) -> Recor
 class NumberTable:
     """`titles` of the columns of numbers, a `sample` of records, and all of them by iteration."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, chosen: Sequence[str] | None = None) -> None:
+        """Read the columns that have the `chosen` titles, or else all those of numbers."""
         header, body = find_header(grid.sample)
         if not body:
             raise PhylocahError("it has a header but no row of numbers under it")
+        above = [row for row in grid.sample[:40] if row.line < body[0].line]
+        caption = [cell for row in above if row is not header for cell in row.cells]
         later, self.whole = grid.later, grid.whole
         if grid.separator == SPACES and _names_end_in_number(body):
             body, later = list(map(_with_whole_name, body)), map(_with_whole_name, later)
         titles = _aligned_titles(header, body) if header else []
-        self._name_column, self._text_columns = _columns_of_text(titles, body)
+        self.caption = " ".join(filter(None, caption + titles[:1]))  # the titles and the corner
+        self._name_column, self._left_out = _columns_of_text(titles, body)
+        self.chosen = chosen is not None
+        if chosen is not None:
+            wanted = places_of(chosen, titles, "column")
+            self._name_column = None if self._name_column in wanted else self._name_column
+            self._left_out = set(range(len(titles))) - wanted - {self._name_column}
         self.named = self._name_column is not None
         self.titles = self._kept(titles)
         rows = [self._named(row) for row in body]
@@ -75,8 +84,8 @@ class NumberTable:
         self.sample = [record_of(row, spelling, self.titles) for row in rows]
         self._later = (record_of(self._named(row), spelling, self.titles) for row in later)
         self.percentages = any("%" in row.rest for row in rows)
-        if self._text_columns:
-            left = ["".join(titles[k : k + 1]) or str(k + 1) for k in sorted(self._text_columns)]
+        if self._left_out and chosen is None:
+            left = ["".join(titles[k : k + 1]) or str(k + 1) for k in sorted(self._left_out)]
             warn(f"left out {counted(len(left), 'column')} of text: {quoted(left)}")
 
     def __iter__(self) -> Iterator[Record]:
@@ -84,14 +93,30 @@ class NumberTable:
 
     def _named(self, row: Row) -> Row:
         """Return the row with its name first, then only its cells of numbers."""
-        if (self._name_column == 0 and not self._text_columns) or is_note(row):
+        if (self._name_column == 0 and not self._left_out) or is_note(row):
             return row
         name = "" if self._name_column is None else row.cell(self._name_column)
         return Row.of(row.line, [name, *self._kept(row.cells)])
 
     def _kept(self, cells: Sequence[str]) -> list[str]:
-        name, texts = self._name_column, self._text_columns
-        return [cell for k, cell in enumerate(cells) if k != name and k not in texts]
+        name, left = self._name_column, self._left_out
+        return [cell for k, cell in enumerate(cells) if k != name and k not in left]
+
+
+def places_of(wanted: Sequence[str], titles: Sequence[str], what: str) -> set[int]:
+    """Return the places of the titles that --columns names."""
+    if not any(titles):
+        raise PhylocahError(f"--columns takes titles, and no {what} has one; add them")
+    index = NameIndex(titles)
+    found = {title: index.find(str(title).strip()) for title in wanted if title != ""}
+    if not found or None in found.values():
+        unknown = quoted(str(title) for title, place in found.items() if place is None) or "''"
+        raise PhylocahError(
+            f"no {what} is titled {unknown}; give --columns some of "
+            f"{quoted(filter(None, titles), 20)}"
+        )
+    chosen = {titles[place] for place in found.values() if place is not None}
+    return {place for place, title in enumerate(titles) if title in chosen}
 
 
 def slope(counts: Sequence[int]) -> int:
@@ -170,7 +195,8 @@ def _first_column_names(titles: Sequence[str], rows: Sequence[Row]) -> bool:
         return False
     if any(map(_PADDED.fullmatch, firsts)):
         return True
-    if len(rows) > 2 and all(row.cell(k + 1) in ("0", "0.0") for k, row in enumerate(rows)):
+    zeros = all(row.cell(k + 1) in ("0", "0.0") for k, row in enumerate(rows))
+    if len(rows) > 2 and zeros and len(set(rows[0].cells)) > 1:  # or it is a half among zeros
         return slope([len(row.cells) for row in rows]) != 1 or rows[0].cell(1) != ""
     counting = len(rows) > 3 and firsts == [str(k + 1) for k in range(len(rows))]
     if counting and titles and len(titles[0]) > 2 and len(titles) > 2:

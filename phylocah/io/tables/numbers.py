@@ -22,7 +22,8 @@ _PLAIN = str.maketrans("−", "-", " '’%")
 # Full-width signs and the many spaces. Not the whole of NFKC, which would make 102 of 10².
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _NARROW |= dict.fromkeys([0xA0, *range(0x2002, 0x200B), 0x202F, 0x205F, 0x3000], ord(" "))
-_NO_VALUE = {"", "-", "--", "–", "—", "/", "*", ".", "?", "x", "na", "n/a", "#n/a", "nan", "null"}
+_NO_VALUE = {"", "-", "--", "–", "—", "/", "*", "***", ".", "?", "x"}
+_NO_VALUE |= {"na", "n/a", "#n/a", "n/c", "nan", "-nan", "null"}
 
 
 def is_number(cell: str) -> bool:

@@ -10,26 +10,27 @@ import numpy as np
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, counted
 from phylocah.io.tables.grid import Row, split_lines
-from phylocah.io.tables.matrix_reader import Rows, padded
-from phylocah.io.tables.matrix_rows import folded
+from phylocah.io.tables.matrix_rows import Rows, folded, padded
 from phylocah.io.tables.matrix_writer import PHYLIP_NAME_WIDTH
 from phylocah.io.tables.number_table import Record, record_of
 from phylocah.io.tables.numbers import Spelling, is_number
 from phylocah.io.tables.separators import SPACES
+from phylocah.io.tables.similarities import Reading
+from phylocah.runtime.arrays import Floats
 
 MAX_ITEMS = 1_000_000
 
 Shape = Callable[[int, int], range]  # the columns of an item's row, in a matrix of that size
 
-_SHAPES: list[Shape] = [
-    lambda item, size: range(size),
-    lambda item, size: range(item),
-    lambda item, size: range(item + 1),
-    lambda item, size: range(item + 1, size),
-    lambda item, size: range(item, size),
-]
+SHAPES: dict[tuple[str, bool], Shape] = {  # by half, and whether it has the diagonal
+    ("both", True): lambda item, size: range(size),
+    ("lower", False): lambda item, size: range(item),
+    ("lower", True): lambda item, size: range(item + 1),
+    ("upper", False): lambda item, size: range(item + 1, size),
+    ("upper", True): lambda item, size: range(item, size),
+}
 _COUNT = re.compile(r"0*[1-9][0-9]{0,11}")
-_ENDS_IN_NUMBER = re.compile(r"[^,;]\s-?[\d.,]++(?:[eE][-+]?\d++)?$")
+_ENDS_IN_NUMBER = re.compile(r"[^,;]\s-?[\d.,]++(?:[eE][-+]?\d++)?(?:\s++-?(?i:nan))?$")
 
 
 def is_phylip(top: Sequence[str]) -> bool:
@@ -44,7 +45,7 @@ def is_phylip(top: Sequence[str]) -> bool:
     return not all(len(row) == k and all(map(is_number, row)) for k, row in enumerate(rows, 2))
 
 
-def phylip_matrix(top: list[str], later: Iterator[str], similarity: bool | None) -> DistanceMatrix:
+def phylip_matrix(top: list[str], later: Iterator[str], reading: Reading) -> DistanceMatrix:
     """Read the file that starts with the lines `top`, in the first form that fits those."""
     size = int(next(filter(None, map(str.strip, top))))
     if size > MAX_ITEMS:
@@ -57,18 +58,23 @@ def phylip_matrix(top: list[str], later: Iterator[str], similarity: bool | None)
     if any("\t" in line for line in top):
         splitters.insert(0, partial(split_lines, separator="\t"))
     spelling = Spelling(" ".join(line[-200:] for line in top).split(), ";")
-    forms = [(split, shape) for shape in _SHAPES for split in splitters]
+    forms = [(split, shape) for shape in SHAPES.values() for split in splitters]
     split, shape = max(forms, key=lambda f: _fit(_records(f[0](top), size, f[1], spelling)))
     names = [""] * size
 
     def rows() -> Rows:
         for item, record in enumerate(_records(split(chain(top, later)), size, shape, spelling)):
             names[item] = record.name
-            if (gaps := np.flatnonzero(np.isnan(record.values))).size:
-                raise record.no_value(gaps[0], str(gaps[0] + 1), "a matrix needs every distance")
-            yield item, padded(record.values, shape(item, size).start, size)
+            yield item, whole_row(record, item, shape(item, size), size)
 
-    return folded(names, rows(), similarity, percentages=False)
+    return folded(names, rows(), reading)
+
+
+def whole_row(record: Record, item: int, columns: range, size: int) -> Floats:
+    """Put an item's values in their `columns`. Only its own may be empty, or "nan"."""
+    if gaps := [k for k in np.flatnonzero(np.isnan(record.values)).tolist() if columns[k] != item]:
+        raise record.no_value(gaps[0], str(gaps[0] + 1), "a matrix needs every distance")
+    return padded(record.values, columns.start, size)
 
 
 def _fit(records: Iterator[Record]) -> tuple[bool, int]:
@@ -92,7 +98,7 @@ def _records(rows: Iterator[Row], size: int, shape: Shape, spelling: Spelling) -
             )
         parts, wanted = [record_of(row, spelling).values], len(shape(item, size))
         found = len(parts[0])
-        while found < wanted and (more := next(rows, None)) and is_number(more.first):
+        while found < wanted and (more := next(rows, None)) and _goes_on(more):
             rest = f"{more.first}{more.separator}{more.rest}".rstrip(more.separator)
             wrapped = Row(more.line, row.first, rest, more.separator)
             parts.append(record_of(wrapped, spelling).values)
@@ -108,6 +114,10 @@ def _records(rows: Iterator[Row], size: int, shape: Shape, spelling: Spelling) -
             f"its first line announces {counted(size, 'item')} but it goes on at line "
             f"{row.line:,}; correct that count, and give one matrix in a file"
         )
+
+
+def _goes_on(row: Row) -> bool:
+    return is_number(row.first) or row.first.lower() in ("nan", "-nan")
 
 
 def _fixed_width(lines: Iterable[str]) -> Iterator[Row]:

@@ -5,17 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from phylocah.cah.items.matching import loose
 from phylocah.cah.items.points import Points
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.grid import Row
-from phylocah.io.tables.header import is_note, is_total, leave_out
-from phylocah.io.tables.matrix_reader import padded
-from phylocah.io.tables.number_table import NumberTable, Record
+from phylocah.io.tables.header import Evidence, is_note, is_scale, is_total, leave_out, titles_names
+from phylocah.io.tables.matrix_rows import padded
+from phylocah.io.tables.number_table import NumberTable, Record, places_of
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats
 
 _COORDINATES = re.compile(r"([^(=,;\t]*+)=?\s*+\(([-+−\d.,;\s]++)\)[\s.,;]*+")
 _TWO_NUMBERS = re.compile(r"\d\D++\d")
+_IDENTIFIER = re.compile(
+    r"(?i:(?:.*[\s_.])?(?:id|identifi(?:er|ant)|name|nom|label|code|accession|barcode|matricule))"
+    r"|(?i:(?:id|n°)[\s_.].*|n°)|.*[a-z]I[Dd]|[A-Z]ID"
+)
+_PADDED = re.compile(r"0\d{2,}")
 
 
 def is_coordinates(top: Sequence[str]) -> bool:
@@ -45,14 +51,43 @@ def _numbers_of(point: re.Match[str]) -> list[str]:
 
 
 def points_of(table: NumberTable) -> Points:
+    first, *below = (record.row for record in table.sample)
+    if not table.titles and is_scale(first, below) is not Evidence.NONE:
+        raise PhylocahError(
+            f"{first.place} could be a header of numbers or a point; if it is a header, put a "
+            "letter in each title (t10), and if not, add a header above it"
+        )
+    values, names, features = _columns(table, table, identified=not table.chosen)
+    return Points(values, names, features=features)
+
+
+def transposed(table: NumberTable, features: Sequence[str] | None) -> Points:
+    """Read a point in each column, with the `features` of those names or else every row."""
+    records = list(table)
+    names = [record.name for record in records]
+    if features is not None:
+        records = [records[place] for place in sorted(places_of(features, names, "row"))]
+    else:
+        leave_out([r.row for r in records if _IDENTIFIER.fullmatch(r.name)], "of identifiers")
+        records = [record for record in records if not _IDENTIFIER.fullmatch(record.name)]
+    values, rows, points = _columns(table, records, identified=False)
+    return Points(values.T, points, features=rows)
+
+
+def _columns(
+    table: NumberTable, rows: Iterable[Record], identified: bool
+) -> tuple[Floats, list[str] | None, list[str] | None]:
+    """Return the values, with the names of their rows and of their columns if they have any."""
     records = []
-    for record in table:
+    for record in rows:
         if is_note(record.row):
             leave_out([record.row], "which has no numbers")
         elif np.isnan(record.values).any() or len(record.values) < len(table.titles):
             records.append(record)
         else:  # its text will not be needed for a message
             records.append(Record(Row(record.row.line, record.name, ""), record.values))
+    if not records:
+        raise PhylocahError("it has no row of numbers")
     width = max([len(table.titles), *(len(record.values) for record in records)])
     memory.require(24 * width * len(records), "the table of points", "use fewer features")
     values = np.array([padded(record.values, 0, width) for record in records])
@@ -62,13 +97,39 @@ def points_of(table: NumberTable) -> Points:
         warn(f"left out {records.pop().row.place}, which sums up the rows above it")
         values = values[:-1]
     titles = [*table.titles, *[""] * (width - len(table.titles))]
-    used = _used_columns(records, values, titles)
+    identifiers = _identifiers(table, values, titles) if identified else []
+    used = _used_columns(records, values, titles, identifiers)
     names = [record.name for record in records] if table.named else None
     if names and "" in names:
         place = records[names.index("")].row.place
         raise PhylocahError(f"{place} has no name; give it one, or remove that row")
     features = [titles[k] or f"x{n}" for n, k in enumerate(used, 1)] if table.titles else None
-    return Points(values[:, used], names, features=features)
+    return values[:, used], names, features
+
+
+def _identifiers(table: NumberTable, values: Floats, titles: Sequence[str]) -> list[int]:
+    """Return the columns of numbers that name the points and do not measure them."""
+    found = []
+    for column, title in enumerate(titles):
+        numbers = np.sort(values[:, column])
+        cells = [record.row.cell(column + 1) for record in table.sample[:200] if record.row.rest]
+        zero_filled = len(set(map(len, cells))) == 1 and any(map(_PADDED.fullmatch, cells))
+        distinct = not (numbers % 1).any() and np.diff(numbers).all()
+        if np.isnan(numbers).all():
+            continue
+        if _IDENTIFIER.fullmatch(title) or (distinct and zero_filled):
+            found.append(column)
+        elif distinct and title and titles_names(title) and not loose(title).endswith("s"):
+            if (np.diff(numbers) != 1).any():
+                raise PhylocahError(
+                    f"the column {quoted([title])} could hold identifiers or a feature; "
+                    "name the features with --columns"
+                )
+            found.append(column)
+    if found:
+        left = quoted(titles[column] or str(column + 1) for column in found)
+        warn(f"left out {counted(len(found), 'column')} of identifiers: {left}")
+    return found
 
 
 def _sums_up(values: Floats) -> bool:
@@ -80,13 +141,17 @@ def _sums_up(values: Floats) -> bool:
     return bool(np.any(agree, axis=0).all())
 
 
-def _used_columns(records: Sequence[Record], values: Floats, titles: Sequence[str]) -> list[int]:
+def _used_columns(
+    records: Sequence[Record], values: Floats, titles: Sequence[str], identifiers: Sequence[int]
+) -> list[int]:
     """Return the columns that hold values, after checking that they do in every row."""
     missing = np.isnan(values)
     empty = missing.all(axis=0)
     if left := [titles[column] for column in np.flatnonzero(empty).tolist() if titles[column]]:
         warn(f"left out {counted(len(left), 'empty column')}: {quoted(left)}")
-    used = np.flatnonzero(~empty).tolist()
+    used = [column for column in np.flatnonzero(~empty).tolist() if column not in identifiers]
+    if not used:
+        raise PhylocahError("its only numbers are identifiers; add a column for each feature")
     for column in used:
         if any(titles) and not any(titles[column:]):
             raise PhylocahError(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from phylocah.errors import PhylocahError
-from phylocah.io.tables.numbers import is_number
+from phylocah.io.tables.numbers import is_number, is_text
 
 SPACES = " "
 
@@ -20,7 +20,7 @@ def separator_of(sample: Sequence[str]) -> str:
     """Return a tab, a semicolon, a comma, Markdown's bar, or SPACES if there is none of those."""
     lines = [line for line in _QUOTED.sub("q", "".join(sample)).split("\n") if line.strip()]
     lines = [line[:_JUDGED_CHARACTERS].strip(" ") for line in lines]
-    if 2 * sum(line[0] == "|" == line[-1] for line in lines if line) > len(lines):
+    if 2 * sum(map(_is_between_bars, lines)) > len(lines):
         return "|"
     if _TRIANGLE_OR_DECIMAL.fullmatch("\n".join(lines)):
         raise PhylocahError(
@@ -34,6 +34,14 @@ def separator_of(sample: Sequence[str]) -> str:
         if 3 * len(uses[mark]) >= max(1, len(lines)) and _splits_cleanly(uses[mark], mark):
             return mark
     return SPACES
+
+
+def _is_between_bars(line: str) -> bool:
+    """Tell "| A | b |" and "A|1|2" from a line whose name holds a bar: "gi|12|ref,0,1"."""
+    cells = [cell.strip() for cell in line.split("|")]
+    if (len(cells) < 3 and " | " not in line) or is_text(cells[-1]):
+        return False
+    return not cells[0] or " | " in line or not any(map(is_text, cells[1:]))
 
 
 def _commas_are_decimal(lines: Sequence[str], total: int) -> bool:

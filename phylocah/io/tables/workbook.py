@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from phylocah.errors import PhylocahError, quoted, warn
@@ -13,6 +13,7 @@ from phylocah.runtime import memory
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 20_000_000
 
+_MOST_ROWS = 1 << 20
 _TOP_ROWS = 100
 _PADDED = re.compile("0{2,20}")
 
@@ -49,14 +50,34 @@ def _first_sheet(content: bytes) -> list[list[str]]:
         return []
     # A sheet of notes often comes before the table.
     sheet = next((sheet for sheet in filled if _width(sheet) > 1), filled[0])
-    rows, cells = [], 0
+    rows, cells, blanks = list[list[str]](), 0, set[str]()
     for row in sheet.iter_rows():
         if (cells := cells + 1 + len(row)) > MAX_CELLS:
             raise PhylocahError(f"the sheet has over {MAX_CELLS:,} cells; save it as CSV")
+        if len(rows) == _MOST_ROWS:
+            raise ValueError("it has more rows than Excel allows")
         rows.append([_text(cell) for cell in row])
+        blanks.update(cell.coordinate for cell in row if _is_unset(cell))
+    if blanks:
+        _refuse_formulas(openpyxl.load_workbook(io.BytesIO(content), True)[sheet.title], blanks)
     if others := [other.title for other in filled if other is not sheet]:
         warn(f"read the sheet {sheet.title!r} and left out {quoted(others)}")
     return rows
+
+
+def _is_unset(cell: Any) -> bool:
+    """Tell a cell that the file holds with no value: a mere style, or a formula never computed."""
+    return cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
+
+
+def _refuse_formulas(sheet: Any, blanks: set[str]) -> None:
+    sheet.reset_dimensions()
+    for cell in chain.from_iterable(sheet.iter_rows()):
+        if cell.data_type == "f" and cell.coordinate in blanks:
+            raise PhylocahError(
+                f"the cell {cell.coordinate} of the sheet {sheet.title!r} is a formula with no "
+                "saved value; open the workbook in Excel or LibreOffice and save it"
+            )
 
 
 def _width(sheet: Any) -> int:

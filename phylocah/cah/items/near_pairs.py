@@ -1,0 +1,87 @@
+"""Distances that are known for the near pairs only, as a list of pairs gives them."""
+
+from collections.abc import Iterable
+from copy import copy
+from math import comb
+
+import numpy as np
+
+from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
+from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.pairs import Pairs
+from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.runtime.arrays import Floats, Ints
+
+
+class NearPairs(Pairs):
+    """Some pairs with their distances. The others are only known to be farther apart.
+
+    That is enough for single linkage under a threshold, through `links`, and for nothing else.
+    """
+
+    kind = "pairs"
+
+    def __init__(
+        self, names: Iterable[object], firsts: Ints, seconds: Ints, values: Floats
+    ) -> None:
+        """Take each pair once, as the places of its two items among `names`."""
+        self.names = checked_names(names := list(names), len(names))
+        self._count, self.largest = len(values), float(values.max(initial=0))
+        if (wrong := np.flatnonzero((values < 0) | (values > MAX_DISTANCE))).size:
+            pair = [names[firsts[wrong[0]]], names[seconds[wrong[0]]]]
+            DistanceMatrix(values[wrong[:1]], pair)  # it names the pair
+        owners = np.concatenate([firsts, seconds])
+        order = np.argsort(owners, kind="stable")
+        self._starts = np.searchsorted(owners[order], np.arange(len(self) + 1))
+        self._partners = np.concatenate([seconds, firsts])[order]
+        self._values = np.tile(values + 0.0, 2)[order]
+        self._unlisted = np.nan
+
+    @property
+    def description(self) -> str:
+        return f"{counted(len(self), 'item')}, {counted(self._count, 'near pair')}"
+
+    def links(self, threshold: float) -> Pairs:
+        # A list is cut at a round distance, which the largest of many pairs comes close to.
+        if threshold > self.largest * (1 + min(0.1, 5 / max(1, self._count))):
+            raise PhylocahError(
+                f"pairs are missing: the list stops at {self.largest:.12g}, so it cannot tell "
+                f"which are within {threshold:g}; give a longer list or, if it holds every pair "
+                f"that near, use --threshold {self.largest:.12g}, which gives the same clusters"
+            )
+        if threshold > self.largest:
+            warn(
+                f"the list stops at {self.largest:.12g}: the pairs that it lacks were taken to be "
+                f"more than {threshold:g} apart"
+            )
+        linked = copy(self)
+        linked._unlisted = 2 * max(threshold, self.largest) or 1.0
+        return linked
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        distinct, places = np.unique(columns, return_inverse=True)
+        block = np.full((len(rows), len(distinct) + 1), self._unlisted)  # one more, for the others
+        counts = self._starts[rows + 1] - self._starts[rows]
+        skipped = np.repeat(self._starts[rows] - (counts.cumsum() - counts), counts)
+        listed = np.arange(len(skipped)) + skipped
+
+        def column_of(items: Ints) -> Ints:
+            at = np.searchsorted(distinct, items)
+            return np.where(np.append(distinct, -1)[at] == items, at, len(distinct))
+
+        lines = np.arange(len(rows))
+        block[np.repeat(lines, counts), column_of(self._partners[listed])] = self._values[listed]
+        block[lines, column_of(rows)] = 0
+        block = block.take(places, axis=1)
+        if np.isnan(self._unlisted) and np.isnan(block).any():
+            row, column = np.argwhere(np.isnan(block))[0]
+            raise self._missing(rows[row], columns[column])
+        return block
+
+    def _missing(self, one: int, other: int) -> PhylocahError:
+        return PhylocahError(
+            f"pairs are missing: the list has {self._count:,} of the {comb(len(self), 2):,} pairs "
+            f"of its {counted(len(self), 'item')}, and not {quoted([self.names[one]])} with "
+            f"{quoted([self.names[other]])}; give them all or, if it lists the near ones, use "
+            f"`cluster --method single` with a --threshold up to {self.largest:.12g}"
+        )

@@ -1,0 +1,253 @@
+"""Read a list of pairs: on each line two names and their distance."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, count, pairwise
+from math import comb, isnan
+
+import numpy as np
+
+from phylocah.cah.items.history import History
+from phylocah.cah.items.matching import loose
+from phylocah.cah.items.near_pairs import NearPairs
+from phylocah.cah.items.pairs import Pairs
+from phylocah.errors import PhylocahError, quoted
+from phylocah.io.tables.grid import Grid, Row
+from phylocah.io.tables.halves import Halves
+from phylocah.io.tables.header import (
+    Evidence,
+    header_cells,
+    is_note,
+    is_total,
+    is_units,
+    leave_out,
+    titles_names,
+)
+from phylocah.io.tables.matrix_rows import Rows, folded
+from phylocah.io.tables.numbers import Spelling, is_missing, is_number, is_text
+from phylocah.io.tables.separators import SPACES
+from phylocah.io.tables.similarities import Reading, says_similarity, to_distances
+from phylocah.runtime import memory
+from phylocah.runtime.arrays import Floats, Ints
+
+_DISTANCE_TITLE = re.compile(r"(?i).*(?:distance|(?<![a-z])dist(?![a-z])|dissimil).*|snps?")
+_COUPLE = re.compile(
+    r"from,to|source,target|i,j|(?:qu|qry|qseq|ref)\w*,(?:ref|sub|sseq|target|qu)\w*"
+    r"|(\D+)1,(?:\1)2|(\D*)a,\2b"
+)
+_SHARED_HASHES = re.compile(r"\d+/\d+")  # the last cell of a line of `mash dist`
+_LINES_BETWEEN_CHECKS = 1_000_000
+_BYTES_A_LINE = 100  # at the peak of sorting them
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """Where a table's cells stand if it lists pairs."""
+
+    top: int  # how many rows precede the first pair
+    header: Row | None
+    start: int = 0  # 1 if the rows are numbered, as R and pandas do
+    value: int = 2  # the column of the distance, counted from there
+
+    @classmethod
+    def of(cls, sample: Sequence[Row]) -> "_Layout":
+        rows = [header_cells(row) for row in sample[:40]]
+        numeric = (
+            k
+            for k, row in enumerate(rows)
+            if len(row) > 2 and any(map(is_number, row[2:] + row[:1]))
+        )
+        top = next(numeric, 0)
+        names = {name for row in rows[top:] for name in row[:2]}
+        above = [k for k in range(top) if len(rows[k]) > 2]
+        titled = [k for k in above if any(map(_names_a_measure, rows[k]))]
+        # A first pair whose distance is faulty must not pass for a header.
+        faulty = [k for k in above if is_missing(rows[k][2]) or names & set(rows[k][:2])]
+        headers = [k for k in titled or above if k not in faulty]
+        if not headers:
+            return cls(min([top, *faulty]), None)
+        place = headers[0] if is_units(sample[headers[-1]]) else headers[-1]
+        titles, below = rows[place], rows[top]
+        start = int(not titles[0] or (len(below) == len(titles) + 1 and below[0] == "1"))
+        if start and not below[0].isdigit():
+            return cls(len(sample), None)  # names under an empty corner: a matrix, or points
+        measures = (k for k, title in enumerate(titles) if _names_a_measure(title))
+        value = next((k - (not titles[0]) for k in measures), 2)
+        return cls(place + 1 + is_units(sample[place + 1]), sample[place], start, value)
+
+    @property
+    def titles(self) -> list[str]:
+        titles = header_cells(self.header) if self.header else [""]
+        return self._ordered(titles if titles[0] else titles[1:])
+
+    def cells(self, row: Row) -> list[str]:
+        """Return a row's two names, then its distance, then the rest."""
+        return self._ordered(header_cells(row)[self.start :])
+
+    def _ordered(self, cells: list[str]) -> list[str]:
+        if self.value == 2 or len(cells) < 3:
+            return cells
+        others = cells[: self.value] + cells[self.value + 1 :]
+        return [*others[:2], "".join(cells[self.value : self.value + 1]), *others[2:]]
+
+
+def _names_a_measure(title: str) -> bool:
+    return bool(_DISTANCE_TITLE.fullmatch(title)) or says_similarity(title)
+
+
+def _is_remark(row: Row) -> bool:
+    return is_note(row) or (is_total(row.first) and not row.cell(1))
+
+
+def lists_pairs(grid: Grid) -> Evidence:
+    """Weigh the signs that the first two columns name the two items of a pair."""
+    layout = _Layout.of(grid.sample)
+    every = [layout.cells(row) for row in grid.sample[layout.top :] if not _is_remark(row)]
+    rows = [row for row in every if len(row) > 2 and is_number(row[2]) and row[0] and row[1]]
+    if 2 * len(rows) <= len(every):
+        return Evidence.NONE
+    pairs = [(row[0], row[1]) for row in rows]
+    firsts, seconds = ({pair[side] for pair in pairs} for side in (0, 1))
+    worded = any(map(is_text, firsts)) and any(map(is_text, seconds))
+    measured = len(layout.titles) > 2 and _names_a_measure(layout.titles[2])
+    coupled = _titles_a_couple(layout.titles)
+    if coupled and (worded or measured):
+        return Evidence.SURE
+    if all(len(row) == 5 and _SHARED_HASHES.fullmatch(row[4]) for row in rows):
+        return Evidence.SURE
+    if all(first == second for first, second in pairs):
+        return Evidence.NONE
+    shared, repeated = bool(firsts & seconds), len(firsts) < len(pairs)
+    if not worded:
+        possible = (
+            measured or not layout.titles or (coupled and titles_names(layout.titles[0][:-1]))
+        )
+        return _lists_numbered_pairs(rows, grid.whole) if possible else Evidence.NONE
+    if 2 * sum(is_text(second) for _, second in pairs) <= len(pairs) and not shared:
+        return Evidence.NONE  # points, with a faulty cell
+    spaced = grid.separator == SPACES  # then two words may be one name, as in "Homo sapiens"
+    if shared:
+        recurring = 2 * len(firsts & seconds) >= len(seconds)
+        plain = (repeated or not layout.titles) and (recurring or not spaced)
+        return Evidence.SURE if measured or plain else Evidence.SOME
+    if not grid.whole and not layout.top and 20 * len(firsts) < len(set(pairs)) == len(pairs):
+        return Evidence.SOME if spaced else Evidence.SURE  # the first items' pairs fill the sample
+    bare = not layout.top and not spaced and all(len(row) == 3 for row in rows)
+    grouped = not repeated and len(seconds) < len(pairs)  # a name, then a group
+    doubtful = (measured or bare) and not grouped
+    return Evidence.SOME if doubtful else Evidence.NONE
+
+
+def _titles_a_couple(titles: Sequence[str]) -> bool:
+    """Tell "ID1,ID2" and "from,to", but not "id1,id2,id3"."""
+    if len(titles) < 3 or titles[2][-1:] in ("3", "c", "C"):
+        return False
+    first, second = (loose(title).lstrip("#") for title in titles[:2])
+    return bool(_COUPLE.fullmatch(f"{first},{second}") or _COUPLE.fullmatch(f"{second},{first}"))
+
+
+def _lists_numbered_pairs(rows: Sequence[Sequence[str]], whole: bool) -> Evidence:
+    """Tell "1,2,0.3" from a point in space: the numbers must pair off as names do."""
+    if not all(len(row) == 3 and not is_missing(row[0]) and not is_missing(row[1]) for row in rows):
+        return Evidence.NONE
+    values = {(first, second): value for first, second, value in rows}
+    names = {name for pair in values for name in pair}
+    if len(values) < len(rows) or not all(name.isdigit() or is_text(name) for name in names):
+        return Evidence.NONE
+    couples = {frozenset(pair) for pair in values if pair[0] != pair[1]}
+    mirrored = all(values.get(pair[::-1], value) == value for pair, value in values.items())
+    if len(couples) == comb(len(names), 2) > 1 and mirrored:
+        return Evidence.SURE if len(names) > 3 else Evidence.SOME
+    firsts, seconds = zip(*values, strict=True)
+    repeated, shared = len(set(firsts)) < len(rows), bool(set(firsts) & set(seconds))
+    one_way = len({first.zfill(20) <= second.zfill(20) for first, second in values}) == 1
+    decimals = not all(value.isdigit() for value in values.values())
+    paired = (shared or (repeated and not whole)) and (one_way or (repeated and decimals))
+    return Evidence.SOME if len(rows) > 3 and mirrored and paired else Evidence.NONE
+
+
+def pairs_of(grid: Grid, reading: Reading) -> Pairs:
+    """Return a matrix if every pair is listed, and else the near pairs."""
+    layout = _Layout.of(grid.sample)
+    above, sample = grid.sample[: layout.top], grid.sample[layout.top :]
+    leave_out([row for row in above if row is not layout.header], "above the list")
+    cells = [cell for row in sample for cell in layout.cells(row)[2:3]]
+    title = "".join(layout.titles[2:3])
+    reading = reading.under(title, any("%" in cell for cell in cells))
+    spelling = Spelling(cells, grid.separator)
+    names, firsts, seconds, values = _listed(chain(sample, grid.later), layout, spelling)
+    size = len(names)
+    keys, values = _once_each(firsts * size + seconds, values, names)
+    firsts, seconds = np.divmod(keys, size)
+    apart = firsts != seconds
+    couples = np.unique((np.minimum(firsts, seconds) * size + np.maximum(firsts, seconds))[apart])
+    if len(couples) == comb(size, 2):
+        return folded(names, _rows(firsts, seconds, values, size), reading)
+
+    def listed_as(wanted: Ints) -> Floats:
+        places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        return np.where(keys[places] == wanted, values[places], np.nan)
+
+    (lows, highs), halves = np.divmod(couples, size), Halves(names, reading.half)
+    near = halves.merged(lows, highs, listed_as(couples), listed_as(highs * size + lows))
+    halves.judge(len(near))
+    diagonal = listed_as(np.arange(size) * (size + 1))
+    scale = to_distances(near, diagonal, names, reading, lambda at: (lows[at], highs[at]))
+    pairs = NearPairs(names, lows, highs, near)
+    pairs.history = History(similarity=scale)
+    return pairs
+
+
+def _listed(
+    rows: Iterable[Row], layout: _Layout, spelling: Spelling
+) -> tuple[list[str], Ints, Ints, Floats]:
+    """Return the names as they first appear, and each line's two items and value."""
+    places: dict[str, int] = defaultdict(count().__next__)
+    items, values = array("q"), array("d")
+    number = lru_cache(1 << 16)(spelling.number)
+    for row in rows:
+        cells = layout.cells(row)
+        if len(cells) < 3 or not (cells[0] and cells[1]):
+            if _is_remark(row):
+                leave_out([row], "which is no pair")
+                continue
+            raise PhylocahError(f"{row.place} does not hold two names and a distance; correct it")
+        try:
+            values.append(number(cells[2]))
+        except PhylocahError as error:
+            raise PhylocahError(f"{row.place}: {error}") from None
+        if isnan(values[-1]) and cells[0] != cells[1]:
+            raise PhylocahError(f"{row.place}: {quoted([cells[2]])} is not a distance; correct it")
+        items.extend((places[cells[0]], places[cells[1]]))
+        if len(values) % _LINES_BETWEEN_CHECKS == 0:
+            purpose = f"a list of {len(values):,} pairs"
+            memory.require(_BYTES_A_LINE * len(values), purpose, "give a matrix, which needs less")
+    if not values:
+        raise PhylocahError("it lists no pair")
+    both = np.frombuffer(items, np.int64)
+    return list(places), both[::2], both[1::2], np.frombuffer(values)
+
+
+def _once_each(keys: Ints, values: Floats, names: Sequence[str]) -> tuple[Ints, Floats]:
+    """Return the ordered pairs, sorted and without their repeats, and their values."""
+    distinct, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    kept = values[firsts]
+    if (clashes := np.flatnonzero((kept[inverse] != values) & ~np.isnan(values))).size:
+        at = clashes[0]
+        both = " to ".join(quoted([names[item]]) for item in divmod(keys[at], len(names)))
+        raise PhylocahError(
+            f"{both} is listed twice, as {kept[inverse[at]]:.12g} and as {values[at]:.12g}; "
+            "keep one of them"
+        )
+    return distinct, kept
+
+
+def _rows(firsts: Ints, seconds: Ints, values: Floats, size: int) -> Rows:
+    for item, (start, end) in enumerate(pairwise(np.searchsorted(firsts, np.arange(size + 1)))):
+        row = np.full(size, np.nan)
+        row[seconds[start:end]] = values[start:end]
+        yield item, row

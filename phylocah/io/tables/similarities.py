@@ -1,0 +1,107 @@
+"""Tell whether the values of a matrix are similarities, and turn those into distances."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.runtime.arrays import Floats
+
+_SIMILAR = re.compile(
+    r"(?i:(?<![a-z])(?:[pf]?ident(?!if)|simil|ress?embl))|\b(?:ANI|AAI|ani)[bm]?\b"
+)
+_DISTANT = re.compile(r"(?i)distance|diff[eé]ren|divergen|\b1(?:00)? ?[-−]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user and the file's own words say about the values of a matrix."""
+
+    similarity: bool | None = None
+    half: str | None = None
+    percentages: bool = False  # whether they have a % sign
+    title: str = ""
+
+    def under(self, title: str, percentages: bool = False) -> "Reading":
+        return replace(self, title=title, percentages=percentages)
+
+
+def says_similarity(title: str) -> bool:
+    return bool(_SIMILAR.search(title.replace("_", " "))) and not _DISTANT.search(title)
+
+
+def to_distances(
+    values: Floats,
+    diagonal: Floats,
+    names: Sequence[str],
+    reading: Reading,
+    pair_at: Callable[[int], tuple[int, int]],
+    breaks_triangle: Callable[[int, int], bool] = lambda one, other: False,
+) -> float | None:
+    """Make distances of `values`, in place. Return the similarity of identical items, if any.
+
+    `diagonal` is NaN where it is not given, and `pair_at` tells whose value is at a place.
+    """
+    given = diagonal[~np.isnan(diagonal)].tolist()
+    usual, times = Counter(given).most_common(1)[0] if given else (0, 0)
+    perfect = usual if usual in (1, 100) and 2 * times > len(given) else 0
+    if reading.similarity is None and not perfect:
+        if reading.percentages:
+            raise _doubt("it has percentages and its diagonal is not 100 %")
+        if says_similarity(reading.title):
+            raise _doubt(f"it says {quoted([reading.title])} but has no diagonal of 100 or 1")
+        if not given and _look_like_identities(values, pair_at, breaks_triangle):
+            span = f"{values.min():g} to {values.max():g}"
+            raise _doubt(f"it has no diagonal and ranges from {span}, as identities do")
+    if not (perfect if reading.similarity is None else reading.similarity):
+        if (wrong := np.flatnonzero(np.nan_to_num(diagonal))).size:
+            DistanceMatrix([[diagonal[wrong[0]]]], [names[wrong[0]]])  # it names the cell
+        return None
+    largest = values.max(initial=0)
+    scale = perfect or (100 if reading.percentages or largest > 1 else 1)
+    for name, value in zip(names, diagonal.tolist(), strict=True):
+        if not np.isnan(value) and not np.isclose(value, perfect, 1e-6, 0):
+            raise PhylocahError(
+                f"the similarity of {quoted([name])} to itself is {value:g}, not {scale:g}; "
+                "correct that cell"
+            )
+    if largest > scale * (1 + 1e-9):
+        both = " and ".join(quoted([names[item]]) for item in pair_at(int(values.argmax())))
+        raise PhylocahError(
+            f"the similarity of {both} is {largest:g}, above the {scale:g} of identical items; "
+            "correct that cell, or the diagonal if these are distances"
+        )
+    if reading.similarity is None:
+        warn(f"the diagonal is {scale:g}, so the values were read as similarities: {scale:g} - s")
+    np.minimum(values, scale, out=values)
+    # Rounding makes 100 - 75.8 the 24.2 that a student finds.
+    with np.errstate(over="ignore"):  # what is that large is refused as a distance
+        np.round(np.subtract(scale, values, out=values), 12, out=values)
+    return scale
+
+
+def _look_like_identities(
+    values: Floats,
+    pair_at: Callable[[int], tuple[int, int]],
+    breaks_triangle: Callable[[int, int], bool],
+) -> bool:
+    """Tell values that are all high on a scale of 1 or 100, or fairly so and unlike distances."""
+    if not values.size or not 0.5 < (largest := values.max()) <= 100:
+        return False
+    scale = 100 if largest > 1 else 1
+    if (least := values.min() / scale) > 0.5:
+        return bool(least < 1)
+    return bool(least >= 0.15 and largest > scale / 2) and breaks_triangle(
+        *pair_at(int(values.argmax()))
+    )
+
+
+def _doubt(reason: str) -> PhylocahError:
+    return PhylocahError(
+        f"{reason}, so the values could be similarities or distances; "
+        "say which with --similarity or --no-similarity"
+    )

@@ -1,0 +1,288 @@
+"""Each table is read as what it is, or the doubt is put to the user."""
+
+import io
+import warnings
+from itertools import combinations, product
+
+import numpy as np
+import openpyxl
+import pytest
+
+import phylocah as pc
+from phylocah.errors import PhylocahError, PhylocahWarning
+from phylocah.io.tables.reader import table_from
+from phylocah.io.text import Source
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+DISTANCES = [2.5, 4, 7, 5, 8, 3]
+PAIRS = "A|B|2.5/A|C|4/A|D|7/B|C|5/B|D|8/C|D|3"
+NUMBERED = PAIRS.translate(str.maketrans("ABCD", "1234"))
+
+
+def read(sketch, separator="\t", **options):
+    """In a sketch, | separates cells and / separates rows."""
+    return pc.read(io.StringIO(sketch.replace("/", "\n").replace("|", separator)), **options)
+
+
+def quietly(sketch, separator="\t", **options):
+    with warnings.catch_warnings(action="ignore", category=PhylocahWarning):
+        return read(sketch, separator, **options)
+
+
+def content(items):
+    return "".join(items.names), items.values.tolist()
+
+
+@pytest.mark.parametrize(
+    ("sketch", "distances"),
+    [
+        ("3/A/B|99.5/C|81|80", [0.5, 19, 20]),
+        ("0.75/0.5625|0.875", [0.25, 0.4375, 0.125]),
+        ("|A|B|C/A|-|99|81/B|99|-|80/C|81|80|-", [1, 19, 20]),
+        ("A/B|95/C|30|28", [5, 70, 72]),
+        ("Percent identity//|A|B|C/A|0/B|40|0/C|30|28|0", [60, 70, 72]),
+        ("Similarité|A|B/B|40/C|30|28", [60, 70, 72]),
+        ("query|reference|ANI/A|B|40/A|C|30/B|C|28", [60, 70, 72]),
+        ("A|B|99|1303|1608/A|C|81|900|1608/B|C|80|870|1500", [1, 19, 20]),
+    ],
+)
+def test_identities_are_never_taken_for_distances(sketch, distances):
+    with pytest.raises(PhylocahError, match="--similarity or --no-similarity"):
+        quietly(sketch)
+    assert quietly(sketch, similarity=True).values.tolist() == distances
+    scale = 100 if max(distances) > 1 else 1
+    assert quietly(sketch, similarity=False).values.tolist() == [scale - d for d in distances]
+
+
+@pytest.mark.parametrize(
+    "sketch",
+    [
+        "A/B|20/C|60|50/D|100|90|40",
+        "A/B|60/C|120|110",
+        "|A|B|C/A|0/B|60|0/C|90|80|0",
+        "Dissimilarity|A|B/B|4/C|3|2",
+        "1 - identity|A|B/B|0.1/C|0.3|0.2",
+        "A/B|1/C|1|1",
+    ],
+)
+def test_distances_raise_no_doubt(sketch):
+    assert read(sketch).history.similarity is None
+
+
+def test_directions_that_differ_slightly_are_averaged():
+    with pytest.warns(PhylocahWarning, match="averaged .* 1 of 3 pairs: .*'A' to 'C' is 80 .* 81"):
+        assert read("|A|B|C/A|0|1|80/B|1|0|7/C|81|7|0").values.tolist() == [1, 80.5, 7]
+    assert quietly("100|99|80/98.5|100|70/81|70.5|100").values.tolist() == [1.25, 19.5, 29.75]
+
+
+def test_halves_that_hold_different_things():
+    sketch = "|A|B|C/A||0.1|0.2/B|1||0.3/C|2|3|"
+    with pytest.raises(PhylocahError, match=r"different things.*--half lower or --half upper"):
+        read(sketch)
+    assert content(read(sketch, half="lower")) == ("ABC", [1, 2, 3])
+    assert content(read(sketch, half="upper")) == ("ABC", [0.1, 0.2, 0.3])
+    assert content(read(sketch.replace("0.2", "?"), half="lower")) == ("ABC", [1, 2, 3])
+    with pytest.raises(PhylocahError, match="'A' and 'C' has no number; it is in the upper half"):
+        read(sketch.replace("0.2", "?"), half="upper")
+
+
+@pytest.mark.parametrize(
+    "sketch", ["0|0|0|0/2.5|0|0|0/4|5|0|0/7|8|3|0", "0|2.5|4|7/0|0|5|8/0|0|0|3/0|0|0|0"]
+)
+def test_a_half_padded_with_zeros(sketch):
+    with pytest.warns(PhylocahWarning, match="holds only zeros"):
+        assert content(read(sketch)) == ("1234", DISTANCES)
+
+
+@pytest.mark.parametrize("bar", [" | ", "|"])
+def test_bars_between_cells(bar):
+    assert content(read("|A|B|C|/A|-|||/B|2|-||/C|4|5|-|", bar)) == ("ABC", [2, 4, 5])
+    assert content(read("name|x|y/A|1|2,5/B|3|4", bar)) == ("AB", [[1, 2.5], [3, 4]])
+    assert pc.read(io.StringIO("gi|1|,0,1\ngi|2|,3,4\n")).names == ("gi|1|", "gi|2|")
+
+
+NEXUS = "#NEXUS\n[a [nested] comment's; end]\nBEGIN TAXA; DIMENSIONS NTAX=4; TAXLABELS A B 'C' D;"
+NEXUS += "END;\nbegin distances;\nformat {};\nmatrix\n{}\n;\nend;\n"
+MEGA = "#MEGA\n!Title a test;\n!Format DataType=Distance {};\n[1] #A\n[2] #B_{{x}}\n#C\n#D\n\n{}\n"
+PROGRAMS = [
+    NEXUS.format("missing=?", "A 0\nB 2.5 0\nC 4 5 0\nD 7 8\n3 0"),
+    NEXUS.format("triangle = upper nodiagonal", "[1] 'A' 2.5 4 7 B 5 8 C 3 D"),
+    NEXUS.format("triangle=both nolabels", "0 2.5 4 7\n2.5 0 5 8\n4 5 0 3\n7 8 3 0"),
+    NEXUS.format("interleave", "A 0\nB 2.5 0\nC 4 5\nD 7 8\n\nC 0\nD 3 0"),
+    MEGA.format("DataFormat=LowerLeft NTaxa=4", "[ 1 2 3 ]\n[2] 2.5 [0.1]\n[3] 4 5\n[4] 7 8\n3"),
+    MEGA.format("DataFormat=upperright", "2,5 4 7\n5 8\n3"),
+    MEGA.format("", "2.5 4 7\n5 8\n3"),
+    MEGA.format("", "2.5\n4 5\n7 8 3"),
+    "#\n#  Percent Identity  Matrix - created by Clustal2.1\n#\n\n  1: A 100.00 97.50 96.00 93.00\n"
+    "  2: B 97.50 100.00 95.00 92.00\n  3: C 96 95 100 97\n  4: D 93 92 97 100\n",
+]
+
+
+def read_text(text):
+    with warnings.catch_warnings(action="ignore", category=PhylocahWarning):
+        return table_from(Source("", text, iter(io.StringIO(text))))
+
+
+@pytest.mark.parametrize("text", PROGRAMS)
+def test_matrices_of_programs(text):
+    assert content(read_text(text)) == ("ABCD", DISTANCES)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PROGRAMS[0].replace("4 5", "4 ?"), r"line 9 \('C'\), column .*'\?' is not a number"),
+        (PROGRAMS[0].replace("3 0", "3"), "'D'.* has 3 values .* needs 4"),
+        (PROGRAMS[0].partition("3 0")[0], "cut short"),
+        (PROGRAMS[0].replace("3 0", "3 0 E"), "goes on at line 11"),
+        ("#NEXUS\nbegin trees; tree t = (a,b); end;", "no block of sequences or of DISTANCES"),
+        (PROGRAMS[4].replace("=4", "=5"), "announces 5 taxa but names 4"),
+        (PROGRAMS[7].replace("8 3", "8"), "'D'.* has 2 values"),
+        (PROGRAMS[8].rpartition("  4:")[0], "has 4 values"),
+        ("CHR\tPOS\tREF\ta\tb\nc1\t10\tA\tA\tG\n", "snippy's table.*core.aln"),
+    ],
+)
+def test_faults_in_files_of_programs(text, message):
+    with pytest.raises(PhylocahError, match=message):
+        read_text(text)
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", " "])
+@pytest.mark.parametrize(
+    ("sketch", "names"),
+    [
+        (PAIRS, "ABCD"),
+        ("a|b|distance/" + PAIRS, "ABCD"),
+        ("Run 7 of May//ID1|ID2|Distance/" + PAIRS, "ABCD"),
+        ("A|A|0/" + PAIRS + "/B|A|2.5/D|D|0/C|D|3", "ABCD"),
+        (NUMBERED, "1234"),
+        ("name1|name2|distance|sites/" + NUMBERED.replace("/", "|90/") + "|90", "1234"),
+        ("from|to|weight/" + PAIRS, "ABCD"),
+    ],
+)
+def test_a_complete_list_of_pairs_is_a_matrix(sketch, names, separator):
+    assert content(quietly(sketch, separator)) == (names, DISTANCES)
+
+
+@pytest.mark.parametrize("corner", ["", "distance"])
+@pytest.mark.parametrize(
+    "names", [("1", "2", "10"), ("sample1", "sample2", "x"), ("a", "b", "snps")]
+)
+def test_a_matrix_whose_names_could_title_a_list(corner, names):
+    sketch = "{3}|{0}|{1}|{2}/{0}|0|2|4/{1}|2|0|5/{2}|4|5|0".format(*names, corner)
+    assert content(read(sketch)) == ("".join(names), [2, 4, 5])
+
+
+def test_lists_of_mash_and_of_data_frames():
+    mash = "1\t2\t0.1\t0\t700/1000\n1\t3\t0.2\t0\t300/1000\n2\t3\t0.3\t1e-9\t90/1000\n"
+    assert content(pc.read(io.StringIO(mash))) == ("123", [0.1, 0.2, 0.3])
+    assert content(read("Distance|ID1|ID2/1|A|B/2|A|C/3|B|C")) == ("ABC", [1, 2, 3])
+    assert content(quietly(f"a|b|dist/||(km)/{PAIRS}/Total||29.5")) == ("ABCD", DISTANCES)
+    rows = "/1|A|B|9|1/2|A|C|9|2/3|B|C|9|3"
+    for header in ("|Var1|Var2|sites|dist", "Var1|Var2|sites|dist"):
+        assert content(read(header + rows)) == ("ABC", [1, 2, 3])
+
+
+@pytest.mark.parametrize("pairs", [combinations, lambda items, _: product(items, items)])
+def test_a_list_longer_than_the_sample(pairs):
+    names = [f"{'sample' * 30}{k}" for k in range(200)]
+    lines = (f"{names[a]}|{names[b]}|{abs(a - b)}" for a, b in pairs(range(200), 2))
+    matrix = read("/".join(lines))
+    assert matrix.names == tuple(names)
+    assert np.array_equal(matrix.square(), abs(np.subtract.outer(range(200), range(200))))
+
+
+def test_blocks_of_near_pairs_in_any_order():
+    rng = np.random.default_rng(0)
+    square = pc.DistanceMatrix(rng.random(40 * 39 // 2)).square()
+    lines = [
+        f"{a}|{b}|{square[a, b]}" for a, b in product(range(40), repeat=2) if square[a, b] < 0.3
+    ]
+    near = read("/".join(lines), kind="pairs")
+    items, (rows, columns) = np.array(near.names, int), rng.integers(0, 40, (2, 30))
+    block, true = near.links(0.25).block(rows, columns), square[np.ix_(items[rows], items[columns])]
+    assert np.array_equal(block[true < 0.3], true[true < 0.3])
+    assert (block[true >= 0.3] > 0.3).all()
+
+
+@pytest.mark.parametrize(
+    ("sketch", "message"),
+    [
+        (PAIRS + "/A|B|9", "'A' to 'B' is listed twice, as 2.5 and as 9"),
+        (PAIRS + "/B|A|9", "not symmetric: 'A' to 'B' is 2.5 but the other way is 9"),
+        (PAIRS.replace("|7", "|NA"), r"line 3 \('A'\): 'NA' is not a distance"),
+        (PAIRS.replace("2.5", "inf"), r"line 1 \('A'\): 'inf' is not a number"),
+        ("a|b|dist/E|F|inf/" + PAIRS, r"line 2 \('E'\): 'inf' is not a number"),
+        (PAIRS + "/E|F", "line 7 .* does not hold two names and a distance"),
+        (PAIRS + "/A|E|-1", "'A' to 'E' is -1"),
+        (PAIRS + "/A|A|3", "'A' to itself is 3"),
+        ("1|2|0.5/1|3|0.7/2|3|0.1", "--input-kind pairs or --input-kind points"),
+        ("1|2|0.5/3|4|0.7/2|9|0.1/5|6|0.2", "--input-kind pairs or --input-kind points"),
+        ("a|b|0.5/c|d|0.7/e|f|0.1", "--input-kind pairs or --input-kind points"),
+        ("name|mother|age/a|c|5/b|c|7/c|d|30", "--input-kind pairs or --input-kind points"),
+        ("x|y|z/0|0|0/1|0|0/2|3|0", "--input-kind matrix or --input-kind points"),
+        ("A|100|250|900/B|1|2|1/C|3|1|2", "header of numbers or a point"),
+        ("name|index|x/A|40|1/B|7|2/C|12|9", "identifiers or a feature.*--columns"),
+        ("name|id/A|40/B|7", "only numbers are identifiers"),
+    ],
+)
+def test_faults_and_doubts_are_named(sketch, message):
+    with pytest.raises(PhylocahError, match=message):
+        quietly(sketch)
+
+
+VALUES = [[1, 5, 2], [7, 4, 3], [2, 6, 9], [8, 8, 1]]
+
+
+@pytest.mark.parametrize(
+    "sketch",
+    [
+        "name|id|x|y|z/A|1001|1|5|2/B|2050|7|4|3/C|1002|2|6|9/D|2051|8|8|1",
+        "name|x|y|z|Patient ID/A|1|5|2|7/B|7|4|3|7/C|2|6|9|9/D|8|8|1|",
+        "name|x|sample|y|z/A|1|3|5|2/B|7|4|4|3/C|2|5|6|9/D|8|6|8|1",
+        "name|tube|x|y|z/A|007|1|5|2/B|120|7|4|3/C|033|2|6|9/D|400|8|8|1",
+        "name|Acid|points|x3/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
+        "Wavelength|400|410|500/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
+        "Time (h)|0|0.5|2/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
+        "Leaf|500|450|400/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
+        "name|host|x1|x2|y/A|cat|1|5|2/B|dog|7|4|3/C|cow|2|6|9/D|hen|8|8|1",
+    ],
+)
+def test_identifiers_and_headers_are_not_data(sketch):
+    assert content(quietly(sketch)) == ("ABCD", VALUES)
+
+
+def test_columns_choose_the_features():
+    sketch = "name|id|Mass|size|note/A|5|1|3 cm|ok/B|6|2|NA|ok/C|7|4|1|"
+    assert content(read(sketch, columns="mass")) == ("ABC", [[1], [2], [4]])
+    assert read(sketch, columns=["Mass", "id"]).features == ("id", "Mass")
+    with pytest.raises(PhylocahError, match=r"no column is titled 'age'; .*'Mass', 'size'"):
+        read(sketch, columns="mass,age")
+    with pytest.raises(PhylocahError, match="'3 cm' is not a number"):
+        read(sketch, columns="size")
+    with pytest.raises(PhylocahError, match="--columns is for points"):
+        read(sketch, columns="mass", kind="matrix")
+
+
+def test_transpose():
+    sketch = "point|A|B|C|D/x|1|7|2|8/id|11|12|13|14/y|5|4|6|8/z|2|3|9|1"
+    with pytest.warns(PhylocahWarning, match="identifiers"):
+        points = read(sketch, transpose=True)
+    assert (content(points), points.features) == (("ABCD", VALUES), ("x", "y", "z"))
+    assert read(sketch, transpose=True, columns="y").values.tolist() == [[5], [4], [6], [8]]
+    assert content(read("1|2|3/4|6|5", transpose=True)) == ("123", [[1, 4], [2, 6], [3, 5]])
+
+
+def test_a_formula_with_no_saved_value():
+    def saved(last):
+        book, file = openpyxl.Workbook(), io.BytesIO()
+        for row in (["name", "x", "twice"], ["A", 1, last], ["B", 2, last]):
+            book.active.append(row)
+        book.active["D2"].number_format = "0%"  # empty too, but no formula
+        book.save(file)
+        return io.BytesIO(file.getvalue())
+
+    assert content(pc.read(saved(3))) == ("AB", [[1, 3], [2, 3]])
+    with pytest.raises(PhylocahError, match=r"C2 .* formula with no saved value"):
+        pc.read(saved("=2*B2"))
