@@ -23,9 +23,9 @@ def letter_shares(sequences: Packed) -> tuple[float, ...]:
     return tuple(total / max(1, sum(totals)) for total in totals)
 
 
-def has_variable_sites_only(sequences: Packed) -> bool:
-    """Tell an alignment of SNPs: 50 sites or more, none constant, nearly all with two states."""
-    if sequences.sites < _FEWEST_VARIABLE_SITES or sequences.alphabet.name != "dna":
+def has_variable_sites_only(sequences: Packed, fewest: int = _FEWEST_VARIABLE_SITES) -> bool:
+    """Tell an alignment of SNPs: enough sites, none constant, nearly all with two states."""
+    if sequences.sites < fewest or sequences.alphabet.name != "dna":
         return False
     # Most alignments show a constant site in their first word, which spares reading the rest.
     first = sequences.bits[sequences.words == 0]

@@ -278,10 +278,10 @@ def test_fragments_that_do_not_overlap_share_no_site(prefix):
 
 
 @pytest.mark.parametrize("align", ["auto", "always", "never"])
-@pytest.mark.parametrize("count", [2, 6])
-def test_snps_of_separate_runs_must_be_rebuilt(no_aligner, align, count):
+@pytest.mark.parametrize(("count", "sites"), [(2, 200), (6, 200), (6, 20)])
+def test_snps_of_separate_runs_must_be_rebuilt(no_aligner, align, count, sites):
     with pytest.raises(PhylocahError, match=r"rebuild the alignment.* all the samples") as caught:
-        pc.read_sequences(snps("a", 6, 200) | snps("b", count, 230), align=align)
+        pc.read_sequences(snps("a", 6, sites) | snps("b", count, sites + 7), align=align)
     assert "--align" not in str(caught.value)
 
 

@@ -24,6 +24,7 @@ SEVERAL_FILES = (
 _MOST_MISPLACED = 100  # more are no accident, and take long to list
 _FEW = 0.1  # of the records, which an unrelated group may be and still count as a stray
 _GROUPS_NAMED = 4
+_FEWEST_SNPS = 15  # as in a small outbreak
 _STRAY_GAPS = 0.05  # the share of raw records that may have a gap inside
 _STRAY_GAPS_EACH = 2
 
@@ -52,7 +53,9 @@ def refuse_mixed_snps(records: list[Record], alphabet: Alphabet) -> None:
         return
     for sites in sorted(lengths, key=lambda length: (-lengths[length], -length))[:2]:
         usual = [record for record in records if len(record[1]) == sites]
-        if len(usual) > 1 and sites and has_variable_sites_only(encode(usual, alphabet)):
+        # Two shifted sequences may differ at every site for a while; three seldom look like SNPs.
+        fewest = _FEWEST_SNPS if len(usual) > 2 else 3 * _FEWEST_SNPS
+        if len(usual) > 1 and sites and has_variable_sites_only(encode(usual, alphabet), fewest):
             raise PhylocahError(
                 f"{_unequal(records, sites)}; all its sites vary, and SNPs from separate runs do "
                 f"not line up: unless a record was cut short, {REBUILD}"

@@ -73,7 +73,9 @@ def _filled(
     before = after = 0
     for lender in lenders:
         holes = [hole.span() for hole in run.finditer(text)]
-        is_fragment = before == after == 0 and len(text) < _FRAGMENT * len(lender.codes)
+        # A short protein is more often a whole one with fewer domains.
+        is_short = len(text) < _FRAGMENT * len(lender.codes)
+        is_fragment = alphabet is DNA and is_short and before == after == 0
         if not holes and not is_fragment:
             continue
         codes = _coded(text, alphabet).copy()
