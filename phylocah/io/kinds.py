@@ -66,6 +66,7 @@ KINDS = {
         Kind("genomes", lambda source: False, _genomes, _OF_GENOMES, OVER_SITES, several=True),
         _table("matrix"),
         _table("pairs"),
+        _table("profiles", *OVER_SITES),
         _table("points", "metric", "standardize"),
         _table("words", "metric"),
     )

@@ -22,7 +22,7 @@ from phylocah.io.tables.metadata import read_metadata
 from phylocah.io.tables.reader import table_from
 from phylocah.io.text import opened
 
-KINDS = ["matrix", "pairs", "points", "words"]
+KINDS = ["matrix", "pairs", "profiles", "points", "words"]
 # | separates cells and / separates rows.
 SKETCHES = [
     "|A|B|C|D/A|0|2.5|4|7/B|2.5|0|5|8/C|4|5|0|3/D|7|8|3|0",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from phylocah.cah.items.matching import NameIndex
+from phylocah.cah.items.matching import NameIndex, loose
 from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.grid import Row, grid_of
@@ -84,7 +84,7 @@ def _rows_by_name(
             unknown.append(row[key])
         elif by_name.setdefault(name, row) != row:
             raise PhylocahError(f"{quoted([name])} has two rows that differ; keep one of them")
-        elif name != row[key]:
+        elif name != row[key] and loose(name) == loose(row[key]):
             respelled.append(row[key])
     absent = [name for name in index.names if name not in by_name]
     for some, what in (

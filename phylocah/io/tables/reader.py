@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError, chosen, quoted
 from phylocah.io.tables.grid import Grid, grid_of, top_lines
@@ -17,6 +19,7 @@ from phylocah.io.tables.numbers import is_number
 from phylocah.io.tables.pairs_reader import lists_pairs, pairs_of
 from phylocah.io.tables.phylip_matrix import is_phylip, phylip_matrix
 from phylocah.io.tables.points_reader import as_columns, is_coordinates, points_of, transposed
+from phylocah.io.tables.profiles_reader import holds_profiles, may_be_loci, profiles_of
 from phylocah.io.tables.program_matrices import program_reader
 from phylocah.io.tables.similarities import Reading
 from phylocah.io.tables.words_reader import holds_words, words_of
@@ -32,7 +35,7 @@ def table_from(
     columns: str | Sequence[str] | None = None,
     transpose: bool = False,
 ) -> Items:
-    """Read a "matrix", "pairs", "points" or "words"; `kind` says which if need be.
+    """Read a "matrix", "pairs", "profiles", "points" or "words"; `kind` says which if need be.
 
     `similarity` and `half` are for distances, `columns` and `transpose` for points: they say the
     kind too.
@@ -56,6 +59,8 @@ def table_from(
     if kind == "matrix" and lists_pairs(grid) is Evidence.SURE:
         kind = "pairs"
     match kind := kind or _kind_of_cells(grid):
+        case "profiles":
+            return profiles_of(grid)
         case "pairs":
             return pairs_of(grid, reading)
         case "words" | "plain words":
@@ -90,6 +95,8 @@ def _refuse_other_formats(start: str) -> None:
 
 def _kind_of_cells(grid: Grid) -> str | None:
     """Return the kind that the texts of the cells show, or None if their numbers must tell."""
+    if holds_profiles(grid.sample):
+        return "profiles"
     if (evidence := lists_pairs(grid)) is Evidence.SOME:
         raise _doubt("a list of pairs with their distances", "pairs")
     if evidence is Evidence.SURE:
@@ -112,6 +119,9 @@ def _by_numbers(table: NumberTable, reading: Reading) -> Items:
         except PhylocahError as error:
             hint = "if its rows are points, use --input-kind points"
             raise PhylocahError(f"{error} ({hint})") from None
+    values = np.nan_to_num(np.concatenate([record.values for record in table.sample]))
+    if may_be_loci(table.titles, width) and (values % 1 == 0).all() and values.max() > 1:
+        raise _doubt("allele profiles, since all its numbers are whole,", "profiles")
     if len(points := points_of(table)) == 1:  # more often a sentence, or values on one line
         raise PhylocahError(
             "only one of its lines has numbers; give sequences, a distance matrix, or a point "
