@@ -33,6 +33,7 @@ class Workload:
 
     kind: str
     count: int
+    then: Path | None = None  # a script that makes the input of it: SCRIPT SIMULATED OUTPUT SEED
 
 
 Command = list[str | int | Path | Workload]
@@ -182,7 +183,16 @@ def main() -> None:
                     [*simulate, str(part.count), draft, "--seed", str(arguments.seed)], check=True
                 )
                 draft.rename(path)
-            return str(path)
+            if part.then is None:
+                return str(path)
+            made = path.with_suffix(f".{part.then.stem}.fasta")
+            if not made.exists():
+                draft = made.with_suffix(".part")
+                subprocess.run(
+                    [sys.executable, part.then, path, draft, str(arguments.seed)], check=True
+                )
+                draft.rename(made)
+            return str(made)
         if for_peer and isinstance(part, Path) and part.suffix == ".gz":  # it cannot unpack
             (folder / part.stem).write_bytes(gzip.decompress(part.read_bytes()))
             return str(folder / part.stem)

@@ -1,5 +1,5 @@
+from .api.clustering import find_clusters as find_clusters
 from .api.clusters import ClusterTable as ClusterTable
-from .api.clusters import find_clusters as find_clusters
 from .api.lessons import explain as explain
 from .api.measuring import distances as distances
 from .api.measuring import list_pairs as list_pairs

@@ -83,6 +83,11 @@ def explain(
                 f"this dendrogram is already built, by {data.method}; leave out the method and "
                 "the options, or give the items themselves"
             )
+        if data.tiers is not None or data.unlinked:
+            raise PhylocahError(
+                "these clusters follow the rules for incomplete samples, which a lesson does not "
+                "work out; give the sequences themselves"
+            )
         _check(len(data), method_named(data.method), k)
         return Lesson(compose(data, k, say))
     if not row.lesson:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import numpy as np
@@ -13,7 +14,7 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Items, Pairs, Screen
-from phylocah.cah.results.cuts import widened
+from phylocah.cah.results.cuts import as_threshold
 from phylocah.choices import Gaps, Undefined
 from phylocah.errors import PhylocahError, chosen, counted, one_among, quoted, warn
 from phylocah.io.kinds import KINDS
@@ -65,9 +66,10 @@ def list_pairs(
     def job(pairs: Any) -> PairList:
         is_own = np.array([name in own for name in pairs.names])
         others = None if against is None else np.flatnonzero(~is_own)
+        pairs = pairs if max_distance is None else pairs.links(max_distance)
         return PairList(pairs, np.flatnonzero(is_own), others, max_distance)
 
-    widened(max_distance or 0)
+    max_distance = None if max_distance is None else as_threshold(max_distance)
     with working_on(data, options, screen) as items:
         own = set(items.names)
         if against is not None:
@@ -148,6 +150,8 @@ def _measuring(options: Options) -> dict[str, Any]:
     }
     check_model(given.get("model"), given.get("gamma"))
     check_share(given.get("min_coverage", 0), "the minimum coverage")
+    if not isinstance(overlap := given.get("min_overlap", 1), Integral) or int(overlap) < 1:
+        raise PhylocahError(f"the minimum overlap is a number of sites, 1 or more, not {overlap!r}")
     chosen(given.get("metric", "euclidean"), POINT_METRICS | WORD_METRICS, "metric")
     for name, choices in (("gaps", Gaps), ("undefined", Undefined)):
         if name in given:

@@ -19,6 +19,7 @@ class Options(TypedDict, total=False):
     gamma: float | None  # the shape of the rates across sites
     gaps: str | None  # "pairwise" or "complete" deletion
     min_coverage: float | None  # keep the sites where this share of the sequences has a letter
+    min_overlap: int | None  # the sites that a pair must share to have a distance
     undefined: str | None  # "error", "drop" or "cap"
     # Points and words
     metric: str | None

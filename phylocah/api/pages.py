@@ -4,11 +4,12 @@ import warnings
 
 import numpy as np
 
-from phylocah.api.clusters import ClusterTable, find_clusters
+from phylocah.api.clustering import find_clusters
+from phylocah.api.clusters import ClusterTable
 from phylocah.api.look import Look
 from phylocah.api.options import DEFAULT_MAX_MISSING
 from phylocah.api.rendering import as_drawn, colour_groups, marked_in, tree_bytes
-from phylocah.api.trees import summary
+from phylocah.api.trees import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
@@ -30,7 +31,8 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
     dendrogram, clustering, remark = None, None, ""
     try:
         dendrogram = clustered = _dendrogram_of(tree)
-        if measured and not table and measured.given.incomplete(max_missing):
+        guarded = measured and dendrogram.method == "single" and measured.samples.tiers.any()
+        if measured and not table and (guarded or measured.given.incomplete(max_missing)):
             again = _clustered_again(measured, dendrogram.method, max_missing)
             notes = again.unassigned
             if not np.array_equal(again.dendrogram.linkage, dendrogram.linkage):
@@ -48,7 +50,7 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
     return page_html(
         Report(
             tree=tree,
-            summary=summary(tree),
+            summary=fit_line(tree) if table else summary(tree),
             names=tuple(dict.fromkeys([*names, *left_out])),
             drawings=tuple(drawings),
             clustering=clustering,

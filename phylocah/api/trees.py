@@ -17,7 +17,8 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.quality import cophenetic_correlation
 from phylocah.cah.results.tree import Tree
 from phylocah.choices import Root
-from phylocah.errors import PhylocahError, chosen, counted
+from phylocah.errors import PhylocahError, chosen, counted, quoted
+from phylocah.phylo.clock import unequal_rates
 from phylocah.phylo.methods import Support, linkage_named, method_named
 from phylocah.runtime.jit.kernels import repeated
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
@@ -25,7 +26,6 @@ from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 Outgroup = str | Sequence[str] | None
 
 _FIT_SAMPLE = 300
-_POOR_FIT = 0.9
 
 
 def cluster(
@@ -101,8 +101,19 @@ def build_tree(
 def summary(tree: Dendrogram | Tree) -> str:
     """Return one line: the data, the model, the method, and the tree's fit to the distances.
 
-    The fit is the cophenetic correlation, taken on 300 items when there are more.
+    The fit is the cophenetic correlation, taken on 300 items when there are more. If the method
+    assumes a molecular clock and the sequences have none, the line says so.
     """
+    line, measured = fit_line(tree), sample_pairs_of(tree.pairs)
+    if measured and tree.method in ("upgma", "wpgma") and (rates := unequal_rates(measured)):
+        line += (
+            f"; {tree.method} assumes equal rates, but some lineages are fast "
+            f"({quoted(rates.fastest)}) and some slow ({quoted(rates.slowest)}): try --method nj"
+        )
+    return line
+
+
+def fit_line(tree: Dendrogram | Tree) -> str:
     if tree.pairs is None:
         return counted(len(tree), "tip")
     line = f"{tree.pairs.description}, method {tree.method}"
@@ -117,9 +128,6 @@ def summary(tree: Dendrogram | Tree) -> str:
         line += ", transfer supports"
     if not isnan(fit := cophenetic_correlation(tree, _FIT_SAMPLE)):
         line += f", fit r {'=' if len(tree) <= _FIT_SAMPLE else '≈'} {fit:.3f}"
-        clocked = tree.method in ("upgma", "wpgma") and not tree.history.consensus
-        if fit < _POOR_FIT and clocked and sample_pairs_of(tree.pairs):
-            line += " (low: try --method nj, which assumes no clock)"
     return line
 
 
@@ -127,8 +135,10 @@ def _outgroup_tips(outgroup: Outgroup, names: Sequence[str]) -> list[str]:
     """Return the outgroup as known names. Text lists them with commas, unless it is one name."""
     if not outgroup:
         return []
+    from phylocah.cah.items.matching import NameIndex
     from phylocah.phylo.rooting import check_outgroup
 
     if isinstance(outgroup, str):
-        outgroup = [outgroup] if outgroup in names else [tip.strip() for tip in outgroup.split(",")]
+        whole = "," not in outgroup or NameIndex(names).candidates(outgroup)
+        outgroup = [outgroup] if whole else [tip.strip() for tip in outgroup.split(",")]
     return [names[place] for place in check_outgroup(names, outgroup)]

@@ -92,12 +92,12 @@ def _replicate(job: _Job, number: int) -> tuple[Tree, bool]:
     order = random.permutation(job.pairs.order)
 
     def build(cap: float | None) -> Tree:
-        pairs = replace(job.pairs, samples=samples, cap=cap)
+        pairs = replace(job.pairs, samples=samples, min_overlap=0, cap=cap)
         pairs.order, pairs.twins = order, job.pairs.twins
         return replace(method_named(job.method).build(pairs).tree, pairs=None, linkage=None)
 
     try:
         return build(None), False
     except UndefinedDistanceError:
-        pairs = replace(job.pairs, samples=samples)
+        pairs = replace(job.pairs, samples=samples, min_overlap=0)
     return build(cap_for(pairs, survey(pairs))), True

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, quoted, warn
@@ -93,25 +94,14 @@ def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
 
 def check_outgroup(names: Sequence[str], outgroup: Sequence[str]) -> list[int]:
     """Return where the outgroup is in `names`, or say why no tree can be rooted on it."""
-    wanted = dict.fromkeys([outgroup] if isinstance(outgroup, str) else outgroup)
-    places = {name: place for place, name in enumerate(names)}
-    for name in wanted:
-        if name not in places:
-            from rapidfuzz import process, utils
-
-            nearest = process.extract(
-                str(name), sorted(names), processor=utils.default_process, limit=3
-            )
-            raise PhylocahError(
-                f"the outgroup {quoted([str(name)])} is not among the names; "
-                f"the nearest are {quoted(match[0] for match in nearest)}"
-            )
+    index, given = NameIndex(names), [outgroup] if isinstance(outgroup, str) else outgroup
+    wanted = dict.fromkeys(index.require(str(name), "the outgroup") for name in given)
     if not 0 < len(wanted) < len(names):
         raise PhylocahError(
             f"the outgroup holds {'every' if wanted else 'no'} name; "
             "give at least one, and leave at least one out"
         )
-    return [places[name] for name in wanted]
+    return list(wanted)
 
 
 def _counts_below(tree: Tree, chosen: Bools) -> Ints:

@@ -104,8 +104,13 @@ class Packed(Items):
     @cached_property
     def present(self) -> Ints:
         """The number of plain letters in each sequence."""
-        usual = np.bitwise_count(self.reference[:, 0].view(np.uint64)).astype(np.int64)
-        more = np.bitwise_count(self.bits[:, 0].view(np.uint64)) - usual[self.words]
+        return self.present_among(np.full(len(self.reference), -1))
+
+    def present_among(self, mask: Ints) -> Ints:
+        """Return the number of plain letters in each sequence, at the sites set in these words."""
+        usual = np.bitwise_count((self.reference[:, 0] & mask).view(np.uint64)).astype(np.int64)
+        own = self.bits[:, 0] & mask[self.words]
+        more = np.bitwise_count(own.view(np.uint64)) - usual[self.words]
         return frozen(usual.sum() + np.diff(np.concatenate([[0], np.cumsum(more)])[self.starts]))
 
     @cached_property

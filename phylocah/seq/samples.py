@@ -13,6 +13,8 @@ from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
 
+COMPLETE = 0.1  # the share of its sites that a complete sample may lack
+
 
 class Samples(Items, ABC):
     """With this, a kind has pair lists, `--against`, the rules of evidence and the bootstrap."""
@@ -58,14 +60,33 @@ class Samples(Items, ABC):
         """Return the model to use when none is asked for, and why if that is not the usual one."""
 
     @property
+    def usual_overlap(self) -> int:
+        """The fewest shared sites that a distance needs, unless the samples are short."""
+        return 100
+
+    def in_core(self) -> tuple[Ints, int]:
+        """Return how many of some widely held sites each one has, and how many those are."""
+        return self.present, self.sites
+
+    @property
     def missing_shares(self) -> Floats:
         """The share of a full sample's sites that each one lacks.
 
-        A full sample is the one at the 90th percentile, not the alignment's width: in a 16S
-        alignment every sequence is four fifths gaps, and none of them is incomplete.
+        A full sample is not the alignment's width: in a 16S alignment every sequence is four
+        fifths gaps, and none of them is incomplete. It is the one at the 90th percentile.
         """
-        full = np.sort(self.present)[-1 - len(self) // 10]
+        full = _full(self.present)
         return np.maximum(0, full - self.present) / max(1, full)
+
+    @property
+    def tiers(self) -> Ints:
+        """0 for a complete sample, and more for one that is too incomplete to link two clusters."""
+        tiers = (self.missing_shares > COMPLETE).astype(np.int64)
+        # Where nearly all are incomplete they pass for full, and must not link the few that are.
+        best = _full(self.present[self.present >= (1 - COMPLETE) * self.present.max()])
+        if _full(self.present) < 0.98 * best:
+            tiers += (best - self.present) / best > COMPLETE
+        return tiers
 
     def incomplete(self, max_missing: float) -> dict[str, float]:
         """Return the names and missing shares of those that lack more than `max_missing`."""
@@ -80,6 +101,10 @@ class Samples(Items, ABC):
         )
         return kept
 
+    def mostly_variable(self) -> bool:
+        """Tell whether these may be the variable sites of a longer alignment."""
+        return False
+
     def well_covered(self, share: float) -> Self:
         """Keep the sites that at least this share of the samples have."""
         raise PhylocahError(f"no site can be left out of {self.description}")
@@ -87,3 +112,7 @@ class Samples(Items, ABC):
     def shares(self, model: str, observed: bool) -> tuple[float, ...]:
         """Return the frequency of each state, as `observed` or else all equal, for `model`."""
         return ()
+
+
+def _full(present: Ints) -> int:
+    return int(np.sort(present)[-1 - len(present) // 10])

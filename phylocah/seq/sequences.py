@@ -12,10 +12,11 @@ from phylocah.errors import PhylocahError, counted
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Bytes, Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel
+from phylocah.seq.alphabets import DNA
 from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.packed import Packed, unpack
 from phylocah.seq.samples import Samples
-from phylocah.seq.sites import REBUILD, has_variable_sites_only, letter_shares
+from phylocah.seq.sites import REBUILD, has_variable_sites_only, letter_shares, states_by_site
 
 
 class Sequences(Packed, Samples):
@@ -36,6 +37,14 @@ class Sequences(Packed, Samples):
         kind = f"{self.alphabet.title} sequence"
         return counted(len(self), kind), counted(self.sites, "aligned site")
 
+    @property
+    def usual_overlap(self) -> int:
+        return 100 if self.alphabet == DNA else 30
+
+    def in_core(self) -> tuple[Ints, int]:
+        core = self.reference[:, 0]
+        return self.present_among(core), int(np.bitwise_count(core.view(np.uint64)).sum())
+
     def counts(self, rows: Ints, columns: Ints) -> Floats:
         return count_pairs(self, "differences", rows, columns)
 
@@ -55,6 +64,9 @@ class Sequences(Packed, Samples):
 
     def usual_model(self) -> tuple[str, str]:
         return ("snp", "every site is variable") if has_variable_sites_only(self) else ("jc69", "")
+
+    def mostly_variable(self) -> bool:
+        return self.alphabet == DNA and bool((states_by_site(self) > 1).mean() >= 0.8)
 
     def well_covered(self, share: float) -> Self:
         covered = sum(unpack(part[..., 0], self.sites).sum(axis=0) for part in self.planes())

@@ -33,11 +33,16 @@ def has_variable_sites_only(sequences: Packed, fewest: int = _FEWEST_VARIABLE_SI
         first = np.concatenate([first, sequences.reference[:1]])
     if (_states_seen(_letters_seen(first[:, None]), min(64, sequences.sites)) == 1).any():
         return False
+    states = states_by_site(sequences)
+    return bool((states != 1).all() and (states == 2).mean() >= _TWO_STATE_SHARE)
+
+
+def states_by_site(sequences: Packed) -> Ints:
+    """Return how many of the four bases each site shows."""
     seen = np.zeros((4, len(sequences.reference)), dtype=np.int64)
     for planes in sequences.planes():
         seen |= _letters_seen(planes)
-    states = _states_seen(seen, sequences.sites)
-    return bool((states != 1).all() and (states == 2).mean() >= _TWO_STATE_SHARE)
+    return _states_seen(seen, sequences.sites)
 
 
 def _letters_seen(planes: Ints) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 
 from phylocah.cah.engine.merges import Merges, find
 from phylocah.cah.items.condensed import STRIP_ROWS, panels, row_start
+from phylocah.cah.items.nearest import nearest_among
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import NO_DISTANCE, rank
 from phylocah.runtime import workers
@@ -16,7 +17,28 @@ from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.progress import stage
 
 
-def merge_by_spanning_tree(pairs: Pairs, items: Ints) -> Merges:
+def merge_by_spanning_tree(pairs: Pairs, items: Ints, tiers: Ints | None = None) -> Merges:
+    """An edge to an item of a later tier never joins two parts that each hold an earlier one.
+
+    That is the spanning tree of each tier in turn, with all the earlier ones taken as one item.
+    """
+    tiers = np.zeros(len(items), dtype=np.int64) if tiers is None else tiers
+    forests = []
+    for tier in np.flatnonzero(np.bincount(tiers)).tolist():
+        own, earlier = np.flatnonzero(tiers == tier), np.flatnonzero(tiers < tier)
+        forest = _forest(pairs, items[own])
+        forest[:, 1:] = own[forest[:, 1:]]
+        if len(earlier):
+            places, lengths = nearest_among(pairs.block, items[own], items[earlier])
+            ends = np.sort([own, earlier[places[:, 0]]], axis=0)
+            edges = np.vstack([forest, np.column_stack([lengths.view(np.int64), *ends])])
+            forest = spanning_forest(edges, len(items), earlier)
+        forests.append(forest)
+    forest = np.concatenate(forests)
+    return Merges(forest[:, 1:].copy(), forest[:, 0].copy().view(np.float64)).by_level()
+
+
+def _forest(pairs: Pairs, items: Ints) -> Ints:
     count = len(items)
     forest = np.empty((0, 3), dtype=np.int64)
     starts = range(0, count - 1, STRIP_ROWS)
@@ -25,7 +47,7 @@ def merge_by_spanning_tree(pairs: Pairs, items: Ints) -> Merges:
         for start, edges in zip(starts, strips, strict=True):
             forest = spanning_forest(np.concatenate([forest, edges]), count)
             advance(row_start(count, min(count, start + STRIP_ROWS)) - row_start(count, start))
-    return Merges(forest[:, 1:].copy(), forest[:, 0].copy().view(np.float64)).by_level()
+    return forest
 
 
 def _strip_forest(source: tuple[Pairs, Ints], start: int) -> Ints:
@@ -71,11 +93,13 @@ def _sift(
                 row_links[owner], ends[row, owner] = line[k], column + np.int64(k)
 
 
-def spanning_forest(edges: Ints, count: int) -> Ints:
+def spanning_forest(edges: Ints, count: int, united: Ints | None = None) -> Ints:
     """Return those of `edges`, between `count` items, that their minimum spanning forest keeps."""
-    forest = np.empty((count, 3), dtype=np.int64)
+    forest, above = np.empty((count, 3), dtype=np.int64), np.arange(count)
+    if united is not None:
+        above[united] = united[0]
     boruvka = _boruvka.sized(20 * len(edges))
-    kept = boruvka(edges, np.arange(len(edges)), np.arange(count), np.full(count, -1), forest)
+    kept = boruvka(edges, np.arange(len(edges)), above, np.full(count, -1), forest)
     return forest[:kept]
 
 

@@ -31,20 +31,24 @@ _SMALL_MATRIX = 8000  # items, or 256 MB
 _TINY = 1 / MAX_DISTANCE
 
 
-def agglomerate(pairs: Pairs, linkage: Linkage) -> Dendrogram:
-    """Cluster the items of `pairs`. Exact copies merge first, then go on as one weighted item."""
+def agglomerate(pairs: Pairs, linkage: Linkage, tiers: Ints | None = None) -> Dendrogram:
+    """Cluster the items of `pairs`. Exact copies merge first, then go on as one weighted item.
+
+    Under single linkage, items of later `tiers` join clusters but never link those of earlier ones.
+    """
     _check_size(pairs, linkage)
     if linkage.name == "divisive":
         return Dendrogram(pairs, divide(_by_rows(pairs)).as_linkage(), linkage.name)
     items, sizes, copies = _distinct_items(pairs)
-    merges = _merge(pairs, items, sizes, linkage).renumbered(items)
-    array = Merges.chained([copies, merges]).as_linkage()
+    merges = _merge(pairs, items, sizes, linkage, tiers).renumbered(items)
+    array = (every := Merges.chained([copies, merges])).as_linkage()
     if linkage.barycentric and merges.levels.max(initial=0) < _TINY:
         _check_squares(pairs, linkage)
     if linkage.reducible:
         # Tied levels may differ in their last bits, and SciPy's tools want them rising.
         array[:, 2] = np.maximum.accumulate(array[:, 2])
-    return Dendrogram(pairs, array, linkage.name)
+    links = every.pairs if linkage.name == "single" else None
+    return Dendrogram(pairs, array, linkage.name, links, tiers)
 
 
 def takes_as_euclidean(pairs: Pairs, linkage: Linkage) -> bool:
@@ -80,12 +84,14 @@ def _by_rows(pairs: Pairs) -> Pairs:
     return pairs if isinstance(pairs, Points) else DistanceMatrix.of(pairs)
 
 
-def _merge(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage) -> Merges:
+def _merge(
+    pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage, tiers: Ints | None
+) -> Merges:
     """Return, in order, the merges of `items`, numbered by their places in it."""
     if linkage.name == "single":
         if isinstance(pairs, Points) and _suits_spatial_tree(pairs, len(items)):
             return merge_by_spatial_tree(pairs, items)
-        return merge_by_spanning_tree(pairs, items)
+        return merge_by_spanning_tree(pairs, items, None if tiers is None else tiers[items])
     if linkage.name == "medoid":
         return merge_medoids(_by_rows(pairs), items, sizes)
     if isinstance(pairs, Points) and _has_barycentres(pairs, linkage):

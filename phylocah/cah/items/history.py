@@ -24,6 +24,7 @@ class History:
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
     model: str = ""
     method: str = ""
+    guarded: bool = False  # incomplete samples could join a cluster but not link two
     support: str = ""  # the kind of supports, such as "bootstrap"
     seed: int | None = None  # that drew the replicates
     consensus: bool = False

@@ -10,6 +10,8 @@ from phylocah.cah.items.names import Names, name_order
 from phylocah.errors import counted
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
+NO_LINK = 1e100
+
 
 class Items:
     """Named things of one kind, as a file gives them."""
@@ -50,6 +52,21 @@ class Pairs(Items, ABC):
 
         They are finite and not negative, and 0 from an item to itself. Threads call this at once.
         """
+
+    def known_block(self, rows: Ints, columns: Ints) -> Floats:
+        """Like `block`, but NaN where that only stands in for a pair that is no link."""
+        return self.block(rows, columns)
+
+    def links(self, threshold: float) -> "Pairs":
+        """Return them for a job that asks only which pairs are within `threshold`.
+
+        A pair with no distance need not stop such a job, and gets `NO_LINK`.
+        """
+        return self
+
+    def with_no_link_at(self, distance: float) -> "Pairs":
+        """Return those links with a distance that can be drawn in place of `NO_LINK`."""
+        return self
 
     def measured(self, **options: Any) -> "Pairs":
         """Return the same items under the measuring options that their kind takes."""

@@ -60,11 +60,19 @@ def check_k(k: int, items: int) -> None:
         )
 
 
+def as_threshold(threshold: object) -> float:
+    """Return a distance, which may come as text from a form or a file of settings."""
+    try:
+        if 0 <= (value := float(threshold)) < np.inf:  # type: ignore[arg-type]
+            return value
+    except (TypeError, ValueError):
+        threshold = repr(threshold)
+    raise PhylocahError(f"a threshold is a distance, 0 or more, not {threshold}")
+
+
 def widened(threshold: float) -> float:
     """Return the largest distance that counts as within `threshold`."""
-    if not 0 <= threshold < np.inf:
-        raise PhylocahError(f"a threshold is a distance, 0 or more, not {threshold}")
-    return threshold * (1 + TOLERANCE)
+    return as_threshold(threshold) * (1 + TOLERANCE)
 
 
 def merges_within(levels: Floats, threshold: float) -> int:

@@ -24,6 +24,9 @@ class Dendrogram(Displayable):
     pairs: Pairs  # what was clustered
     linkage: Floats  # SciPy's (n-1, 4) array: node, node, level, size
     method: str
+    links: Ints | None = None  # under single linkage, the two items that each merge joins
+    tiers: Ints | None = None  # if some items could join a cluster but not link two
+    unlinked: int = 0  # its last merges, if they join groups that have no distance between them
 
     def __post_init__(self) -> None:
         vars(self).update(linkage=frozen(self.linkage))
@@ -40,11 +43,16 @@ class Dendrogram(Displayable):
 
     @property
     def history(self) -> History:
-        return replace(self.pairs.history, method=self.method)
+        return replace(self.pairs.history, method=self.method, guarded=self.tiers is not None)
 
     @property
     def levels(self) -> Floats:
         return self.linkage[:, 2]
+
+    @property
+    def measured(self) -> int:
+        """The number of merges that stand at a real distance."""
+        return len(self.linkage) - self.unlinked
 
     @cached_property
     def merges(self) -> Ints:

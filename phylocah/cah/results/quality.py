@@ -44,17 +44,20 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
         # The ancestor of two leaves is the highest joint between them. `reached` has it so far.
         rows = np.arange(strip.start, strip.stop)[:, None]
         reached = np.zeros_like(rows)
-        for column, distances in panels(pairs.block, leaves[strip], leaves, strip.start):
+        for column, distances in panels(pairs.known_block, leaves[strip], leaves, strip.start):
             columns = np.arange(column, column + distances.shape[1])
             later = columns > rows
             ancestors = np.maximum.accumulate(np.maximum(joints[columns] * later, reached), axis=1)
             reached = ancestors[:, -1:]
             along = own[rows] + own[columns] + shares[ancestors]
-            found.append(_moments(distances[later], along[later]))
+            known = later & ~np.isnan(distances)
+            found.append(_moments(distances[known], along[known]))
         return _pooled(np.array(found))
 
     parts = list(by_strips("Cophenetic correlation", len(leaves) - 1, strip_moments))
     number, mean_x, mean_y, xx, yy, xy = _pooled(np.array(parts)).tolist()
+    if number < 2:
+        return nan
     if sqrt(xx / number) <= TOLERANCE * mean_x or sqrt(yy / number) <= TOLERANCE * abs(mean_y):
         return nan
     return max(-1.0, min(1.0, xy / sqrt(xx) / sqrt(yy)))
@@ -84,7 +87,7 @@ def _lined_up(parent: Ints, leaves: Ints, first_inner: int) -> tuple[Ints, Ints]
 
 def _moments(x: Floats, y: Floats) -> Floats:
     """Return the count, the two means, and the centred sums of x², y² and xy."""
-    mean_x, mean_y = x.mean(), y.mean()
+    mean_x, mean_y = x.sum() / max(1, len(x)), y.sum() / max(1, len(x))
     x, y = x - mean_x, y - mean_y
     return np.array([len(x), mean_x, mean_y, (x * x).sum(), (y * y).sum(), (x * y).sum()])
 
@@ -92,7 +95,7 @@ def _moments(x: Floats, y: Floats) -> Floats:
 def _pooled(moments: Floats) -> Floats:
     """Return the moments of several parts taken together."""
     counts, means = moments[:, :1], moments[:, 1:3]
-    mean = (counts * means).sum(axis=0) / counts.sum()
+    mean = (counts * means).sum(axis=0) / max(1, counts.sum())
     x, y = (means - mean).T
     sums = moments[:, 3:] + counts * np.column_stack([x * x, y * y, x * y])
     return np.concatenate([[counts.sum()], mean, sums.sum(axis=0)])
@@ -120,11 +123,16 @@ def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
 
     def score(strip: slice) -> Floats:
         rows = np.arange(strip.start, strip.stop)
-        sums = np.add.reduceat(pairs.block(items[rows], items), firsts, axis=1)
-        own, mates = (np.arange(len(rows)), clusters[rows]), sizes[clusters[rows]] - 1
+        block = pairs.known_block(items[rows], items)
+        counts = np.tile(sizes, (len(rows), 1))
+        if (unknown := np.isnan(block)).any():
+            block[unknown] = 0
+            counts -= np.add.reduceat(unknown, firsts, axis=1, dtype=np.int64)
+        sums, own = np.add.reduceat(block, firsts, axis=1), (np.arange(len(rows)), clusters[rows])
+        mates = counts[own] - 1
         a = sums[own] / np.maximum(mates, 1)
-        sums[own] = np.inf
-        b = (sums / sizes).min(axis=1)
+        counts[own] = 0
+        b = np.fmin.reduce(sums / np.where(counts > 0, counts, np.nan), axis=1)
         larger = np.maximum(a, b)
         return np.divide(b - a, larger, out=np.zeros(len(rows)), where=(mates > 0) & (larger > 0))
 

@@ -28,27 +28,30 @@ def summaries(pairs: Pairs, labels: Ints) -> list[Summary]:
 
     def measure(strip: slice) -> Floats:
         rows, own = items[strip], clusters[strip]
-        total, furthest, nearest, neighbour = found = np.zeros((4, len(rows)))
+        total, mates, furthest, nearest, neighbour = found = np.zeros((5, len(rows)))
         nearest[:] = np.inf
-        for column, panel in panels(pairs.block, rows, items):
+        for column, panel in panels(pairs.known_block, rows, items):
             others = clusters[column : column + panel.shape[1]]
             if others[0] <= own[-1] and own[0] <= others[-1]:
-                inside = own[:, None] == others
+                inside = (own[:, None] == others) & ~np.isnan(panel)
+                mates += inside.sum(axis=1)
                 total += panel.sum(axis=1, where=inside)
                 np.maximum(furthest, panel.max(axis=1, where=inside, initial=0), out=furthest)
                 panel[inside] = np.inf
+            np.fmin(panel, np.inf, out=panel)  # NaN would pass for the least
             places = panel.argmin(axis=1)
             least = panel[np.arange(len(rows)), places]
             closer = least < nearest
             nearest[closer], neighbour[closer] = least[closer], others[places[closer]]
         return found
 
-    measures = np.hstack([np.empty((4, 0)), *by_strips("Clusters", len(items), measure)])
+    measures = np.hstack([np.empty((5, 0)), *by_strips("Clusters", len(items), measure)])
     result = []
     for number, start, size in np.transpose(
         np.unique(clusters, return_index=True, return_counts=True)
     ).tolist():
-        total, furthest, nearest, neighbour = measures[:, start : start + size]
+        total, mates, furthest, nearest, neighbour = measures[:, start : start + size]
+        means = total / np.maximum(1, mates - 1)
         closest = np.lexsort((neighbour, nearest))[0]
         alone = np.isinf(nearest[closest])
         result.append(
@@ -56,10 +59,10 @@ def summaries(pairs: Pairs, labels: Ints) -> list[Summary]:
                 number,
                 size,
                 float(furthest.max()),
-                float(total.sum()) / max(1, size * (size - 1)),
+                float(total.sum() / max(1, mates.sum() - size)),
                 None if alone else int(neighbour[closest]),
                 None if alone else float(nearest[closest]),
-                pairs.names[items[start + rank(total.view(np.int64)).argmin()]],
+                pairs.names[items[start + rank(means.view(np.int64)).argmin()]],
             )
         )
     return result

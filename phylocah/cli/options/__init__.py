@@ -100,6 +100,8 @@ def _from_table(rows: Sequence[Method | Model]) -> dict[str, Any]:
 
 def method(title: str, wanted: Callable[[Method], object] = bool) -> Decorator:
     choices = _from_table([row for row in METHODS if wanted(row)])
+    # The others get as far as the function, which says why they do not suit.
+    choices["type"] = _from_table(METHODS)["type"]
     help_text = "One of the methods below; upgma by default."
     return group(title)("--method NAME", help_text, default="upgma", **choices)
 
@@ -176,8 +178,14 @@ measuring = together(
         type=share,
     ),
     _distance(
+        "--min-overlap N",
+        "The sites that a pair must share: 100 bases or 30 residues by default, or a quarter of "
+        "the shorter sequence if that is less.",
+        type=click.IntRange(1),
+    ),
+    _distance(
         "--undefined",
-        "If a pair is saturated or shares no site: stop (the default), drop the sequences "
+        "If a pair is saturated or shares too little: stop (the default), drop the sequences "
         "at fault, or cap at twice the largest distance.",
         type=one_of(Undefined),
     ),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.choices import Naming
@@ -16,6 +16,11 @@ class Name(str):
 
 
 _IDENTIFIER = re.compile(r"[\d|_/]")
+# A place of several words between slashes, as in "A/New York/392/2004".
+_WITH_PLACE = re.compile(r"\S*/[^\s\d/|]+(?: [^\s\d/|]+){1,6}/\S*")
+# NCBI's and UniProt's bars end before the description. Others, GISAID's and BOLD's, hold words.
+_WITH_FIELDS = re.compile(r"(?![a-z]{2,3}\|)(?:\S*\|\S* .*\||\S*\|[^\W\d_]+ )")
+_UNNAMED = r"sp\.(?: (?:n\. |nov\. )?(?:\S*\d\S*|[A-Z]\b|'[^']+'))?"  # "sp. 1" is not "sp. 2"
 _ACCESSION = r"\S*[A-Z]_?\d{5,}\.\d+\S* +(?:[A-Z_]{3,}(?:_\w+)?: )?"
 _GENUS = r"(?:Candidatus |[Uu]ncultured (?=[A-Z]))?(?:[A-Z][a-z]+ |\[[A-Z][a-z]+\] |[A-Z]\. ?)"
 _VIRUS = r"[A-Z](?:[\w-]* (?!isolate|strain|clone|voucher)){0,5}?[\w-]*virus(?: \d+\b)?"
@@ -28,8 +33,9 @@ _SPECIES = (
     r" (?:OS|Tax)=(.+?)(?: \((?:strain|isolate) | [A-Z]{2}=| TaxID=|$)",  # UniProt, UniRef
     r" \[((?:\[[A-Z][a-z]+\]|[A-Z])[^\[\]=]*)\]$",  # NCBI protein
     r"\|Chains? .*\|([A-Z][^|]*) \(\d+\)$",  # PDB
+    r"^(?![a-z]{2,3}\|)[^|\s]+\|([A-Z][a-z]+ [a-z][^|]*)",  # BOLD
     rf"^{_ACCESSION}({_VIRUS})(?!{_HOST_GENE})",
-    rf"^{_ACCESSION}({_GENUS}(?:phage [\w-]+|(?:x |cf\. |aff\. )?[a-z][a-z-]+\.?))",  # NCBI
+    rf"^{_ACCESSION}({_GENUS}(?:phage [\w-]+|{_UNNAMED}|(?:x |cf\. |aff\. )?[a-z][a-z-]+\.?))",
 )
 
 
@@ -41,12 +47,22 @@ def _by_id(headers: list[str]) -> list[str]:
     return [_first_word(header) for header in headers]
 
 
-def _by_rule(headers: list[str]) -> list[str]:
-    names = [
-        word if _IDENTIFIER.search(word := _first_word(header)) else header for header in headers
-    ]
+def _identifier(header: str) -> str:
+    word = _first_word(header)
+    if word == header or not _IDENTIFIER.search(word):
+        return header
+    if placed := _WITH_PLACE.match(header):
+        word = placed[0]
+    return header if _WITH_FIELDS.match(word.replace(" ", "_") + header[len(word) :]) else word
+
+
+def _unless_repeated(names: list[str], longer: Iterable[str]) -> list[str]:
     uses = Counter(names)
-    return [header if uses[name] > 1 else name for name, header in zip(names, headers, strict=True)]
+    return [other if uses[name] > 1 else name for name, other in zip(names, longer, strict=True)]
+
+
+def _by_rule(headers: list[str]) -> list[str]:
+    return _unless_repeated([_identifier(header) for header in headers], headers)
 
 
 def _by_species(headers: list[str]) -> list[str]:
@@ -56,11 +72,16 @@ def _by_species(headers: list[str]) -> list[str]:
             f"found no species in {counted(len(unknown), 'header')}, "
             f"so the usual name stays: {quoted(unknown)}"
         )
-    uses = Counter(found or name for name, found in zip(names, species, strict=True))
-    return [
-        f"{found} {name}" if found and uses[found] > 1 else found or name
-        for name, found in zip(names, species, strict=True)
-    ]
+    both = list(zip(names, species, strict=True))
+    chosen = [found or name for name, found in both]
+    # A name that holds its species already, as BOLD's do, adds its first field alone.
+    short = [name.partition("|")[0] if found and found in name else name for name, found in both]
+    for suffixes in (short, names):
+        longer = (
+            f"{found} {suffix}".lstrip() for found, suffix in zip(species, suffixes, strict=True)
+        )
+        chosen = _unless_repeated(chosen, longer)
+    return chosen
 
 
 def species_of(header: str) -> str:

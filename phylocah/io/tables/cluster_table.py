@@ -1,9 +1,12 @@
 """The table of clusters that `phylocah cluster` writes, and reads back as last week's."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.delimited import Cell
@@ -35,19 +38,44 @@ def cluster_rows(
 
 
 def _address(numbers: Sequence[int]) -> str | None:
-    return None if numbers[0] == UNASSIGNED else ".".join(map(str, reversed(numbers)))
+    # With no letter, a spreadsheet would take 1.1 and 1.10 for one number, and 1.2.3 for a date.
+    return None if numbers[0] == UNASSIGNED else "c" + ".".join(map(str, reversed(numbers)))
+
+
+class Settings(NamedTuple):
+    """What the numbers of a table mean. As text: "model=snp method=single threshold=5,12"."""
+
+    measure: str  # "model=snp", "metric=euclidean", or "" for a matrix
+    method: str
+    thresholds: tuple[str, ...]
+
+    def __str__(self) -> str:
+        cut = f"threshold={','.join(self.thresholds)}" if self.thresholds else "and no threshold"
+        return f"{self.measure} method={self.method} {cut}".lstrip()
+
+    def follows(self, text: str) -> bool:
+        """Tell whether a table of `text` has numbers for these settings; it may have more cuts."""
+        if not (earlier := re.fullmatch(r"(.*?) ?method=(\S+) threshold=(\S+)", text)):
+            raise PhylocahError(f"{quoted([text])} under 'settings' is damaged; correct that cell")
+        # A matrix does not say what measured it.
+        same = earlier[1] == self.measure or not (earlier[1] and self.measure)
+        cuts = set(self.thresholds)
+        return same and earlier[2] == self.method and set() < cuts <= set(earlier[3].split(","))
 
 
 @dataclass(frozen=True)
 class EarlierColumn:
-    numbers: dict[str, int]  # 0 for noise and for the unassigned
+    numbers: dict[str, int]  # by today's names; 0 for noise and for the unassigned
     highest: int
 
 
 def read_earlier(
-    path: PathLike, columns: Sequence[Sequence[str]], names: Sequence[str]
+    path: PathLike, columns: Sequence[Sequence[str]], names: Sequence[str], settings: Settings
 ) -> list[EarlierColumn]:
-    """Read one column for each of `columns`, which lists the titles that it may have."""
+    """Read one column for each of `columns`, which lists the titles that it may have.
+
+    Version 1 of the table has no column `settings`, and is taken on trust.
+    """
     from phylocah.io.tables.metadata import read_rows
 
     header, *rows = read_rows(path)
@@ -58,20 +86,50 @@ def read_earlier(
         if len(by_name) < len(rows):
             twice = [name for name, n in Counter(row[key] for row in rows).items() if n > 1]
             raise PhylocahError(f"{quoted(twice)} is listed twice; keep one row for each")
-        earlier = [_column(by_name, titles, wanted) for wanted in columns]
-        gone = sorted(by_name.keys() - set(names))
-        if len(gone) == len(by_name):
-            raise PhylocahError(
-                f"none of its {counted(len(gone), 'name')} ({quoted(gone, 3)}) is in the input, "
-                f"which has {quoted(names, 3)}; give an earlier table of the same samples"
-            )
-    if gone:
-        warn(f"{path}: {counted(len(gone), 'name')} no longer in the input: {quoted(gone)}")
-    return earlier
+        for text in sorted({row.get("settings", "") for row in by_name.values()} - {""}):
+            if not settings.follows(text):
+                raise PhylocahError(
+                    f"its numbers are for {text}, and this run has {settings}; give the same "
+                    "settings, or leave out --previous to number the clusters afresh"
+                )
+        today = _todays_names(list(by_name), names, str(path))
+        return [_column(by_name, titles, wanted, today) for wanted in columns]
+
+
+def _todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[str, str]:
+    """Return what each earlier sample is called now. Names were once cut at their first space."""
+    index, listed = NameIndex(names), set(earlier)
+    options = {
+        old: [
+            place
+            for place in index.candidates(old)
+            if names[place] == old or names[place] not in listed
+        ]
+        for old in earlier
+    }
+    # If the input has only grown at its end, a sample's row tells which of several it is.
+    grown = all(row in options[old] for row, old in enumerate(earlier))
+    places = {old: [row] if grown else options[old] for row, old in enumerate(earlier)}
+    claims = Counter(found[0] for found in places.values() if len(found) == 1)
+    today = {old: names[at[0]] for old, at in places.items() if len(at) == 1 == claims[at[0]]}
+    if not today:
+        raise PhylocahError(
+            f"none of its {counted(len(earlier), 'name')} ({quoted(sorted(earlier), 3)}) is in the "
+            f"input, which has {quoted(names, 3)}; give an earlier table of the same samples"
+        )
+    lost = sorted(listed - today.keys())
+    if gone := [old for old in lost if not places[old]]:
+        warn(f"{label}: {counted(len(gone), 'name')} no longer in the input: {quoted(gone)}")
+    if doubtful := [old for old in lost if places[old]]:
+        warn(
+            f"{label}: {quoted(doubtful)} could mean several samples, which thus count as new; "
+            "write the whole name there to keep its number"
+        )
+    return today
 
 
 def _column(
-    rows: dict[str, dict[str, str]], titles: list[str], wanted: Sequence[str]
+    rows: dict[str, dict[str, str]], titles: list[str], wanted: Sequence[str], today: dict[str, str]
 ) -> EarlierColumn:
     title = next((title for title in wanted if title in titles), None)
     if title is None:
@@ -91,4 +149,5 @@ def _column(
 
     numbers = {name: number(name, title) for name in rows}
     used = (number(name, f"highest_{title}") for name in rows)
-    return EarlierColumn(numbers, max([0, *numbers.values(), *used]))
+    highest = max([0, *numbers.values(), *used])
+    return EarlierColumn({name: numbers[old] for old, name in today.items()}, highest)

@@ -63,14 +63,25 @@ def _minor(top: Any, bottom: Any, left: int, right: int) -> Any:
 
 
 @helper
+def _sum(four: Any) -> Any:
+    return four[0] + four[1] + four[2] + four[3]
+
+
+@helper
+def _column(cells: Any, base: int) -> Any:
+    return cells[base] + cells[4 + base] + cells[8 + base] + cells[12 + base]
+
+
+@helper
 def _sites_and_determinant(cells: Any) -> Any:
-    """All that a model needs of the table: 16 numbers a pair would not stay in the cache."""
+    """Sites, matches, determinant, product of the margins: 16 cells would not stay in the cache."""
     a, g, c, t = cells[:4], cells[4:8], cells[8:12], cells[12:]
-    sites = cells[0]
-    for cell in cells[1:]:
-        sites = sites + cell
+    own = _sum(a), _sum(g), _sum(c), _sum(t)
+    others = _column(cells, 0), _column(cells, 1), _column(cells, 2), _column(cells, 3)
+    margins = (own[0] * own[1]) * (own[2] * own[3])
+    margins = margins * ((others[0] * others[1]) * (others[2] * others[3]))
     # Laplace's expansion along the first two rows.
-    return sites, (
+    determinant = (
         _minor(a, g, 0, 1) * _minor(c, t, 2, 3)
         + _minor(a, g, 0, 2) * _minor(c, t, 3, 1)
         + _minor(a, g, 0, 3) * _minor(c, t, 1, 2)
@@ -78,6 +89,7 @@ def _sites_and_determinant(cells: Any) -> Any:
         + _minor(a, g, 1, 3) * _minor(c, t, 2, 0)
         + _minor(a, g, 2, 3) * _minor(c, t, 0, 1)
     )
+    return _sum(own), _sum((a[0], g[1], c[2], t[3])), determinant, margins
 
 
 @helper
@@ -91,7 +103,7 @@ _TALLIES = {
     ("differences", "dna"): (_dna_differences, _all, 2, 16),
     ("differences", "protein"): (_protein_differences, _all, 2, 16),
     ("transitions", "dna"): (_transitions, _all, 4, 16),
-    ("determinant", "dna"): (_joint_table, _sites_and_determinant, 2, 8),
+    ("determinant", "dna"): (_joint_table, _sites_and_determinant, 4, 8),
 }
 
 

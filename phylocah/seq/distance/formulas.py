@@ -93,9 +93,11 @@ def tn93(counts: Any, shares: Shares) -> Terms:
 
 
 def logdet(counts: Any, shares: Shares) -> Terms:
-    sites, determinant = counts
-    scale = sites * sites / 16
-    return [(1 / 4, 1 - determinant / (scale * scale))]
+    import numpy as np
+
+    sites, matches, determinant, margins = counts
+    # With no difference, a base that both lack must not make it 0 / 0.
+    return [(1 / 4, 1 - np.where(matches == sites, sites / sites, determinant / np.sqrt(margins)))]
 
 
 def poisson(counts: Any, shares: Shares) -> Terms:

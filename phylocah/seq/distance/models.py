@@ -27,7 +27,6 @@ class Model:
     per_site: bool = True  # or else a whole number of sites
     has_gamma: bool = False
     uses_shares: bool = False
-    zero_for_copies: bool = True
 
 
 def _share(pairs: Any, rows: Any, columns: Any) -> Any:
@@ -111,11 +110,11 @@ MODELS = (
     _dna(
         "logdet",
         "Lockhart et al. 1994: base frequencies may drift",
-        "-1/4 ln(det F) - ln 4",
+        "-1/4 ln(det F / √(Πx Πy))",
         Formula(formulas.logdet, "determinant"),
         "Lockhart, Steel, Hendy and Penny (1994). Mol. Biol. Evol. 11:605–612",
         has_gamma=False,
-        zero_for_copies=False,
+        aliases=("paralin",),
     ),
     _protein(
         "poisson",

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.errors import PhylocahError
-from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.arrays import Bools, Floats, Ints
 from phylocah.seq.distance.models import Model, check_model, model_named
 from phylocah.seq.samples import Samples
 
 
 class UndefinedDistanceError(PhylocahError):
-    """Some pair is saturated or has no site in common; `undefined` finds out which."""
+    """Some pair is saturated or shares too few sites; `undefined` finds out which."""
 
 
 @dataclass(eq=False, repr=False)
@@ -28,6 +28,8 @@ class SamplePairs(Pairs):
     given: Samples  # before any site or sample was left out
     options: dict[str, Any]  # that measured them
     remark: str = ""
+    min_overlap: int | None = None  # None follows the samples' kind and length
+    no_link: float | None = None  # what stands for an undefined distance in a search for links
     cap: float | None = None  # what an undefined distance becomes, if the user asked for that
 
     def __post_init__(self) -> None:
@@ -48,7 +50,7 @@ class SamplePairs(Pairs):
         kept = samples.well_covered(coverage) if coverage else samples
         if kept.sites < samples.sites:
             remark += f" ({samples.sites - kept.sites:,} more sites left out for their gaps)"
-        return cls(kept, model, shares, gamma, samples, options, remark)
+        return cls(kept, model, shares, gamma, samples, options, remark, options.get("min_overlap"))
 
     @property
     def description(self) -> str:
@@ -57,27 +59,62 @@ class SamplePairs(Pairs):
 
     @cached_property
     def twins(self) -> Ints | None:
-        if not self.model.zero_for_copies:
-            return None
         # Two samples that are all missing are alike, but nothing says that they are close.
-        own = np.arange(len(self))
-        twins = np.where(self.samples.present > 0, self.samples.twins, own)
+        own, enough = np.arange(len(self)), self.samples.present >= max(1, self.min_overlap or 1)
+        twins = np.where(enough, self.samples.twins, own)
         return None if (twins == own).all() else twins
 
+    def links(self, threshold: float) -> "SamplePairs":
+        return self if "undefined" in self.options else replace(self, no_link=NO_LINK)
+
+    def with_no_link_at(self, distance: float) -> "SamplePairs":
+        return self if self.no_link is None else replace(self, no_link=distance)
+
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        block = self.raw_block(rows, columns)
-        if not np.isfinite(block.max(initial=0)):
-            if self.cap is None:
-                raise UndefinedDistanceError("a distance is undefined")
-            block[~np.isfinite(block)] = self.cap
-        return block
+        return self._filled(self.raw_block(rows, columns), self.no_link or self.cap)
+
+    def known_block(self, rows: Ints, columns: Ints) -> Floats:
+        return self._filled(self.raw_block(rows, columns), np.nan if self.no_link else self.cap)
 
     def raw_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, with NaN or infinity where the distance is undefined."""
         with np.errstate(all="ignore"):
             block = self.model.block(self, rows, columns)
+        if self._thin.any():
+            thin_rows, thin_columns = self._thin[rows], self._thin[columns]
+            for some, others in (
+                (thin_rows, np.ones_like(thin_columns)),
+                (~thin_rows, thin_columns),
+            ):
+                if some.any() and others.any():
+                    shared = self.samples.counts(rows[some], columns[others])[0]
+                    down, across = np.nonzero(shared < self.overlap(rows[some], columns[others]))
+                    block[np.flatnonzero(some)[down], np.flatnonzero(others)[across]] = np.nan
         _, own_rows, own_columns = np.intersect1d(rows, columns, return_indices=True)
         block[own_rows, own_columns] = 0
+        return block
+
+    def overlap(self, rows: Ints, columns: Ints) -> Floats:
+        """Return the number of sites that each pair must share to have a distance."""
+        if self.min_overlap is not None:
+            return np.full((1, 1), float(self.min_overlap))
+        each = (self.samples.present[side] / 4 for side in (rows, columns))
+        return np.minimum.outer(*(side.clip(max=self.samples.usual_overlap) for side in each))
+
+    @cached_property
+    def _thin(self) -> Bools:
+        """Tell who may share too little. Two that each hold over half of a core share the rest."""
+        if self.min_overlap == 0:
+            return np.zeros(len(self), dtype=bool)
+        held, core = self.samples.in_core()
+        usual = min(self.samples.usual_overlap, self.samples.present.max() / 4)
+        return 2 * held < core + (self.min_overlap or usual)
+
+    def _filled(self, block: Floats, stand_in: float | None) -> Floats:
+        if not np.isfinite(block.max(initial=0)):
+            if stand_in is None:
+                raise UndefinedDistanceError("a distance is undefined")
+            block[~np.isfinite(block)] = stand_in
         return block
 
 

@@ -1,4 +1,4 @@
-"""Pairs with no distance: saturated, or with no site in common. Stop, drop or cap."""
+"""Pairs with no distance: saturated, or sharing too few sites. Stop, drop or cap."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,7 @@ from phylocah.cah.items.history import LeftOut
 from phylocah.choices import Undefined
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.arrays import Ints
+from phylocah.seq.distance.models import MODELS
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 
 Result = TypeVar("Result")
@@ -81,24 +82,44 @@ def _refuse(pairs: SamplePairs, found: Survey) -> SamplePairs:
     other = others[~np.isfinite(pairs.raw_block(worst, others)[0])][:1]
     sites, differences = pairs.samples.counts(worst, other).ravel()
     name, partner = quoted([pairs.names[worst[0]]]), quoted([pairs.names[other[0]]])
-    advice = "use --undefined drop to leave out or --undefined cap to keep such sequences"
+    noun, needed = pairs.samples.site_noun, np.ceil(pairs.overlap(worst, other).item())
+    advice = (
+        "use --undefined drop to leave them out"
+        if culprits[1:]
+        else "use --undefined drop to leave it out"
+    )
     if pairs.samples.present[worst[0]] == 0:
         cause = f"{name} has only gaps and unknown letters"
     elif sites == 0:
-        cause = f"{name} and {partner} have no site in common"
+        cause = f"{name} and {partner} have no {noun[0]} in common"
+    elif sites < needed:
+        cause = (
+            f"{name} and {partner} share only {sites:,.0f} of the {needed:,.0f} {noun[1]} that a "
+            "distance needs (--min-overlap)"
+        )
     else:
         cause = (
-            f"{name} and {partner} differ at {differences:,.0f} of {counted(int(sites), 'site')}, "
+            f"{name} and {partner} differ at {differences:,.0f} of {sites:,.0f} {noun[1]}, "
             f"which saturates {pairs.model.name}"
         )
         if pairs.model.name == "logdet":
             cause += ", as does lacking one of the four bases"
-        advice += ", or --model p"
+        advice = _against_saturation(pairs, advice)
     named = quoted(pairs.names[row] for row in culprits)
     if len(culprits) == most:
         named += " at least"
     total = counted(found.pairs, "undefined distance")
     raise PhylocahError(f"{cause}: {total} in all, caused by {named}; {advice}")
+
+
+def _against_saturation(pairs: SamplePairs, dropping: str) -> str:
+    plain = [row.name for row in MODELS if pairs.samples.holds in row.suits and row.ceiling == 1]
+    if not plain or pairs.model.name in plain:
+        return f"{dropping}, or --undefined cap to keep all"
+    without = " without --gamma" if pairs.gamma else ""
+    if pairs.samples.mostly_variable():
+        return f"most sites vary, so if these are SNPs use --model snp{without}; else {dropping}"
+    return f"{dropping}, --undefined cap to keep all, or --model {plain[0]}{without}"
 
 
 def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:

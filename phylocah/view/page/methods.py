@@ -9,6 +9,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted, quoted
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.seq.samples import COMPLETE
 from phylocah.version import __version__
 from phylocah.view.page.report import Report
 
@@ -96,7 +97,13 @@ class Methods:
             yield f"The tree and the clusters leave out another {counted(aside, noun)} with {poor}."
         if report.marked:
             yield f"The tree includes {counted(report.marked, noun)} with {poor}."
-        if len(report.drawings) > 1:
+        history = report.clustering.dendrogram.history if report.clustering else report.tree.history
+        if history.guarded:
+            yield (
+                f"A {noun} with more than {COMPLETE:.0%} missing could join a cluster, but could "
+                "not link two clusters of complete ones."
+            )
+        if len(report.drawings) > 1 and history.left_out != report.tree.history.left_out:
             yield f"The clusters come from a tree built without the sequences with {poor}."
 
 

@@ -37,6 +37,7 @@ _SYMBOLS = {
     "·": r"\cdot",
     "²": "^2",
     "Σ": r"\Sigma",
+    "Π": r"\Pi",
     "Δ": r"\Delta",
 }
 _GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho"

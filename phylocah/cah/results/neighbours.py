@@ -1,0 +1,56 @@
+"""What lies next to an item: its nearest neighbour, and clusters that it might have joined."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from phylocah.cah.items.condensed import by_strips, panels
+from phylocah.cah.items.nearest import nearest_among
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.cuts import widened
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.ties import rank
+from phylocah.runtime.arrays import Floats, Ints
+
+
+def nearest_neighbours(tree: Dendrogram) -> tuple[Ints, Floats]:
+    """Return each item's nearest other item and their distance; -1 and NaN if it has none."""
+    pairs, order = tree.pairs, tree.pairs.order
+    # An item's shortest edge is in the spanning tree, unless that had to refuse it.
+    sought = order if tree.links is None else np.empty(0, dtype=np.int64)
+    links, levels = np.empty((0, 2), dtype=np.int64), np.empty(0)
+    if tree.links is not None:
+        links, levels = tree.links[: tree.measured], tree.levels[: tree.measured]
+    owners, others = links.T.ravel(), links[:, ::-1].T.ravel()
+    lengths = np.tile(levels, 2)
+    if tree.tiers is not None:
+        sought = order[tree.tiers[order] > 0]
+    if len(sought):
+        places, found = nearest_among(pairs.known_block, order, sought)
+        known = places[:, 0] >= 0
+        owners, others = (
+            np.append(owners, order[known]),
+            np.append(others, sought[places[known, 0]]),
+        )
+        lengths = np.append(lengths, found[known])
+    best = np.lexsort((order.argsort()[others], rank(lengths.view(np.int64)), owners))
+    best = best[np.flatnonzero(np.diff(owners[best], prepend=-1))]
+    nearest, distances = np.full(len(tree), -1), np.full(len(tree), np.nan)
+    nearest[owners[best]], distances[owners[best]] = others[best], lengths[best]
+    return nearest, distances
+
+
+def near_other_clusters(pairs: Pairs, rows: Ints, labels: Ints, threshold: float) -> Iterator[Ints]:
+    """Yield, a few `rows` at a time, (row, item) for an item within reach in each other cluster."""
+
+    def search(strip: slice) -> Ints:
+        found = np.empty((0, 2), dtype=np.int64)
+        for first, panel in panels(pairs.known_block, rows[strip], pairs.order):
+            down, across = np.nonzero(panel <= widened(threshold))
+            near = np.column_stack([rows[strip][down], pairs.order[first + across]])
+            found = np.vstack([found, near[labels[near[:, 0]] != labels[near[:, 1]]]])
+            keys = found[:, 0] * (labels.max() + 1) + labels[found[:, 1]]
+            found = found[np.unique(keys, return_index=True)[1]]
+        return found
+
+    return by_strips("Near clusters", len(rows), search)
