@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -33,10 +33,11 @@ class ClusterTable:
     silhouettes: dict[str, Floats]
     profiles: dict[str, list[Summary]]
     min_size: int
-    settings: Settings
-    notes: dict[str, str]  # why a sample is unassigned, or which other clusters it is near
-    nearest: dict[str, tuple[str, float]]  # each sample's nearest neighbour, if they were sought
-    new: frozenset[str]  # the samples that the previous table lacks
+    settings: Settings = field(default_factory=lambda: Settings("", "", ()))
+    # Why a sample is unassigned, or which other clusters it is near.
+    notes: dict[str, str] = field(default_factory=dict)
+    nearest: dict[str, tuple[str, float]] = field(default_factory=dict)  # if they were sought
+    new: frozenset[str] = frozenset()  # the samples that the previous table lacks
 
     def __repr__(self) -> str:
         return f"<ClusterTable: {self.description}>"

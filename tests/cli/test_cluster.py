@@ -25,7 +25,10 @@ def test_one_column_a_threshold_and_an_address(phylocah):
         "name": list("abcdef"),
         "cluster_2": list("221113"),
         "cluster_8": list("111112"),
-        "address": ["1.2", "1.2", "1.1", "1.1", "1.1", "2.3"],
+        "address": ["c1.2", "c1.2", "c1.1", "c1.1", "c1.1", "c2.3"],
+        "nearest": list("badcde"),
+        "nearest_distance": ["2", "2", "1", "1", "1", "28"],
+        "settings": ["model=snp method=single threshold=2,8"] * 6,
     }
 
 
@@ -36,8 +39,8 @@ def test_a_genome_that_is_mostly_n_chains_nothing(phylocah):
     assert table(result.out)["note"][-1] == "unassigned: 60% of sites missing"
     assert "'poor'" in result.err and "'poor'" in phylocah("tree", "in.fa", *OUTBREAK).err
     assert "'poor'" in phylocah("dist", "in.fa", *OUTBREAK, "--max-distance", 2).err
-    chained = phylocah("cluster", "in.fa", *OUTBREAK, "--threshold", 2, "--max-missing", "70%")
-    assert table(chained.out)["cluster"] == list("1111111")
+    kept = phylocah("cluster", "in.fa", *OUTBREAK, "--threshold", 2, "--max-missing", "70%")
+    assert table(kept.out)["cluster"] == list("1122231")  # it is at 0 from all, and a comes first
 
 
 @pytest.mark.parametrize("extension", ["tsv", "csv"])
@@ -86,7 +89,7 @@ def test_a_stored_table_of_the_first_release_is_read_whole(phylocah):
         "f\t\t\t\t20\t9\tunassigned: 60% of sites missing\n"
     )
     result = phylocah("cluster", "in.fa", *OUTBREAK, "--threshold", "2,8", "--previous", "old.tsv")
-    assert table(result.out)["address"] == ["4.7", "4.7", "4.5", "4.5", "4.5", "10.21"]
+    assert table(result.out)["address"] == ["c4.7", "c4.7", "c4.5", "c4.5", "c4.5", "c10.21"]
 
 
 def test_summary_of_each_cluster(phylocah):

@@ -65,7 +65,9 @@ def test_dna_models_equal_ape(rscript, examples, related, tmp_path, name, gaps):
         (path := tmp_path / "many.fasta").write_text(
             "".join(f">{n}\n{s}\n" for n, s in records.items())
         )
-    cases = [(model, None) for model in ("raw", "N", "JC69", "K80", "F81", "F84", "TN93", "logdet")]
+    cases = [
+        (model, None) for model in ("raw", "N", "JC69", "K80", "F81", "F84", "TN93", "paralin")
+    ]
     cases += [(model, 0.5) for model in ("JC69", "K80", "F81", "TN93")]
     calls = "".join(
         f"cat(sprintf('%.17g', dist.dna(x, '{model}', gamma={gamma or 'FALSE'},"
@@ -137,7 +139,7 @@ class TestUndefined:
 
     def test_logdet_says_that_it_needs_every_base(self):
         with pytest.raises(pc.PhylocahError, match="lacking one of the four bases"):
-            pc.distances(aligned({"a": "AAGGCC", "b": "AAGGCC"}), model="logdet")
+            pc.distances(aligned({"a": "AAGGCC", "b": "AAGGCA"}), model="logdet")
 
     @pytest.mark.parametrize("model", ["p", "snp", "jc69", "k80", "logdet"])
     def test_no_site_in_common(self, model):

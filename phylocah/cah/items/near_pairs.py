@@ -8,7 +8,7 @@ import numpy as np
 
 from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
 from phylocah.cah.items.names import checked_names
-from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.arrays import Floats, Ints
 
@@ -19,7 +19,7 @@ class NearPairs(Pairs):
     That is enough for single linkage under a threshold, through `links`, and for nothing else.
     """
 
-    kind = "pairs"
+    kind, only_near = "pairs", True
 
     def __init__(
         self, names: Iterable[object], firsts: Ints, seconds: Ints, values: Floats
@@ -55,8 +55,17 @@ class NearPairs(Pairs):
                 f"more than {threshold:g} apart"
             )
         linked = copy(self)
-        linked._unlisted = 2 * max(threshold, self.largest) or 1.0
+        linked._unlisted = NO_LINK
         return linked
+
+    def with_no_link_at(self, distance: float) -> Pairs:
+        linked = copy(self)
+        linked._unlisted = distance
+        return linked
+
+    def known_block(self, rows: Ints, columns: Ints) -> Floats:
+        """The unlisted pairs are the far ones, so a mean or a maximum without them would be low."""
+        return self.with_no_link_at(np.nan).block(rows, columns)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         distinct, places = np.unique(columns, return_inverse=True)

@@ -45,6 +45,7 @@ class Pairs(Items, ABC):
     """Distances between named items, stored or computed on demand."""
 
     unit: str = ""  # for an axis: "substitutions per site"
+    only_near: ClassVar[bool] = False  # whether the far pairs have no known distance
 
     @abstractmethod
     def block(self, rows: Ints, columns: Ints) -> Floats:

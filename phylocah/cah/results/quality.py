@@ -25,7 +25,7 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
     if sample is not None and sample < 3:
         raise PhylocahError(f"a correlation needs a sample of 3 items or more, not {sample}")
     pairs, count = tree.pairs, len(tree)
-    if pairs is None or count < 3:
+    if pairs is None or pairs.only_near or count < 3:
         return nan
     chosen = pairs.order[np.linspace(0, count - 1, min(count, sample or count)).round().astype(int)]
     # Two leaves are apart by what each of them adds and what their ancestor adds.
