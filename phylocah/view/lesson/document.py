@@ -78,6 +78,8 @@ class Verbatim:
 class Drawing:
     """The place of the finished tree."""
 
+    lengths: bool = False  # each branch shows its own
+
 
 Block = Paragraph | Equations | Table | Verbatim | Drawing
 

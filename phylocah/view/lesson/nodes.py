@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.items.points import Points
 from phylocah.cah.results.tree import Tree
+from phylocah.view.lesson.labels import short_labels
 from phylocah.view.lesson.wording import Term
 from phylocah.view.style.captions import printable
 
@@ -14,7 +16,7 @@ MOST_ITEMS = 20  # with more, a lesson has its first and last steps only, on exc
 FIRST_STEPS, LAST_STEPS, EXCERPT = 3, 5, 8
 MOST_REPLAYED = 5_000  # a replay holds the square matrix
 
-_LONGEST_LABEL, _LONGEST_SET, _MOST_LISTED = 26, 22, 12
+_LONGEST_SET, _MOST_LISTED = 22, 12
 _WORD = re.compile(r"[^\W\d_]\w*")
 
 
@@ -30,6 +32,11 @@ class Cast:
         self.ranks: list[int] = pairs.order.argsort().tolist()  # of a node's first name
         for children in self.children[self.count :]:
             self.ranks.append(self.ranks[children[0]])
+        # Bare numbers beside points would pass for their coordinates.
+        numbers = tuple(map(str, range(1, self.count + 1)))
+        self.numbered = isinstance(pairs.source, Points) and tree.names == numbers
+        self.names = [f"P{name}" if self.numbered else name for name in tree.names]
+        self._labels = short_labels(self.names, self.ranks)
         self.shortened: dict[str, str] = {}  # the labels used so far that are not whole names
 
     def steps(self, total: int) -> list[range]:
@@ -71,11 +78,10 @@ class Cast:
 
     def label(self, node: int) -> str:
         if node < self.count:
-            name = self.tree.names[node]
-            if (label := printable(name)) != name or len(name) > _LONGEST_LABEL:
-                label = f"{label[: _LONGEST_LABEL - 6].rstrip()}…#{self.ranks[node] + 1}"
-                self.shortened[label] = printable(name)
-            return label
+            name = self.names[node]
+            if name in self._labels:
+                self.shortened[self._labels[name]] = printable(name)
+            return self._labels.get(name, name)
         if self.as_sets:
             return "{" + ",".join(map(self.label, self.members(node))) + "}"
         return f"{self._prefix}{self.number(node)}"
@@ -106,7 +112,7 @@ class Cast:
     @cached_property
     def as_sets(self) -> bool:
         """Whether clusters are written {A,B}, which takes short and plain names."""
-        names = self.tree.names
+        names = self.names
         short = sum(map(len, names)) + self.count < _LONGEST_SET
         return self.tree.rooted and short and all(map(_WORD.fullmatch, names))
 

@@ -1,9 +1,11 @@
 """The last section: the tree, its levels, the ultrametric, the Newick and the partition."""
 
 from collections.abc import Iterator
+from math import isclose
 
 import numpy as np
 
+from phylocah.cah.engine.linkages import BY_NAME
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.ties import TOLERANCE
 from phylocah.io.trees.newick import to_newick
@@ -18,20 +20,36 @@ _MOST_IN_NEWICK = 100
 
 
 def ending(cast: Cast, say: Voice, levels: Levels | None, cut: Partition | None) -> Iterator[Block]:
-    yield Drawing()
+    yield Drawing(lengths=levels is None and cast.whole)
     if levels is None:
         yield Paragraph(say("unrooted", root=cast.label(cast.tree.root)))
     else:
         if cut:
             yield from _partition(cast, say, cut)
+            if _cuts_a_tie(cast, levels, cut):
+                yield Paragraph(say("cut_tied", k=cut.count), "note")
         yield _steps(cast, say, levels)
         yield Paragraph(say("ultrametric"))
         yield _ultrametric(cast, say, levels)
+        if cast.whole:
+            yield Drawing(lengths=True)
     if cast.count <= _MOST_IN_NEWICK:
         yield Paragraph(say("newick"))
         yield Verbatim(printable(to_newick(cast.tree)))
     else:
         yield Paragraph(say("newick_too_long"))
+
+
+def _cuts_a_tie(cast: Cast, levels: Levels, cut: Partition) -> bool:
+    """Tell whether the last step before the cut had a rival, which leaves other clusters."""
+    if not 0 < cut.merges < cast.count - 1:
+        return False
+    first_above = cast.count + cut.merges
+    if cast.top_down:
+        return first_above in levels.tied
+    # For a step that is not shown: where levels only rise, two equal ones were a tie.
+    equal = isclose(levels[first_above - 1], levels[first_above], rel_tol=TOLERANCE)
+    return first_above - 1 in levels.tied or (equal and BY_NAME[levels.tree.method].reducible)
 
 
 def _steps(cast: Cast, say: Voice, levels: Levels) -> Table:

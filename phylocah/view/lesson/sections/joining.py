@@ -9,7 +9,14 @@ import numpy as np
 from phylocah.runtime import memory
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
-from phylocah.view.lesson.sections.matrices import by_pair, matrix, pair_list, square, tied_with
+from phylocah.view.lesson.sections.matrices import (
+    abridged,
+    by_pair,
+    matrix,
+    pair_list,
+    square,
+    tied_with,
+)
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 _MOST_TERMS = 8
@@ -144,8 +151,7 @@ def _join(replay: Replay, node: int) -> Iterator[Block]:
     cast, say, step = replay.cast, replay.say, node - replay.cast.count
     nodes, (a, b), left = cast.shown(step), cast.children[node], cast.count - step
     d, u = by_pair(nodes, replay.distance), {x: replay.mean(x) for x in nodes}
-    if step:
-        yield matrix(cast, say, say("distances"), d, new=node - 1)
+    yield matrix(cast, say, say("distances"), d, new=node - 1 if step else None)
     yield Paragraph(say("nj_means", m=left))
     sums = {x: say.total(replay.row(x)) for x in nodes} if left <= _MOST_TERMS else {}
     yield Equations(
@@ -198,7 +204,7 @@ def _new_distances(replay: Replay, node: int, others: list[int]) -> Iterator[Blo
     replay.join()
     for c, line in zip(others, lines, strict=True):
         line += say.results(replay.distance(node, c))
-    yield from (Paragraph(say("new_distances")), Equations(lines))
+    yield from (Paragraph(say("new_distances")), Equations(abridged(lines)))
 
 
 def _weight(replay: Replay) -> Iterator[Block]:
@@ -218,9 +224,8 @@ def _star(cast: Cast, say: Voice, replay: Replay | None) -> Iterator[Block]:
     x, y, z = nodes = cast.children[root]
     lengths, workings = cast.tree.length[list(nodes)].tolist(), [list[Term]() for _ in nodes]
     if replay:
-        if replay.done:
-            values = by_pair(nodes, replay.distance)
-            yield matrix(cast, say, say("distances"), values, new=root - 1)
+        values = by_pair(nodes, replay.distance)
+        yield matrix(cast, say, say("distances"), values, new=root - 1 if replay.done else None)
         for place, (own, p, q) in enumerate([(x, y, z), (y, x, z), (z, x, y)]):
             pairs = (own, p), (own, q), (p, q)
             names = [cast.of("d", *pair) for pair in pairs]

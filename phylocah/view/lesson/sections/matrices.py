@@ -13,11 +13,11 @@ from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime import memory
 from phylocah.view.lesson.document import Cell, Mark, Table
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
-from phylocah.view.lesson.wording import Value, Voice
+from phylocah.view.lesson.wording import Term, Value, Voice
 
 Pair = tuple[int, int]  # in the order of first names
 
-_WIDEST_HEADINGS, _MOST_TIES = 64, 6
+_WIDEST_HEADINGS, _MOST_TIES, _MOST_IN_LETTERS = 64, 6, 4
 
 
 def square(pairs: Pairs, items: Sequence[int]) -> Any:
@@ -52,6 +52,13 @@ def tied_with(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> lis
 def pair_list(cast: Cast, pairs: Sequence[Pair]) -> str:
     texts = [f"({cast.label(x)}, {cast.label(y)})" for x, y in pairs[:_MOST_TIES]]
     return ", ".join([*texts, "…"] if len(pairs) > _MOST_TIES else texts)
+
+
+def abridged(lines: list[list[Term]]) -> list[list[Term]]:
+    """Of many lines that follow one rule, leave the rule in letters to the first alone."""
+    if len(lines) <= _MOST_IN_LETTERS:
+        return lines
+    return [lines[0], *([name, *numbers] for name, _, *numbers in lines[1:])]
 
 
 def matrix(

@@ -74,6 +74,8 @@ def _points(
 ) -> Iterator[Block]:
     opening = say("points", n=cast.count, dimension=len(points.features))
     yield Paragraph(f"{opening} {say(f'points_{points.metric}')}")
+    if cast.numbered:
+        yield Paragraph(say("numbered"))
     if points.standardized:
         yield Paragraph(say("standardized"))
     if len(points.features) > geometry.MOST_FEATURES:

@@ -22,6 +22,7 @@ class Levels:
     def __init__(self, tree: Dendrogram, cast: Cast, say: Voice) -> None:
         self.tree, self.cast, self.say = tree, cast, say
         self.exact: dict[int, Value] = {}
+        self.tied: set[int] = set()  # the nodes whose step could have made another
 
     def __getitem__(self, node: int) -> Value:
         return self.exact.get(node, float(self.tree.levels[node - self.cast.count]))
@@ -101,6 +102,7 @@ def _merge(levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int)
     parts = {"a": cast.label(a), "b": cast.label(b), "new": cast.described(node)}
     yield Paragraph(say("merge", level=level, size=cast.sizes[node], **parts), "key")
     if len(tied) > 1:
+        levels.tied.add(node)
         reason = _tie_break(cast, say, values, tied, (a, b))
         yield Paragraph(f"{say('tie', pairs=pair_list(cast, tied))} {reason}", "note")
     if step and level < levels[node - 1] * (1 - TOLERANCE):

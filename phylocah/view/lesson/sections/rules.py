@@ -17,7 +17,7 @@ from phylocah.runtime.jit.kernels import Kernel
 from phylocah.view.lesson.document import Block, Equations, Paragraph
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections import geometry
-from phylocah.view.lesson.sections.matrices import exact_if_whole, square
+from phylocah.view.lesson.sections.matrices import abridged, exact_if_whole, square
 from phylocah.view.lesson.wording import Term, Value, Voice, root
 
 _WEIGHINGS = {
@@ -110,7 +110,7 @@ class ByUpdates(Rule):
             )
         self._update(self._values, self._sizes, self._row(a), self._row(b))
         worked = []
-        for c, line in zip(others, lines, strict=True):
+        for c, line in zip(others, abridged(lines), strict=True):
             if self._rule.squared and isinstance(held := self._held(node, c), Fraction):
                 line.append(say.math("√({})", say.exact(held)))
             worked.append(line + say.results(self._gap(node, c)))

@@ -34,6 +34,7 @@ def _split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterator[Block]
     yield Paragraph(say("widest", cluster=cast.described(node), level=level))
     standing = [other for other in cast.alive(node - cast.count + 1) if other >= cast.count]
     if sum(levels[other] >= level * (1 - TOLERANCE) for other in standing) > 1:
+        levels.tied.add(node)
         yield Paragraph(say("tie_widths"), "note")
     if few and len(members) > 2:
         yield from _splinter(cast, say, members)

@@ -1,4 +1,4 @@
-"""Where the lines of the tree and the points of the scatter plot go, at each step."""
+"""Where the lines of the tree go, and what the figures show at each step."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylocah.cah.items.points import Points
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.runtime.arrays import Floats, Ints
-from phylocah.view.lesson.document import Document, Section
+from phylocah.runtime.arrays import Ints
+from phylocah.view.lesson.document import Document, Drawing, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_ITEMS
-from phylocah.view.lesson.sections.measures import clipped
 from phylocah.view.style import palette
 from phylocah.view.tree.layout import Ruler, round_values, rows_of
 
-_MOST_DOTS = 400
+WIDTH, NAME_SIZE = 400, 14  # of a figure and of its names, as in steps.css
 
 
 class Tip(NamedTuple):
@@ -34,28 +32,68 @@ class Fork(NamedTuple):
     label: str
 
 
-class Plan:
-    """The tree's top: x runs from 0 at the root to 1 at the furthest tip, y counts the tips."""
+class Branch(NamedTuple):
+    """A length, written along its branch from `start` to `x`, on the side away from its sister."""
 
-    def __init__(self, document: Document) -> None:
+    start: float
+    x: float
+    y: float
+    label: str
+    above: bool
+
+
+class Plan:
+    """The tree's top: x runs from 0 at the root to 1 at the furthest tip, y counts the tips.
+
+    A dendrogram is drawn in levels, or in heights if its branches show their `lengths`.
+    """
+
+    def __init__(self, document: Document, lengths: bool = False) -> None:
         cast, say, tree = document.cast, document.say, document.tree
         self.first = max(0, cast.count - MOST_ITEMS)  # earlier steps are hidden inside the tips
         tips = sorted(cast.alive(self.first), key=lambda node: cast.tree.starts[node])
-        if rooted := isinstance(tree, Dendrogram):
+        rooted, cut = isinstance(tree, Dendrogram), None if lengths else document.cut
+        values, title = cast.tree.depths, "length"
+        if rooted and lengths:
+            values, title = values.max() - values, "height"
+        elif isinstance(tree, Dendrogram):
             values = np.concatenate([np.zeros(cast.count + self.first), tree.levels[self.first :]])
-        else:
-            values = cast.tree.depths
+            title = "level"
         rows = rows_of(cast.tree, tips, cast.count + self.first)
-        span = max(values[list(rows)].max(), document.cut.level if document.cut else 0) or 1.0
+        span = max(values[list(rows)].max(), cut.level if cut else 0) or 1.0
         across = Ruler(span, from_tips=rooted).place
         at = {node: (across(values[node]), row) for node, row in rows.items()}
         self.tips, self.forks = [Tip(*at[node], cast.sized(node)) for node in tips], []
+        self.branches: list[Branch] = []
         for node in list(rows)[len(tips) :]:
             label = say.decimal(values[node]).text if rooted else cast.label(node)
-            self.forks.append(Fork(node, *at[node], [at[c] for c in cast.children[node]], label))
-        self.ticks = [(across(v), say.decimal(v).text) for v in round_values(span, 5)]
-        self.title = say.captions.with_unit(say("level" if rooted else "length"), cast.pairs.unit)
-        self.cut = across(document.cut.level) if document.cut else None
+            ends = [at[child] for child in cast.children[node]]
+            self.forks.append(Fork(node, *at[node], ends, "" if rooted and lengths else label))
+            if lengths:
+                for child, (x, y) in zip(cast.children[node], ends, strict=True):
+                    length = say.decimal(cast.tree.length[child]).text
+                    self.branches.append(Branch(at[node][0], x, y, length, y <= rows[node]))
+        ticks = round_values(span, 4 if 0.05 < span < 10_000 else 2)  # long numbers need room
+        self.ticks = [(across(value), say.decimal(value).text) for value in ticks]
+        self.title = say.captions.with_unit(say(title), cast.pairs.unit)
+        self.cut = across(cut.level) if cut else None
+        # The room that the page leaves on either side of the branches.
+        numbers = [fork.label for fork in self.forks] + [each.label for each in self.branches]
+        self.margin = 8 + max(map(text_width, numbers))
+        self.names_width = 8 + max(text_width(tip.label) for tip in self.tips)
+
+
+def text_width(text: str) -> float:
+    """Return enough room for a name in any usual font. The page cannot know its reader's."""
+    return NAME_SIZE * sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in " ,.:;'|()-Iijlrtf":
+        return 0.42
+    if letter in "MWmw" or not (letter.isalnum() or letter == "_") or ord(letter) > 0xFF:
+        return 1.05
+    return 0.8 if letter.isupper() else 0.65
 
 
 @dataclass(frozen=True)
@@ -78,6 +116,26 @@ class Moment:
         if self.is_last and cut:
             return cut.merges
         return 0 if self.is_last == cast.top_down else cast.tree.root + 1 - cast.count
+
+    @property
+    def lead(self) -> int:
+        """How many blocks come before the figures: those that lead to the step's decision."""
+        blocks = self.section.blocks
+        if self.section.node is None:
+            return 0 if self.is_last else len(blocks)
+        keys = (isinstance(block, Paragraph) and block.role == "key" for block in blocks)
+        return 1 + list(keys).index(True)
+
+    @property
+    def counter(self) -> str:
+        """Which step this is out of all, as its title numbers it; nothing for another section."""
+        cast, node = self.document.cast, self.section.node
+        return "" if node is None else f"{cast.number(node)} / {cast.tree.root + 1 - cast.count}"
+
+    def has_tree(self, plan: Plan) -> bool:
+        if self.is_last:
+            return Drawing() in self.section.blocks
+        return self.document.cast.top_down or self.merges >= plan.first
 
     def shows(self, node: int) -> bool:
         cast = self.document.cast
@@ -123,52 +181,3 @@ class Moment:
     def _standing(self) -> list[int]:
         nodes, sizes = np.unique(self.clusters, return_counts=True)
         return nodes[np.argsort(-sizes, kind="stable")].tolist()
-
-
-class Scatter:
-    """The first two features, on one scale, in a frame whose longer side is 1."""
-
-    def __init__(self, document: Document, points: Points) -> None:
-        cast, say = document.cast, document.say
-        spread = np.linspace(0, cast.count - 1, min(cast.count, _MOST_DOTS)).round().astype(int)
-        self.items = np.union1d(cast.pairs.order[spread], cast.excerpt)
-        values = np.zeros((cast.count, 2))
-        values[:, : len(points.features)] = points.values[:, :2]
-        low, sides = values.min(axis=0), np.ptp(values, axis=0)
-        # Features of very different ranges would lie on a line, so each then has its own scale.
-        alike = sides.min() == 0 or sides.max() <= 4 * sides.min()
-        spans = np.full(2, sides.max() or 1.0) if alike else sides * [1, 1.5]
-        self.places: Floats = (values[self.items] - low) / spans
-        self.width, self.height = (sides / spans).tolist()
-        self.labels = [cast.label(item) if cast.whole else "" for item in self.items]
-        self.titles = [clipped(feature) for feature in points.features[:2]]
-        self.ticks = [
-            [
-                ((value - low[axis]) / spans[axis], say.decimal(value).text)
-                for value in _ticks(low[axis], sides[axis], 3 + int(4 * sides[axis] / spans[axis]))
-            ]
-            for axis in range(len(self.titles))
-        ]
-
-
-def scatter_of(document: Document) -> Scatter | None:
-    source = document.cast.pairs.source
-    return Scatter(document, source) if isinstance(source, Points) else None
-
-
-def outline(places: Floats) -> Floats:
-    """Return the corners of the convex hull in order; points on a line give its two ends."""
-    from scipy.spatial import ConvexHull, QhullError
-
-    try:
-        return places[ConvexHull(places).vertices]
-    except QhullError:
-        along = places[:, np.ptp(places, axis=0).argmax()]
-        return places[[along.argmin(), along.argmax()]]
-
-
-def _ticks(low: float, side: float, most: int) -> list[float]:
-    if not side:
-        return [low]
-    step = round_values(side, most)[1]
-    return (np.arange(np.ceil(low / step), np.floor((low + side) / step) + 1) * step).tolist()

@@ -1,13 +1,12 @@
 """A lesson as one page. Every step is drawn here; the script only chooses which one shows."""
 
 from importlib.resources import files
-from typing import Any
 
-import numpy as np
 from markupsafe import Markup, escape
 
 from phylocah.view.lesson.document import Document
-from phylocah.view.lesson.writers.figures import Moment, Plan, Scatter, outline, scatter_of
+from phylocah.view.lesson.writers.figures import WIDTH, Moment, Plan
+from phylocah.view.lesson.writers.scatter import scatter_of
 from phylocah.view.lesson.writers.typeset import Style, typeset
 from phylocah.view.style import palette
 
@@ -43,22 +42,9 @@ def _rendered(template: str, document: Document) -> str:
         say=document.say,
         moments=[Moment(document, section) for section in document.sections],
         plan=Plan(document),
+        with_lengths=Plan(document, lengths=True),
         scatter=scatter_of(document),
-        blobs=_blobs,
+        usual_width=WIDTH,
         alert=palette.ALERT,
         asset=lambda name: Markup(assets.joinpath(name).read_text("utf-8")),
     )
-
-
-def _blobs(scatter: Scatter, moment: Moment) -> list[tuple[str, bool, Any]]:
-    """Return the colour and outline of each cluster, and whether this step has just made it."""
-    cast, node = moment.document.cast, moment.section.node
-    fresh = cast.children[node] if node is not None and cast.top_down else (node,)
-    clusters = moment.clusters[scatter.items]
-    if moment.is_last and not moment.document.cut:
-        return []
-    return [
-        (moment.colour(cluster), cluster in fresh, outline(scatter.places[clusters == cluster]))
-        for cluster in np.unique(clusters).tolist()
-        if cluster >= cast.count or cluster in fresh or (moment.is_last and cast.whole)
-    ]

@@ -117,7 +117,7 @@ def _block(block: Block, document: Document) -> Iterator[str]:
             yield r"\mbox{}" + _prose(letters).replace("'", r"\textquotesingle") + r"\par"
         yield "}"
     else:
-        yield from _tree(document)
+        yield from _tree(document, block.lengths)
 
 
 def _table(table: Table) -> Iterator[str]:
@@ -132,18 +132,22 @@ def _table(table: Table) -> Iterator[str]:
         yield r"\bottomrule\end{tabular}}\par"
 
 
-def _tree(document: Document) -> Iterator[str]:
-    plan, moment = Plan(document), Moment(document, document.sections[-1])
+def _tree(document: Document, lengths: bool) -> Iterator[str]:
+    plan, moment = Plan(document, lengths), Moment(document, document.sections[-1])
     bottom = len(plan.tips) - 0.3
     colours = {fork.node: moment.colour(fork.node)[1:] for fork in plan.forks}
     for code in sorted({*colours.values(), palette.ALERT[1:]}):
         yield rf"\definecolor{{c{code}}}{{HTML}}{{{code}}}"
-    yield r"\hspace*{1em}\fit{\begin{tikzpicture}[x=10cm,y=-0.6cm,font=\small]"
+    row, side = (0.8, "right") if lengths else (0.6, "above left")
+    yield rf"\hspace*{{1em}}\fit{{\begin{{tikzpicture}}[x=10cm,y=-{row}cm,font=\small]"
     for fork in plan.forks:
         paths = (f"({fork.x:.4f},{fork.y:.3f}) |- ({x:.4f},{y:.3f})" for x, y in fork.ends)
         yield rf"\draw[thick,c{colours[fork.node]}] {' '.join(paths)};"
         place = f"({fork.x:.4f},{fork.y:.3f})"
-        yield rf"\node[above left,inner sep=1.5pt,font=\scriptsize] at {place} {{{fork.label}}};"
+        yield rf"\node[{side},inner sep=1.5pt,font=\scriptsize] at {place} {{{fork.label}}};"
+    for _, x, y, label, above in plan.branches:
+        style = rf"{'above' if above else 'below'} left,inner sep=1.5pt,font=\scriptsize"
+        yield rf"\node[{style}] at ({x:.4f},{y:.3f}) {{{label}}};"
     for tip in plan.tips:
         yield rf"\node[right] at ({tip.x:.4f},{tip.y}) {{{_escaped(tip.label)}}};"
     if plan.cut is not None:

@@ -40,6 +40,6 @@ def _block(block: Block, document: Document) -> str:
         rows.insert(1, [":--" if k < block.text_columns else "--:" for k in range(columns)])
         table = "\n".join(f"| {' | '.join(row + [''] * (columns - len(row)))} |" for row in rows)
         return f"*{_escaped(block.caption)}*\n\n{table}" if block.caption else table
-    text = block.text if isinstance(block, Verbatim) else drawing(document)
+    text = block.text if isinstance(block, Verbatim) else drawing(document, block)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"

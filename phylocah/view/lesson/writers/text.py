@@ -2,10 +2,22 @@
 
 import textwrap
 from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
 
 from rich.cells import cell_len
 
-from phylocah.view.lesson.document import Block, Document, Equations, Paragraph, Table, Verbatim
+from phylocah.cah.items.names import checked_names
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.view.lesson.document import (
+    Block,
+    Document,
+    Drawing,
+    Equations,
+    Paragraph,
+    Table,
+    Verbatim,
+)
 from phylocah.view.tree.sketch import Options
 from phylocah.view.tree.text_tree import text_tree
 
@@ -27,9 +39,36 @@ def to_text(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def drawing(document: Document) -> str:
-    cuts = [document.cut] if document.cut else []
-    return text_tree(document.tree, Options(cuts, max_tips=_MOST_TIPS, lang=document.say.lang))
+def drawing(document: Document, block: Drawing) -> str:
+    """Return the tree to scale, or with its lengths; an unrooted one is drawn once, both ways."""
+    if not block.lengths:
+        return _to_scale(document)
+    lengths = "\n".join(_with_lengths(document))
+    return lengths if document.cast.tree.rooted else f"{_to_scale(document)}\n\n{lengths}"
+
+
+def _to_scale(document: Document) -> str:
+    tree, cuts = document.tree, [document.cut] if document.cut else []
+    if document.cast.numbered:
+        pairs = copy(document.cast.pairs)
+        pairs.names = checked_names(document.cast.names, len(tree))
+        tree = replace(tree, pairs=pairs)
+        if not isinstance(tree, Dendrogram):
+            tree = replace(tree, names=pairs.names)
+    return text_tree(tree, Options(cuts, max_tips=_MOST_TIPS, lang=document.say.lang))
+
+
+def _with_lengths(document: Document) -> Iterator[str]:
+    cast, say = document.cast, document.say
+    yield from (say("tree_lengths"), "")
+    waiting = [(cast.tree.root, "  ", "  ")]  # a node, what starts its line and those of its parts
+    while waiting:
+        node, start, below = waiting.pop()
+        yield start + cast.label(node)
+        for child in reversed(cast.children[node]):
+            fork, stem = "└ " if child == cast.children[node][-1] else "├│"
+            length = say.decimal(cast.tree.length[child]).text
+            waiting.append((child, f"{below}{fork}─ {length} ─ ", f"{below}{stem} "))
 
 
 def _heading(title: str, rule: str) -> str:
@@ -52,7 +91,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
     elif isinstance(block, Table):
         yield from _table(block)
     else:
-        yield block.text if isinstance(block, Verbatim) else drawing(document)
+        yield block.text if isinstance(block, Verbatim) else drawing(document, block)
 
 
 def _wrapped(text: str, indent: str) -> list[str]:

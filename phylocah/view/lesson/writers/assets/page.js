@@ -1,7 +1,8 @@
 "use strict";
 
 const sections = [...document.querySelectorAll("section")];
-const [previous, place, next] = ["previous", "place", "next"].map((id) =>
+const nav = document.querySelector("nav");
+const [previous, place, counter, next] = ["previous", "place", "counter", "next"].map((id) =>
   document.getElementById(id),
 );
 const last = sections.length - 1;
@@ -17,7 +18,30 @@ function show(wanted) {
   // A disabled button would drop the keyboard's focus.
   previous.setAttribute("aria-disabled", current === 0);
   next.setAttribute("aria-disabled", current === last);
+  counter.value = sections[current].dataset.counter;
   window.scrollTo(0, 0);
+  for (const cell of sections[current].querySelectorAll(".chosen")) {
+    const table = cell.closest(".table");
+    const hidden = cell.getBoundingClientRect().right - table.getBoundingClientRect().right;
+    table.scrollLeft += Math.max(0, Math.ceil(hidden));
+  }
+  // The address keeps the place, for a reload or a link.
+  history.replaceState(null, "", `#${sections[current].dataset.address}`);
+}
+
+function showAddressed() {
+  show(sections.findIndex((section) => `#${section.dataset.address}` === location.hash));
+}
+
+// Scroll a screen down or up, unless the section has no more on that side.
+function scrolled(direction) {
+  const fold = nav.getBoundingClientRect().top;
+  const more = direction > 0 ? sections[current].getBoundingClientRect().bottom - fold : scrollY;
+  const before = scrollY;
+  if (more > 1) {
+    window.scrollBy(0, direction * 0.85 * fold);
+  }
+  return scrollY !== before;
 }
 
 previous.addEventListener("click", () => show(current - 1));
@@ -41,8 +65,12 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   event.preventDefault();
-  show(wanted);
+  if (!event.key.startsWith("Page") || !scrolled(wanted - current)) {
+    show(wanted);
+  }
 });
+window.addEventListener("hashchange", showAddressed);
 
-document.querySelector("nav").hidden = false;
-show(0);
+history.scrollRestoration = "manual";
+nav.hidden = false;
+showAddressed();

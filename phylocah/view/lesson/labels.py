@@ -1,0 +1,42 @@
+"""Short labels for long names, which keep the part where a name differs from the others."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from phylocah.view.style.captions import printable
+
+_LONGEST, _START, _REST = 26, 8, 13
+_LAST_WORD = re.compile(r"[^\W_]{0,6}$")
+
+
+def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
+    """Return a label for each name that cannot be shown whole. Its rank tells equal ones apart."""
+    ordered, labels = ["", *sorted(names), ""], {}
+    for before, name, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
+        if len(name) > _LONGEST or printable(name) != name:
+            shared = max(_shared(name, other) for other in (before, after))
+            labels[name] = _clipped(printable(name), shared)
+    uses = Counter(labels.get(name, name) for name in names)
+    return {
+        name: labels[name] + (f"#{rank + 1}" if uses[labels[name]] > 1 else "")
+        for name, rank in zip(names, ranks, strict=False)
+        if name in labels
+    }
+
+
+def _shared(name: str, other: str) -> int:
+    """Return the length of their common start."""
+    differences = (k for k, (x, y) in enumerate(zip(name, other, strict=False)) if x != y)
+    return next(differences, min(len(name), len(other)))
+
+
+def _clipped(name: str, shared: int) -> str:
+    """Return the start of a name, and what follows the `shared` letters that another has too."""
+    if len(name) <= _LONGEST:
+        return name
+    if shared < _START + _REST:
+        return name[: _START + _REST + 1].rstrip() + "…"
+    start = min(len(_LAST_WORD.sub("", name[:shared])), len(name) - _REST)
+    more = "…" if start + _REST < len(name) else ""
+    return f"{name[:_START].rstrip()}…{name[start : start + _REST].strip()}{more}"
