@@ -72,7 +72,7 @@ def test_every_format_prints_the_same_numbers_and_french_has_commas(method):
         decimals(english.latex().partition(r"\begin{document}")[2].partition("{Result}")[0])
         == expected
     )
-    page = re.sub(r"(?s)<(svg|style).*?</\1>", "", english.html()).partition("<h2>Result")[0]
+    page = re.sub(r"(?s)<(figure|style).*?</\1>", "", english.html()).partition("<h2>Result")[0]
     assert decimals(page) == expected
     steps = str(french).partition("\nRésultat\n")[0]
     assert decimals(steps, ",") == [number.replace(".", ",") for number in expected]
