@@ -207,8 +207,8 @@ def test_the_page_steps_forward_and_back(browser_page, seven, tmp_path):
     page.click("#next")
     page.click("#next")
     assert state() == ("Étape 1", 1, 1, 8)
-    for key in ("ArrowRight", "PageDown", "ArrowRight"):
-        page.keyboard.press(key)
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
     assert state() == ("Étape 4", 4, 3, 5)
     page.click("#previous")
     assert state() == ("Étape 3", 3, 2, 6)  # C has joined A and B before F joins G

@@ -39,6 +39,6 @@ class PointNames(Artist):
         for text, (centre, leader) in zip(self.texts, found, strict=True):
             if leader is not None:
                 Line2D(*leader.T, color=GREY, linewidth=0.4, figure=text.figure).draw(renderer)
-            text.set_position(centre)
+            text.set_position((centre[0], centre[1]))
         for text in self.texts:
             text.draw(renderer)
