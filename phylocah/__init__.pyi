@@ -29,6 +29,7 @@ from .phylo.rooting import root_at_midpoint as root_at_midpoint
 from .phylo.rooting import root_on_outgroup as root_on_outgroup
 from .seq.profiles import Profiles as Profiles
 from .seq.sequences import Sequences as Sequences
+from .seq.sketches.samples import Sketches as Sketches
 from .version import __version__ as __version__
 from .view.plots.course import plot_levels as plot_levels
 from .view.plots.course import plot_linkages as plot_linkages

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 import numpy as np
 
 from phylocah.api.options import DEFAULT_MAX_MISSING, MEANS, Options, check_keywords, check_share
-from phylocah.api.reading import Data, as_items, refuse_options
+from phylocah.api.reading import Data, as_items, refuse_options, settings_like
 from phylocah.api.resources import resources_of
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
@@ -73,7 +73,9 @@ def list_pairs(
     with working_on(data, options, screen) as items:
         own = set(items.names)
         if against is not None:
-            collection = as_items(against, lambda it: needs_sites(it, "--against"))
+            collection = as_items(
+                against, lambda it: needs_sites(it, "--against"), **settings_like(items)
+            )
             items = _both_sides(items, collection, _measuring(options).get("undefined", "error"))
         listed = measure(items, options, job)
     warn_of_incomplete(listed.pairs, DEFAULT_MAX_MISSING, _TOO_CLOSE)
@@ -95,7 +97,9 @@ def working_on(data: Data, options: Options, screen: Screen | None = None) -> It
             screen(items)
 
     with resources_of(options):
-        yield as_items(data, screens, undefined=given.get("undefined", "error"))
+        yield as_items(
+            data, screens, undefined=given.get("undefined", "error"), model=given.get("model")
+        )
 
 
 def measure(items: Items, options: Options, job: Callable[[Pairs], Result]) -> Result:

@@ -1,7 +1,7 @@
 """From what the user has to items."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
@@ -9,10 +9,15 @@ from numpy.typing import ArrayLike
 
 from phylocah.cah.items.pairs import Items, Screen
 from phylocah.errors import PhylocahError, chosen
-from phylocah.io.kinds import KINDS, read_table
+from phylocah.io.kinds import KINDS, Kind, read_table
 from phylocah.io.outputs import PathLike
-from phylocah.io.sequences.reader import SequenceData, sequences_in
+from phylocah.io.sequences.folders import files_among, is_folder
+from phylocah.io.sequences.reader import SequenceData
 from phylocah.io.text import opened
+from phylocah.seq.align.faults import SEVERAL_FILES
+from phylocah.seq.distance.models import model_named
+
+_OF_GENES = ("alphabet", "align", "names", "save_alignment", "undefined")
 
 
 class Files(NamedTuple):
@@ -27,11 +32,14 @@ Data = Items | Files | SequenceData | ArrayLike
 
 
 def read(*paths: PathLike, kind: str | None = None, **options: Any) -> Items:
-    """Return the `Sequences`, `DistanceMatrix`, `Points` or `Words` that a file holds.
+    """Return what files hold: `Sequences`, `Profiles`, a `DistanceMatrix`, `Points` or `Words`.
 
-    The content decides, unless `kind` is "sequences", "matrix", "points" or "words". `similarity`
-    says whether a matrix holds similarities. Sequences may come in several files, and take the
-    options of `read_sequences`.
+    The content decides, unless `kind` names one as `--input-kind` does. `similarity` says whether
+    a matrix holds similarities. Sequences may come in several files, and take the options of
+    `read_sequences`; with `concatenate`, each file is one gene.
+
+    A folder, or files with `per_file`, gives the `Sketches` of one genome a file, and
+    `kind="genomes"` those of one genome a record. `kmer_size` and `sketch_size` set their sizes.
     """
     return as_items(Files(paths, {"kind": kind, **options}), lambda items: None)
 
@@ -41,8 +49,10 @@ def as_items(data: Any, screen: Screen, **settings: Any) -> Items:
 
     `settings` are measuring options that also bear on reading.
     """
-    if isinstance(data, str | os.PathLike):
-        data = Files((data,), {})
+    if _is_path(data):
+        data = [data]
+    if isinstance(data, list | tuple) and data and all(map(_is_path, data)):
+        data = Files(tuple(data), {})
     if isinstance(data, Files):
         return _read(data, screen, settings)
     if _holds_numbers(data):
@@ -50,9 +60,19 @@ def as_items(data: Any, screen: Screen, **settings: Any) -> Items:
 
         data = DistanceMatrix(data, getattr(data, "columns", None))
     if not isinstance(data, Items):
-        return sequences_in(data, screen, **settings)
+        kind = KINDS["genomes" if _is_for_genomes(settings.get("model")) else "sequences"]
+        return kind.read(data, screen, **_taken(kind, settings))
     screen(data)
     return data
+
+
+def settings_like(items: Items) -> dict[str, Any]:
+    """Return the `settings` that read other input so that it can be compared with these."""
+    from phylocah.seq.sketches.samples import Sketches
+
+    if not isinstance(items, Sketches):
+        return {}
+    return {"model": "mash", "kmer_size": items.kmer_size, "sketch_size": items.sites}
 
 
 def refuse_options(given: Iterable[str], taken: Iterable[str], items: Items) -> None:
@@ -65,24 +85,82 @@ def refuse_options(given: Iterable[str], taken: Iterable[str], items: Items) -> 
 
 def _read(files: Files, screen: Screen, settings: Mapping[str, Any]) -> Items:
     options = {name: value for name, value in files.options.items() if value is not None}
-    kind = chosen(asked, KINDS, "kind of input") if (asked := options.pop("kind", "")) else None
+    for flag in ("per_file", "concatenate"):
+        if not options.get(flag):
+            options.pop(flag, None)
+    kind = _asked_kind(files.paths, options.pop("kind", ""), options, settings.get("model"))
 
     def screens(items: Items) -> None:
-        refuse_options(options, KINDS[items.kind].reading, items)
+        # No other kind is ever aligned, so they all obey --align never.
+        given = [name for name in options if (name, options[name]) != ("align", "never")]
+        refuse_options(given, KINDS[items.kind].reading, items)
         files.screen(items)
         screen(items)
 
+    if "concatenate" in options:
+        return _concatenated(files.paths, screens, settings, options)
     with ExitStack() as stack:
         source: Any = list(files.paths)
-        if len(source) == 1:
-            source = stack.enter_context(opened(source[0]))
-            kind = kind or next((row for row in KINDS.values() if row.recognises(source)), None)
-        elif not (kind and kind.several):
-            kind = KINDS["sequences"]
+        if kind is not KINDS["genomes"]:  # which opens its files itself, maybe twice
+            source = files_among(source)
+            if len(source) == 1:
+                source = stack.enter_context(opened(source[0]))
+                kind = kind or next((row for row in KINDS.values() if row.recognises(source)), None)
+            elif not (kind and kind.several):
+                kind = KINDS["sequences"]
         if kind is None:
             return read_table(None, source, screens, **options)
-        taken = {name: v for name, v in {**settings, **options}.items() if name in kind.reading}
-        return kind.read(source, screens, **taken)
+        try:
+            return kind.read(source, screens, **_taken(kind, {**settings, **options}))
+        except PhylocahError as error:
+            several = isinstance(source, list) and len(source) > 1 and "per_file" not in options
+            if several and str(error).startswith("duplicate name"):
+                raise PhylocahError(f"{error}, or {SEVERAL_FILES}") from None
+            raise
+
+
+def _asked_kind(
+    paths: Iterable[PathLike], name: str, options: Mapping[str, Any], model: str | None
+) -> Kind | None:
+    """Return the kind that the options or a folder call for, if the content is not to decide."""
+    if name:
+        return chosen(name, KINDS, "kind of input")
+    if "per_file" in options or _is_for_genomes(model):
+        return KINDS["genomes"]
+    if folder := next(filter(is_folder, paths), None):
+        if model and "concatenate" not in options:
+            raise PhylocahError(
+                f"{folder} is a folder, so each file is taken as one genome, which the model "
+                f"{model} does not suit; leave out --model, use --concatenate if each file holds "
+                "one gene, or --input-kind sequences to align all their sequences together"
+            )
+        return KINDS["genomes"]
+    return None
+
+
+def _concatenated(
+    paths: Sequence[PathLike], screen: Screen, settings: Mapping[str, Any], options: dict[str, Any]
+) -> Items:
+    from phylocah.io.sequences.concatenation import concatenated
+
+    if unsuited := sorted(options.keys() - {"concatenate", *_OF_GENES}):
+        raise PhylocahError(
+            f"--{unsuited[0].replace('_', '-')} does not go with --concatenate; leave one out"
+        )
+    given = {**settings, **options}
+    return concatenated(paths, screen, **{name: given[name] for name in _OF_GENES if name in given})
+
+
+def _taken(kind: Kind, options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in kind.reading}
+
+
+def _is_for_genomes(model: str | None) -> bool:
+    return model is not None and "genomes" in model_named(model).suits
+
+
+def _is_path(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike)
 
 
 def _holds_numbers(data: Any) -> bool:

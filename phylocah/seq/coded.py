@@ -25,11 +25,16 @@ class CodedSamples(Samples):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out of copies and pickles all that follows from the codes."""
-        derived = ("present", "twins", "_slabs", "_packing")
+        derived = ("filled", "twins", "_slabs", "_packing")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
-    @cached_property
+    @property
     def present(self) -> Ints:
+        return self.filled
+
+    @cached_property
+    def filled(self) -> Ints:
+        """The number of sites at which each one has a code."""
         return frozen(np.array([np.count_nonzero(row) for row in self.codes], dtype=np.int64))
 
     @cached_property
@@ -46,7 +51,7 @@ class CodedSamples(Samples):
 
     def differences(self, rows: Ints, columns: Ints) -> Floats:
         """Return the second table of `counts`, with NaN for a pair that shares no site."""
-        fewest = (self.present[side].min(initial=self.sites) for side in (rows, columns))
+        fewest = (self.filled[side].min(initial=self.sites) for side in (rows, columns))
         if sum(fewest) > self.sites:  # all pairs share some, which spares a third of the work
             alone = count_mismatches(self._packed(), rows, columns, with_shared=False)
             return np.ascontiguousarray(alone[0])

@@ -49,6 +49,10 @@ def _alleles(pairs: Any, rows: Any, columns: Any) -> Any:
     return pairs.samples.differences(rows, columns)
 
 
+def _mash(pairs: Any, rows: Any, columns: Any) -> Any:
+    return pairs.samples.mash(rows, columns)
+
+
 _plain = partial(Model, phrase="as {meaning}", ceiling=1)
 _dna, _protein = partial(Model, suits=("dna",), has_gamma=True), partial(Model, suits=("protein",))
 _unequal = partial(_dna, uses_shares=True)
@@ -153,6 +157,16 @@ MODELS = (
         suits=("profiles",),
         unit="allele differences",
         per_site=False,
+    ),
+    Model(
+        "mash",
+        "Ondov et al. 2016: from shared k-mers, with no alignment",
+        "-1/k ln(2J / (1 + J))",
+        _mash,
+        "Ondov, Treangen, Melsted, Mallonee, Bergman, Koren and Phillippy (2016). "
+        "Genome Biol. 17:132",
+        suits=("genomes",),
+        phrase="as Mash distances",
     ),
 )
 

@@ -1,0 +1,209 @@
+"""Several genes, a file each: aligned apart, then joined by name into one alignment."""
+
+import tempfile
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from phylocah.cah.items.history import History, Step
+from phylocah.cah.items.matching import loose
+from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.pairs import Screen
+from phylocah.choices import Naming
+from phylocah.errors import PhylocahError, chosen, counted, located, one_among, quoted, warn
+from phylocah.io.outputs import PathLike, check_outputs, write_whole
+from phylocah.io.sequences.fasta import fasta_chunks
+from phylocah.io.sequences.folders import files_among, names_of_files
+from phylocah.io.sequences.formats import parsed
+from phylocah.io.sequences.headers import named
+from phylocah.io.sequences.letters import tidied
+from phylocah.io.sequences.reader import sequences_in
+from phylocah.io.text import opened
+from phylocah.io.trees.safe_names import safe_names
+from phylocah.runtime import memory
+from phylocah.runtime.jit.kernels import repeated
+from phylocah.runtime.progress import stage
+from phylocah.seq.align.deciding import Raw
+from phylocah.seq.alphabets import ALPHABETS, Alphabet
+from phylocah.seq.encoding import MAX_SITES, Record, alphabet_of, encode
+from phylocah.seq.sequences import Sequences
+
+_LETTERS_BETWEEN_CHECKS = 50_000_000
+_GENES_IN_A_PARAGRAPH = 20
+
+
+class _Gene(NamedTuple):
+    name: str
+    label: str  # its file's, for messages
+    rows: dict[str, str]  # each taxon's letters
+    history: History = History()
+
+    @property
+    def sites(self) -> int:
+        return max(map(len, self.rows.values()))
+
+
+def concatenated(
+    paths: Sequence[PathLike],
+    screen: Screen,
+    alphabet: str | None = None,
+    names: str = "auto",
+    save_alignment: PathLike | None = None,
+    **aligning: Any,
+) -> Sequences:
+    """Join files or a folder of genes. `aligning` has more options of `sequences_in`, for each."""
+    naming, files = one_among(names, Naming, "kind of names"), files_among(paths)
+    if len(files) < 2:
+        raise PhylocahError("--concatenate joins several files; give a file for each gene")
+    if save_alignment is not None:
+        inputs = [file for file in files if not hasattr(file, "readline")]
+        check_outputs([save_alignment, _partitions_beside(save_alignment)], inputs)
+    with stage("Reading genes", len(files)) as advance:
+        genes = []
+        for name, file in zip(names_of_files(files), files, strict=True):
+            genes.append(_read(name, file, naming))
+            advance(1)
+    genes = _spelled_alike(genes)
+    letters = _one_alphabet(genes) if alphabet is None else chosen(alphabet, ALPHABETS, "alphabet")
+    uses = Counter(taxon for gene in genes for taxon in gene.rows)
+    screen(Raw(checked_names(uses, len(uses)), letters))
+    _check_joining(genes, uses, naming)
+
+    with stage("Aligning genes", len(genes)) as advance, repeated(len(genes)):
+        for place, gene in enumerate(genes):
+            genes[place] = _aligned(gene, alphabet, aligning)
+            advance(1)
+    taxa = [taxon for taxon in uses if any(taxon in gene.rows for gene in genes)]
+    sequences = encode(_joined_rows(genes, taxa), letters)
+    warn(f"joined {len(genes):,} genes: {_listed(genes)}")
+    if save_alignment is not None:
+        write_whole(save_alignment, fasta_chunks(_joined_rows(genes, taxa)))
+        write_whole(_partitions_beside(save_alignment), [_partitions(genes).encode()])
+    return replace(sequences, history=_history(genes, set(taxa)))
+
+
+def _read(name: str, file: PathLike, naming: Naming) -> _Gene:
+    records, letters = [], 0
+    with opened(file) as source:
+        for record in tidied(parsed(source, naming == "species")):
+            records.append(record)
+            if (letters := letters + len(record[1])) > _LETTERS_BETWEEN_CHECKS:
+                memory.require(2 * letters, "reading on", "use fewer sequences or sites")
+                letters = 0
+        if not records:
+            raise PhylocahError("there is no sequence in it")
+        memory.require(2 * letters, "reading on", "use fewer genes")
+        taxa = named(naming, [header for header, _ in records])
+    return _Gene(name, source.label, {n: text for n, (_, text) in zip(taxa, records, strict=True)})
+
+
+def _spelled_alike(genes: list[_Gene]) -> list[_Gene]:
+    """Take "Homo_sapiens" and "Homo sapiens" as one taxon, unless some file has both."""
+    uses = Counter(taxon for gene in genes for taxon in gene.rows)
+    keys = {taxon: loose(taxon) for taxon in uses}
+    distinct = {
+        key
+        for gene in genes
+        for key, times in Counter(keys[taxon] for taxon in gene.rows).items()
+        if times > 1
+    }
+    usual = {keys[taxon]: taxon for taxon in sorted(uses, key=lambda taxon: (uses[taxon], taxon))}
+    spelled = {taxon: taxon if key in distinct else usual[key] for taxon, key in keys.items()}
+    if changed := sorted(taxon for taxon in uses if spelled[taxon] != taxon):
+        others = quoted(spelled[taxon] for taxon in changed)
+        warn(f"took {quoted(changed)} for {others}, as other files spell it")
+    return [
+        gene._replace(rows={spelled[taxon]: text for taxon, text in gene.rows.items()})
+        for gene in genes
+    ]
+
+
+def _one_alphabet(genes: list[_Gene]) -> Alphabet:
+    found = {alphabet_of(list(gene.rows.items())): gene.label for gene in genes}
+    if len(found) > 1:
+        holds = " but ".join(f"{label} holds {letters.title}" for letters, label in found.items())
+        raise PhylocahError(f"{holds}; join genes of one kind only")
+    return next(iter(found))
+
+
+def _check_joining(genes: list[_Gene], uses: Counter[str], naming: Naming) -> None:
+    for gene in genes:
+        if all(uses[taxon] == 1 for taxon in gene.rows):
+            advice = "" if naming == "species" else ", or use --names species"
+            with located(gene.label):
+                raise PhylocahError(
+                    f"none of its names ({quoted(gene.rows, 3)}) is in another file, so it cannot "
+                    f"be joined; give each taxon one name in all the files{advice}"
+                )
+    if (sites := sum(gene.sites for gene in genes)) > MAX_SITES:
+        raise PhylocahError(f"the genes have {sites:,} sites; join {MAX_SITES:,} at most")
+    alone = sorted(
+        f"{quoted([taxon])} in {gene.name}"
+        for gene in genes
+        for taxon in gene.rows
+        if uses[taxon] == 1
+    )
+    if alone:
+        warn(f"{counted(len(alone), 'name')} found in one file only: {', '.join(alone)}")
+
+
+def _aligned(gene: _Gene, alphabet: str | None, aligning: dict[str, Any]) -> _Gene:
+    """Align a gene if it needs it. Its rows go through a file, which keeps ambiguous letters."""
+    with (
+        located(gene.label),
+        tempfile.TemporaryDirectory(prefix="phylocah-") as folder,
+        warnings.catch_warnings(record=True, action="always") as notes,
+    ):
+        saved = Path(folder, "gene.fasta")
+        result = sequences_in(gene.rows, lambda _: None, alphabet, save_alignment=saved, **aligning)
+        texts = saved.read_bytes().splitlines()[1::2]
+    for note in notes:
+        if not str(note.message).startswith("aligned the sequences"):  # the list of genes says so
+            warnings.warn(f"{gene.label}: {note.message}", note.category, stacklevel=2)
+    rows = {taxon: text.decode() for taxon, text in zip(result.names, texts, strict=True)}
+    return gene._replace(rows=rows, history=result.history)
+
+
+def _joined_rows(genes: list[_Gene], taxa: list[str]) -> Iterator[Record]:
+    absent = ["-" * gene.sites for gene in genes]
+    for taxon in taxa:
+        yield taxon, "".join(g.rows.get(taxon, gaps) for g, gaps in zip(genes, absent, strict=True))
+
+
+def _listed(genes: list[_Gene]) -> str:
+    return ", ".join(
+        f"{gene.name} ({counted(gene.sites, 'site')}, {len(gene.rows):,} "
+        f"{'taxon' if len(gene.rows) == 1 else 'taxa'}"
+        f"{', aligned here' if gene.history.prepared else ''})"
+        for gene in genes
+    )
+
+
+def _history(genes: list[_Gene], taxa: set[str]) -> History:
+    which = f": {_listed(genes)}" if len(genes) <= _GENES_IN_A_PARAGRAPH else ""
+    steps = [Step(f"The alignments of {len(genes):,} genes were joined by name{which}")]
+    for step, times in Counter(step for gene in genes for step in gene.history.prepared).items():
+        done = step.sentence[0].lower() + step.sentence[1:]
+        steps.append(Step(f"Beforehand, for {counted(times, 'gene')}, {done}", step.citation))
+    left_out = {name: why for gene in genes for name, why in gene.history.left_out.items()}
+    return History(tuple(steps), left_out={n: why for n, why in left_out.items() if n not in taxa})
+
+
+def _partitions_beside(alignment: PathLike) -> Path:
+    path = Path(alignment)
+    return path.with_suffix(".partitions.nex") if path.suffix else Path("phylocah.partitions.nex")
+
+
+def _partitions(genes: list[_Gene]) -> str:
+    """Return a NEXUS block of sets, which leaves each gene's model for IQ-TREE to choose."""
+    titles = [gene.name.replace("-", "_") for gene in genes]
+    ends = accumulate(gene.sites for gene in genes)
+    sets = "".join(
+        f"  charset {title} = {end - gene.sites + 1}-{end};\n"
+        for title, gene, end in zip(safe_names(titles), genes, ends, strict=True)
+    )
+    return f"#NEXUS\nbegin sets;\n{sets}end;\n"

@@ -1,0 +1,82 @@
+"""The files of sequences in a folder, and the names that files give to samples or genes."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from phylocah.cah.items.names import Names, checked_names, name_order
+from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.io.sequences.formats import holds_sequences
+from phylocah.io.text import opened
+
+_PACKED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?$"
+# A file with one of these endings is read, so that a damaged one is reported and not passed over.
+_SEQUENCES = re.compile(rf"(?i)\.(?:fa|fasta|fna|fas|fsa|faa|seq|gb|gbk|gbff|aln|phy){_PACKED}")
+_ENDING = re.compile(rf"(?i)(?:\.[a-z][a-z2]{{1,7}})?{_PACKED}")
+
+
+def is_folder(path: Any) -> bool:
+    return isinstance(path, str | os.PathLike) and path != "-" and os.path.isdir(path)  # noqa: PTH112
+
+
+def files_among(paths: Iterable[Any]) -> list[Any]:
+    """Return the paths, with each folder's files of sequences in its place."""
+    return [file for path in paths for file in (_inside(Path(path)) if is_folder(path) else [path])]
+
+
+def names_of_files(files: Sequence[Any]) -> Names:
+    """Name each file without its ending, or after its folder if others have that name too."""
+    paths = [
+        Path(f if isinstance(f, str | os.PathLike) else str(getattr(f, "name", f))) for f in files
+    ]
+    stems = [_ENDING.sub("", path.name, count=1) or path.name for path in paths]
+    places = Counter(zip(stems, (path.absolute().parent for path in paths), strict=True))
+    uses = Counter(stem for stem, _ in places)
+    names = [
+        path.absolute().parent.name if uses[stem] > 1 else stem
+        for stem, path in zip(stems, paths, strict=True)
+    ]
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        alike = [str(path) for path, its in zip(paths, names, strict=True) if its == name]
+        raise PhylocahError(
+            f"the files {quoted(alike)} would all be named {name!r}; "
+            "give only one of them, or rename them"
+        )
+    return checked_names(names, len(names))
+
+
+def _inside(folder: Path) -> list[Path]:
+    """Go down to the first depth that has sequences, since NCBI puts each genome in a folder."""
+    level = [folder]
+    while level:
+        try:
+            entries = [path for up in level for path in up.iterdir() if path.name[0] != "."]
+        except OSError as error:
+            raise PhylocahError(f"{error.filename}: cannot read it: {error.strerror}") from error
+        entries = [entries[place] for place in name_order([str(path) for path in entries])]
+        if found := [path for path in entries if _has_sequences(path)]:
+            if others := sorted(path.name for path in set(entries) - set(found)):
+                warn(f"passed over {counted(len(others), 'item')} in {folder}: {quoted(others)}")
+            return found
+        level = [path for path in entries if path.is_dir() and not _leads_back(path)]
+    raise PhylocahError(f"{folder}: this folder has no file of sequences, such as FASTA or GenBank")
+
+
+def _leads_back(folder: Path) -> bool:
+    return any(folder.samefile(above) for above in folder.absolute().parents)
+
+
+def _has_sequences(path: Path) -> bool:
+    if _SEQUENCES.search(path.name):
+        return not path.is_dir()
+    if not path.is_file():
+        return False
+    try:
+        with opened(path) as source:
+            return holds_sequences(source)
+    except PhylocahError:
+        return False
