@@ -1,3 +1,8 @@
+from .api.any_tree import compare as compare
+from .api.any_tree import root_at_midpoint as root_at_midpoint
+from .api.any_tree import root_on_outgroup as root_on_outgroup
+from .api.any_tree import to_ete as to_ete
+from .api.any_tree import to_newick as to_newick
 from .api.clustering import find_clusters as find_clusters
 from .api.clusters import ClusterTable as ClusterTable
 from .api.lessons import explain as explain
@@ -21,12 +26,9 @@ from .errors import PhylocahError as PhylocahError
 from .errors import PhylocahWarning as PhylocahWarning
 from .io.sequences.reader import read_sequences as read_sequences
 from .io.tables.metadata import read_metadata as read_metadata
-from .io.trees.newick import to_newick as to_newick
-from .io.trees.newick_reader import read_newick as read_newick
-from .phylo.comparison import compare as compare
+from .io.trees.reader import read_newick as read_newick
+from .io.trees.reader import read_tree as read_tree
 from .phylo.consensus import consensus as consensus
-from .phylo.rooting import root_at_midpoint as root_at_midpoint
-from .phylo.rooting import root_on_outgroup as root_on_outgroup
 from .seq.profiles import Profiles as Profiles
 from .seq.sequences import Sequences as Sequences
 from .seq.sketches.samples import Sketches as Sketches
@@ -34,4 +36,3 @@ from .version import __version__ as __version__
 from .view.plots.course import plot_levels as plot_levels
 from .view.plots.course import plot_linkages as plot_linkages
 from .view.plots.course import plot_points as plot_points
-from .view.tree.ete import to_ete as to_ete

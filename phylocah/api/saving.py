@@ -5,6 +5,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
 from phylocah.api import formats
+from phylocah.api.any_tree import AnyTree, as_tree, is_tree
 from phylocah.api.formats import format_of
 from phylocah.api.look import Look
 from phylocah.api.options import check_keywords
@@ -12,6 +13,7 @@ from phylocah.api.rendering import tree_bytes
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.cah.results.tree_levels import dendrogram_of
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 
 
 def save(
-    result: "Savable",
+    result: "Savable | AnyTree",
     path: PathLike,
     *,
     order: Tree | Dendrogram | None = None,
@@ -43,7 +45,7 @@ def save(
 
 
 def draw(
-    tree: Tree | Dendrogram,
+    tree: AnyTree,
     path: PathLike,
     *,
     k: int | None = None,
@@ -55,10 +57,9 @@ def draw(
     """Draw a tree as SVG, PNG or PDF; with `k`, `threshold` or `elbow`, cut and coloured."""
     check_keywords(look, Look)
     check_outputs([path])
-    cut = None
+    tree, cut = as_tree(tree), None
     if k is not None or threshold is not None or elbow:
-        if not isinstance(tree, Dendrogram):
-            raise PhylocahError("only a Dendrogram can be cut; this tree has no merge levels")
+        tree = dendrogram_of(tree)
         cut = tree.partition(k, threshold=threshold, elbow=elbow, min_size=min_size)
     kind = format_of(path, {**formats.PICTURE, "text": (".txt",)})
     write_whole(path, [tree_bytes(tree, kind, look, cut)])
@@ -74,11 +75,11 @@ def save_name_map(names: Sequence[str], path: PathLike) -> None:
 def _chunks(
     result: Any, path: PathLike, order: Tree | Dendrogram | None, look: Look
 ) -> Iterable[bytes]:
-    if isinstance(result, Tree | Dendrogram):
-        return [_tree_file(result, format_of(path, formats.TREE), look, None)]
+    if is_tree(result):
+        return [_tree_file(as_tree(result), format_of(path, formats.TREE), look, None)]
     if isinstance(result, list | tuple):
         format_of(path, formats.TREES)
-        return (tree_bytes(tree, "newick", look) for tree in result)
+        return (tree_bytes(as_tree(tree), "newick", look) for tree in result)
     if isinstance(result, DistanceMatrix):
         return _matrix_chunks(result, format_of(path, formats.MATRIX), order, look)
     if hasattr(result, "savefig"):

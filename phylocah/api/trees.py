@@ -74,12 +74,12 @@ def build_tree(
     check_share(max_missing)
 
     def screen(items: Items) -> None:
-        _outgroup_tips(outgroup, items.names)
+        outgroup_tips(outgroup, items.names)
         if bootstrap:
             needs_sites(items, "a bootstrap draws sites, so it")
 
     def job(pairs: Pairs) -> Dendrogram | Tree:
-        tips = _outgroup_tips(outgroup, pairs.names)  # it may have been dropped since
+        tips = outgroup_tips(outgroup, pairs.names)  # it may have been dropped since
         with repeated(1 + bootstrap):
             tree = build(pairs)
         if bootstrap and isinstance(pairs, SamplePairs):
@@ -114,7 +114,7 @@ def summary(tree: Dendrogram | Tree) -> str:
 
 
 def fit_line(tree: Dendrogram | Tree) -> str:
-    if tree.pairs is None:
+    if tree.pairs is None or not tree.method:  # as for a tree that was read
         return counted(len(tree), "tip")
     line = f"{tree.pairs.description}, method {tree.method}"
     linkage = method_named(tree.method).linkage
@@ -131,7 +131,7 @@ def fit_line(tree: Dendrogram | Tree) -> str:
     return line
 
 
-def _outgroup_tips(outgroup: Outgroup, names: Sequence[str]) -> list[str]:
+def outgroup_tips(outgroup: Outgroup, names: Sequence[str]) -> list[str]:
     """Return the outgroup as known names. Text lists them with commas, unless it is one name."""
     if not outgroup:
         return []

@@ -4,7 +4,7 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -17,7 +17,8 @@ _SECONDS_BEFORE_BAR = 0.5
 def say(message: str) -> None:
     # A name from a file must not reach the terminal as an escape sequence.
     plain = "".join(c if c >= " " else repr(c)[1:-1] for c in message)
-    print(f"phylocah: {plain}", file=sys.stderr, flush=True)
+    with suppress(OSError):  # the results are still wanted if nobody reads this
+        print(f"phylocah: {plain}", file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """The `phylocah` command: its verbs, and the one place where failures become exit codes."""
 
 import gc
+import glob
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
@@ -13,6 +15,7 @@ from phylocah.cli import console
 from phylocah.cli.cluster import cluster
 from phylocah.cli.compare import compare
 from phylocah.cli.dist import dist
+from phylocah.cli.draw import draw
 from phylocah.cli.explain import explain
 from phylocah.cli.help import Verbs
 from phylocah.cli.tree import tree
@@ -20,17 +23,19 @@ from phylocah.errors import PhylocahError
 from phylocah.version import __version__
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @click.group(
     "phylocah",
     cls=Verbs,
-    commands=[tree, dist, cluster, explain, compare],
+    commands=[tree, dist, cluster, explain, draw, compare],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""
     phylocah tree genes.fasta -o tree.nwk -o tree.pdf
     phylocah cluster genomes.fasta --model snp --method single --threshold 12
     phylocah explain distances.csv --lang fr
+    phylocah draw tree.nwk --outgroup Lemur -o tree.svg
     phylocah tree --help
     """,
 )
@@ -47,7 +52,8 @@ def run(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        error.show()
+        with suppress(OSError):  # nobody reads stderr
+            error.show()
         return error.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -67,12 +73,16 @@ def main() -> NoReturn:
     gc.set_threshold(100_000)  # importing makes many objects and no garbage
     if "_PHYLOCAH_COMPLETE" in os.environ:
         command.main(prog_name="phylocah")
-    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
-        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # nohup ignores SIGHUP
-            # Leaving by an exception removes drafts and ends child processes.
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    if sys.stderr is None:  # it is closed, and `print` would fall back on stdout
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     sys.unraisablehook = _stop_if_interrupted
-    code = run(sys.argv[1:])
+    try:
+        for number in _STOPS:
+            if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores SIGHUP
+                signal.signal(number, _stop)
+        code = run(with_wildcards(sys.argv[1:]) if os.name == "nt" else sys.argv[1:])
+    except SystemExit as stop:
+        code = stop.code if isinstance(stop.code, int) else 1
     if "--scheduler" in sys.argv or "--debug" in sys.argv:
         sys.exit(code)
     # Every file is closed. Tearing Python down would take longer than a small job, and after
@@ -80,8 +90,31 @@ def main() -> NoReturn:
     os._exit(code)
 
 
+def with_wildcards(arguments: Sequence[str]) -> list[str]:
+    """Replace *.fasta by the files that it matches, which no Windows shell does.
+
+    Only * and ? are wildcards there.
+    """
+    expanded = []
+    for argument in arguments:
+        matches = []
+        if "*" in argument or "?" in argument:
+            matches = glob.glob(argument.replace("[", "[[]"))  # noqa: PTH207
+        expanded += sorted(matches) or [argument]
+    return expanded
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    """Leave by an exception, which removes drafts and ends child processes."""
+    for each in _STOPS:
+        signal.signal(each, lambda *_: None)  # a second signal would cut that short
+    sys.exit(128 + number)
+
+
 def _stop_if_interrupted(unraisable: Any) -> None:
-    # The compiler's callbacks swallow exceptions, Ctrl-C among them.
+    # The compiler's callbacks swallow exceptions, Ctrl-C and SIGTERM's among them.
+    if isinstance(stop := unraisable.exc_value, SystemExit) and isinstance(stop.code, int):
+        os._exit(stop.code)
     if issubclass(unraisable.exc_type, KeyboardInterrupt):
         os._exit(_INTERRUPTED)
     sys.__unraisablehook__(unraisable)

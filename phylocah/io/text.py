@@ -42,10 +42,11 @@ class Source:
 
 
 @contextmanager
-def opened(path: PathLike | IO[Any]) -> Iterator[Source]:
+def opened(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
     """Open a file, or standard input for "-". Errors raised inside get the file's name.
 
     A file that is already open, as text or bytes, is read from where it stands and left open.
+    XML is refused unless the caller reads `xml`.
     """
     if isinstance(path, str | os.PathLike):
         label = "standard input" if path == "-" else str(path)
@@ -68,7 +69,8 @@ def opened(path: PathLike | IO[Any]) -> Iterator[Source]:
             raise PhylocahError("it is empty")
         if "\0" in text:
             raise PhylocahError(_NOT_TEXT)
-        refuse_foreign_text(text)
+        if not (xml and text.lstrip().startswith("<?xml")):
+            refuse_foreign_text(text)
         blocks = _parts(lambda: file.read(_BUFFER_SIZE) + file.readline())
         lines = chain(head, chain.from_iterable(runs))
         yield Source(label, text, lines, blocks=chain([text], blocks))

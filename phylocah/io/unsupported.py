@@ -66,6 +66,8 @@ def refuse_foreign_bytes(start: bytes) -> None:
 
 def refuse_foreign_text(start: str) -> None:
     start = start.lstrip()[:_LOOKED_AT]
+    if re.match(r"<\?xml[^>]*>\s*<phyloxml", start):
+        raise PhylocahError("it is a tree in phyloXML; to draw it, use `phylocah draw`")
     for pattern, kind, advice in _TEXT:
         if re.match(pattern, start):
             raise _refusal(kind, advice)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -9,13 +10,19 @@ from phylocah.cah.items.names import name_order
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.phylo.splits import members, random_keys, split_keys
+from phylocah.phylo.splits import random_keys, split_keys
 from phylocah.runtime.arrays import Bools
+
+# Two ladders of n tips can differ by n splits of n/2 names each.
+LISTED_SPLITS, LISTED_NAMES = 100, 50
 
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """Some splits of one tree. Iterating gives the names on each one's smaller side, or clade."""
+    """Some splits of one tree, from the smallest.
+
+    Iterating gives the names on each one's smaller side, or in its clade.
+    """
 
     tree: Tree
     nodes: list[int]
@@ -26,14 +33,23 @@ class Splits:
         return len(self.nodes)
 
     def __iter__(self) -> Iterator[list[str]]:
-        order = name_order(self.tree.names)
-        order = order[self.common[order]]
-        names = np.array(self.tree.names, dtype=object)[order]
-        for node in self.nodes:
-            inside = members(self.tree, node)[order]
-            if not self.rooted and 2 * inside.sum() + (not inside[0]) > len(order):
-                inside = ~inside
-            yield names[inside].tolist()
+        if not self.nodes:
+            return
+        tree, order = self.tree, name_order(self.tree.names)
+        names = np.array(tree.names, dtype=object)[order]
+        # With the common leaves in a row, as their ranks by name, each clade is a slice.
+        kept = self.common[tree.leaf_order]
+        row, before = np.argsort(order)[tree.leaf_order[kept]], np.append(0, np.cumsum(kept))
+        starts, ends = (
+            before[tree.starts[self.nodes]],
+            before[(tree.starts + tree.sizes)[self.nodes]],
+        )
+        sizes, first = ends - starts, row.argmin()
+        lacks_first = (first < starts) | (first >= ends)  # it decides between equal sides
+        outside = (2 * sizes + lacks_first > len(row)) & (not self.rooted)
+        for split in np.lexsort((starts, np.where(outside, len(row) - sizes, sizes))):
+            left, inside, right = np.split(row, [starts[split], ends[split]])
+            yield names[np.sort(np.append(left, right) if outside[split] else inside)].tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +69,31 @@ class Comparison:
         """The distance over the number of splits in the two trees: from 0 to 1."""
         return self.distance / max(1, self.distance + 2 * self.shared)
 
-    def rows(self) -> Iterator[Sequence[str | float]]:
-        """Yield the figures, then each split that one tree alone has, with its names."""
+    def rows(self, full: bool = False) -> Iterator[Sequence[str | float]]:
+        """Yield the figures, then the splits that one tree alone has, with their names.
+
+        Unless `full`, a long listing is cut short, with a warning.
+        """
         yield ["robinson_foulds", self.distance]
         yield ["normalised", round(self.normalised, 6)]
         yield ["tips", self.tips]
         yield ["shared_splits", self.shared]
+        shortened = False
         for title, splits in (("only_first", self.only_first), ("only_second", self.only_second)):
-            yield from ([title, *names] for names in splits)
+            if full:
+                yield from ([title, *names] for names in splits)
+                continue
+            shortened |= len(splits) > LISTED_SPLITS
+            for names in islice(splits, LISTED_SPLITS):
+                if len(names) > LISTED_NAMES:
+                    shortened = True
+                    names[LISTED_NAMES:] = [f"and {len(names) - LISTED_NAMES:,} more"]
+                yield [title, *names]
+        if shortened:
+            warn(
+                f"the list stops at each tree's {LISTED_SPLITS} smallest splits, and at "
+                f"{LISTED_NAMES} names in each; --all-splits gives it in full"
+            )
 
     def __repr__(self) -> str:
         return f"<Comparison of {counted(self.tips, 'tip')}: Robinson-Foulds {self.distance}>"

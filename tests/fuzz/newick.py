@@ -1,6 +1,6 @@
-"""Feed damaged Newick to the reader: python tests/fuzz/newick.py SECONDS [SEED].
+"""Feed damaged tree files to the reader: python tests/fuzz/newick.py SECONDS [SEED].
 
-Only PhylocahError may come out, and a tree that is read must survive the writers and rooting.
+Only PhylocahError may come out, and a tree that is read must survive writing, rooting and pruning.
 """
 
 import random
@@ -11,11 +11,12 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+from phylocah.cah.results.tree_levels import dendrogram_of
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.trees.newick import to_newick, to_nhx
-from phylocah.io.trees.newick_reader import read_newick
 from phylocah.io.trees.nexus import to_nexus
 from phylocah.io.trees.phyloxml import to_phyloxml
+from phylocah.io.trees.reader import read_newick
 from phylocah.phylo.rooting import root_at_midpoint, root_on_outgroup
 
 STARTS = [
@@ -24,6 +25,12 @@ STARTS = [
     "(a,(b,(c,(d,e)[note [nested]])),f);",
     "((a:0,b:0):0,(c:0,d:0):0);",
     "a;",
+    "((a:1,b:1)'Great apes':1[80],(c:1,d:1)91.7/92:1,(e:1,f:1)Mice:1)Mammals;",
+    "#NEXUS\nbegin taxa; taxlabels a 'b c' d; end; begin trees; translate 1 a, 2 'b c', 3 d;\n"
+    'tree t = [&U] ((1:1,2[&r={1,2}]:1)[&prob=0.9,label="x"]:1,3:2); end;',
+    "<phyloxml><phylogeny rooted='true'><clade><clade branch_length='1'><name>a</name></clade>"
+    "<clade><confidence type='x'>9</confidence><clade><name>b</name></clade>"
+    "<clade><name>c</name></clade></clade></clade></phylogeny></phyloxml>",
 ]
 PIECES = [
     *"()[],:;'\" \n\r\t\0\\_-+.e09é人\ufeff\u2028\x1c٣",
@@ -33,6 +40,7 @@ PIECES = [
     "nan",
     ":B=",
 ]
+PIECES += ["/", "=", "&", "95/100", "<clade>", "</clade>", "tree", "translate"]
 PIECES += ["[&U]", "[&&NHX", "#NEXUS", "(x:1,y:1)", "(" * 2000, "9" * 5000, "z" * 11_000]
 
 
@@ -51,10 +59,12 @@ def exercise(source, rng):
         tree = read_newick(source)
     except PhylocahError:
         return False
-    for write in (to_newick, to_nhx):
+    for write in (to_newick, to_nhx, to_nexus):
         assert write(read_newick(write(tree))) == write(tree)
     outgroup = rng.sample(tree.names, rng.randint(1, len(tree)))
-    for use in (to_nexus, to_phyloxml, root_at_midpoint, lambda t: root_on_outgroup(t, outgroup)):
+    to_newick(tree.take([tree.names.index(name) for name in outgroup]))
+    uses = [to_phyloxml, root_at_midpoint, lambda t: root_on_outgroup(t, outgroup)]
+    for use in [*uses, lambda t: dendrogram_of(t).tree]:
         with suppress(PhylocahError):
             use(tree)
     return True
@@ -68,7 +78,7 @@ def main(seconds, seed):
         path = Path(folder, "tree.nwk")
         while time.monotonic() < end:
             source = text = damaged(rng)
-            if rng.random() < 0.1 or not text.startswith("("):
+            if rng.random() < 0.1 or not text.startswith(("(", "#NEXUS\n", "<phyloxml")):
                 path.write_bytes(text.encode(rng.choice(["utf-8", "utf-16", "cp1252"]), "replace"))
                 source = path
             try:

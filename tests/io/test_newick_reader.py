@@ -5,7 +5,7 @@ import pytest
 
 from phylocah.errors import PhylocahError
 from phylocah.io.trees.newick import to_newick
-from phylocah.io.trees.newick_reader import read_newick
+from phylocah.io.trees.reader import read_newick
 from tests.phylo.sample_trees import ladder
 
 
@@ -30,6 +30,7 @@ from tests.phylo.sample_trees import ladder
         ("(a:1);", "a;"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:left out the")
 def test_forms(text, clean):
     assert to_newick(read_newick(text)) == clean
 
@@ -66,8 +67,9 @@ def test_rootedness(text, rooted):
         ("(a,b[x);", "a comment is never closed"),
         ("(a,b); c", "needs nothing more"),
         ("(a,b,a);", "duplicate name 'a'"),
-        ("hello\n", "without the final ';'"),
-        ("#nexus\nbegin trees;\n", "this is a NEXUS file"),
+        ("hello\n", "not a Newick, NEXUS or phyloXML tree"),
+        ("[a note] hello\n", "without the final ';'"),
+        ("#nexus\nbegin trees;\n", "this NEXUS file has no tree"),
         (">a\nACGT\n", "this is a FASTA file"),
     ],
 )

@@ -13,9 +13,9 @@ from Bio import Phylo
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.trees.newick import to_newick, to_nhx
-from phylocah.io.trees.newick_reader import read_newick
 from phylocah.io.trees.nexus import to_nexus
 from phylocah.io.trees.phyloxml import to_phyloxml
+from phylocah.io.trees.reader import read_newick
 from tests.phylo.sample_trees import clades, ladder, random_tree, run_ape, shuffled
 
 WRITERS = {"newick": to_newick, "nexus": to_nexus, "nhx": to_nhx, "phyloxml": to_phyloxml}

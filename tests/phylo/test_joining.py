@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError
 from phylocah.io.trees.newick import to_newick
-from phylocah.io.trees.newick_reader import read_newick
+from phylocah.io.trees.reader import read_newick
 from phylocah.phylo.nj import neighbours
 from phylocah.phylo.nj.joining import joins, neighbour_join
 from phylocah.runtime import workers

@@ -11,7 +11,7 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.trees.newick import to_newick
-from phylocah.io.trees.newick_reader import read_newick
+from phylocah.io.trees.reader import read_newick
 from phylocah.phylo.nj.joining import neighbour_join
 from phylocah.phylo.rooting import check_outgroup, root_at_midpoint, root_on_outgroup
 from tests.phylo.sample_trees import (

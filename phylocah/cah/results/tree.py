@@ -1,9 +1,10 @@
 """A tree as arrays: what every writer and picture takes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 
@@ -147,6 +148,49 @@ class Tree(Displayable):
         """The leaves from left to right, as Newick and the pictures have them."""
         return frozen(np.argsort(self.starts[: len(self)]))
 
+    def take(self, leaves: Sequence[int] | Ints) -> "Tree":
+        """Return the tree of these leaves alone, in this order. Paths keep their lengths.
+
+        Branches that become one keep the largest of their supports, since the clade that is left
+        was seen at least that often, and the lowest of their names.
+        """
+        rows = np.arange(len(self))[np.asarray(leaves, dtype=np.int64)]
+        if not len(rows):
+            raise PhylocahError("no tip is left; a tree needs one at least")
+        names = checked_names(self.names, len(self)).take(rows)
+        branches = _Branches(self)
+        becomes = {leaf: leaf for leaf in rows.tolist()}  # the node that is left of each clade
+        forks: dict[int, list[int]] = {}
+        for node, children in enumerate(self.children[len(self) :], len(self)):
+            left = [becomes[child] for child in children if child in becomes]
+            if len(left) == 1:
+                becomes[node] = left[0]
+                branches.join(left[0], node)
+            elif left:
+                becomes[node], forks[node] = node, left
+        sides = forks.get(becomes[self.root], [])
+        spare = [side for side in sides if side in forks and not branches.has_name(side)]
+        if not self.rooted and len(sides) == 2 and spare:
+            # Two branches at the top are one split, and would pass for a root.
+            sides.remove(spare[0])
+            branches.join(sides[0], spare[0])
+            sides += forks.pop(spare[0])
+        order = [*rows.tolist(), *forks]
+        number, parent = {old: new for new, old in enumerate(order)}, [-1] * len(order)
+        for fork, left in forks.items():
+            for child in left:
+                parent[number[child]] = number[fork]
+        length, support = np.take(branches.length, order), np.take(branches.support, order)
+        length[-1], support[-1], support[: len(rows)] = 0, np.nan, np.nan
+        labels = {
+            number[node]: label
+            for node, label in branches.labels.items()
+            if node in forks and (node != order[-1] or branches.has_name(node))
+        }
+        return Tree(
+            names, np.array(parent), length, support, self.rooted, self.history, labels=labels
+        )
+
     def common_ancestors(self, leaves: Ints) -> Ints:
         """Return the square table of the lowest node above each two of these distinct leaves."""
         # Between two neighbours in leaf order stands their ancestor, and the ancestor of any two
@@ -161,3 +205,25 @@ class Tree(Displayable):
         table += table.T + np.diag(leaves[by_place])
         back = np.argsort(by_place)
         return table[np.ix_(back, back)]
+
+
+class _Branches:
+    """What a tree's branches carry, while pruning makes some of them one."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.length: list[float] = tree.length.tolist()
+        self.support: list[float] = tree.support.tolist()
+        self.labels = dict(tree.labels)
+
+    def has_name(self, node: int) -> bool:
+        return node in self.labels and not supports_in(self.labels[node])
+
+    def join(self, kept: int, other: int) -> None:
+        self.length[kept] += self.length[other]
+        stronger = self.support[other] > self.support[kept] or isnan(self.support[kept])
+        if stronger:
+            self.support[kept] = self.support[other]
+        if not self.has_name(kept) and (stronger or self.has_name(other)):
+            self.labels.pop(kept, None)
+            if other in self.labels:
+                self.labels[kept] = self.labels[other]

@@ -85,7 +85,7 @@ def _asked(kind: str | None, kinds: Sequence[str], **options: object) -> str | N
 
 def _refuse_other_formats(start: str) -> None:
     if start.startswith("(") and "," in start and start.endswith(";"):
-        raise PhylocahError("it is a Newick tree; give sequences, a distance matrix or points")
+        raise PhylocahError("it is a Newick tree; to draw or convert it, use `phylocah draw`")
     if re.match(r"CHR\tPOS\tREF\t", start):
         raise PhylocahError(
             "this is snippy's table of SNPs (core.tab), which phylocah does not read; "

@@ -1,1 +1,4 @@
-"""Tree files: Newick in and out; NEXUS, NHX and phyloXML out."""
+"""Tree files: Newick, NHX, NEXUS and phyloXML, in and out; and other libraries' trees.
+
+`reader` tells the format. Every reader hands its nodes to a `builder`.
+"""

@@ -28,7 +28,7 @@ _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 def page_html(report: Report) -> str:
     templates = templates_in(__package__, ".")
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    pairs = report.tree.pairs
+    pairs = report.tree.tree.pairs
     return templates.get_template("page.html.j2").render(
         report=report,
         title=f"Tree of {counted(len(report.tree), report.noun)}",

@@ -1,6 +1,5 @@
 """Hand a tree to ete3."""
 
-import math
 import warnings
 from typing import Any
 
@@ -9,10 +8,6 @@ from phylocah.cah.results.tree import Tree
 
 
 def to_ete(tree: Tree | Dendrogram) -> Any:
-    """Return an `ete3.Tree` with the same names, lengths, supports and order.
-
-    Supports are percentages. A branch that has none keeps ete3's default, 1.0.
-    """
     return ete_nodes(tree.tree)[-1]
 
 
@@ -27,9 +22,9 @@ def ete_nodes(tree: Tree) -> list[Any]:
     nodes: list[Any] = []
     for children, length, support in zip(tree.children, tree.length, tree.support, strict=True):
         node = ete3.Tree(
-            name=None if children else tree.names[len(nodes)],
+            name=tree.labels.get(len(nodes)) if children else tree.names[len(nodes)],
             dist=0 if len(nodes) == tree.root else length,
-            support=None if math.isnan(support) else support,
+            support=support,  # NaN for none: ete3's own default, 1, would pass for a value
         )
         for child in children:
             node.add_child(nodes[child])

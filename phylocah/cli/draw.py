@@ -1,0 +1,82 @@
+"""phylocah draw"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import phylocah as pc
+from phylocah.api import formats
+from phylocah.choices import Root
+from phylocah.cli import options
+from phylocah.cli.help import Verb
+from phylocah.cli.job import Job
+from phylocah.cli.options import group, number, one_of
+from phylocah.cli.options.drawing import drawing
+
+_tree, _cut = group("Tree"), group("Cut, if the tips line up")
+_OUTPUTS = {**formats.TREE, **formats.CLUSTERS}
+
+
+@click.command(
+    cls=Verb,
+    short_help="Draw a tree file from any program, or convert it.",
+    epilog="""
+    phylocah tree data/fasta/primates.fasta --bootstrap 100 -o primates.nwk
+    phylocah draw primates.nwk -k 3 -o primates.svg -o primates.html
+    phylocah draw primates.nwk --outgroup Lemur_catta -o rooted.nex
+    """,
+)
+@click.argument("path", metavar="TREE", type=options.FILE)
+@options.outputs(_OUTPUTS, "a drawing in text")
+@options.safe_names
+@options.lang("Output")
+@_tree("--root", "Root halfway along the longest path.", type=one_of(Root))
+@_tree("--outgroup NAME[,NAME]", "Root on the branch to these tips.")
+@_cut("-k K", "Into K clusters.", type=int)
+@_cut("--threshold T", "Where tips are T apart along the tree: at a height of T/2.", type=number)
+@_cut("--elbow", "Where the curve of merge levels bends.", is_flag=True)
+@_cut("--min-size N", "Smaller clusters are noise, numbered 0.", type=click.IntRange(1), default=1)
+@drawing
+@options.talking
+def draw(path: str, **given: Any) -> None:
+    """Draw or convert TREE: Newick, NHX, NEXUS or phyloXML. Nothing is computed again.
+
+    TREE may be compressed, and - is stdin. A .tsv or .csv output is the table of a cut's clusters.
+    """
+    kinds = {output: formats.format_of(output, _OUTPUTS) for output in given["outputs"]}
+    is_cut = _asks_for_a_cut(given, set(kinds.values()))
+    if given["outgroup"] and given["root"]:
+        raise click.UsageError("give --root or --outgroup, not both")
+    job = Job({**given, "inputs": [path], "save_alignment": None, "names": None})
+    import numpy as np
+
+    from phylocah.api import redrawing
+    from phylocah.api.rendering import check_look
+
+    tree = pc.read_tree(path if path == "-" else Path(path))
+    with job.about_input():
+        if given["metadata"]:
+            job.look["metadata"] = pc.read_metadata(given["metadata"], tree.names)
+        kept = np.arange(len(tree))
+        tree = redrawing.rooted_and_pruned(tree, given["root"], given["outgroup"], kept)
+        check_look(job.look, len(tree), job.outputs if kinds else ["-.txt"])
+        rule = (given[name] for name in ("k", "threshold", "elbow", "min_size"))
+        table = redrawing.clusters_of(tree, *rule) if is_cut else None
+    steps = {} if kinds else {"-": lambda: redrawing.print_tree(tree, table, job.look)}
+    for output, kind in kinds.items():
+        # A cut resolves multifurcations, which a tree file should keep.
+        steps |= job.saving(tree if kind in formats.TREE_FILE else table or tree, output)
+    drawn = not kinds or not set(kinds.values()) <= formats.TREE_FILE.keys()
+    job.finish(steps, tree.names, lambda: redrawing.described(tree, table, drawn))
+
+
+def _asks_for_a_cut(given: dict[str, Any], kinds: set[str]) -> bool:
+    rules = (given["k"] is not None) + (given["threshold"] is not None) + given["elbow"]
+    if rules > 1:
+        raise click.UsageError("give only one of -k, --threshold and --elbow")
+    if not rules and (
+        given["min_size"] > 1 or given.get("only_cluster") or kinds - {*formats.TREE}
+    ):
+        raise click.UsageError("clusters need a cut; add -k, --threshold or --elbow")
+    return bool(rules)

@@ -1,0 +1,66 @@
+"""The trees of ete3, Bio.Phylo and scikit-bio, known by their classes so that none is imported."""
+
+from collections.abc import Callable
+from math import nan
+from typing import Any
+
+from phylocah.cah.results.tree import Tree
+from phylocah.io.trees.builder import TreeBuilder
+
+
+def converter_for(thing: object) -> Callable[[Any], Tree] | None:
+    classes = (f"{each.__module__}.{each.__name__}" for each in type(thing).__mro__)
+    return next(filter(None, map(_CONVERTERS.get, classes)), None)
+
+
+def _from_ete(top: Any) -> Tree:
+    # ete3 writes 1 where it read no support, so a tree that has nothing else has none.
+    supported = any(node.support != 1 for node in top.iter_descendants() if node.children)
+    builder = TreeBuilder()
+    for node in builder.walk(top, lambda node: node.children, _name):
+        if node is not top:
+            builder.add_length(node.dist)
+        if node.children:
+            builder.add_support(node.support if supported else nan)
+            builder.add_label(_name(node))
+            builder.add_label(str(getattr(node, "B", "")))  # NHX's support
+    return builder.tree()
+
+
+def _from_biopython(tree: Any) -> Tree:
+    builder = TreeBuilder()
+    for clade in builder.walk(tree.root, lambda clade: clade.clades, _name):
+        if clade is not tree.root and clade.branch_length is not None:
+            builder.add_length(clade.branch_length)
+        if clade.clades:
+            builder.add_label(_name(clade))
+        if hasattr(clade, "confidences"):  # from phyloXML
+            builder.add_supports([each.value for each in clade.confidences])
+        elif clade.confidence is not None:
+            builder.add_support(clade.confidence)
+        if comment := getattr(clade, "comment", None):
+            builder.add_comments(comment.strip("[]").split("]["))
+    # It calls every Newick tree unrooted, so only the contrary tells anything.
+    return builder.tree(getattr(tree, "rooted", None) or None)
+
+
+def _from_scikit_bio(top: Any) -> Tree:
+    builder = TreeBuilder()
+    for node in builder.walk(top, lambda node: node.children, _name):
+        if node is not top and node.length is not None:
+            builder.add_length(node.length)
+        if node.children:
+            builder.add_label(_name(node))
+            builder.add_support(nan if node.support is None else node.support)
+    return builder.tree()
+
+
+def _name(node: Any) -> str:
+    return "" if node.name is None else str(node.name)
+
+
+_CONVERTERS = {
+    "ete3.coretype.tree.TreeNode": _from_ete,
+    "Bio.Phylo.BaseTree.TreeMixin": _from_biopython,
+    "skbio.tree._tree.TreeNode": _from_scikit_bio,
+}
