@@ -13,6 +13,7 @@ import lazy_loader as _lazy
 from phylocah.display import Displayable as _Displayable
 
 __getattr__, __dir__, __all__ = _lazy.attach_stub(__name__, __file__)
+__all__ = [name for name in __all__ if name != "__version__"]
 
 
 def _show(result: object) -> dict[str, str]:

@@ -65,9 +65,9 @@ def test_dna_models_equal_ape(rscript, examples, related, tmp_path, name, gaps):
         (path := tmp_path / "many.fasta").write_text(
             "".join(f">{n}\n{s}\n" for n, s in records.items())
         )
-    cases = [
-        (model, None) for model in ("raw", "N", "JC69", "K80", "F81", "F84", "TN93", "paralin")
-    ]
+    cases = [(model, None) for model in ("raw", "N", "JC69", "K80", "F81", "F84", "TN93")]
+    if gaps == "complete":  # else ape takes base frequencies on sites that it does not compare
+        cases.append(("paralin", None))
     cases += [(model, 0.5) for model in ("JC69", "K80", "F81", "TN93")]
     calls = "".join(
         f"cat(sprintf('%.17g', dist.dna(x, '{model}', gamma={gamma or 'FALSE'},"
@@ -118,6 +118,16 @@ def test_variable_sites_alone_are_counted_not_corrected():
     assert "model snp" in pc.distances(aligned(records)).description
     constant_at_end = {name: text + "T" for name, text in records.items()}
     assert "model jc69" in pc.distances(aligned(constant_at_end)).description
+
+
+def test_logdet_equals_apes_paralinear_on_the_sites_of_each_pair(rscript, examples):
+    path = examples / "woodmouse.fasta"
+    said = rscript(
+        f"x <- read.dna('{path}', 'fasta');"
+        "cat(sprintf('%.17g', combn(nrow(x), 2, function(p) dist.dna(x[p, ], 'paralin'))))"
+    )
+    expected = list(map(float, said.split()))
+    assert pc.distances(path, model="logdet").values == pytest.approx(expected, abs=1e-12)
 
 
 class TestUndefined:
