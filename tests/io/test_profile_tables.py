@@ -59,6 +59,7 @@ FORMS = {
     "mlst --legacy": table("FILE|SCHEME|ST", "{}|ecoli|-", missing="2?"),
     "pandas": table("name|ST", "{}|5.0", cell="{}.0".format, missing="NA"),
     "R": table("ST", "{}|5"),
+    "a total": table() + "Total|80002|18|10|35|12|10|28\n",
     "a title and a remark": "Run 12\n\n" + table() + "Source: our lab\n",
 }
 
@@ -83,6 +84,12 @@ def test_spaces_workbooks_and_no_header():
         read(table(None), kind="profiles"),
     ):
         assert pc.distances(profiles).values.tolist() == DISTANCES
+
+
+def test_names_after_the_loci():
+    lines = (line.partition("|") for line in table(missing="LNF").splitlines())
+    profiles = read("".join(f"{rest}|{name}\n" for name, _, rest in lines).replace("adk", "adkA"))
+    assert (profiles.names, pc.distances(profiles).values.tolist()) == (tuple("abcd"), DISTANCES)
 
 
 def test_descriptions_are_told():
@@ -120,6 +127,7 @@ def test_a_matrix_is_no_table_of_profiles():
     [
         (table().replace("|8|", "|eight|"), r"line 5 \('d'\), column 'icd': 'eight' is no allele"),
         (table().replace("|8|", "|8.5|"), "'8.5' is no allele"),
+        (table().replace("|4|", "|4E0|").replace("|5|", "|5E0|"), "'fumC': '4E0' is no allele"),
         (table()[:-5], "line 5 .* has 6 cells where the table has 8 columns.*cut short"),
         (table() + "e|1|1|1|1|1|1|1|1\n", "line 6 .* has 9 cells"),
         (table().replace("\nd|", "\n|"), "line 5 has no name"),

@@ -11,6 +11,7 @@ from phylocah.io.tables.grid import Grid, Row
 from phylocah.io.tables.header import (
     header_cells,
     is_note,
+    is_total,
     leave_out,
     text_header_place,
     titles_names,
@@ -71,7 +72,7 @@ def _by_words(row: Row) -> Row:
 
 def may_be_loci(titles: Sequence[str], count: int) -> bool:
     """Tell whether that many columns of whole numbers could be loci as well as counts."""
-    like_genes = sum(_LOCUS_TITLE.fullmatch(title) is not None for title in titles)
+    like_genes = sum(map(_is_locus_title, titles))
     return count >= WIDE or (count >= FEWEST_LOCI and like_genes > 1)
 
 
@@ -88,8 +89,8 @@ def profiles_of(grid: Grid) -> Profiles:
     coder = _Coder([titles[k].removesuffix(".fasta") or str(n) for n, k in enumerate(loci, 1)])
     names, codes = [], bytearray()  # which grows in place, where an array would be copied
     for row in chain(sample, rest):
-        if not row.rest and is_note(row):
-            leave_out([row], "which has no alleles")
+        if (not row.rest and is_note(row)) or is_total(row.first):
+            leave_out([row], "which is no sample")
             continue
         cells = _cells(row, len(titles), ragged=not grid.separator)
         names.append(row.first)
@@ -114,12 +115,31 @@ def _titles_and_rows(
     first, *body = sample[place:]
     titles = first.cells
     calls_in_it = sum(_allele(cell) is not None for cell in titles[1:])
-    if 2 * calls_in_it >= len(titles) and not (titles_names(titles[0]) or titles[0] == "FILE"):
+    if 2 * calls_in_it >= len(titles) and not _titles_samples(titles[0]):
         body.insert(0, first)
         return [""] * max(len(row.cells) for row in body), body, later
     if not body:
         raise PhylocahError("it has a header but no profile under it")
-    return with_corner(first, body), body, later
+    titles = with_corner(first, body)
+    key = next((k for k, title in enumerate(titles) if title and _titles_samples(title)), 0)
+    if key and _is_locus_title(titles[0]):
+        titles = [titles[key], *titles[:key], *titles[key + 1 :]]
+        return titles, list(_name_first(body, key)), _name_first(later, key)
+    return titles, body, later
+
+
+def _is_locus_title(title: str) -> bool:
+    return title.endswith(".fasta") or _LOCUS_TITLE.fullmatch(title) is not None
+
+
+def _titles_samples(title: str) -> bool:
+    return title == "FILE" or titles_names(title)
+
+
+def _name_first(rows: Iterable[Row], key: int) -> Iterator[Row]:
+    for row in rows:
+        cells = [row.cell(key), *row.cells[:key], *row.cells[key + 1 :]]
+        yield Row.of(row.line, [*cells, ""] if row.padded else cells) if row.rest else row
 
 
 def _from_mlst(rows: Iterable[Row], loci: Sequence[str]) -> Iterator[Row]:
@@ -142,6 +162,8 @@ def _loci(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
         title = titles[column]
         if title and (titles_names(title) or _DESCRIPTIVE_TITLE.fullmatch(title)):
             return False
+        if _is_locus_title(title):
+            return True  # whatever it holds: a faulty locus must not be left out as text
         cells = [row[column] for row in rows if column < len(row) and row[column]]
         others = sum(_allele(cell) is None for cell in cells)
         calls = sum(bool(_allele(cell)) for cell in cells) if others else 0
