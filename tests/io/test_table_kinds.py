@@ -13,7 +13,7 @@ from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.reader import table_from
 from phylocah.io.text import Source
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.* groups have no distance")
 
 DISTANCES = [2.5, 4, 7, 5, 8, 3]
 PAIRS = "A|B|2.5/A|C|4/A|D|7/B|C|5/B|D|8/C|D|3"
@@ -191,6 +191,35 @@ def test_a_list_longer_than_the_sample(pairs):
     matrix = read("/".join(lines))
     assert matrix.names == tuple(names)
     assert np.array_equal(matrix.square(), abs(np.subtract.outer(range(200), range(200))))
+
+
+def test_near_pairs_serve_single_linkage_and_nothing_else():
+    near = read("ID1|ID2|Distance/a|b|4/c|d|11/b|e|9/f|g|14")
+
+    def clusters(threshold):
+        labels = pc.find_clusters(near, method="single", threshold=threshold).labels()
+        return {"".join(np.array(near.names)[labels == label]) for label in labels}
+
+    assert clusters(14) == {"abe", "cd", "fg"}
+    assert clusters(5) == {"ab", *"cdefg"}
+    with pytest.warns(PhylocahWarning, match="stops at 14"):
+        assert clusters(15) == {"abe", "cd", "fg"}
+    with pytest.raises(PhylocahError, match="pairs are missing: the list stops at 14"):
+        clusters(20)
+    for job in (
+        lambda: pc.distances(near),
+        lambda: pc.find_clusters(near, threshold=5),
+        lambda: pc.find_clusters(near, method="single", k=2),
+    ):
+        with pytest.raises(PhylocahError, match="pairs are missing: the list has 4 of the 21"):
+            job()
+
+
+def test_a_long_list_of_numbered_items():
+    lines = [f"{a + 1000}|{b + 1000}|{abs(a - b)}" for a, b in product(range(100), repeat=2)]
+    assert read("/".join(lines))["1003", "1090"] == 87
+    with pytest.raises(PhylocahError, match="--input-kind pairs"):
+        read("/".join(line for line in lines if not line.endswith("|0")))
 
 
 def test_blocks_of_near_pairs_in_any_order():

@@ -166,7 +166,12 @@ def _lists_numbered_pairs(rows: Sequence[Sequence[str]], whole: bool) -> Evidenc
     repeated, shared = len(set(firsts)) < len(rows), bool(set(firsts) & set(seconds))
     one_way = len({first.zfill(20) <= second.zfill(20) for first, second in values}) == 1
     decimals = not all(value.isdigit() for value in values.values())
-    paired = (shared or (repeated and not whole)) and (one_way or (repeated and decimals))
+    selves = [value for (first, second), value in values.items() if first == second]
+    # As `snp-dists -m` starts: each item in turn, with itself at 0 and with many others.
+    in_turn = not whole and 5 * len(set(firsts)) < len(rows)
+    if in_turn and mirrored and len(selves) > 1 and set(selves) <= {"0", "0.0"}:
+        return Evidence.SURE
+    paired = in_turn or (shared and (one_way or (repeated and (decimals or set(selves) == {"0"}))))
     return Evidence.SOME if len(rows) > 3 and mirrored and paired else Evidence.NONE
 
 
