@@ -1,5 +1,6 @@
 """The options of `save` and `draw`. The help reads this, so it loads nothing."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 
@@ -9,7 +10,16 @@ class Look(TypedDict, total=False):
     safe_names: bool  # letters, digits and _ . - only
     layout: str  # "rectangular" or "circular"
     metadata: dict[str, dict[str, str]] | None  # column -> name -> value; see `read_metadata`
-    colour_by: str | None  # one of its columns; the first by default
+    colour_by: str | Sequence[str] | None  # columns of it, or "species"; the first by default
+    label_by: str | None  # a column to show in place of the names
+    group_by: str | None  # a column whose values bracket and name clades
+    only_cluster: int | None  # of the lowest cut
+    width: str | float | None  # "85mm", "8.5cm", "3.5in", "240pt", or millimetres
+    font_size: float | None  # of the names, in points
+    min_support: float | None  # in percent; lower supports are not shown
+    ladderize: bool
+    scale_bar: bool  # in place of the axis
+    even_scale: bool  # even where a few far tips squash the rest
     heatmap: bool
     italic: bool
     max_tips: int | None  # a larger tree is folded

@@ -6,9 +6,10 @@ import numpy as np
 
 from phylocah.api.clustering import find_clusters
 from phylocah.api.clusters import ClusterTable
+from phylocah.api.columns import coloured_columns
 from phylocah.api.look import Look
 from phylocah.api.options import DEFAULT_MAX_MISSING
-from phylocah.api.rendering import as_drawn, colour_groups, marked_in, tree_bytes
+from phylocah.api.rendering import as_drawn, marked_in, tree_bytes
 from phylocah.api.trees import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -60,7 +61,7 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
             measured=measured,
             max_missing=max_missing,
             metadata=look.get("metadata") or {},
-            colour_by=colour_groups(look)[0],
+            colour_by=next(iter(coloured_columns(look, names)), ""),
             italic=look.get("italic", False),
         )
     )

@@ -1,10 +1,12 @@
 """A tree as the bytes of a file: data for other programs, or a picture."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from phylocah.api.columns import coloured_columns, column_of
 from phylocah.api.formats import PICTURE
 from phylocah.api.look import Look
 from phylocah.api.measuring import incomplete_in
@@ -12,7 +14,7 @@ from phylocah.api.options import DEFAULT_MAX_MISSING
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.trees.newick import to_newick, to_nhx
 from phylocah.io.trees.nexus import to_nexus
@@ -20,18 +22,25 @@ from phylocah.io.trees.phyloxml import to_phyloxml
 
 if TYPE_CHECKING:
     from phylocah.api.clusters import ClusterTable
+    from phylocah.view.tree.sketch import Options
 
 _WRITERS = {"newick": to_newick, "nexus": to_nexus, "nhx": to_nhx, "phyloxml": to_phyloxml}
+_POINTS = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72, "pt": 1}
 
 
-def check_look(look: Look, tips: int, paths: Iterable[PathLike]) -> None:
+def check_look(look: Look, names: Sequence[str], paths: Iterable[PathLike]) -> None:
     """Refuse, before the tree is built, a look that the pictures among `paths` cannot have."""
-    colour_groups(look)
-    if any(Path(path).suffix[1:].lower() in PICTURE for path in paths):
-        from phylocah.view.tree.pictures import check_picture
+    kinds = {Path(path).suffix[1:].lower() for path in paths}
+    if look.get("only_cluster") and not kinds & {*PICTURE, "txt"}:
+        raise PhylocahError("--only-cluster is for a picture; add one, such as -o cluster.svg")
+    if kinds & {*PICTURE, "txt"}:
+        options = _options(look, names)
+        if kinds & {*PICTURE}:
+            from phylocah.view.tree.pictures import check_picture
 
-        layout, heatmap = look.get("layout", "rectangular"), look.get("heatmap", False)
-        check_picture(tips, layout, heatmap, look.get("max_tips"))
+            check_picture(1 if options.only_cluster else len(names), options)
+    else:
+        coloured_columns(look, names)
 
 
 def tree_bytes(
@@ -51,26 +60,63 @@ def tree_bytes(
             tree = replace(tree.tree, names=tuple(aliases.values()))
         return (_WRITERS[kind](tree).rstrip("\n") + "\n").encode()
 
-    from phylocah.view.tree import pictures, sketch, text_tree
+    from phylocah.view.tree import pictures, text_tree
 
-    title, groups = colour_groups(look) if kind != "text" else ("", {})
+    options = _options(look, tree.names)
     higher = list(table.partitions.values())[:0:-1] if table else []
-    options = sketch.Options(
+    options = replace(
+        options,
         cuts=[*higher, cut] if cut else [],
         unassigned=len(table.unassigned) if table else 0,
-        layout=look.get("layout", "rectangular"),
-        groups=groups,
-        groups_title=title,
-        heatmap=look.get("heatmap", False),
-        italic=look.get("italic", False),
+        new=table.new if table else (),
         marked=marked_in(tree, look),
-        aliases=aliases,
-        max_tips=look.get("max_tips") or None,
-        lang=look.get("lang") or "en",
+        aliases={**(aliases or {}), **options.aliases},
     )
     if kind == "text":
         return (text_tree.text_tree(as_drawn(tree), options) + "\n").encode()
     return pictures.render_tree(as_drawn(tree), kind, options)
+
+
+def _options(look: Look, names: Sequence[str]) -> "Options":
+    from phylocah.view.tree.sketch import Options
+
+    label_by, group_by = look.get("label_by") or "", look.get("group_by") or ""
+    labels = column_of(look, label_by, names)[1] if label_by else {}
+    font_size, least = look.get("font_size"), look.get("min_support") or 0
+    if font_size is not None and not 4 <= font_size <= 72:
+        raise PhylocahError(f"a font size is from 4 to 72 points, not {font_size:g}")
+    if least and not 1 < least <= 100:
+        raise PhylocahError(f"the least support is in percent, such as 70, not {least:g}")
+    return Options(
+        only_cluster=look.get("only_cluster"),
+        layout=look.get("layout", "rectangular"),
+        strips=coloured_columns(look, names),
+        groups=column_of(look, group_by, names)[1] if group_by else {},
+        aliases={name: text for name, label in labels.items() if (text := str(label).strip())},
+        heatmap=look.get("heatmap", False),
+        italic=look.get("italic", False) or label_by.lower() == "species",
+        italic_groups=group_by.lower() == "species",
+        max_tips=look.get("max_tips") or None,
+        min_support=least,
+        ladderize=look.get("ladderize", False),
+        scale_bar=look.get("scale_bar", False),
+        even_scale=look.get("even_scale", False),
+        width=_points(look.get("width")),
+        font_size=font_size,
+        lang=look.get("lang") or "en",
+    )
+
+
+def _points(width: str | float | None) -> float | None:
+    if width is None:
+        return None
+    found = re.fullmatch(r"(\d+(?:[.,]\d+)?) ?(mm|cm|in|pt)?", str(width).strip().lower())
+    points = float(found[1].replace(",", ".")) * _POINTS[found[2] or "mm"] if found else 0
+    if not 30 * _POINTS["mm"] <= points <= 2000 * _POINTS["mm"]:
+        raise PhylocahError(
+            f"{width!r} is not a width from 30mm to 2000mm; write it as 85mm, 8.5cm or 3.5in"
+        )
+    return points
 
 
 def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
@@ -86,19 +132,6 @@ def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
 
 def marked_in(tree: Tree | Dendrogram, look: Look) -> dict[str, float]:
     return incomplete_in(tree.pairs, look.get("max_missing", DEFAULT_MAX_MISSING))
-
-
-def colour_groups(look: Look) -> tuple[str, dict[str, str]]:
-    """Return the title and the values of the metadata column that colours the tips."""
-    metadata, wanted = look.get("metadata") or {}, look.get("colour_by")
-    if wanted is None:
-        return next(iter(metadata.items()), ("", {}))
-    from phylocah.cah.items.matching import NameIndex
-
-    if (place := NameIndex(list(metadata)).find(wanted)) is None:
-        offer = f"it has {quoted(metadata, 20)}" if metadata else "give a table with --metadata"
-        raise PhylocahError(f"the metadata has no column {wanted!r}; {offer}")
-    return list(metadata.items())[place]
 
 
 def mime_bundle(result: Any) -> dict[str, str]:

@@ -60,7 +60,7 @@ def draw(path: str, **given: Any) -> None:
             job.look["metadata"] = pc.read_metadata(given["metadata"], tree.names)
         kept = np.arange(len(tree))
         tree = redrawing.rooted_and_pruned(tree, given["root"], given["outgroup"], kept)
-        check_look(job.look, len(tree), job.outputs if kinds else ["-.txt"])
+        check_look(job.look, tree.names, job.outputs if kinds else ["-.txt"])
         rule = (given[name] for name in ("k", "threshold", "elbow", "min_size"))
         table = redrawing.clusters_of(tree, *rule) if is_cut else None
     steps = {} if kinds else {"-": lambda: redrawing.print_tree(tree, table, job.look)}

@@ -49,7 +49,7 @@ class Job:
 
         if path := self.given.get("metadata"):
             self.look["metadata"] = pc.read_metadata(path, items.names)
-        check_look(self.look, len(items), [*self.outputs, self.given.get("consensus") or ""])
+        check_look(self.look, items.names, [*self.outputs, self.given.get("consensus") or ""])
         if more:
             more(items)
 

@@ -12,6 +12,7 @@ from phylocah.api.rendering import check_look
 from phylocah.errors import PhylocahWarning
 
 LINE = pc.Points([0, 2, 10, 30, 34], ["a b", "c(d)", "e", "f", "g"])
+MANY = list(map(str, range(5000)))
 
 
 def texts(path):
@@ -59,7 +60,7 @@ def test_a_picture_counts_the_samples_that_it_leaves_out(tmp_path):
 @pytest.mark.parametrize("layout", ["rectangular", "circular"])
 def test_a_tree_without_lengths_is_drawn_without_a_scale(newick, tmp_path, layout):
     pc.draw(newick("((a,b)90,(c,(d,e)),f);"), tmp_path / "tree.svg", layout=layout)
-    shown = set(texts(tmp_path / "tree.svg")) - {"0–100", "support of a branch (%)"}
+    shown = set(texts(tmp_path / "tree.svg")) - {"100", "support of a branch (%)"}
     assert shown == {*"abcdef", "90", "Branch lengths are not to scale"}
 
 
@@ -89,6 +90,6 @@ def test_only_the_species_is_in_italics(tmp_path):
 )
 def test_a_look_is_checked_without_a_tree_and_for_pictures_only(look, message):
     with pytest.raises(pc.PhylocahError, match=message):
-        check_look(look, 5000, ["tree.nwk", "tree.PDF"])
-    check_look(look, 5000, ["-", "tree.txt", "tree.html"])
-    check_look({"max_tips": 9999}, 2000, ["tree.svg"])
+        check_look(look, MANY, ["tree.nwk", "tree.PDF"])
+    check_look(look, MANY, ["-", "tree.txt", "tree.html"])
+    check_look({"max_tips": 9999}, MANY[:2000], ["tree.svg"])

@@ -3,8 +3,9 @@ import pytest
 
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.view.tree.folding import MIXED, fold
+from phylocah.view.tree.folding import fold
 from phylocah.view.tree.heat_map import mean_distances
+from phylocah.view.tree.runs import MIXED
 from tests.view.drawn_trees import bushy, cloud, five, ladder, star
 
 

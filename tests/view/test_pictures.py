@@ -68,7 +68,7 @@ def test_a_circle_keeps_branch_lengths():
 def test_names_groups_and_units_stay_text():
     dendrogram = clustered(range(len(ODD_NAMES)), ODD_NAMES)
     dendrogram.pairs.unit = "<i>{}"
-    texts = Svg(dendrogram, groups={ODD_NAMES[0]: "<a&>"}, groups_title="</text>\x07").texts
+    texts = Svg(dendrogram, strips={"</text>\x07": {ODD_NAMES[0]: "<a&>"}}).texts
     assert {"<a&> (1)", "no value (6)", "</text>\ufffd", "Height (<i>{})"} <= set(texts)
     assert all(name in "".join(texts) for name in ODD_NAMES)
 
@@ -84,7 +84,7 @@ def test_supports_and_marks_have_a_key():
 def test_the_rarest_of_too_many_values_share_one_entry():
     dendrogram = cloud(200)
     groups = {name: f"v{min(k, 49)}" for k, name in enumerate(dendrogram.names)}
-    texts = Svg(dendrogram, groups=groups).texts
+    texts = Svg(dendrogram, strips={"": groups}).texts
     assert {"v0 (1)", "v49 (151)", "14 more (14)"} <= set(texts)
 
 

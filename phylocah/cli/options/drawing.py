@@ -3,14 +3,43 @@
 import click
 
 from phylocah.choices import Layout
-from phylocah.cli.options import FILE, group, one_of, together
+from phylocah.cli.options import FILE, group, number, one_of, together
 
 _picture = group("Pictures")
+
+
+def _percent(text: str) -> float:
+    return number(str(text).removesuffix("%"))
+
+
+def _needs_a_cut(context: click.Context, _: click.Parameter, cluster: int | None) -> int | None:
+    if cluster and "threshold" not in (param.name for param in context.command.params):
+        raise click.UsageError("--only-cluster needs clusters; use phylocah cluster")
+    return cluster
+
 
 drawing = together(
     _picture("--layout", type=one_of(Layout), default="rectangular"),
     _picture("--metadata FILE", "A table with a row for each name, to colour the tips.", type=FILE),
-    _picture("--colour-by --color-by COLUMN", "Which column of it; the first by default."),
+    _picture(
+        "--colour-by --color-by COLUMN",
+        "A strip of colours; may be repeated. The first column by default.",
+        multiple=True,
+    ),
+    _picture("--label-by COLUMN", "Show this in place of the names."),
+    _picture("--group-by COLUMN", "Bracket and name the clades of a column, or of each species."),
     _picture("--heatmap", "Put the distances beside the tree.", is_flag=True),
     _picture("--max-tips N", "Fold a larger tree to about N rows.", type=click.IntRange(2)),
+    _picture(
+        "--only-cluster N",
+        "Draw this cluster alone.",
+        type=click.IntRange(1),
+        callback=_needs_a_cut,
+    ),
+    _picture("--width SIZE", "Of the whole picture: 85mm, 17cm or 3.5in, say."),
+    _picture("--font-size POINTS", "Of the names; all other text follows.", type=number),
+    _picture("--min-support PERCENT", "Hide lower supports.", type=_percent),
+    _picture("--ladderize", "Put the larger side of each fork first.", is_flag=True),
+    _picture("--scale-bar", "Draw a bar in place of the axis.", is_flag=True),
+    _picture("--even-scale", "Never compress the long branches of far tips.", is_flag=True),
 )

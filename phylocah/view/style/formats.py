@@ -6,6 +6,7 @@ from phylocah.errors import chosen, quoted, warn
 
 KINDS = ("svg", "png", "pdf")
 DPI = 300
+MILLIMETRE = 72 / 25.4  # in points
 FONT = "DejaVu Sans"  # it comes with Matplotlib
 # An SVG does not carry its font. Verdana has nearly the same widths.
 SVG_FONTS = f"'{FONT}', Verdana, sans-serif"

@@ -37,8 +37,10 @@ LOOKS = len(COLOURS) * len(SHAPES)
 GREY = "#C4C4C4"
 INK = "#222222"
 FAINT = "#666666"  # notes
+SHADE = "#EEEEEE"  # behind the part of a tree whose lengths are compressed
 ALERT = "#CC3311"  # the cut line, and the mark
 MARK = "✱"  # after a tip with too many missing sites
+NEW, NEW_MARK = "#0077BB", "✚"  # after a sample that an earlier run did not have
 # Five of the nine of Cynthia Brewer's YlGnBu, from near to far.
 # They get steadily lighter, so they survive in grey.
 HEAT = ("#081D58", "#225EA8", "#41B6C4", "#C7E9B4", "#FFFFD9")

@@ -1,16 +1,7 @@
-"""Fold a tree of any size into a few rows.
+"""Fold a tree of any size into a small one, with a tip for each row."""
 
-Folding clades alone cannot shorten a ladder, where every clade but one is a single tip. So a clade
-is seen as a spine (always into the largest child) with branches on its sides, and a row is any run
-of neighbouring branches of one spine. A run that reaches the spine's end is a clade; any other run
-of several branches is a bundle, and is drawn differently. Starting from one row, the row that hides
-most is split where that hides least. What a row hides grows with its height and with its tips.
-"""
-
-import heapq
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import NamedTuple
 
@@ -25,8 +16,7 @@ from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import INK, cluster_colour
 from phylocah.view.tree.drawable import drawable, has_lengths, tips_line_up
-
-MIXED = -1  # in place of a cluster's number, for what spans several
+from phylocah.view.tree.runs import MIXED, Run, Splitter
 
 
 class Row(NamedTuple):
@@ -55,7 +45,9 @@ class Row(NamedTuple):
 class Folded:
     tree: Tree  # what is drawn; its leaf i is row i, from the top
     rows: tuple[Row, ...]
-    clusters: Ints  # for each node of `tree`: its cluster, 0 for noise, or MIXED
+    nodes: Ints  # for each node of `tree`: which it is in the whole tree, or -1 for a bundle
+    clusters: Ints  # and its cluster, 0 for noise, or MIXED
+    depths: Floats  # of all the tips in the rows, from the lowest
     ultrametric: bool
     unit: str
     to_scale: bool  # false for a tree that came without lengths
@@ -72,14 +64,26 @@ class Folded:
         """Return each row's cluster at any cut of the whole tree, or MIXED."""
         return [_shared(cut.labels[row.leaves]) for row in self.rows]
 
+    def ladderized(self) -> "Folded":
+        """Return it with the side of more rows, then of more tips, first at each fork."""
+        tree, tips = self.tree, [len(row.leaves) for row in self.rows]
+        below = [[row] for row in range(len(tree))]
+        for children in tree.children[len(tree) :]:
+            ranked = sorted(children, key=lambda child: (-tree.sizes[child], -tips[child]))
+            tips.append(sum(tips[child] for child in children))
+            below.append([row for child in ranked for row in below[child]])
+        order = [*below[-1], *range(len(tree), len(below))]
+        return replace(
+            self,
+            tree=Tree(tree.names, tree.parent[order], tree.length[order], tree.support[order]),
+            rows=tuple(self.rows[row] for row in below[-1]),
+            nodes=self.nodes[order],
+            clusters=self.clusters[order],
+        )
+
 
 def _shared(labels: Ints) -> int:
     return int(labels[0]) if (labels == labels[0]).all() else MIXED
-
-
-class _Run(NamedTuple):
-    branches: Ints
-    last: bool  # it ends its spine
 
 
 def fold(
@@ -87,9 +91,12 @@ def fold(
     max_tips: int,
     cut: Partition | None = None,
     aliases: Mapping[str, str] | None = None,
+    groups: Ints | None = None,
+    only_cluster: int | None = None,
 ) -> Folded:
     """Return at most `max_tips` rows. While rows last, none mixes two clusters of `cut`.
 
+    Without a cut, `groups` numbers the tips from 1, and each clade of one group gets one row.
     `aliases` gives what to print in place of some names.
     """
     if not isinstance(max_tips, Integral) or max_tips < 1:
@@ -101,120 +108,59 @@ def fold(
             f"the cut is of {counted(len(cut.labels), 'item')} and the tree of {len(source):,}; "
             "cut this tree itself"
         )
-    folder = _Folder(source.tree, cut, aliases or {})
-    if len(source) <= max_tips:
-        return folder.drawn([_Run(np.array([leaf]), False) for leaf in range(len(source))])
-    return folder.drawn(folder.runs(max_tips))
+    labels = cut.labels if cut else np.zeros(len(source), dtype=np.int64)
+    tree = drawable(source.tree)
+    splitter = Splitter(tree, labels) if cut or groups is None else Splitter(tree, groups, True)
+    top = tree.root if only_cluster is None else _cluster_node(splitter, cut, only_cluster)
+    runs = sorted(splitter.runs(top, max_tips), key=lambda run: tree.starts[run.branches[0]])
+    rows = tuple(_row(splitter, run, top, labels, aliases or {}) for run in runs)
+
+    # The tree is pruned to the first branch of each run.
+    forks, parent = _pruned(tree, [int(run.branches[0]) for run in runs], top)
+    # A lone tip is drawn to its end, even below nodes that have one child.
+    tops = [splitter.top(r) if w.folded else w.leaves[0] for r, w in zip(runs, rows, strict=True)]
+    nodes = np.array(tops + forks)
+    length = np.maximum(tree.depths[nodes] - tree.depths[nodes[parent]], 0)
+    # Nodes are numbered in the order of the merges, so those from here on are above the cut.
+    first_above = len(tree) + cut.merges if cut else len(tree.parent)
+    clusters = np.where(nodes < first_above, labels[tree.leaf_order[tree.starts[nodes]]], MIXED)
+    clusters[: len(rows)] = [_shared(labels[row.leaves]) for row in rows]
+    nodes[[place for place, row in enumerate(rows) if row.branches > 1]] = -1
+    # Down, so that a branch that some replicates lack never reads 100.
+    support = np.where(nodes < len(tree), np.nan, np.floor(tree.support[nodes] + TOLERANCE))
+    shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length, support)
+    depths = np.sort(tree.depths[splitter.leaves(Run(np.array([top])))]) - tree.depths[top]
+    to_scale = has_lengths(source.tree)
+    return Folded(shown, rows, nodes, clusters, depths, tips_line_up(tree), tree.unit, to_scale)
 
 
-class _Folder:
-    def __init__(self, tree: Tree, cut: Partition | None, aliases: Mapping[str, str]) -> None:
-        self.to_scale, self.aliases = has_lengths(tree), aliases
-        self.tree = tree = drawable(tree)
-        self.labels = cut.labels if cut else np.zeros(len(tree), dtype=np.int64)
-        # Nodes are numbered in the order of the merges, so those from here on are above the cut.
-        self.first_above = len(tree) + cut.merges if cut else len(tree.parent)
-        reach = tree.depths.tolist()
-        for node, parent in enumerate(tree.parent[:-1].tolist()):
-            reach[parent] = max(reach[parent], reach[node])
-        self.reach = np.array(reach)
-
-    def runs(self, most: int) -> list[_Run]:
-        tickets, root = count(), _Run(np.array([self.tree.root]), False)
-        heap = [(*self._urgency(root), next(tickets), root)]
-        while len(heap) < most and heap[0][:2] < (0, 0):
-            mixed, *_, run = heapq.heappop(heap)
-            if len(run.branches) == 1:
-                run = _Run(np.fromiter(self._spine(int(run.branches[0])), np.int64), True)
-            at = self._best_split(run.branches, bool(mixed))
-            for part in (_Run(run.branches[:at], False), self._tail(run, at)):
-                heapq.heappush(heap, (*self._urgency(part), next(tickets), part))
-        return [entry[-1] for entry in heap]
-
-    def _spine(self, node: int) -> Iterator[int]:
-        """Yield the side branches from `node` down, then the tip that ends the spine."""
-        while children := self.tree.children[node]:
-            node = max(reversed(children), key=self.tree.sizes.__getitem__)
-            yield from (child for child in children if child != node)
-        yield node
-
-    def _tail(self, run: _Run, at: int) -> _Run:
-        """Return the branches from `at` on, as their one clade if they make one."""
-        before, first = self.tree.parent[run.branches[at - 1 : at + 1]]
-        if run.last and before != first:
-            return _Run(np.array([first]), True)
-        return _Run(run.branches[at:], run.last)
-
-    def _top(self, run: _Run) -> int:
-        first = int(run.branches[0])
-        return first if len(run.branches) == 1 else int(self.tree.parent[first])
-
-    def _leaves(self, run: _Run) -> Ints:
-        sizes = self.tree.sizes[run.branches]
-        offsets = self.tree.starts[run.branches] - (np.cumsum(sizes) - sizes)
-        return self.tree.leaf_order[np.repeat(offsets, sizes) + np.arange(sizes.sum())]
-
-    def _urgency(self, run: _Run) -> tuple[int, float]:
-        """Return a key that is smallest for the row to split first, and zero if none is due."""
-        top, size = self._top(run), int(self.tree.sizes[run.branches].sum())
-        height = self.reach[run.branches].max() - self.tree.depths[top]
-        mixed = top >= self.first_above and self.labels[self._leaves(run)].any()
-        # The square root lets a few very distant tips compete with thousands of close ones.
-        return -int(mixed), -(size**0.5) * float(height) if size > 1 else 0
-
-    def _best_split(self, branches: Ints, mixed: bool) -> int:
-        sizes, reach = self.tree.sizes[branches], self.reach[branches]
-        parents = self.tree.parent[branches]
-        above = np.cumsum(sizes)[:-1]
-        upper = np.maximum.accumulate(reach)[:-1] - self.tree.depths[parents[0]]
-        if sizes[0] > 1:  # were a lone tip to hide nothing, a star would be peeled tip by tip
-            upper[0] = reach[0] - self.tree.depths[branches[0]]
-        lower = np.maximum.accumulate(reach[::-1])[-2::-1] - self.tree.depths[parents[1:]]
-        hidden: Floats = above * upper + (sizes.sum() - above) * lower
-        if mixed:
-            hidden[parents[:-1] < self.first_above] = np.inf
-        tied = np.flatnonzero(hidden <= hidden.min() * (1 + TOLERANCE))
-        return 1 + int(tied[len(tied) // 2])
-
-    def drawn(self, runs: list[_Run]) -> Folded:
-        """Return the tree pruned to the first branch of each run."""
-        tree = self.tree
-        runs = sorted(runs, key=lambda run: tree.starts[run.branches[0]])
-        rows = tuple(map(self._row, runs))
-        firsts = [int(run.branches[0]) for run in runs]
-        forks, parent = _pruned(tree, firsts)
-        # A lone tip is drawn to its end, even below nodes that have one child.
-        tops = [self._top(r) if w.folded else w.leaves[0] for r, w in zip(runs, rows, strict=True)]
-        nodes = np.array(tops + forks)
-        # Down, so that a branch that some replicates lack never reads 100.
-        support = np.floor(tree.support[nodes] + TOLERANCE)
-        support[: len(rows)][[row.branches > 1 or not row.folded for row in rows]] = np.nan
-        if len(rows) == 1:
-            # The one row needs a root above it, to keep its distance from the real one.
-            nodes, parent, support = np.append(nodes, tree.root), [1, -1], np.full(2, np.nan)
-        length = np.maximum(tree.depths[nodes] - tree.depths[nodes[parent]], 0)
-        clusters = np.where(
-            nodes < self.first_above, self.labels[tree.leaf_order[tree.starts[nodes]]], MIXED
+def _cluster_node(splitter: Splitter, cut: Partition | None, number: int) -> int:
+    if not cut:
+        raise PhylocahError("--only-cluster needs clusters; give -k, --threshold or --elbow")
+    numbers = sorted(set(cut.labels.tolist()) - {0})
+    if number not in numbers:
+        some = ", ".join(
+            map(str, numbers if len(numbers) < 9 else [*numbers[:6], "…", numbers[-1]])
         )
-        clusters[: len(rows)] = [_shared(self.labels[row.leaves]) for row in rows]
-        shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length, support)
-        return Folded(shown, rows, clusters, tips_line_up(tree), tree.unit, self.to_scale)
-
-    def _row(self, run: _Run) -> Row:
-        leaves = self._leaves(run)
-        name, reach = self.tree.names[leaves[0]], float(self.reach[run.branches].max())
-        clusters = int(np.count_nonzero(np.unique(self.labels[leaves])))
-        name = printable(self.aliases.get(name, name))
-        return Row(leaves, name, len(run.branches), reach, clusters)
+        raise PhylocahError(f"there is no cluster {number}; this cut has {some or 'only noise'}")
+    return int(np.flatnonzero(splitter.shared == number)[-1])
 
 
-def _pruned(tree: Tree, kept: list[int]) -> tuple[list[int], list[int]]:
-    """Return the forks between the `kept` nodes, and the parents of those nodes, then the forks."""
+def _row(splitter: Splitter, run: Run, top: int, labels: Ints, aliases: Mapping[str, str]) -> Row:
+    tree, leaves = splitter.tree, splitter.leaves(run)
+    name = tree.names[leaves[0]]
+    reach = float(splitter.reach[run.branches].max() - tree.depths[top])
+    clusters = int(np.count_nonzero(np.unique(labels[leaves])))
+    return Row(leaves, printable(aliases.get(name, name)), len(run.branches), reach, clusters)
+
+
+def _pruned(tree: Tree, kept: list[int], top: int) -> tuple[list[int], list[int]]:
+    """Return `top` and the forks under it that join `kept`, then the parents of both."""
     forks, parent = [], [-1] * len(kept)
     below = {node: [place] for place, node in enumerate(kept)}
     for node, above in enumerate(tree.parent.tolist()):
         if places := below.pop(node, None):
-            if len(places) > 1 or (node == tree.root and len(kept) > 1):
+            if len(places) > 1 or node == top:
                 for place in places:
                     parent[place] = len(parent)
                 places = [len(parent)]

@@ -17,6 +17,12 @@ from phylocah.view.tree.folding import Folded
 
 # A cut further above the root than this many heights would squash the tree if it were drawn.
 _FURTHEST_CUT = 3
+# Where all but a few tips, or all the clusters, would take less of the axis than this, it bends.
+_SQUASHED_TIPS, _SQUASHED_CUT = 0.3, 0.05
+_FEWEST_TIPS = 10
+_COMPRESSED = 0.3  # the share of a bent axis that is left to the rest
+
+Window = tuple[float, float]
 
 
 class Ruler(NamedTuple):
@@ -36,26 +42,74 @@ def rows_of(tree: Tree, tips: Sequence[int], first_fork: int) -> dict[int, float
     return rows
 
 
-class Layout:
-    """The axis has whole levels under a cut, heights if the tips line up, or else depths."""
+def window_of(folded: Folded, cuts: Sequence[Partition]) -> Window | None:
+    """Return the depths between which a tree has its detail, if the rest would squash it."""
+    tree, height, depths, tips = folded.tree, folded.height, folded.depths, len(folded.depths)
+    if tips < _FEWEST_TIPS or not folded.to_scale:
+        return None
+    most = tips - max(1, tips // 20)
+    before = np.cumsum([0, *(len(row.leaves) for row in folded.rows)])
+    held = before[tree.starts + tree.sizes] - before[tree.starts]
+    low, high = float(tree.depths[held >= most].max()), float(depths[most - 1])
+    if cuts and 0 < cuts[0].level / 2 < _SQUASHED_CUT * (height - low):
+        return height - cuts[0].level, height  # twice the height of the highest cut
+    if not 1e-9 * height < high - low < _SQUASHED_TIPS * height:
+        return None
+    margin = (high - low) / 4
+    high = float(depths[depths <= high + margin].max())
+    return max(0, low - margin), height if folded.ultrametric else high
 
-    def __init__(self, folded: Folded, cuts: Sequence[Partition], say: Captions, ticks: int = 6):
+
+class Layout:
+    """The axis has whole levels under a cut, heights if the tips line up, or else depths.
+
+    Outside a `window` of depths it is compressed: those stretches of it are `shaded`.
+    """
+
+    def __init__(
+        self,
+        folded: Folded,
+        cuts: Sequence[Partition],
+        say: Captions,
+        ticks: int = 6,
+        window: Window | None = None,
+    ) -> None:
         tree, factor = folded.tree, 2 if cuts else 1
         height = factor * folded.height
         near = [cut.level for cut in cuts if not 0 < _FURTHEST_CUT * height < cut.level]
         self.span = max([height, *near])
         ruler = Ruler(self.span, folded.ultrametric)
-        self.root = ruler.place(height) if ruler.from_tips else 0  # past 0 under a cut above it
-        self.stretch = factor / (self.span or 1)  # places per unit of branch length
-        self.xs: list[float] = (self.root + tree.depths * self.stretch).tolist()
+        root = ruler.place(height) if ruler.from_tips else 0  # past 0 under a cut above it
+        stretch = factor / (self.span or 1)  # places per unit of branch length
+        low, high = (root + depth * stretch for depth in window) if window else (0, 1)
+        rest = 1 - (high - low)
+        outside = _COMPRESSED / rest if window else 1
+        self.zoom = (1 - rest * outside) / (high - low)  # of the window, over an even axis
+        self.compression = self.zoom / outside
+        self.detail = self.span * (high - low)  # the window, in the unit of the labels
+        start, stop = low * outside, 1 - (1 - high) * outside
+        self.shaded = [(a, b) for a, b in ((0, start), (stop, 1)) if b - a > 1e-6]
+
+        def bent(place: float) -> float:
+            return float(np.interp(place, [0, low, high, 1], [0, start, stop, 1]))
+
+        self.xs = [bent(root + depth * stretch) for depth in tree.depths.tolist()]
         self.ys = list(rows_of(tree, range(len(tree)), len(tree)).values())
-        self.ends = [self.root + row.reach * self.stretch for row in folded.rows]
-        self.cuts = [  # each line's place, if it is drawn, and its title
-            (ruler.place(c.level) if c.level in near else None, say.cut_title(c, c.level in near))
-            for c in cuts
-        ]
+        self.ends = [bent(root + row.reach * stretch) for row in folded.rows]
+        self.cuts: list[tuple[float | None, str]] = []  # each line's place, if drawn, and title
+        for cut in cuts:
+            place = bent(ruler.place(cut.level)) if cut.level in near else None
+            self.cuts.append((place, say.cut_title(cut, place is not None)))
         values = round_values(self.span, ticks)
-        self.ticks = list(zip(map(ruler.place, values), say.numbers(values), strict=True))
+        if window:
+            step = round_values(self.detail, ticks - 1)[1]
+            first = 0 if ruler.from_tips else math.ceil(low * self.span / step)
+            fine = [step * k for k in range(first, first + ticks + 1)]
+            coarse = [values[0], *values[:0:-1]]  # the ends first, as not all may have room
+            values = [value for value in fine if low <= ruler.place(value) <= high]
+            values += [value for value in coarse if not low <= ruler.place(value) <= high]
+        places = (bent(ruler.place(value)) for value in values)
+        self.ticks = list(zip(places, say.numbers(values), strict=True))
         title = "Merge level" if cuts else "Height" if ruler.from_tips else "Distance from the root"
         self.title = say.with_unit(title, folded.unit)
         if not folded.to_scale:

@@ -4,6 +4,7 @@ Qt ends its process when something is amiss, and wants settings in the environme
 neither can touch a notebook or an application.
 """
 
+import math
 import os
 import pickle
 import subprocess
@@ -12,11 +13,11 @@ from pathlib import Path
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, chosen
+from phylocah.errors import PhylocahError, chosen, counted, warn
 from phylocah.runtime.progress import stage
-from phylocah.view.style.formats import checked_kind, warn_of_missing_glyphs
+from phylocah.view.style.formats import MILLIMETRE, checked_kind, warn_of_missing_glyphs
 from phylocah.view.tree.heat_map import mean_distances
-from phylocah.view.tree.sketch import LOADED, Options, Sketch
+from phylocah.view.tree.sketch import LOADED, Options, Painted, Sketch
 
 WHOLE_TIPS = 150  # by default, a tree up to this size shows every name
 FOLDED_ROWS = 60  # and a larger one is folded to fit a page
@@ -24,11 +25,11 @@ MAX_ROWS = 2000
 _CIRCULAR = {"rectangular": False, "circular": True}
 
 
-def check_picture(tips: int, layout: str, heatmap: bool, max_tips: int | None) -> None:
+def check_picture(tips: int, options: Options) -> None:
     """Refuse options that cannot give a picture of a tree of this size."""
-    if chosen(layout, _CIRCULAR, "layout") and heatmap:
+    if chosen(options.layout, _CIRCULAR, "layout") and options.heatmap:
         raise PhylocahError("a heat map goes beside a rectangular tree; leave out one of the two")
-    if (rows := min(tips, max_tips or 0)) > MAX_ROWS:
+    if (rows := min(tips, options.max_tips or 0)) > MAX_ROWS:
         raise PhylocahError(
             f"a picture holds {MAX_ROWS:,} rows at most, not {rows:,}; "
             "ask for fewer tips, or explore the tree with -o report.html"
@@ -38,19 +39,39 @@ def check_picture(tips: int, layout: str, heatmap: bool, max_tips: int | None) -
 def render_tree(tree: Tree | Dendrogram, kind: str, options: Options) -> bytes:
     """Return the picture as the bytes of an "svg", "png" or "pdf" file."""
     kind = checked_kind(kind)
-    check_picture(len(tree), options.layout, options.heatmap, options.max_tips)
+    tips = len(tree)
+    if options.cuts and options.only_cluster is not None:
+        tips = int((options.cuts[-1].labels == options.only_cluster).sum())
+    check_picture(tips, options)
     if options.heatmap and tree.pairs is None:
         raise PhylocahError("a heat map needs distances, and this tree came without them")
     with stage("Drawing"):
-        sketch = Sketch(tree, options, WHOLE_TIPS if len(tree) <= WHOLE_TIPS else FOLDED_ROWS)
+        sketch = Sketch(tree, options, WHOLE_TIPS if tips <= WHOLE_TIPS else FOLDED_ROWS)
         if options.heatmap and tree.pairs:
             sketch.heat = mean_distances(tree.pairs, [row.leaves for row in sketch.rows])
-        picture, missing = _paint_in_child(sketch, kind)
-    warn_of_missing_glyphs(missing, kind)
-    return picture
+        painted = _paint_in_child(sketch, kind)
+    if not painted.picture:
+        raise PhylocahError(_too_narrow(sketch, painted.width))
+    warn_of_missing_glyphs(painted.missing_glyphs, kind)
+    if painted.left_out:
+        warn(
+            f"no room for the support or name of {counted(painted.left_out, 'clade')}; "
+            "hide low supports with --min-support, or give a larger --width"
+        )
+    return painted.picture
 
 
-def _paint_in_child(sketch: Sketch, kind: str) -> tuple[bytes, str]:
+def _too_narrow(sketch: Sketch, needed: float) -> str:
+    ways = [f"--width {math.ceil(needed / MILLIMETRE)}mm", "shorter names (--label-by)"]
+    if sketch.options.font_size:
+        ways.append("a smaller --font-size")
+    if sketch.circular:
+        ways.append("fewer rows (--max-tips)")
+    width = (sketch.options.width or 0) / MILLIMETRE
+    return f"the picture does not fit in {width:.0f} mm with legible text; try {', or '.join(ways)}"
+
+
+def _paint_in_child(sketch: Sketch, kind: str) -> Painted:
     child = subprocess.run(
         [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt"],
         input=pickle.dumps((sketch, kind)),

@@ -2,105 +2,200 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree
+from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.captions import Captions, printable
-from phylocah.view.style.palette import GREY, INK, cluster_colour, cluster_shape, value_labels
-from phylocah.view.tree.folding import Row, fold
+from phylocah.view.style.columns import NO_VALUE, OTHER, Scale, Symbol, scale_of
+from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK
+from phylocah.view.tree.folding import fold
+from phylocah.view.tree.layout import window_of
 
 LOADED = b"Qt has loaded\n"  # the process that paints a sketch writes this before its answer
 
+# Among identical sequences, joining leaves branches this short, whose supports are only clutter.
+_INVISIBLE = 1 / 2000
 
-class Symbol(NamedTuple):
-    colour: str
-    shape: str = "circle"
-
-
-NO_VALUE = Symbol("#FFFFFF")
-Shares = list[tuple[Symbol, int]]  # how many tips of a row have each symbol
+Column = Mapping[str, str]  # a value for some of the names
 
 
 @dataclass(frozen=True)
 class Options:
     cuts: Sequence[Partition] = ()  # from the highest; the last one colours the branches
     unassigned: int = 0  # samples that the tree leaves out
+    only_cluster: int | None = None  # of the last cut
     layout: str = "rectangular"
-    groups: Mapping[str, str] | None = None  # a value for each tip, to colour it by
-    groups_title: str = ""
+    strips: Mapping[str, Column] = field(default_factory=dict)  # to show in colour, by title
+    groups: Column = field(default_factory=dict)  # to bracket and name
+    aliases: Column = field(default_factory=dict)  # to print in place of names
+    marked: Collection[str] = ()  # the tips with too many missing sites
+    new: Collection[str] = ()  # since an earlier run
     heatmap: bool = False
     italic: bool = False
-    marked: Collection[str] = ()  # the tips with too many missing sites
-    aliases: Mapping[str, str] | None = None  # what to print in place of some names
+    italic_groups: bool = False
     max_tips: int | None = None  # a larger tree is folded to this many rows
+    min_support: float = 0
+    ladderize: bool = False
+    scale_bar: bool = False
+    even_scale: bool = False  # never compress a part of the axis
+    width: float | None = None  # in points, as is the next
+    font_size: float | None = None
     lang: str = "en"
+
+
+class Strip(NamedTuple):
+    title: str
+    scale: Scale
+    shares: list[list[tuple[Symbol, int]]]  # how many tips of each row have each symbol
+
+
+class Mark(NamedTuple):
+    sign: str
+    colour: str
+    counts: list[int]  # how many tips of each row bear it
+    meaning: str
+
+
+class Bracket(NamedTuple):
+    first: int
+    rows: int
+    name: str
+    clade: bool
+
+
+class Painted(NamedTuple):
+    """The answer of the process that paints a sketch."""
+
+    picture: bytes  # empty if it does not fit in the width that was asked
+    width: float  # in points: what it takes, or would need
+    missing_glyphs: str = ""
+    left_out: int = 0  # notes that found no room
 
 
 class Sketch:
     heat: Floats | None = None
 
-    def __init__(self, tree: Tree | Dendrogram, options: Options, default_rows: int) -> None:
-        self.options, self.cuts, self.say = options, options.cuts, Captions(options.lang)
-        most = default_rows if options.max_tips is None else options.max_tips
-        self.folded = fold(tree, most, self.cuts[-1] if self.cuts else None, options.aliases)
-        self.rows, self.circular = self.folded.rows, options.layout.lower() == "circular"
-        marked = set(options.marked)
-        self.marked = [sum(tree.names[leaf] in marked for leaf in row.leaves) for row in self.rows]
-        self.shares, self.legend = _symbols(tree.names, self.rows, options.groups, self.say)
+    def __init__(self, source: Tree | Dendrogram, options: Options, default_rows: int) -> None:
+        self.options, self.say = options, Captions(options.lang)
+        self.circular = options.layout.lower() == "circular"
+        self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]
+        tree, groups = source.tree, _texts(options.groups, source.names)
+        self.folded = fold(
+            source,
+            default_rows if options.max_tips is None else options.max_tips,
+            self.cuts[-1] if self.cuts else None,
+            options.aliases,
+            np.unique(["", *groups], return_inverse=True)[1][1:] if any(groups) else None,
+            options.only_cluster,
+        )
+        if options.ladderize:
+            self.folded = self.folded.ladderized()
+        self.rows = self.folded.rows
+        self.leaves = np.concatenate([row.leaves for row in self.rows])
+        self.window = None if options.even_scale else window_of(self.folded, self.cuts)
+        found = ({groups[leaf] for leaf in row.leaves} for row in self.rows)
+        self.groups = [printable(each.pop()) if len(each) == 1 else "" for each in found]
+        self.whole = not any(row.folded for row in self.rows)
+        self.brackets = list(self._brackets(tree)) if self.whole else []
+        self.strips = self._strips(tree.names)
+        self.marks = list(self._marks(tree.names))
+        self.notes = dict(self._notes(tree.labels))  # to write beside nodes
+
+    def label(self, place: int) -> tuple[str, str]:
+        """Return what a row is, and its name or one of its names; either may be empty.
+
+        A whole tree has brackets for its groups. In a folded one, each row names its own.
+        """
+        row, group = self.rows[place], self.groups[place]
+        if not row.folded:
+            return "" if self.brackets else group, row.name
+        if group:
+            return f"{group} ({self.say.number(len(row.leaves))})", ""
+        return row.size(self.say), f"{row.name}, …"
 
     def signs(self) -> Iterator[tuple[str, str]]:
-        """Yield the name and the meaning of each sign on the rows."""
+        """Yield each sign on the rows, or its name, and what it means."""
+        say, options = self.say, self.options
         if any(row.folded and row.branches == 1 for row in self.rows):
-            yield "clade", self.say("folded clade, to its furthest tip")
+            yield "clade", say("folded clade, to its furthest tip")
         if any(row.branches > 1 for row in self.rows):
-            yield "bundle", self.say("neighbouring branches drawn as one (not a clade)")
-        if any(self.marked):
-            yield "mark", self.say("too many missing sites: its place is uncertain")
-
-    def supported(self) -> list[int]:
-        """Return the nodes with a support and a branch to write it on."""
-        tree = self.folded.tree
-        return np.flatnonzero((tree.length > 0) & ~np.isnan(tree.support)).tolist()
+            yield "bundle", say("neighbouring branches drawn as one (not a clade)")
+        yield from ((mark.sign, mark.meaning) for mark in self.marks)
+        if options.only_cluster is not None:
+            counts = len(self.leaves), len(self.cuts[0].labels)
+            yield "", say("cluster {} only: {} of {} tips", str(options.only_cluster), *counts)
+        elif options.unassigned:
+            yield "", say("unassigned, and not in this tree: {}", options.unassigned)
 
     def colours(self) -> list[str]:
-        """Return each node's colour: its cluster's, or else that of a group with all its tips."""
-        if self.cuts:
-            return self.folded.colours()
+        """Return each node's colour: its cluster's, or that of a category with all its tips.
+
+        Beside metadata, clusters have none, so that a colour has one meaning.
+        """
         tree = self.folded.tree
-        symbols = [row[0][0] if len(row) == 1 else NO_VALUE for row in self.shares]
-        symbols = symbols or [NO_VALUE] * len(tree)
+        if self.cuts and not self.strips:
+            return self.folded.colours()
+        if self.cuts or not self.strips or self.strips[0].scale.kind != "categories":
+            return [INK] * len(tree.parent)
+        symbols = [row[0][0] if len(row) == 1 else NO_VALUE for row in self.strips[0].shares]
         for children in tree.children[len(tree) :]:
             below = {symbols[child] for child in children}
             symbols.append(below.pop() if len(below) == 1 else NO_VALUE)
-        return [INK if s.colour in (NO_VALUE.colour, GREY) else s.colour for s in symbols]
+        return [INK if symbol in (NO_VALUE, OTHER) else symbol.colour for symbol in symbols]
+
+    def _brackets(self, tree: Tree) -> Iterator[Bracket]:
+        for name, members in groupby(range(len(self.rows)), self.groups.__getitem__):
+            places = list(members)
+            if not name:
+                continue
+            starts = np.concatenate([tree.starts[self.rows[place].leaves] for place in places])
+            same = (tree.starts == starts.min()) & (tree.sizes == len(starts))
+            yield Bracket(places[0], len(places), name, same.any() and np.ptp(starts) < len(starts))
+
+    def _strips(self, names: Sequence[str]) -> list[Strip]:
+        strips: list[Strip] = []
+        for title, column in self.options.strips.items():
+            values = _texts(column, names)
+            shown = (values[leaf] for leaf in self.leaves)
+            scale = scale_of(shown, self.say, [strip.scale for strip in strips])
+            order = dict.fromkeys(scale.symbols.values())
+            found = (Counter(scale.symbols[values[k]] for k in row.leaves) for row in self.rows)
+            shares = [[(symbol, row[symbol]) for symbol in order if symbol in row] for row in found]
+            strips.append(Strip(printable(title), scale, shares))
+        return strips
+
+    def _marks(self, names: Sequence[str]) -> Iterator[Mark]:
+        for sign, colour, some, meaning in (
+            (NEW_MARK, NEW, set(self.options.new), "new since the previous run"),
+            (
+                MARK,
+                ALERT,
+                set(self.options.marked),
+                "too many missing sites: its place is uncertain",
+            ),
+        ):
+            if any(counts := [sum(names[k] in some for k in row.leaves) for row in self.rows]):
+                yield Mark(sign, colour, counts, self.say(meaning))
+
+    def _notes(self, labels: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+        tree, (low, high) = self.folded.tree, self.window or (0, self.folded.height)
+        for node, whole in enumerate(self.folded.nodes.tolist()):
+            name, support = printable(labels.get(whole, "")), tree.support[node]
+            number = "" if np.isnan(support) else f"{support:.0f}"
+            if supports_in(name):
+                name, number = "", name
+            if tree.length[node] <= _INVISIBLE * (high - low) or support < self.options.min_support:
+                number = ""
+            if text := f"{name} {number}".strip():
+                yield node, text
 
 
-def _symbols(
-    names: tuple[str, ...], rows: tuple[Row, ...], groups: Mapping[str, str] | None, say: Captions
-) -> tuple[list[Shares], list[tuple[Symbol, str]]]:
-    """Return the symbols of each row, and the legend."""
-    if not groups:
-        return [], []
-    values = [str(groups.get(name, "")).strip() for name in names]
-    counts = Counter(values)
-    labels = value_labels(filter(None, values))
-    symbols = {value: Symbol(cluster_colour(n), cluster_shape(n)) for value, n in labels.items()}
-    titles = {symbol: printable(value) for value, symbol in symbols.items()}
-    if rare := counts.keys() - labels.keys() - {""}:
-        symbols |= dict.fromkeys(rare, Symbol(GREY))
-        titles[Symbol(GREY)] = say("{} more", len(rare))
-    if "" in counts:
-        symbols[""], titles[NO_VALUE] = NO_VALUE, say("no value")
-    of_tips = [symbols[value] for value in values]
-    totals = Counter(of_tips)
-    found = (Counter(of_tips[leaf] for leaf in row.leaves) for row in rows)
-    return (
-        [[(symbol, row[symbol]) for symbol in titles if symbol in row] for row in found],
-        [(symbol, f"{title} ({say.number(totals[symbol])})") for symbol, title in titles.items()],
-    )
+def _texts(column: Column, names: Sequence[str]) -> list[str]:
+    return [str(column.get(name, "")).strip() for name in names]

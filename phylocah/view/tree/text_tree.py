@@ -1,13 +1,11 @@
 """Draw a tree with box-drawing characters."""
 
-import math
-
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.view.style.captions import Captions
-from phylocah.view.style.palette import MARK
-from phylocah.view.tree.folding import MIXED, Folded
+from phylocah.view.tree.folding import Folded
 from phylocah.view.tree.layout import Layout
+from phylocah.view.tree.runs import MIXED
 from phylocah.view.tree.sketch import Options, Sketch
 
 MAX_TIPS = 60
@@ -16,42 +14,42 @@ _WIDTH, _MARGIN = 54, 2
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _STROKES = " │││─┘┐┤─└┌├─┴┬┼"  # by the sum of the directions that leave a cell
 _CLADE, _BUNDLE, _CUT = "━", "┅", "┊"
-_SIGNS = {"clade": _CLADE * 2, "bundle": _BUNDLE * 2, "mark": MARK}
+_SIGNS = {"clade": _CLADE * 2, "bundle": _BUNDLE * 2}
 
 
 def text_tree(tree: Tree | Dendrogram, options: Options) -> str:
     """Return the tree over its scale, with no final newline, folded as the pictures are."""
     sketch = Sketch(tree, options, MAX_TIPS)
-    folded, cuts, say, marks = sketch.folded, sketch.cuts, sketch.say, sketch.marked
+    folded, cuts, say = sketch.folded, sketch.cuts, sketch.say
     layout = Layout(folded, cuts[-1:], say, ticks=5)
     line = next((_column(place) for place, _ in layout.cuts if place is not None), None)
     columns = _columns(folded, layout, line)
-    grid = _branches(folded.tree, columns)
+    grid = _branches(folded.tree, columns, sketch.notes)
     numbers = [_address(row, say) for row in zip(*map(folded.labels, cuts), strict=True)]
     numbers = numbers or [""] * len(folded.rows)
     labels, width = [""] * len(grid), max(map(len, numbers))
     for place, row in enumerate(folded.rows):
-        label = row.name
+        title, name = sketch.label(place)
+        title = title or sketch.groups[place]
+        label = f"{title} ({name})" if title and name else title or name
         if row.folded:
-            label = f"{row.size(say)} ({row.name}, …)"
             end = max(columns[place], _column(layout.ends[place]))
             end = max(end, *columns) if folded.ultrametric else end
             stroke = _BUNDLE if row.branches > 1 else _CLADE
             grid[2 * place][columns[place] + 1 : end + 2] = stroke * (end + 1 - columns[place])
-        if marks[place]:
-            label += f" {MARK} {say.number(marks[place])}" if row.folded else f" {MARK}"
+        for mark in sketch.marks:
+            if count := mark.counts[place]:
+                label += f" {mark.sign} {say.number(count)}" if row.folded else f" {mark.sign}"
         labels[2 * place] = f" {numbers[place]:{width}}{label}"
     for cells in grid:
         if line is not None and cells[line] == " ":
             cells[line] = _CUT
     lines = ["".join(cells).rstrip() + label for cells, label in zip(grid, labels, strict=True)]
     keys = [f"{_CUT}  {title}" for _, title in layout.cuts]
-    keys += [f"{_SIGNS[sign]:2} {meaning}" for sign, meaning in sketch.signs()]
+    keys += [f"{_SIGNS.get(sign, sign):2} {meaning}".lstrip() for sign, meaning in sketch.signs()]
     if len(cuts) > 1:
         levels = " / ".join(say.level(each.level) for each in cuts)
         keys.append(say("in brackets, the clusters at {}", levels))
-    if options.unassigned:
-        keys.append(say("unassigned, and not in this tree: {}", options.unassigned))
     parts = [lines, _scale(layout), [" " * _MARGIN + key for key in keys]]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
@@ -87,7 +85,7 @@ def _columns(folded: Folded, layout: Layout, line: int | None) -> list[int]:
     return columns
 
 
-def _branches(tree: Tree, columns: list[int]) -> list[list[str]]:
+def _branches(tree: Tree, columns: list[int], notes: dict[int, str]) -> list[list[str]]:
     """Return the cells: tips take the even lines, and each fork an odd line of its own."""
     cells = [[0] * (_column(1) + 4) for _ in range(2 * len(tree) - 1)]
     lines = [2 * leaf for leaf in range(len(tree))]
@@ -107,11 +105,10 @@ def _branches(tree: Tree, columns: list[int]) -> list[list[str]]:
             across(lines[child], columns[node], columns[child] + (child < len(tree)))
     across(lines[-1], 0, columns[-1])
     grid = [[_STROKES[cell] for cell in line] for line in cells]
-    for node, support in enumerate(tree.support[:-1].tolist()):
-        if not math.isnan(support):
-            text, stop = f"{support:.0f}", columns[node]
-            if stop - len(text) > columns[tree.parent[node]]:
-                grid[lines[node]][stop - len(text) : stop] = text
+    for node, text in notes.items():
+        start, stop = columns[node] - len(text), columns[node]
+        if start > columns[tree.parent[node]]:
+            grid[lines[node]][start:stop] = text
     return grid
 
 

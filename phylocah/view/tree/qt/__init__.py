@@ -1,5 +1,5 @@
 """The child process of `pictures`, and the only code that touches Qt.
 
-`branches` has ete3 draw the tree. `supports`, `rows`, `scales`, `heat` and `keys` add
-the rest on the same `canvas`, and `files` writes that out. Lengths are in points.
+`compose` chooses a `sheet` of sizes. On one `canvas`, ete3 draws the `branches`, and `rows`,
+`supports`, `heat`, `scales` and `keys` add the rest. `files` writes that out.
 """

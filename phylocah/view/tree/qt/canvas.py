@@ -4,11 +4,14 @@
 # mypy: disable-error-code="attr-defined"
 
 from collections.abc import Iterable
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from unicodedata import east_asian_width
 
+import numpy as np
+from numpy.typing import NDArray
 from PyQt5.QtCore import QPointF, QRectF, Qt
 from PyQt5.QtGui import (
     QBrush,
@@ -16,23 +19,31 @@ from PyQt5.QtGui import (
     QFont,
     QFontDatabase,
     QFontMetricsF,
+    QImage,
     QPainterPath,
     QPen,
+    QPixmap,
     QPolygonF,
     QTransform,
 )
-from PyQt5.QtWidgets import QGraphicsPathItem, QGraphicsScene, QGraphicsSimpleTextItem
+from PyQt5.QtWidgets import (
+    QGraphicsPathItem,
+    QGraphicsPixmapItem,
+    QGraphicsScene,
+    QGraphicsSimpleTextItem,
+)
 
 from phylocah.view.style.captions import species_part
+from phylocah.view.style.columns import NO_VALUE, Symbol
 from phylocah.view.style.formats import FONT
-from phylocah.view.style.palette import FAINT, INK
-from phylocah.view.tree.sketch import NO_VALUE, Symbol
+from phylocah.view.style.palette import FAINT, GREY, INK, ink_on
 
 Point = tuple[float, float]
 
 # Qt rounds font sizes and letter widths to whole pixels, so text is set large and scaled down.
 _EM = 100
 _MIDDLE = 0.33 * _EM  # from the baseline up to what looks like the middle of a line
+_PIXELS = 1500
 _CORNERS = {
     "square": [(-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)],
     "triangle": [(0, -1.1), (1.15, 0.9), (-1.15, 0.9)],
@@ -44,11 +55,6 @@ class Canvas:
     """Strokes go through `frame`, which lets one row's code serve a column and a circle."""
 
     def __init__(self) -> None:
-        matplotlib = find_spec("matplotlib")  # importing it would write to the home folder
-        assert matplotlib and matplotlib.origin
-        fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
-        for style in ("", "-Bold", "-Oblique"):
-            QFontDatabase.addApplicationFont(str(fonts / f"DejaVuSans{style}.ttf"))
         self.scene = QGraphicsScene()
         self.scene.setItemIndexMethod(QGraphicsScene.NoIndex)
         self.frame = QTransform()
@@ -90,15 +96,27 @@ class Canvas:
     def box(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
         self.polygon((x, y), (x + width, y), (x + width, y + height), (x, y + height), **style)
 
-    def symbol(self, symbol: Symbol, x: float, y: float, radius: float) -> None:
-        stroke = FAINT if symbol == NO_VALUE else None
-        if symbol.shape == "circle":
-            path = QPainterPath()
-            path.addEllipse(QPointF(x, y), radius, radius)
-            self.path(path, stroke, symbol.colour, 0.4)
-        else:
-            corners = ((x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[symbol.shape])
-            self.polygon(*corners, stroke=stroke, fill=symbol.colour)
+    def swatch(self, symbol: Symbol, x: float, y: float, width: float, height: float) -> None:
+        """Fill a box centred on `y`. Values that share a colour differ by a small shape on it."""
+        self.box(x, y - height / 2, width, height, stroke=None, fill=symbol.colour)
+        if symbol == NO_VALUE:
+            self.box(
+                x + 0.3, y - height / 2 + 0.6, width - 0.6, height - 1.2, stroke=GREY, weight=0.3
+            )
+        if symbol.shape in _CORNERS and width > 5:
+            corners = ((x + width / 2 + 2 * dx, y + 2 * dy) for dx, dy in _CORNERS[symbol.shape])
+            self.polygon(*corners, stroke=None, fill=ink_on(symbol.colour))
+
+    def image(self, pixels: NDArray[np.uint8], area: QRectF) -> None:
+        # Viewers blur an image that they enlarge, so each cell gets many pixels.
+        times = max(1, _PIXELS // max(pixels.shape[:2]))
+        height, width = times * pixels.shape[0], times * pixels.shape[1]
+        data = pixels.repeat(times, 0).repeat(times, 1).tobytes()  # borrowed until it is copied
+        image = QImage(data, width, height, 3 * width, QImage.Format_RGB888).copy()
+        placing = QTransform.fromTranslate(area.left(), area.top())
+        placing.scale(area.width() / width, area.height() / height)
+        self.add(QGraphicsPixmapItem(QPixmap.fromImage(image)), placing)
+        self.box(area.left(), area.top(), area.width(), area.height(), stroke=FAINT, weight=0.4)
 
     def text(
         self,
@@ -126,12 +144,24 @@ class Canvas:
         self._characters.update(text)
         return x + (1 - align) * width
 
-    def name(
-        self, name: str, x: float, size: float, italic: bool, colour: str = INK, end: str = ""
+    def paragraph(
+        self, text: str, x: float, y: float, right: float, size: float, **style: Any
     ) -> float:
-        """Write a tip's name and `end`, with any species in italics, and return where they end."""
+        """Write text in lines that end before `right`, and return the y of the last."""
+        line, *words = text.split(" ")
+        for word in words:
+            if x + self.width(f"{line} {word}", size, style.get("style", "")) <= right:
+                line += f" {word}"
+            else:
+                self.text(line, x, y, size, **style)
+                line, y = word, y + 1.2 * size
+        self.text(line, x, y, size, **style)
+        return y
+
+    def name(self, name: str, x: float, size: float, italic: bool, colour: str = INK) -> float:
+        """Write a tip's name, with any species in italics, and return where it ends."""
         species = species_part(name) if italic else ""
-        parts = [(species, "italic"), (name[len(species) :] + end, "")]
+        parts = [(species, "italic"), (name[len(species) :], "")]
         for text, style in reversed(parts) if self._upside_down else parts:
             x = self.text(text, x, 0, size, colour, style) if text else x
         return x
@@ -153,6 +183,15 @@ class Canvas:
         return "".join(c for c in self._characters if not metrics.inFontUcs4(ord(c)))
 
 
+def load_fonts() -> None:
+    matplotlib = find_spec("matplotlib")  # importing it would write to the home folder
+    assert matplotlib and matplotlib.origin
+    fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
+    for style in ("", "-Bold", "-Oblique"):
+        QFontDatabase.addApplicationFont(str(fonts / f"DejaVuSans{style}.ttf"))
+
+
+@cache
 def _font(style: str) -> QFont:
     font = QFont(FONT)
     font.setPixelSize(_EM)

@@ -1,64 +1,54 @@
-"""The heat map beside the tree, with its colour key."""
+"""The heat map beside the tree."""
+
+import math
 
 import numpy as np
 from PyQt5.QtCore import QRectF
-from PyQt5.QtGui import QImage, QPixmap, QTransform
-from PyQt5.QtWidgets import QGraphicsPixmapItem
+from PyQt5.QtGui import QColor, QTransform
 
-from phylocah.runtime.arrays import Floats
-from phylocah.view.style.palette import FAINT
+from phylocah.view.style.palette import ink_on
 from phylocah.view.tree.heat_map import heat_colours, key_top
-from phylocah.view.tree.layout import round_values
-from phylocah.view.tree.qt.branches import Sheet
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.scales import TEXT, draw_ticks
+from phylocah.view.tree.qt.sheet import Sheet
 from phylocah.view.tree.sketch import Sketch
 
 _WIDEST = 420
-_KEY = 150
 _LONGEST_HEADING = 130
-# Viewers blur an image that they enlarge, so each cell gets many pixels.
-_PIXELS = 1500
+_MOST_NUMBERED = 20  # rows
 
 
-def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet, left: float) -> None:
+def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
+    """Draw it after the names, and tell whether its columns have headings."""
     assert sketch.heat is not None
-    rows, say = sketch.rows, sketch.say
-    top = key_top(sketch.heat)
-    folded, height = any(row.folded for row in rows), len(rows) * sheet.pitch
-    area = QRectF(left + 6, 0, min(height, _WIDEST), height)
-    _draw_cells(canvas, sketch.heat / top, area)
+    rows, colours = sketch.rows, heat_colours(sketch.heat / key_top(sketch.heat))
+    numbers = _numbers(sketch) if len(rows) <= _MOST_NUMBERED else []
+    needed = max((canvas.width(text, sheet.small) + 3 for text in numbers), default=0)
+    step = max(needed, min(sheet.pitch, _WIDEST / len(rows)))
+    if sketch.options.width:
+        step = min(step, 2.5 * (sheet.end - sheet.start) / len(rows))
+    left = canvas.bounds.right() + 6
+    canvas.image(colours, QRectF(left, 0, step * len(rows), sheet.height))
+    for cell, text in enumerate(numbers if step >= needed else ()):
+        line, column = divmod(cell, len(rows))
+        ink = ink_on(QColor(*colours[line, column].tolist()).name())
+        x, y = left + (column + 0.5) * step, (line + 0.5) * sheet.pitch
+        canvas.text(text, x, y, sheet.small, ink, align=0.5)
 
-    step = area.width() / len(rows)
     longest = max(canvas.width(row.name, sheet.font) for row in rows)
-    if folded or step < sheet.font or longest > _LONGEST_HEADING:
-        canvas.text(say("Columns are in the order of the rows"), area.left(), -8, TEXT, FAINT)
-    else:
-        for place, row in enumerate(rows):
-            canvas.frame = QTransform.fromTranslate(area.left() + (place + 0.5) * step, 0)
-            canvas.frame.rotate(-90)
-            canvas.name(row.name, 4, sheet.font, sketch.options.italic)
-        canvas.frame = QTransform()
-
-    key = QRectF(area.left(), height + 7, max(_KEY, min(area.width(), 1.5 * _KEY)), 7)
-    _draw_cells(canvas, np.linspace(0, 1, 256)[None], key)
-    values, clipped = round_values(top, 4), bool(sketch.heat.max() > top)
-    if clipped:
-        values = [value for value in values if value < 0.85 * top] + [top]
-    *labels, last = say.numbers(values)
-    ticks = zip(np.divide(values, top), [*labels, f"≥ {last}" if clipped else last], strict=True)
-    draw_ticks(canvas, key.left(), key.right(), key.bottom(), ticks)
-    title = say.with_unit("Mean distance" if folded else "Distance", sketch.folded.unit)
-    canvas.text(title, key.center().x(), key.bottom() + 22, TEXT, align=0.5)
+    if not sketch.whole or step < sheet.font or longest > _LONGEST_HEADING:
+        return False
+    for place, row in enumerate(rows):
+        canvas.frame = QTransform.fromTranslate(left + (place + 0.5) * step, 0).rotate(-90)
+        canvas.name(row.name, 4, sheet.font, sketch.options.italic)
+    canvas.frame = QTransform()
+    return True
 
 
-def _draw_cells(canvas: Canvas, shades: Floats, area: QRectF) -> None:
-    times = max(1, _PIXELS // max(shades.shape))
-    pixels = heat_colours(shades).repeat(times, 0).repeat(times, 1)
-    height, width, _ = pixels.shape
-    data = pixels.tobytes()  # the image borrows these until it is copied
-    image = QImage(data, width, height, 3 * width, QImage.Format_RGB888).copy()
-    placing = QTransform.fromTranslate(area.left(), area.top())
-    placing.scale(area.width() / width, area.height() / height)
-    canvas.add(QGraphicsPixmapItem(QPixmap.fromImage(image)), placing)
-    canvas.box(area.left(), area.top(), area.width(), area.height(), stroke=FAINT, weight=0.4)
+def _numbers(sketch: Sketch) -> list[str]:
+    """Return the cells row by row: whole numbers whole, others to 3 digits of the usual one."""
+    assert sketch.heat is not None
+    values = sketch.heat.ravel()
+    whole = (values == values.round()).all()
+    decimals = 0 if whole else max(0, 2 - math.floor(math.log10(np.median(values[values > 0]))))
+    # A small distance must not read as 0.
+    return sketch.say.numbers([round(v, decimals) or float(f"{v:.1g}") for v in values.tolist()])

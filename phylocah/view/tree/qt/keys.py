@@ -1,72 +1,121 @@
-"""Under the tree: the legend of the groups, and what each sign means."""
+"""Under the tree: the legend of each strip and of the heat map, and what each sign means."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+from PyQt5.QtCore import QRectF
 from PyQt5.QtGui import QTransform
 
-from phylocah.view.style.captions import printable
-from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, MARK
-from phylocah.view.tree.layout import Layout
+from phylocah.cah.results.tree import supports_in
+from phylocah.view.style.columns import Symbol
+from phylocah.view.style.palette import FAINT, GREY, HEAT, INK, SHADE, blend
+from phylocah.view.tree.heat_map import key_top
+from phylocah.view.tree.layout import round_values
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.rows import draw_wedge
-from phylocah.view.tree.qt.scales import CUT_LINE, TEXT
+from phylocah.view.tree.qt.rows import DASHES, draw_wedge
+from phylocah.view.tree.qt.scales import CUT_LINE, draw_ticks
+from phylocah.view.tree.qt.sheet import TEXT, Sheet
 from phylocah.view.tree.sketch import Sketch
+
+Key = tuple[str, str]  # a sign or its name, and what it means
 
 _LEADING = 12
 _SIGN = 16  # the width of a key's sign
+_RAMP = 180
 
 
-def draw_keys(canvas: Canvas, sketch: Sketch, layout: Layout) -> None:
-    left, y = canvas.bounds.left(), canvas.bounds.bottom() + 12
-    if sketch.legend:
-        y = _draw_legend(canvas, sketch, left, y) + 4
-    for sign, meaning in _keys(sketch, layout):
-        canvas.frame = QTransform.fromTranslate(left, y)
-        _draw_sign(canvas, sign)
-        canvas.text(meaning, _SIGN + 5, 0, TEXT - 0.5, FAINT)
-        y += _LEADING
+class Keys:
+    """Each method writes under what is already drawn, and no further than `right`."""
 
+    def __init__(self, canvas: Canvas, sketch: Sketch, right: float) -> None:
+        self.canvas, self.sketch, self.say = canvas, sketch, sketch.say
+        self.left, self.right, self.y = canvas.bounds.left(), right, canvas.bounds.bottom() + 12
 
-def _draw_legend(canvas: Canvas, sketch: Sketch, left: float, y: float) -> float:
-    """Fill columns across the picture's width, and return the y of the next line."""
-    if title := printable(sketch.options.groups_title):
-        canvas.text(title, left, y, TEXT, style="bold")
-        y += _LEADING
-    width = 24 + max(canvas.width(title, TEXT) for _, title in sketch.legend)
-    columns = max(1, int((canvas.bounds.right() - left) // width))
-    lines = math.ceil(len(sketch.legend) / columns)
-    for place, (symbol, title) in enumerate(sketch.legend):
-        column, line = divmod(place, lines)
-        canvas.symbol(symbol, left + column * width + 4, y + line * _LEADING, 3.5)
-        canvas.text(title, left + column * width + 12, y + line * _LEADING, TEXT)
-    return y + lines * _LEADING
+    def legends(self) -> None:
+        sketch = self.sketch
+        for ring, (title, scale, _) in enumerate(sketch.strips, len(sketch.cuts) + 1):
+            several = sketch.circular and len(sketch.strips) > 1
+            self._title(self.say("{} (ring {})", title, ring) if several else title)
+            if scale.ramp:
+                self._ramp(scale.ramp, scale.ticks)
+            if scale.legend:
+                self._swatches(scale.legend)
+            self.y += 4
+        if sketch.heat is not None:
+            top = key_top(sketch.heat)
+            values, clipped = round_values(top, 4), sketch.heat.max() > top
+            if clipped:
+                values = [value for value in values if value < 0.85 * top] + [top]
+            *labels, last = self.say.numbers(values)
+            labels.append(f"≥ {last}" if clipped else last)
+            title = "Distance" if sketch.whole else "Mean distance"
+            self._title(self.say.with_unit(title, sketch.folded.unit))
+            self._ramp(HEAT, [(v / top, label) for v, label in zip(values, labels, strict=True)])
 
+    def signs(self, sheet: Sheet, more: Sequence[Key]) -> None:
+        canvas = self.canvas
+        for sign, meaning in [*self._signs(sheet), *more]:
+            canvas.frame = QTransform.fromTranslate(self.left, self.y)
+            self._draw_sign(sign, sheet)
+            canvas.frame, x = QTransform(), self.left + _SIGN + 5
+            self.y = canvas.paragraph(meaning, x, self.y, self.right, TEXT - 0.5, colour=FAINT)
+            self.y += _LEADING
 
-def _keys(sketch: Sketch, layout: Layout) -> Iterator[tuple[str, str]]:
-    say, cuts = sketch.say, sketch.cuts
-    for place, title in layout.cuts:
-        if sketch.circular or place is None or len(cuts) > 1:
-            yield "cut", title
-    if sketch.circular and len(cuts) > 1:
-        yield "", say("one band for each cut, the highest next to the tree")
-    if any(noise := [int((cut.labels == 0).sum()) for cut in cuts]):
-        yield "noise", f"{say('noise')} ({' / '.join(map(say.number, noise))})"
-    if sketch.options.unassigned:
-        yield "", say("unassigned, and not in this tree: {}", sketch.options.unassigned)
-    yield from sketch.signs()
-    if sketch.supported():
-        yield "support", say("support of a branch (%)")
+    def _title(self, title: str) -> None:
+        self.y = self.canvas.paragraph(title, self.left, self.y, self.right, TEXT, style="bold")
+        self.y += _LEADING
 
+    def _ramp(self, ramp: Sequence[str], ticks: Sequence[tuple[float, str]]) -> None:
+        overhang = max(self.canvas.width(label, TEXT) for _, label in ticks) / 2
+        width = min(_RAMP, self.right - self.left - overhang - 1)
+        area = QRectF(self.left + 0.5, self.y - 4, width, 7)
+        self.canvas.image(blend(ramp, np.linspace(0, 1, 256)[None]), area)
+        draw_ticks(self.canvas, area.left(), area.right(), area.bottom(), ticks)
+        self.y += 2 * _LEADING + 1
 
-def _draw_sign(canvas: Canvas, sign: str) -> None:
-    if sign == "cut":
-        canvas.line((0, 0), (_SIGN, 0), **CUT_LINE)
-    elif sign == "noise":
-        canvas.box(0, -3.5, _SIGN, 7, stroke=None, fill=GREY)
-    elif sign in ("clade", "bundle"):
-        draw_wedge(canvas, 0, _SIGN, 3.5, INK, sign == "bundle")
-    elif sign == "mark":
-        canvas.text(MARK, _SIGN / 2, 0, TEXT, ALERT, align=0.5)
-    elif sign == "support":
-        canvas.text("0–100", _SIGN / 2, 0, 5.5, FAINT, align=0.5)
+    def _swatches(self, legend: Sequence[tuple[Symbol, str]]) -> None:
+        width = 24 + max(self.canvas.width(title, TEXT) for _, title in legend)
+        lines = math.ceil(len(legend) / max(1, (self.right - self.left + 12) // width))
+        top = self.y
+        for column, first in enumerate(range(0, len(legend), lines)):
+            x, y = self.left + column * width, top
+            for symbol, title in legend[first : first + lines]:
+                self.canvas.swatch(symbol, x, y, 8, 8)
+                y = self.canvas.paragraph(title, x + 12, y, self.right, TEXT) + _LEADING
+            self.y = max(self.y, y)
+
+    def _signs(self, sheet: Sheet) -> Iterator[Key]:
+        sketch, say, least = self.sketch, self.say, self.sketch.options.min_support
+        if sheet.layout.shaded:
+            times = say.number(float(f"{sheet.layout.compression:.2g}"))
+            yield "shade", say("in the shade, lengths are drawn {} times shorter", times)
+        if sketch.circular and len(sketch.cuts) > 1:
+            yield "", say("one band for each cut, the highest next to the tree")
+        if any(noise := [int((cut.labels[sketch.leaves] == 0).sum()) for cut in sketch.cuts]):
+            counts = " / ".join(map(say.number, noise))
+            yield "" if sketch.strips else "noise", f"{say('noise')} ({counts})"
+        yield from sketch.signs()
+        if not all(bracket.clade for bracket in sketch.brackets):
+            yield "bracket", say("a group that is not a clade")
+        if any(map(supports_in, sketch.notes.values())):
+            yield "", say("supports, as the tree's file gives them")
+        elif not np.isnan(sketch.folded.tree.support[list(sketch.notes)]).all():
+            title = "support of a branch (%), from {}" if least else "support of a branch (%)"
+            yield "support", say(title, least)
+
+    def _draw_sign(self, sign: str, sheet: Sheet) -> None:
+        canvas = self.canvas
+        if sign == "cut":
+            canvas.line((0, 0), (_SIGN, 0), **CUT_LINE)
+        elif sign in ("noise", "shade"):
+            canvas.box(0, -3.5, _SIGN, 7, stroke=None, fill=GREY if sign == "noise" else SHADE)
+        elif sign in ("clade", "bundle"):
+            draw_wedge(canvas, 0.5, _SIGN, 3.5, INK, sign == "bundle")
+        elif sign == "bracket":
+            canvas.line((_SIGN / 2, -4.5), (_SIGN / 2, 4.5), weight=1.1, dashes=DASHES)
+        elif sign == "support":
+            canvas.text("100", _SIGN / 2, 0, sheet.small, FAINT, align=0.5)
+        elif sign:
+            colour = next(mark.colour for mark in self.sketch.marks if mark.sign == sign)
+            canvas.text(sign, _SIGN / 2, 0, TEXT, colour, align=0.5)

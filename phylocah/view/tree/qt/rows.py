@@ -1,47 +1,41 @@
-"""What stands along each row: its wedge or symbol, its cluster, its groups and its label."""
+"""What stands along the rows: wedges, bands of clusters, strips of metadata, names, brackets."""
 
-import math
 from itertools import groupby
 
-from PyQt5.QtCore import QRectF
-from PyQt5.QtGui import QColor, QPainterPath, QTransform
+from PyQt5.QtGui import QColor, QTransform
 
 from phylocah.cah.results.cuts import Partition
-from phylocah.view.style.palette import ALERT, FAINT, GREY, MARK, cluster_colour, ink_on
-from phylocah.view.tree.folding import MIXED
-from phylocah.view.tree.qt.branches import Sheet
+from phylocah.view.style.columns import NO_VALUE
+from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, cluster_colour, ink_on
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.sketch import NO_VALUE, Shares, Sketch, Symbol
+from phylocah.view.tree.qt.sheet import GAP, Sheet
+from phylocah.view.tree.runs import MIXED
+from phylocah.view.tree.sketch import Bracket, Sketch, Strip
 
-_GAP = 4
-_BAR = 44  # the width of a row's bar of groups
+DASHES = (2, 1.2)  # of whatever is not a clade
+
+_CELL, _BARS = 9, 44  # the width of a strip, and of all those of a folded tree
 
 
 def draw_rows(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
-    rows, colours = sketch.rows, sketch.colours()
-    bars = bool(sketch.shares) and any(row.folded for row in rows)
-    aligned = sketch.circular or bars or bool(sketch.cuts) or sketch.heat is not None
-    radius = 0.4 * sheet.font
-    gap = _GAP + (2 * radius if sketch.shares and not bars else 0)
-    column = sheet.end + gap
+    colours, column = sketch.colours(), sheet.end + GAP
+    aligned = sketch.circular or sketch.cuts or sketch.strips or sketch.heat is not None
     for cut in sketch.cuts:
-        column = _draw_clusters(canvas, sketch, sheet, cut, column) + _GAP
-    for place, row in enumerate(rows):
-        canvas.frame = sheet.frames[place]
-        end = sheet.x(sheet.layout.ends[place])
-        if aligned and sheet.end - end > _GAP:
+        column = _draw_clusters(canvas, sketch, sheet, cut, column) + GAP
+    for strip in sketch.strips:
+        column = _draw_strip(canvas, sketch, sheet, strip, column) + GAP / 2
+    column += GAP / 2 if sketch.strips else 0
+    rights = []
+    for place, row in enumerate(sketch.rows):
+        canvas.frame, end = sheet.frame(place), sheet.x(sheet.layout.ends[place])
+        if aligned and sheet.end - end > GAP:
             canvas.line((end + 2, 0), (sheet.end, 0), stroke=GREY, weight=0.4, dashes=(0.8, 1.6))
         if row.folded:
-            room = sheet.pitch * (end / sheet.end if sketch.circular else 1)
-            half = 0.42 * min(room, 15)
+            half = 0.42 * min(sheet.pitch * (end / sheet.end if sketch.circular else 1), 15)
             draw_wedge(canvas, sheet.xs[place], end, half, colours[place], row.branches > 1)
-        x = column if aligned else end + gap
-        if bars:
-            _draw_bar(canvas, sketch.shares[place], x, sheet.font)
-            x += _BAR + _GAP
-        elif sketch.shares:
-            canvas.symbol(sketch.shares[place][0][0], end + radius + 0.5, 0, radius)
-        _draw_label(canvas, sketch, place, x, sheet.font)
+        rights.append(_draw_label(canvas, sketch, place, column if aligned else end + GAP, sheet))
+    for bracket in sketch.brackets:
+        _draw_bracket(canvas, sketch, sheet, bracket, max(rights) + 1.5 * GAP)
     canvas.frame = QTransform()
 
 
@@ -50,66 +44,72 @@ def draw_wedge(
 ) -> None:
     corners = (start, 0), (end, -half), (end, half)
     if bundle:
-        canvas.polygon(*corners, stroke=colour, fill="#FFFFFF", weight=0.5, dashes=(2, 1.2))
+        canvas.polygon(*corners, stroke=colour, fill="#FFFFFF", weight=0.5, dashes=DASHES)
     else:
         paler = (round(255 - 0.4 * (255 - part)) for part in QColor(colour).getRgb()[:3])
         canvas.polygon(*corners, stroke=colour, fill=QColor(*paler).name(), weight=0.5)
 
 
-def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, size: float) -> None:
-    row, say, marked = sketch.rows[place], sketch.say, sketch.marked[place]
-    if row.folded:
-        x = canvas.text(row.size(say), x, 0, size) + _GAP
-        x = canvas.name(row.name, x, size, sketch.options.italic, FAINT, ", …")
-    else:
-        x = canvas.name(row.name, x, size, sketch.options.italic)
-    if marked:
-        canvas.text(MARK + (f" {say.number(marked)}" if row.folded else ""), x + 2, 0, size, ALERT)
+def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, sheet: Sheet) -> float:
+    row, options, size = sketch.rows[place], sketch.options, sheet.font
+    title, name = sketch.label(place)
+    if title:
+        italic = options.italic_groups and bool(sketch.groups[place])
+        x = canvas.name(title, x, size, italic, FAINT if row.clusters > 1 else INK)
+    if name and not (row.folded and options.width):  # which has better use for the room
+        x = canvas.name(
+            name, x + GAP if title else x, size, options.italic, FAINT if title else INK
+        )
+    for mark in sketch.marks:
+        if count := mark.counts[place]:
+            text = f"{mark.sign} {sketch.say.number(count)}" if row.folded else mark.sign
+            x = canvas.text(text, x + 2, 0, size, mark.colour)
+    return x
 
 
-def _draw_bar(canvas: Canvas, shares: Shares, x: float, height: float) -> None:
-    total = sum(count for _, count in shares)
-    for symbol, count in shares:
-        width = _BAR * count / total
-        stroke = GREY if symbol == NO_VALUE else None
-        canvas.box(x, -height / 2, width, height, stroke=stroke, fill=symbol.colour, weight=0.3)
-        if symbol.shape != "circle" and width > 2 * (radius := 0.25 * height):
-            canvas.symbol(Symbol(ink_on(symbol.colour), symbol.shape), x + width / 2, 0, radius)
-        x += width
+def _draw_bracket(canvas: Canvas, sketch: Sketch, sheet: Sheet, bracket: Bracket, x: float) -> None:
+    canvas.frame = sheet.frame(bracket.first + (bracket.rows - 1) / 2)
+    dashes = () if bracket.clade else DASHES
+    canvas.path(sheet.across(x, bracket.rows - 0.3), weight=1.1, dashes=dashes)
+    canvas.name(bracket.name, x + GAP, sheet.font, sketch.options.italic_groups)
+
+
+def _draw_strip(canvas: Canvas, sketch: Sketch, sheet: Sheet, strip: Strip, x: float) -> float:
+    """Give each row a cell, or a bar of its shares, and return where they end."""
+    width = _CELL if sketch.whole else max(2 * _CELL, _BARS / len(sketch.strips))
+    _draw_heading(canvas, sheet, strip.title, x + width / 2)
+    for place, shares in enumerate(strip.shares):
+        canvas.frame, left = sheet.frame(place), x
+        for symbol, count in shares:
+            part = width * count / len(sketch.rows[place].leaves)
+            canvas.swatch(symbol, left, 0, part, min(sheet.pitch, 15) - 0.8)
+            left += part
+    return x + width
 
 
 def _draw_clusters(canvas: Canvas, sketch: Sketch, sheet: Sheet, cut: Partition, x: float) -> float:
     """Draw a numbered band along the rows of each cluster, and return where the bands end."""
     labels, size = sketch.folded.labels(cut), 0.9 * sheet.font
     width, first = canvas.width(str(max(*labels, 0)), size, "bold") + 6, 0
-    if len(sketch.cuts) > 1 and not sketch.circular:
-        canvas.frame, heading = QTransform(), f"≤{sketch.say.level(cut.level)}"
-        width = max(width, canvas.width(heading, size))
-        canvas.text(heading, x + width / 2, -6, size, ALERT, align=0.5)
+    if len(sketch.cuts) > 1:
+        _draw_heading(canvas, sheet, f"≤{sketch.say.level(cut.level)}", x + width / 2, ALERT)
+    elif sketch.strips:
+        _draw_heading(canvas, sheet, sketch.say("cluster"), x + width / 2)
     for label, members in groupby(labels):
         count = len(list(members))
-        length, colour = count * sheet.pitch - 1, cluster_colour(label)
-        # The frame of the band's middle, from that of its first row.
-        canvas.frame, shift = QTransform(sheet.frames[first]), (count - 1) / 2 * sheet.pitch
-        first += count
-        if label == MIXED:
+        canvas.frame, first = sheet.frame(first + (count - 1) / 2), first + count
+        if label == MIXED or (sketch.strips and not label):
             continue
-        if sketch.circular:
-            canvas.frame.rotate(math.degrees(shift / sheet.end))
-            canvas.path(_sector(x, x + width, math.degrees(length / sheet.end)), None, colour)
-        else:
-            canvas.frame.translate(0, shift)
-            canvas.box(x, -length / 2, width, length, stroke=None, fill=colour)
+        # Beside metadata, which has the colours, a band is an outline.
+        stroke, fill = (INK, NO_VALUE.colour) if sketch.strips else (None, cluster_colour(label))
+        rows = count - (1.6 if stroke else 1) / sheet.pitch
+        canvas.path(sheet.band(x, x + width, rows), stroke, fill, weight=0.5)
         if label:
-            canvas.text(str(label), x + width / 2, 0, size, ink_on(colour), "bold", align=0.5)
+            canvas.text(str(label), x + width / 2, 0, size, ink_on(fill), "bold", align=0.5)
     return x + width
 
 
-def _sector(inner: float, outer: float, degrees: float) -> QPainterPath:
-    near, far = (QRectF(-radius, -radius, 2 * radius, 2 * radius) for radius in (inner, outer))
-    path = QPainterPath()
-    path.arcMoveTo(near, -degrees / 2)
-    path.arcTo(near, -degrees / 2, degrees)
-    path.arcTo(far, degrees / 2, -degrees)
-    path.closeSubpath()
-    return path
+def _draw_heading(canvas: Canvas, sheet: Sheet, title: str, x: float, colour: str = INK) -> None:
+    if not sheet.circular:  # whose keys tell the rings apart
+        canvas.frame = QTransform.fromTranslate(x, 0).rotate(-90)
+        canvas.text(title, 3, 0, sheet.font, colour)

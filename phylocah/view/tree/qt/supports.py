@@ -1,53 +1,96 @@
-"""Write each support beside its node, on whichever side has room."""
+"""Write each support or clade name near its node, over no name, branch or other number."""
+
+import math
+from itertools import product
 
 import numpy as np
 from PyQt5.QtGui import QTransform
 
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.palette import FAINT
-from phylocah.view.tree.qt.branches import Sheet
 from phylocah.view.tree.qt.canvas import Canvas
+from phylocah.view.tree.qt.sheet import ARC, LINE, Sheet
 from phylocah.view.tree.sketch import Sketch
 
 _CLEARANCE = 1.3
+# Where no side of the node is free, the text goes this far from it, at the end of a thin line.
+_AWAY = np.array(
+    sorted(
+        (step for step in product(range(-60, 41, 2), np.arange(-24, 25, 1.5)) if abs(step[0]) > 3),
+        key=lambda step: math.hypot(step[0], 1.5 * step[1]) + (4 if abs(step[1]) < 2 else 0),
+    )
+)
 
 
-def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
-    tree, size, ys = sketch.folded.tree, 0.72 * sheet.font, sheet.layout.ys
-    taken, half = _obstacles(sketch, sheet, ys), 0.38 * size
-    lines = len(taken)  # the numbers come after them
-    for node in sketch.supported():
-        text, x = f"{tree.support[node]:.0f}", sheet.xs[node]
-        width = canvas.width(text, size)
-        pitch = sheet.pitch * (x / sheet.end if sketch.circular else 1)
-        # First choice is the side of the branch that its parent's fork leaves free.
-        outer = (half + _CLEARANCE) * (1 if ys[node] > ys[tree.parent[node]] else -1)
-        before = x - _CLEARANCE - width
-        after = x + _CLEARANCE
-        spots = [(before, outer), (after, 0), (before, -outer), (after, outer), (after, -outer)]
-        boxes = [
-            (left, ys[node] + (y - half) / pitch, left + width, ys[node] + (y + half) / pitch)
-            for left, y in spots
-        ]
-        met = np.all([(taken[:, :2] < b[2:]) & (taken[:, 2:] > b[:2]) for b in boxes], axis=2)
-        # Two numbers that touch read as a third, which is worse than any crossing of lines.
-        hits = [(int(each[lines:].sum()), int(each.sum())) for each in met]
-        best = hits.index(min(hits))
-        taken = np.vstack([taken, np.add(boxes[best], (-_CLEARANCE, 0, _CLEARANCE, 0))])
-        canvas.frame = sheet.frames[node]
-        if any(hits[best]):  # no side is free: keep the lines from striking the number out
-            left, y = spots[best]
-            canvas.box(left, y - half, width, 2 * half, stroke=None, fill="#FFFFFF")
-        canvas.text(text, *spots[best], size, FAINT)
+def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
+    """Return how many found no room."""
+    tree, ys, size = sketch.folded.tree, sheet.layout.ys, sheet.small
+    taken, half = _obstacles(sketch, sheet), 0.38 * size
+    waiting = dict(sketch.notes)
+    for beside in (True, False):  # those that must go further take no place from the others
+        for node, text in list(waiting.items()):
+            x, width = sheet.xs[node], canvas.width(text, size)
+            # First choice is the side of the branch that its parent's fork leaves free.
+            outer = (half + _CLEARANCE) * (1 if ys[node] > ys[tree.parent[node]] else -1)
+            near = [(-1, outer), (1, 0), (-1, -outer), (1, outer), (1, -outer)]
+            steps = np.multiply(near, (_CLEARANCE, 1)) if beside else _AWAY
+            lefts = x + steps[:, 0] - np.where(steps[:, 0] < 0, width, 0)
+            boxes = _boxes(sheet, ys[node], lefts, width, steps[:, 1], half)
+            if (best := _first_free(boxes, taken)) is None:
+                continue
+            del waiting[node]
+            canvas.frame, (step, y) = sheet.frame(ys[node]), steps[best]
+            around = lefts[best : best + 1] - _CLEARANCE, width + 2 * _CLEARANCE, y, half + 0.8
+            taken = np.vstack([taken, _boxes(sheet, ys[node], *around)])
+            canvas.text(text, lefts[best], y, size, FAINT)
+            if not beside:
+                end = x + step - math.copysign(0.5, step)
+                canvas.line((x, 0), (end, y), stroke=FAINT, weight=0.3)
+                canvas.box(x - 0.9, -0.9, 1.8, 1.8, stroke=None, fill=FAINT)
+                line = _boxes(
+                    sheet, ys[node], np.array([min(x, end)]), abs(step), y / 2, abs(y) / 2
+                )
+                taken = np.vstack([taken, line])
     canvas.frame = QTransform()
+    return len(waiting)
 
 
-def _obstacles(sketch: Sketch, sheet: Sheet, ys: list[float]) -> Floats:
-    """Return the left, top, right and bottom of each line and label, with y counted in rows."""
-    tree, xs = sketch.folded.tree, sheet.xs
-    boxes = [(xs[row], row - 0.45, np.inf, row + 0.45) for row in range(len(tree))] * 2
+def _boxes(
+    sheet: Sheet, row: float, lefts: Floats, width: float, ys: Floats, half: float
+) -> Floats:
+    """Return the left, top, right and bottom of rectangles in a row's frame, with y in rows."""
+    ys, rights = np.broadcast_to(ys, lefts.shape), lefts + width
+    if not sheet.circular:
+        tops = row + (ys - half) / sheet.pitch
+        return np.column_stack([lefts, tops, rights, tops + 2 * half / sheet.pitch])
+    corners = [np.arctan2(y, x) for x in (lefts, rights) for y in (ys - half, ys + half)]
+    rows = row + np.degrees(corners) * sheet.rows / ARC
+    inner = np.where(lefts > 0, np.hypot(lefts, (abs(ys) - half).clip(0)), lefts)
+    return np.column_stack([inner, rows.min(0), np.hypot(rights, abs(ys) + half), rows.max(0)])
+
+
+def _first_free(boxes: Floats, taken: Floats) -> int | None:
+    low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+    near = taken[((taken[:, :2] < high) & (taken[:, 2:] > low)).all(axis=1)]
+    met = (near[:, :2] < boxes[:, None, 2:]) & (near[:, 2:] > boxes[:, None, :2])
+    free = np.flatnonzero(~met.all(axis=2).any(axis=1))
+    return int(free[0]) if len(free) else None
+
+
+def _obstacles(sketch: Sketch, sheet: Sheet) -> Floats:
+    """Return the boxes of the lines and labels, and of what lies around the tree."""
+    tree, xs, ys, far, edge = sketch.folded.tree, sheet.xs, sheet.layout.ys, math.inf, LINE * 0.8
+    left = 0 if sheet.circular or sketch.options.width else -far  # else the picture can grow
+    boxes = [(-far, -far, left, far), (sheet.end, -far, far, far)]
+    boxes += [(0, -far, far, -0.7), (0, sheet.rows - 0.3, far, far)]
+    boxes += [(xs[row] - edge, row - 0.45, far, row + 0.45) for row in range(len(tree))]
+    for place, _ in sheet.layout.cuts:
+        if place is not None:
+            boxes.append((sheet.x(place) - edge, -far, sheet.x(place) + edge, far))
     for node, children in enumerate(tree.children):
-        boxes += [(xs[node], ys[child], xs[child], ys[child]) for child in children]
+        start = xs[tree.parent[node]] if node < tree.root else 0
+        thickness = edge / sheet.pitch * (sheet.end / xs[node] if sheet.circular else 1)
+        boxes.append((start, ys[node] - thickness, xs[node], ys[node] + thickness))
         if children:
-            boxes.append((xs[node], ys[children[0]], xs[node], ys[children[-1]]))
+            boxes.append((xs[node] - edge, ys[children[0]], xs[node] + edge, ys[children[-1]]))
     return np.array(boxes)
