@@ -59,6 +59,7 @@ def _address(labels: tuple[int, ...], say: Captions) -> str:
     if set(labels) == {MIXED}:
         return ""
     address = ".".join("*" if label == MIXED else str(label) for label in labels)
+    address = f"c{address}" if len(labels) > 1 else address  # as the table of clusters has it
     return f"[{address if any(labels) else say('noise')}] "
 
 
