@@ -89,6 +89,8 @@ def _read(files: Files, screen: Screen, settings: Mapping[str, Any]) -> Items:
         if not options.get(flag):
             options.pop(flag, None)
     kind = _asked_kind(files.paths, options.pop("kind", ""), options, settings.get("model"))
+    if _is_for_genomes(settings.get("model")) and any(map(is_folder, files.paths)):
+        settings = {**settings, "per_file": True}  # no doubt is left about the folder
 
     def screens(items: Items) -> None:
         # No other kind is ever aligned, so they all obey --align never.
@@ -125,10 +127,12 @@ def _asked_kind(
     """Return the kind that the options or a folder call for, if the content is not to decide."""
     if name:
         return chosen(name, KINDS, "kind of input")
-    if "per_file" in options or _is_for_genomes(model):
+    if "concatenate" in options:
+        return KINDS["sequences"]
+    if options.keys() & {"per_file", "kmer_size", "sketch_size"} or _is_for_genomes(model):
         return KINDS["genomes"]
     if folder := next(filter(is_folder, paths), None):
-        if model and "concatenate" not in options:
+        if model:
             raise PhylocahError(
                 f"{folder} is a folder, so each file is taken as one genome, which the model "
                 f"{model} does not suit; leave out --model, use --concatenate if each file holds "

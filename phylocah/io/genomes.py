@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,13 +25,11 @@ from phylocah.runtime.arrays import Bytes
 from phylocah.runtime.progress import stage
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN
 from phylocah.seq.encoding import Record, alphabet_of
-from phylocah.seq.sketches import minhash
-from phylocah.seq.sketches.doubts import note_doubts, unrelated
+from phylocah.seq.sketches import doubts, minhash
 from phylocah.seq.sketches.samples import Sketches
 
 _BYTES_PER_HASH = 6  # as read, in one table, and packed
 _GENOMES_BETWEEN_CHECKS = 1000
-_PAIRS_TRIED = 20
 _LETTERS_BETWEEN_CHECKS = 100_000_000
 
 
@@ -93,10 +90,10 @@ def genomes_in(
             with located(genome.label):
                 raise PhylocahError(f"{quoted([name])} has no {k} plain bases in a row; remove it")
     if not by_file and len(inputs) > 1:
-        _refuse_contigs(genomes, read)
+        doubts.refuse_contigs(genomes, [genome.label for genome in read])
     elif by_file and not per_file:
-        _refuse_genes(genomes, read)
-    note_doubts(genomes)
+        doubts.refuse_other_folders(genomes, [genome.records for genome in read])
+    doubts.note_doubts(genomes)
     return genomes
 
 
@@ -203,7 +200,10 @@ def _codes(record: Record) -> Bytes:
     codes = np.frombuffer(text.encode().translate(DNA.codes, b"-~"), dtype=np.uint8)
     if codes.max(initial=0) == INVALID:
         if alphabet_of([record]) is PROTEIN:
-            raise PhylocahError(f"{quoted([name])} is a protein; sketches are made of DNA")
+            raise PhylocahError(
+                f"{quoted([name])} is a protein, and sketches are made of DNA; "
+                "to align proteins, give their files with neither --model mash nor --per-file"
+            )
         letter = next(c for c in text if c != "~" and DNA.codes[min(ord(c), 255)] == INVALID)
         raise PhylocahError(
             f"{quoted([name])} has {letter!r} at site {text.index(letter) + 1:,}, "
@@ -213,37 +213,10 @@ def _codes(record: Record) -> Bytes:
 
 
 def _refuse_short_kmers(genome: _Genome, k: int) -> None:
-    _, length, gc = genome.sketch
+    length, gc = genome.sketch.length, genome.sketch.gc
     if length * minhash.chance_match(gc, gc, k) > minhash.TOO_COMMON:
         with located(genome.label):
             raise PhylocahError(
                 f"a genome of {length:,} bases has too many {k}-mers by chance; "
                 f"use --kmer-size {minhash.usual_kmer_size(genome.sketch)}"
             )
-
-
-def _refuse_contigs(genomes: Sketches, read: list[_Genome]) -> None:
-    """Records that are unrelated to their neighbours in a file are parts of one genome."""
-    together = [
-        (row, row + 1)
-        for row, (one, other) in enumerate(pairwise(read))
-        if one.label and one.label == other.label
-    ]
-    tried = together[:: 1 + len(together) // _PAIRS_TRIED]
-    if 2 * sum(unrelated(genomes, *pair) for pair in tried) > len(tried):
-        raise PhylocahError(
-            "the records within these files are unrelated, as contigs are; use --per-file if each "
-            "file is one genome, or join the files if each record is"
-        )
-
-
-def _refuse_genes(genomes: Sketches, read: list[_Genome]) -> None:
-    """Files of several records that are unrelated to the next file may each be one gene."""
-    tried = range(min(len(read) - 1, _PAIRS_TRIED))
-    if 2 * sum(read[row].records > 1 and unrelated(genomes, row, row + 1) for row in tried) > len(
-        tried
-    ):
-        raise PhylocahError(
-            "these files are unrelated to each other, and hold several sequences; use "
-            "--concatenate if each file holds one gene, or --per-file if each holds one sample"
-        )

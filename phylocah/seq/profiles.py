@@ -42,7 +42,7 @@ class Profiles(CodedSamples):
 
     kind, noun = "profiles", "profile"
     site_noun = "locus", "loci"
-    missing = "an allele that was not called"
+    missing = "a missing allele"
     loci: tuple[str, ...]
     _alleles: Alleles
 

@@ -86,7 +86,7 @@ def test_plain_and_compiled_agree_however_a_contig_is_cut(monkeypatch):
     plain = minhash.sketch_of([codes], 31, 500)
     assert np.array_equal(plain.bins, compiled.bins)
     gc = sum(map(BASE[:2000].count, "GC")) / 2000
-    assert plain[1:] == compiled[1:] == (2000, gc)
+    assert plain[1:] == compiled[1:] == (2000, gc, 2000 - 2 * 30)
 
 
 def test_strand_case_gaps_compression_and_order_of_contigs_change_nothing(tmp_path):
@@ -101,7 +101,7 @@ def test_strand_case_gaps_compression_and_order_of_contigs_change_nothing(tmp_pa
 
 def test_sizes_follow_the_largest_genome_whatever_the_order():
     genomes = {"small": BASE[:300], "large": genome(40_000, 3)}
-    with pytest.warns(pc.PhylocahWarning, match="under 70% of the usual .* 'small'"):
+    with pytest.warns(pc.PhylocahWarning, match="distances of 1 genome .* 'small'"):
         one, other = sketched(genomes), sketched(dict(reversed(genomes.items())))
     # 2 × 40,000 / 4^13 is over 1 in 1,000, and 2 × 40,000 / 4^15 is under.
     assert (one.kmer_size, one.sites) == (15, 16384)
@@ -122,6 +122,23 @@ def test_genomes_too_close_for_the_sketch_are_named():
     with pytest.warns(pc.PhylocahWarning, match="at least 2 genomes are too close.*: 'a', 'b';"):
         sketched(genomes, sketch_size=200)
     assert square(sketched(genomes))[0, 1] == pytest.approx(1 / 20_000, rel=0.7)
+
+
+def test_unknown_bases_do_not_pass_for_differences_unasked(phylocah, tmp_path):
+    masked = BASE[:500] + "N" * 900 + BASE[1400:]
+    folder_of(tmp_path / "in", {"a": [BASE], "b": [mutated(BASE, 0.0005, 1)], "c": [masked]})
+    assert "some lack ('c') outweigh" in phylocah("dist", "in").err
+    for option in (["--per-file"], ["--model", "mash"]):
+        result = phylocah("dist", "in", *option)
+        assert result.code == 0
+        assert "lengthens the distances of 1 genome" in result.err
+
+
+def test_a_folder_of_one_gene_is_better_aligned(phylocah, tmp_path):
+    for name, text in {"a": BASE[:600], "b": turned(BASE[0]) + BASE[1:600]}.items():
+        (tmp_path / f"{name}.fa").write_text(f">{name}\n{text}\n")
+    assert "use --input-kind sequences" in phylocah("dist", ".").err
+    assert "a\t0\t1\n" in phylocah("dist", ".", "--input-kind", "sequences", "--model", "snp").out
 
 
 def test_the_bootstrap_draws_hashes():

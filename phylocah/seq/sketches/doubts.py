@@ -1,13 +1,18 @@
-"""What the distances between sketches cannot be trusted for."""
+"""What sketches cannot be trusted for, and input that was not meant for them."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from phylocah.errors import counted, quoted, warn
+from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.arrays import Ints
+from phylocah.seq.align.faults import SEVERAL_FILES
 from phylocah.seq.sketches.samples import Sketches
 
 _FEW_HASHES = 10  # a count below this is uncertain by a third or more
 _SHORT = 0.7  # of the median length
+_PAIRS_TRIED = 20
+_LONGEST_GENE, _LONGEST_TO_ALIGN = 5000, 300_000
 
 
 def note_doubts(genomes: Sketches) -> None:
@@ -21,15 +26,62 @@ def note_doubts(genomes: Sketches) -> None:
             f"apart (under {_FEW_HASHES} hashes differ, or about {snps:,.0f} SNPs): "
             f"{quoted(close)}; raise --sketch-size, or compare their SNPs or alleles"
         )
-    short = np.flatnonzero(genomes.lengths < _SHORT * usual)
-    if names := sorted(genomes.names[row] for row in short):
+    short = {genomes.names[row] for row in np.flatnonzero(genomes.lengths < _SHORT * usual)}
+    if names := sorted(short.union(_apart_by_size(genomes))):
         warn(
-            f"{counted(len(names), 'genome')} with under {_SHORT:.0%} of the usual {usual:,.0f} "
-            f"bases, and the Mash distance counts what is absent as different: {quoted(names)}"
+            "the Mash distance counts absent and unknown bases as differences, which lengthens "
+            f"the distances of {counted(len(names), 'genome')} beside the usual {usual:,.0f} "
+            f"bases: {quoted(names)}"
         )
 
 
-def unrelated(genomes: Sketches, row: int, other: int) -> bool:
+def refuse_contigs(genomes: Sketches, files: Sequence[str]) -> None:
+    """Records that are unrelated to their neighbours in a file are parts of one genome."""
+    together = [row for row in range(len(files) - 1) if files[row] and files[row] == files[row + 1]]
+    tried = together[:: 1 + len(together) // _PAIRS_TRIED]
+    if 2 * sum(_unrelated(genomes, row, row + 1) for row in tried) > len(tried):
+        raise PhylocahError(
+            "the records within these files are unrelated, as contigs are; use --per-file if each "
+            "file is one genome, or join the files if each record is"
+        )
+
+
+def refuse_other_folders(genomes: Sketches, records: Sequence[int]) -> None:
+    """Ask about a folder that came with no option, and seems to hold genes or to need aligning."""
+    tried = range(min(len(genomes) - 1, _PAIRS_TRIED))
+    if 2 * sum(records[r] > 1 and _unrelated(genomes, r, r + 1) for r in tried) > len(tried):
+        raise PhylocahError(
+            f"these files are unrelated to each other, and hold several sequences; {SEVERAL_FILES}"
+        )
+    longest = int(genomes.lengths.max())
+    if max(records) > 1 or longest > _LONGEST_TO_ALIGN:
+        return
+    if longest <= _LONGEST_GENE:
+        found = f"these files hold one sequence each, of {longest:,} bases at most"
+    elif names := _apart_by_size(genomes):
+        found = f"these genomes are so close that the bases which some lack ({quoted(names)}) "
+        found += "outweigh their differences"
+    else:
+        return
+    raise PhylocahError(
+        f"{found}; use --input-kind sequences to align them, which is more exact, "
+        "or --per-file to compare their k-mers all the same"
+    )
+
+
+def _apart_by_size(genomes: Sketches) -> list[str]:
+    """Name those whose distance to a genome of median size is mostly what one of the two lacks."""
+    ranked = sorted(range(len(genomes)), key=lambda row: (genomes.kmers[row], genomes.names[row]))
+    middle, every = np.array([ranked[len(ranked) // 2]]), np.arange(len(genomes))
+    sizes, usual = genomes.kmers, genomes.kmers[middle]
+    # The distance if the smaller were wholly in the larger.
+    least = np.log((sizes + usual) / (2 * np.minimum(sizes, usual))) / genomes.kmer_size
+    measurable = genomes.counts(middle, every)[1, 0] >= _FEW_HASHES
+    rows = np.flatnonzero(measurable & (2 * least > genomes.mash(middle, every)[0]))
+    return sorted(genomes.names[row] for row in rows)
+
+
+def _unrelated(genomes: Sketches, row: int, other: int) -> bool:
     return not np.isfinite(genomes.mash(np.array([row]), np.array([other]))).all()
 
 

@@ -33,20 +33,23 @@ class Sketch(NamedTuple):
     bins: NDArray[np.uint16]  # 16 bits of each bin's least hash; 0 if it has none
     length: int  # in plain letters
     gc: float
+    kmers: int  # that have no unknown letter
 
 
 def sketch_of(contigs: Iterable[Bytes], k: int, size: int, earlier: int = 0) -> Sketch:
     """Sketch the codes of one genome. Many `earlier` ones make even a short one worth compiling."""
-    least, length, strong = np.full(size, _EMPTY), 0, 0
+    least, length, strong, kmers = np.full(size, _EMPTY), 0, 0, 0
     for codes in contigs:
         add = _add.sized(_STEPS_PER_LETTER * (1 + earlier) * (length + len(codes)))
         for start in range(0, len(codes), _LETTERS_PER_CALL):
             lead = min(start, k - 1)
-            plain, g_or_c = add(codes[start - lead : start + _LETTERS_PER_CALL], lead, k, least)
-            length, strong = length + plain, strong + g_or_c
+            plain, g_or_c, whole = add(
+                codes[start - lead : start + _LETTERS_PER_CALL], lead, k, least
+            )
+            length, strong, kmers = length + plain, strong + g_or_c, kmers + whole
     # Two different hashes then look alike once in 65,535, far less than k-mers do by chance.
     bins = np.where(least == _EMPTY, 0, 1 + least % 65535).astype(np.uint16)
-    return Sketch(bins, length, strong / max(1, length))
+    return Sketch(bins, length, strong / max(1, length), kmers)
 
 
 def chance_match(gc: Any, other_gc: Any, k: int) -> Any:
@@ -79,9 +82,9 @@ def _hashed(kmer: int) -> np.int64:
 
 
 @Kernel
-def _add(codes: Bytes, lead: int, k: int, least: Ints) -> tuple[int, int]:
-    """Take in the k-mers. Past the `lead` codes, count the plain letters, and G and C."""
-    forward = reverse = run = plain = strong = 0
+def _add(codes: Bytes, lead: int, k: int, least: Ints) -> tuple[int, int, int]:
+    """Take in the k-mers. Past the `lead` codes, count plain letters, G and C, and k-mers."""
+    forward = reverse = run = plain = strong = kmers = 0
     for site in range(len(codes)):
         code = int(codes[site])
         forward, reverse, run = roll(forward, reverse, run, code, k)
@@ -89,8 +92,9 @@ def _add(codes: Bytes, lead: int, k: int, least: Ints) -> tuple[int, int]:
             plain += code != MISSING
             strong += (code == _G) | (code == _C)
         if run >= k:
+            kmers += 1
             value = _hashed(min(forward, reverse))
             place = np.uint64((value >> 32) * len(least) >> 31)
             if value < least[place]:
                 least[place] = value
-    return plain, strong
+    return plain, strong, kmers

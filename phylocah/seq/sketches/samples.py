@@ -29,6 +29,7 @@ class Sketches(CodedSamples):
         self.kmer_size = kmer_size
         self.lengths = np.array([sketch.length for sketch in sketches])
         self.gc = np.array([sketch.gc for sketch in sketches])
+        self.kmers = np.array([sketch.kmers for sketch in sketches])
         made = (
             f"Each genome was reduced to a one-permutation MinHash sketch of {self.sites:,} "
             f"hashes of its canonical {kmer_size}-mers"
@@ -70,6 +71,7 @@ class Sketches(CodedSamples):
     def take(self, rows: Ints) -> Self:
         taken = super().take(rows)
         taken.lengths, taken.gc = self.lengths[rows], self.gc[rows]
+        taken.kmers = self.kmers[rows]
         return taken
 
     def joined(self, others: Self, names: Names) -> Self:
@@ -81,6 +83,6 @@ class Sketches(CodedSamples):
         each = [
             Sketch(*parts)
             for side in (self, others)
-            for parts in zip(side.codes, side.lengths, side.gc, strict=True)
+            for parts in zip(side.codes, side.lengths, side.gc, side.kmers, strict=True)
         ]
         return type(self)(names, each, self.kmer_size)
