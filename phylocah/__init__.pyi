@@ -5,6 +5,7 @@ from .api.any_tree import to_ete as to_ete
 from .api.any_tree import to_newick as to_newick
 from .api.clustering import find_clusters as find_clusters
 from .api.clusters import ClusterTable as ClusterTable
+from .api.groups import group_distances as group_distances
 from .api.lessons import explain as explain
 from .api.measuring import distances as distances
 from .api.measuring import list_pairs as list_pairs
@@ -15,6 +16,7 @@ from .api.trees import build_tree as build_tree
 from .api.trees import cluster as cluster
 from .api.trees import summary as summary
 from .cah.items.matrix import DistanceMatrix as DistanceMatrix
+from .cah.items.near_pairs import NearPairs as NearPairs
 from .cah.items.objects import Objects as Objects
 from .cah.items.points import Points as Points
 from .cah.items.words import Words as Words

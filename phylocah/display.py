@@ -1,7 +1,20 @@
-"""Let a notebook show a result, without the result knowing how to draw."""
+"""What results offer a notebook, without knowing how to draw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar
+
+
+class Tabular:
+    """A result whose `rows()` are a header and then the cells of a table."""
+
+    rows: Callable[..., Iterator[Sequence[Any]]]
+
+    def to_pandas(self) -> Any:
+        """Return the table as a pandas DataFrame. Nothing else in phylocah needs pandas."""
+        import pandas
+
+        header, *rows = self.rows()
+        return pandas.DataFrame(rows, columns=header).convert_dtypes(convert_floating=False)
 
 
 class Displayable:

@@ -92,8 +92,13 @@ def find_clusters(
             _warn_of_parted(tree, levels)
         left_out = tree.history.left_out
         unassigned = {name: f"unassigned: {why.note}" for name, why in left_out.items()}
-        names = tuple(dict.fromkeys([*items.names, *kept.names, *unassigned]))
-        is_report = bool(earlier or (levels and tree.links is not None))
+        names = items.names.with_more([*kept.names, *unassigned])
+        notes = _second_clusters(tree, partitions.values(), bool(levels))
+        nearest = _nearest(tree) if earlier or (levels and tree.links is not None) else {}
+        if tree.unlinked and not tree.pairs.only_near:
+            notes |= {
+                name: "no distance to any other" for name in tree.names if name not in nearest
+            }
         return ClusterTable(
             names,
             tree,
@@ -104,8 +109,8 @@ def find_clusters(
             described,
             min_size,
             settings_of(items),
-            notes=unassigned | _second_clusters(tree, partitions.values(), bool(levels)),
-            nearest=_nearest(tree) if is_report else {},
+            notes=unassigned | notes,
+            nearest=nearest,
             new=frozenset(names).difference(earlier[0].numbers if earlier else names),
         )
 
@@ -121,11 +126,6 @@ def _dendrogram(pairs: Pairs, linkage: Linkage, thresholds: list[float]) -> Dend
     tree = agglomerate(pairs.links(max(thresholds)), linkage, tiers)
     apart, array = tree.levels >= NO_LINK, tree.linkage.copy()
     array[apart, 2] = height = 2 * float(tree.levels[~apart].max(initial=max(thresholds))) or 1.0
-    if apart.any():
-        warn(
-            f"{apart.sum() + 1:,} groups have no distance between them, so none is linked to "
-            f"another; a tree of them is held together at {height:.6g}, which measures nothing"
-        )
     return replace(
         tree, pairs=tree.pairs.with_no_link_at(height), linkage=array, unlinked=int(apart.sum())
     )
@@ -197,7 +197,7 @@ def _measure(items: Items, options: Options) -> str:
     source = items.source if isinstance(items, Pairs) else items
     model, gamma = options.get("model") or source.history.model, options.get("gamma")
     if not model and isinstance(source, Samples):
-        model = source.usual_model()[0]
+        model = source.default_model[0]
     if model:
         gamma = gamma or getattr(source, "gamma", None)
         return f"model={model_named(model).name}" + (f" gamma={gamma:g}" if gamma else "")

@@ -1,19 +1,22 @@
 """The result of `find_clusters`: each sample's clusters, and what there is to say about them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from phylocah.api import cluster_groups
+from phylocah.api.columns import column_of, metadata_for
 from phylocah.api.trees import cluster, fit_line
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.stable_numbers import Renumbering
 from phylocah.cah.results.summaries import Summary
+from phylocah.display import Tabular
 from phylocah.errors import counted
-from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows
+from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
 from phylocah.io.tables.delimited import Cell
 from phylocah.runtime.arrays import Floats, Ints
 
@@ -22,7 +25,7 @@ _COMPARED_LINKAGES = ("single", "complete", "upgma", "centroid", "ward")
 
 
 @dataclass(frozen=True, eq=False)
-class ClusterTable:
+class ClusterTable(Tabular):
     """What `find_clusters` returns. Its dicts go by column: "cluster", or "cluster_5" and so on."""
 
     names: tuple[str, ...]  # every sample, in the input's order
@@ -47,8 +50,8 @@ class ClusterTable:
         partition = self.partitions[column or next(iter(self.partitions))]
         return np.array(self._by_sample(partition.labels.tolist(), UNASSIGNED))
 
-    def rows(self) -> Iterator[list[Cell]]:
-        """Yield the header, then each sample's row."""
+    def rows(self, metadata: Any = None) -> Iterator[list[Cell]]:
+        """Yield the header, then each sample's row, which ends with its `metadata`."""
         extra: dict[str, list[Cell]] = {}
         for column, widths in self.silhouettes.items():
             cells = [None if np.isnan(width) else width for width in widths.tolist()]
@@ -63,15 +66,47 @@ class ClusterTable:
             extra["settings"] = [str(self.settings)] * len(self.names)
         if self.notes:
             extra["note"] = [self.notes.get(name) for name in self.names]
+        for title, values in metadata_for(metadata, self.names).items():
+            extra[metadata_title(title)] = [values.get(name) for name in self.names]
         columns = {column: self.labels(column).tolist() for column in self.partitions}
         highest = {column: change.highest for column, change in self.changes.items()}
         return cluster_rows(self.names, columns, highest, extra)
 
-    def profile_rows(self) -> Iterator[list[Cell]]:
-        """Yield the header, then a row for each cluster; `find_clusters` needs `with_profiles`."""
-        yield ["level", *Summary._fields]
+    def profile_rows(
+        self, metadata: Any = None, count_by: Sequence[str] = ()
+    ) -> Iterator[list[Cell]]:
+        """Yield the header, then a row for each cluster; `find_clusters` needs `with_profiles`.
+
+        `metadata` adds its first and last dates, and its counts by the columns `count_by`.
+        """
+        known = metadata_for(metadata, self.names)
+        counted_by = dict(column_of({"metadata": known}, title, self.names) for title in count_by)
+        more = {}
+        for column in self.partitions:
+            members = self._members(column)
+            more[column] = cluster_groups.described(members, known, counted_by)
+            if self.changes:
+                gains = Counter(members.get(name) for name in self.new)
+                more[column] = {"new": {n: gains[n] for n in members.values()}, **more[column]}
+        yield ["level", *Summary._fields, *next(iter(more.values()))]
         for column, described in self.profiles.items():
-            yield from ([self.partitions[column].level, *profile] for profile in described)
+            for row in described:
+                cells = (values.get(row.cluster) for values in more[column].values())
+                yield [self.partitions[column].level, *row, *cells]
+
+    def crossing_rows(self, group_by: str, metadata: Any = None) -> Iterator[list[Cell]]:
+        """Yield the header, then for each cut how each group of a column falls into clusters."""
+        yield ["level", "group", "size", "clusters", "shared_with", "verdict"]
+        groups = self._groups(group_by, metadata)
+        for column, cut in self.partitions.items():
+            for row in cluster_groups.crossing(self._members(column), groups):
+                yield [cut.level, *row]
+
+    def crossing_report(self, group_by: str, metadata: Any = None) -> Iterator[str]:
+        groups = self._groups(group_by, metadata)
+        for column, cut in self.partitions.items():
+            line = cluster_groups.crossing_line(self._members(column), groups)
+            yield f"at {cut.level:.6g}, {line}"
 
     @property
     def description(self) -> str:
@@ -97,9 +132,9 @@ class ClusterTable:
     def change_report(self) -> Iterator[str]:
         """Yield a line for each cluster that grew, merged or split, and one for the new ones."""
         for column, change in self.changes.items():
-            labels = dict(zip(self.dendrogram.names, change.labels.tolist(), strict=True))
+            labels = self._members(column)
             sizes = Counter(labels.values())
-            gains = Counter(labels[name] for name in self.new if labels.get(name))
+            gains = Counter(labels[name] for name in self.new if name in labels)
             # A new sample alone in a new cluster is no news of spread.
             grown = sorted((n for n in gains if sizes[n] > 1), key=lambda n: (-gains[n], n))
             level = f" at {self.partitions[column].level:.6g}" if len(self.changes) > 1 else ""
@@ -116,6 +151,13 @@ class ClusterTable:
                 yield f"{column}: {counted(len(new), 'new cluster')}: {span}"
             elif not (change.merged or change.split):
                 yield f"{column}: no cluster merged, split or appeared"
+
+    def _members(self, column: str) -> dict[str, int]:
+        labels = zip(self.dendrogram.names, self.partitions[column].labels.tolist(), strict=True)
+        return {name: number for name, number in labels if number}
+
+    def _groups(self, group_by: str, metadata: Any) -> dict[str, str]:
+        return column_of({"metadata": metadata_for(metadata, self.names)}, group_by, self.names)[1]
 
     def _by_sample(self, values: list[Any], missing: Any) -> list[Any]:
         by_name = dict(zip(self.dendrogram.names, values, strict=True))

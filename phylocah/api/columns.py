@@ -1,6 +1,8 @@
 """The columns of metadata that a user names."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from phylocah.api.look import Look
 from phylocah.cah.items.matching import NameIndex
@@ -38,3 +40,17 @@ def coloured_columns(look: Look, names: Sequence[str]) -> dict[str, dict[str, st
         wanted = list(look.get("metadata") or ())[:1]
     titles = [wanted] if isinstance(wanted, str) else wanted
     return dict(column_of(look, title, names) for title in titles)
+
+
+def metadata_for(metadata: Any, names: Sequence[str]) -> dict[str, dict[str, str]]:
+    """Return metadata as `read_metadata` does, given that, a file's path or a DataFrame."""
+    if metadata is None or isinstance(metadata, Mapping):
+        return dict(metadata or {})
+    if not isinstance(metadata, str | os.PathLike) and not hasattr(metadata, "to_csv"):
+        raise PhylocahError(
+            f"cannot take metadata from {type(metadata).__name__}; give a file's path, a "
+            "DataFrame, or {column: {name: value}}"
+        )
+    from phylocah.io.tables.metadata import read_metadata
+
+    return read_metadata(metadata, names)

@@ -16,9 +16,10 @@ TREE_FILE: Formats = {
 }
 TREE: Formats = {**TREE_FILE, **PICTURE, "text": (".txt",), "html": (".html",)}
 TREES: Formats = {"newick": (*TREE_FILE["newick"], ".trees")}
-TABLE: Formats = {"tsv": (".tsv", ".tab", ".txt"), "csv": (".csv",)}
+TABLE: Formats = {"tsv": (".tsv", ".tab", ".txt"), "csv": (".csv",), "xlsx": (".xlsx",)}
 MATRIX: Formats = {**TABLE, "phylip": (".phy", ".phylip", ".dist")}
 CLUSTERS: Formats = {**TABLE, "tsv": (".tsv", ".tab"), **TREE}
+GROUPS: Formats = {**TABLE, **PICTURE}
 LESSON: Formats = {"text": (".txt",), "markdown": (".md",), "latex": (".tex",), "html": (".html",)}
 
 

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import numpy as np
 
-from phylocah.api.options import DEFAULT_MAX_MISSING, MEANS, Options, check_keywords, check_share
+from phylocah.api.options import (
+    DEFAULT_MAX_MISSING,
+    NOT_MEASURING,
+    Options,
+    check_keywords,
+    check_share,
+)
 from phylocah.api.reading import Data, as_items, refuse_options, settings_like
 from phylocah.api.resources import resources_of
 from phylocah.cah.items.matrix import DistanceMatrix
@@ -49,12 +55,14 @@ def list_pairs(
     *,
     against: Data | None = None,
     max_distance: float | None = None,
+    nearest: int | None = None,
     **options: Unpack[Options],
 ) -> "PairList":
     """List pairs of samples with their distance, differences and sites compared, with no matrix.
 
     `max_distance` keeps the near pairs only. With `against`, sequences aligned to the same
-    reference, the pairs are those of one sample of each.
+    reference, the pairs are those of one sample of each. `nearest` keeps that many for each
+    sample, the closest first, with their `metadata`.
     """
     from phylocah.seq.distance.pair_list import PairList
 
@@ -66,9 +74,19 @@ def list_pairs(
     def job(pairs: Any) -> PairList:
         is_own = np.array([name in own for name in pairs.names])
         others = None if against is None else np.flatnonzero(~is_own)
-        pairs = pairs if max_distance is None else pairs.links(max_distance)
+        if max_distance is not None or nearest:
+            pairs = pairs.links(max_distance or 0)
+        if nearest:
+            from phylocah.api.columns import metadata_for
+            from phylocah.seq.distance.best_hits import BestHits
+
+            others = pairs.order[~is_own[pairs.order] | (against is None)]
+            known = metadata_for(options.get("metadata"), pairs.names.take(others))
+            return BestHits(pairs, np.flatnonzero(is_own), others, max_distance, nearest, known)
         return PairList(pairs, np.flatnonzero(is_own), others, max_distance)
 
+    if nearest is not None and (not isinstance(nearest, Integral) or nearest < 1):
+        raise PhylocahError(f"nearest is a number of hits, 1 or more, not {nearest!r}")
     max_distance = None if max_distance is None else as_threshold(max_distance)
     with working_on(data, options, screen) as items:
         own = set(items.names)
@@ -95,11 +113,24 @@ def working_on(data: Data, options: Options, screen: Screen | None = None) -> It
         check_model(given.get("model"), given.get("gamma"), items.holds)
         if screen:
             screen(items)
+        if options.get("only") is not None or options.get("exclude") is not None:
+            from phylocah.api.selection import kept_rows
 
+            rows = kept_rows(
+                items.names, options.get("only"), options.get("exclude"), options.get("metadata")
+            )
+            selected.append(({items.names[row] for row in rows}, len(items)))
+
+    selected: list[tuple[set[str], int]] = []
     with resources_of(options):
-        yield as_items(
+        items = as_items(
             data, screens, undefined=given.get("undefined", "error"), model=given.get("model")
         )
+        if selected:
+            from phylocah.api.selection import only_these
+
+            items = only_these(items, *selected[0])
+        yield items
 
 
 def measure(items: Items, options: Options, job: Callable[[Pairs], Result]) -> Result:
@@ -150,7 +181,7 @@ def _measuring(options: Options) -> dict[str, Any]:
     given: dict[str, Any] = {
         name: value
         for name, value in options.items()
-        if name not in MEANS and value is not None and value is not False
+        if name not in NOT_MEASURING and value is not None and value is not False
     }
     check_model(given.get("model"), given.get("gamma"))
     check_share(given.get("min_coverage", 0), "the minimum coverage")

@@ -2,13 +2,17 @@
 
 import locale
 import os
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from phylocah.errors import PhylocahError
 
-MEANS = ("threads", "max_memory", "executor")
+NOT_MEASURING = ("only", "exclude", "metadata", "threads", "max_memory", "executor")
 DEFAULT_MAX_MISSING = 0.5
 DEFAULT_SEED = 1
+
+# Names, a file of names, or COLUMN=VALUE; or several of those.
+Chosen = str | os.PathLike[str] | Iterable[str] | None
 
 
 class Options(TypedDict, total=False):
@@ -24,6 +28,10 @@ class Options(TypedDict, total=False):
     # Points and words
     metric: str | None
     standardize: bool | None
+    # Which items
+    only: Chosen
+    exclude: Chosen
+    metadata: Any  # a file's path, a DataFrame, or what `read_metadata` returns
     # Means
     threads: int | None  # all the cores
     max_memory: float | None  # in bytes; a larger matrix goes to disk

@@ -55,10 +55,10 @@ def as_items(data: Any, screen: Screen, **settings: Any) -> Items:
         data = Files(tuple(data), {})
     if isinstance(data, Files):
         return _read(data, screen, settings)
-    if _holds_numbers(data):
-        from phylocah.cah.items.matrix import DistanceMatrix
-
-        data = DistanceMatrix(data, getattr(data, "columns", None))
+    if (matrix := _as_matrix(data)) is not None:
+        data = matrix
+    elif hasattr(data, "to_csv"):
+        return _read(Files((data,), {}), screen, settings)
     if not isinstance(data, Items):
         kind = KINDS["genomes" if _is_for_genomes(settings.get("model")) else "sequences"]
         return kind.read(data, screen, **_taken(kind, settings))
@@ -104,7 +104,7 @@ def _read(files: Files, screen: Screen, settings: Mapping[str, Any]) -> Items:
     with ExitStack() as stack:
         source: Any = list(files.paths)
         if kind is not KINDS["genomes"]:  # which opens its files itself, maybe twice
-            source = files_among(source)
+            source = files_among(source) if all(map(_is_path, source)) else source
             if len(source) == 1:
                 source = stack.enter_context(opened(source[0]))
                 kind = kind or next((row for row in KINDS.values() if row.recognises(source)), None)
@@ -131,7 +131,7 @@ def _asked_kind(
         return KINDS["sequences"]
     if options.keys() & {"per_file", "kmer_size", "sketch_size"} or _is_for_genomes(model):
         return KINDS["genomes"]
-    if folder := next(filter(is_folder, paths), None):
+    if folder := next(filter(is_folder, filter(_is_path, paths)), None):
         if model:
             raise PhylocahError(
                 f"{folder} is a folder, so each file is taken as one genome, which the model "
@@ -167,7 +167,25 @@ def _is_path(data: Any) -> bool:
     return isinstance(data, str | os.PathLike)
 
 
-def _holds_numbers(data: Any) -> bool:
-    if isinstance(data, list | tuple) and data:
-        return hasattr(data[0], "dtype") or isinstance(data[0], list | tuple | int | float)
-    return hasattr(data, "dtype") or hasattr(data, "dtypes")
+def _as_matrix(data: Any) -> Items | None:
+    """Return an array, or a matrix of pandas, Biopython or scikit-bio, as ours."""
+    names, numbers = None, hasattr(data, "dtype")
+    if hasattr(data, "condensed_form"):
+        data, names, numbers = data.condensed_form(), data.ids, True
+    elif hasattr(data, "format_phylip"):
+        data, names, numbers = [data[name] for name in data.names], data.names, True
+    elif hasattr(data, "to_csv"):  # with labels that match nothing, it is read as a file would be
+        counts, names = (
+            data.index.tolist() == list(range(len(data))),
+            getattr(data, "columns", None),
+        )
+        numbers = data.to_numpy().dtype.kind in "fiu" and (counts or data.index.equals(names))
+        if numbers and names is not None:
+            numbers = len(data) == len(names) and not data.to_numpy().diagonal().any()
+    elif isinstance(data, list | tuple) and data:
+        numbers = hasattr(data[0], "dtype") or isinstance(data[0], list | tuple | int | float)
+    if not numbers:
+        return None
+    from phylocah.cah.items.matrix import DistanceMatrix
+
+    return DistanceMatrix(data, names)

@@ -1,14 +1,19 @@
 """What `phylocah draw` does to a tree between reading and writing it."""
 
+from typing import Any
+
 import numpy as np
 
 from phylocah.api.clusters import ClusterTable
 from phylocah.api.look import Look
+from phylocah.api.options import Chosen
 from phylocah.api.rendering import as_drawn, tree_bytes
+from phylocah.api.selection import kept_rows
 from phylocah.api.trees import outgroup_tips
+from phylocah.cah.items.names import checked_names
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.results.tree_levels import dendrogram_of
-from phylocah.errors import counted
+from phylocah.errors import PhylocahError, counted
 from phylocah.io.outputs import write_whole
 from phylocah.phylo.rooting import root_at_midpoint, root_on_outgroup
 from phylocah.runtime.arrays import Ints
@@ -21,6 +26,16 @@ def rooted_and_pruned(tree: Tree, root: str | None, outgroup: str | None, kept: 
     if len(kept) < len(tree):
         tree = tree.take(kept)
     return root_at_midpoint(tree) if root else tree
+
+
+def both_pruned(one: Tree, other: Tree, only: Chosen, exclude: Chosen, metadata: Any) -> list[Tree]:
+    """Choose among the tips of the two trees together, since a name may be in only one."""
+    names = list(dict.fromkeys([*one.names, *other.names]))
+    rows = kept_rows(checked_names(names, len(names)), only, exclude, metadata)
+    kept = {names[row] for row in rows}
+    if not all(kept.intersection(tree.names) for tree in (one, other)):
+        raise PhylocahError("one tree has no tip left after --only and --exclude")
+    return [t.take(np.flatnonzero([name in kept for name in t.names])) for t in (one, other)]
 
 
 def clusters_of(

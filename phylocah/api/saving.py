@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
+
 from phylocah.api import formats
 from phylocah.api.any_tree import AnyTree, as_tree, is_tree
 from phylocah.api.formats import format_of
@@ -14,17 +16,17 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.results.tree_levels import dendrogram_of
-from phylocah.errors import PhylocahError
+from phylocah.display import Tabular
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from phylocah.api.clusters import ClusterTable
-    from phylocah.seq.distance.pair_list import PairList
 
     Trees = Tree | Dendrogram | Sequence[Tree | Dendrogram]
-    Savable = Trees | DistanceMatrix | PairList | ClusterTable | Iterator[Sequence[Any]] | Figure
+    Savable = Trees | DistanceMatrix | Tabular | Iterator[Sequence[Any]] | Figure
 
 
 def save(
@@ -62,7 +64,7 @@ def draw(
         tree = dendrogram_of(tree)
         cut = tree.partition(k, threshold=threshold, elbow=elbow, min_size=min_size)
     kind = format_of(path, {**formats.PICTURE, "text": (".txt",)})
-    write_whole(path, [tree_bytes(tree, kind, look, cut)])
+    write_whole(path, [tree_bytes(tree, kind, _with_metadata(look, tree), cut)])
 
 
 def save_name_map(names: Sequence[str], path: PathLike) -> None:
@@ -87,22 +89,52 @@ def _chunks(
 
         return [figure_bytes(result, format_of(path, formats.PICTURE))]
     from phylocah.api.clusters import ClusterTable
-    from phylocah.io.tables.delimited import table_chunks
+    from phylocah.api.groups import GroupDistances
     from phylocah.seq.distance.pair_list import PairList
 
-    if isinstance(result, PairList | Iterator):
-        rows = result.rows() if isinstance(result, PairList) else result
-        return table_chunks(rows, format_of(path, formats.TABLE))
+    if isinstance(result, GroupDistances) and format_of(path, formats.GROUPS) in formats.PICTURE:
+        return _chunks(result.plot(look.get("lang") or "en"), path, order, look)
+    if type(result) is PairList and (kind := format_of(path, formats.TABLE)) != "xlsx":
+        from phylocah.io.tables.pair_writer import pair_chunks
+
+        return pair_chunks(result, kind)
     if not isinstance(result, ClusterTable):
-        raise TypeError(f"cannot save a {type(result).__name__}")
+        if not isinstance(result, Iterator | Tabular):
+            raise PhylocahError(
+                f"cannot save {type(result).__name__}; give a tree, a matrix, a table or a plot"
+            )
+        rows = result.rows() if isinstance(result, Tabular) else result
+        return _table_chunks(rows, format_of(path, formats.TABLE))
     if (kind := format_of(path, formats.CLUSTERS)) in formats.TABLE:
-        return table_chunks(result.rows(), kind)
+        return _table_chunks(result.rows(look.get("metadata")), kind)
     return [_tree_file(result.dendrogram, kind, look, result)]
+
+
+def _table_chunks(rows: Iterable[Sequence[Any]], kind: str) -> Iterable[bytes]:
+    from phylocah.io.tables.delimited import table_chunks
+    from phylocah.io.tables.workbook_writer import workbook_bytes
+
+    return [workbook_bytes(rows)] if kind == "xlsx" else table_chunks(rows, kind)
+
+
+def _with_metadata(look: Look, result: "Tree | Dendrogram | ClusterTable") -> Look:
+    """Read metadata that came as a path or a DataFrame, now that the names are known."""
+    if look.get("metadata") is None:
+        return look
+    from phylocah.api.columns import metadata_for
+
+    return {**look, "metadata": metadata_for(look["metadata"], result.names)}
 
 
 def _tree_file(
     tree: Tree | Dendrogram, kind: str, look: Look, table: "ClusterTable | None"
 ) -> bytes:
+    look = _with_metadata(look, table or tree)
+    if isinstance(tree, Dendrogram) and tree.unlinked:
+        warn(
+            f"{tree.unlinked + 1:,} groups have no distance between them; the tree holds them "
+            f"together at the level {tree.levels[-1]:.6g}, which measures nothing"
+        )
     if kind == "html":
         from phylocah.api.pages import tree_page
 
@@ -122,4 +154,14 @@ def _matrix_chunks(
         from phylocah.io.trees.safe_names import safe_names
 
         matrix = DistanceMatrix(matrix.values, safe_names(matrix.names))
-    return matrix_chunks(matrix, kind, None if order is None else order.tree.leaf_order)
+    items = np.arange(len(matrix)) if order is None else order.tree.leaf_order
+    if kind != "xlsx":
+        return matrix_chunks(matrix, kind, items)
+    from phylocah.io.tables.workbook_writer import check_sheet
+
+    check_sheet(len(matrix) + 1, len(matrix) + 1)
+    names = [matrix.names[item] for item in items]
+    rows = (
+        [name, *row] for name, row in zip(names, matrix.block(items, items).tolist(), strict=True)
+    )
+    return _table_chunks([[None, *names], *rows], kind)

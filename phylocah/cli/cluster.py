@@ -12,10 +12,11 @@ from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
 from phylocah.cli.options import FILE, OutputFile, group, number
 from phylocah.cli.options.drawing import drawing
+from phylocah.seq.distance.models import MODELS, model_named
 
 
-def _thresholds(text: str | None, model: str | None) -> list[float] | None:
-    """Read 12 or 5,12,25. A comma separates, so what looks like a French decimal is refused."""
+def _thresholds(text: str | None) -> list[float] | None:
+    """Read 12 or 5,12,25."""
     if text is None:
         return None
     parts = [part.strip() for part in text.split(",")]
@@ -23,12 +24,18 @@ def _thresholds(text: str | None, model: str | None) -> list[float] | None:
         levels = [number(part) for part in parts]
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--threshold") from None
-    if len(parts) == 2 and "." not in text and model != "snp":
+    return levels
+
+
+def _refuse_decimal_comma(text: str, model: str | None, holds: str) -> None:
+    """A comma separates, so 2,5 is refused unless distances are whole numbers."""
+    models = [model_named(model)] if model else [row for row in MODELS if holds in row.suits]
+    parts = [part.strip() for part in text.split(",")]
+    if len(parts) == 2 and "." not in text and (not models or any(m.per_site for m in models)):
         raise click.UsageError(
             f"--threshold {text} could be one number or two; write {'.'.join(parts)} for one, "
             f"or {parts[0]}.0,{parts[1]} for two"
         )
-    return levels
 
 
 _stop, _own, _more = map(group, ("Where to stop", "Clusters", "More results"))
@@ -58,6 +65,7 @@ _TABLE, _PICTURE = OutputFile(formats.TABLE), OutputFile(formats.PICTURE)
 )
 @options.outputs(formats.CLUSTERS, "the table")
 @_more("--summary", "Each cluster's size, spread, nearest cluster and representative.", type=_TABLE)
+@_more("--crossing", "How the groups of --group-by fall into clusters.", type=_TABLE)
 @_more("--silhouette", "Add each item's silhouette to the table.", is_flag=True)
 @_more("--cophenetic", "The cophenetic distances.", type=OutputFile(formats.MATRIX))
 @_more("--plot-levels", "The curve of levels and its elbow.", type=_PICTURE)
@@ -75,12 +83,18 @@ def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
     """
     if (given["k"] is not None) + (given["threshold"] is not None) + given["elbow"] != 1:
         raise click.UsageError("give one of -k, --threshold and --elbow")
-    given["threshold"] = _thresholds(given["threshold"], given["model"])
+    typed, given["threshold"] = given["threshold"] or "", _thresholds(given["threshold"])
+    if given["model"]:
+        _refuse_decimal_comma(typed, given["model"], "")
     plots = {name: given[f"plot_{name}"] for name in ("levels", "points", "linkages")}
-    job = Job(given, summary, cophenetic, *plots.values())
+    group_by, crossing = given.get("group_by"), given["crossing"]
+    if crossing and not group_by:
+        raise click.UsageError("--crossing needs --group-by COLUMN")
+    job = Job(given, summary, cophenetic, crossing, *plots.values())
     rule = ("method", "k", "threshold", "elbow", "min_size", "max_missing", "previous")
 
     def screen(items: Any) -> None:
+        _refuse_decimal_comma(typed, given["model"], items.holds)
         if plots["points"] and items.kind != "points":
             raise pc.PhylocahError(f"--plot-points needs points, not {items.description}")
 
@@ -95,8 +109,13 @@ def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
     for line in table.change_report():
         console.say(line)
     steps = job.saving(table, *job.outputs)
-    if summary:
-        steps |= job.saving(table.profile_rows(), summary)
+    metadata = job.look.get("metadata")
+    if group_by:
+        for line in table.crossing_report(group_by, metadata):
+            console.say(line)
+        steps |= job.saving(table.crossing_rows(group_by, metadata), crossing)
+    count_by = [title for title in (group_by, *(given["colour_by"] or ())) if title]
+    steps |= job.saving(table.profile_rows(metadata, count_by), summary)
     if cophenetic:
         steps |= job.saving(table.dendrogram.cophenetic(), cophenetic)
     for name, path in plots.items():

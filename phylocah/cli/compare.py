@@ -1,6 +1,7 @@
 """phylocah compare"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,11 +24,19 @@ _comparison = options.group("Comparison")
 @click.argument("trees", metavar="TREE TREE", nargs=2, type=options.FILE)
 @_comparison("--rooted", "Compare clades, so that the root counts.", is_flag=True)
 @_comparison("--all-splits", "Never cut the list of splits short.", is_flag=True)
+@options.selecting
+@options.metadata
 @options.talking
-def compare(trees: tuple[str, str], rooted: bool, all_splits: bool, quiet: bool) -> None:
+def compare(trees: tuple[str, str], rooted: bool, all_splits: bool, **given: Any) -> None:
     """Write the Robinson-Foulds distance of two trees, then the splits that only one has.
 
     A TREE is Newick, NHX, NEXUS or phyloXML.
     """
-    first, second = (path if path == "-" else Path(path) for path in trees)
+    first, second = (pc.read_tree(path if path == "-" else Path(path)) for path in trees)
+    if given["only"] or given["exclude"]:
+        from phylocah.api.redrawing import both_pruned
+
+        first, second = both_pruned(
+            first, second, given["only"], given["exclude"], given["metadata"]
+        )
     pc.save(pc.compare(first, second, rooted).rows(full=all_splits), "-")

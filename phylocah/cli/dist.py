@@ -1,5 +1,6 @@
 """phylocah dist"""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -23,7 +24,7 @@ _pairs = group("Pairs")
     phylocah dist data/fasta/woodmouse.fasta --model snp --max-distance 5
     """,
 )
-@options.outputs(formats.MATRIX, "TSV")
+@options.outputs({**formats.MATRIX, **formats.PICTURE}, "TSV")
 @options.safe_names
 @options.output(
     "--order",
@@ -38,28 +39,44 @@ _pairs = group("Pairs")
     "List INPUT's sequences against those of FILE, aligned to the same reference.",
     type=FILE,
 )
+@_pairs(
+    "--nearest N", "List each one's N best hits, with their --metadata.", type=click.IntRange(1)
+)
+@group("Groups")(
+    "--group-by COLUMN",
+    "Give the distances within and between the groups of this column of --metadata, or of each "
+    "species; with --long, for each two. A picture shows the barcode gap.",
+)
+@options.lang("Groups")
 @options.measuring
 @options.reading
+@options.metadata
 @options.running
 def dist(long: bool, max_distance: float | None, order: str | None, **given: Any) -> None:
     """Write the distances between the sequences, points or words of INPUT (- is stdin)."""
-    against = given["against"]
-    listing = long or max_distance is not None or against
+    against, nearest = given["against"], given["nearest"]
+    if given["group_by"]:
+        if against or nearest or max_distance is not None or order == "tree" or given["safe_names"]:
+            raise click.UsageError(
+                "of the options for pairs and matrices, --group-by takes only --long"
+            )
+        _groups(_job(given, formats.GROUPS), given["group_by"], long)
+        return
+    listing = long or max_distance is not None or against or nearest
     if listing and (order == "tree" or given["safe_names"]):
         raise click.UsageError("--order and --safe-names are for a matrix, not a list of pairs")
     if against and (given["align"] in ("always", "anyway") or given["save_alignment"]):
         raise click.UsageError("--against aligns nothing: both files must be aligned already")
-    job = Job(given)
-    if listing:
-        for path in job.outputs:
-            formats.format_of(path, formats.TABLE)
+    job = _job(given, formats.TABLE if listing else formats.MATRIX)
     # Two files aligned apart could have the same length and still not match.
     items = job.files(align="never") if against else job.files()
     others = job.files(against, align="never") if against else None
     result: Any
     with job.about_input():
         if listing:
-            result = pc.list_pairs(items, against=others, max_distance=max_distance, **job.options)
+            result = pc.list_pairs(
+                items, against=others, max_distance=max_distance, nearest=nearest, **job.options
+            )
         else:
             result = pc.distances(items, **job.options)
         tree = None
@@ -68,3 +85,23 @@ def dist(long: bool, max_distance: float | None, order: str | None, **given: Any
             tree = pc.build_tree(result, method=given["method"], max_missing=1, **means)
     steps = job.saving(result, *job.outputs, order=tree)
     job.finish(steps, () if listing else result.names, lambda: result.description)
+
+
+def _job(given: dict[str, Any], kinds: formats.Formats) -> Job:
+    for path in given["outputs"]:
+        formats.format_of(path, kinds)
+    job = Job(given)
+    # The functions read it, for the side that they need it for.
+    job.given = {**given, "metadata": None}
+    job.look.update({"metadata": None, "group_by": None})
+    return job
+
+
+def _groups(job: Job, group_by: str, long: bool) -> None:
+    with job.about_input():
+        groups = pc.group_distances(job.files(), group_by, **job.options)
+    steps: dict[str, Callable[[], None]] = {}
+    for path in job.outputs:
+        by_pairs = long and formats.format_of(path, formats.GROUPS) in formats.TABLE
+        steps |= job.saving(groups.pair_rows() if by_pairs else groups, path)
+    job.finish(steps, (), lambda: groups.description)

@@ -37,6 +37,7 @@ _OUTPUTS = {**formats.TREE, **formats.CLUSTERS}
 @_cut("--threshold T", "Where tips are T apart along the tree: at a height of T/2.", type=number)
 @_cut("--elbow", "Where the curve of merge levels bends.", is_flag=True)
 @_cut("--min-size N", "Smaller clusters are noise, numbered 0.", type=click.IntRange(1), default=1)
+@options.selecting
 @drawing
 @options.talking
 def draw(path: str, **given: Any) -> None:
@@ -49,16 +50,15 @@ def draw(path: str, **given: Any) -> None:
     if given["outgroup"] and given["root"]:
         raise click.UsageError("give --root or --outgroup, not both")
     job = Job({**given, "inputs": [path], "save_alignment": None, "names": None})
-    import numpy as np
-
     from phylocah.api import redrawing
     from phylocah.api.rendering import check_look
+    from phylocah.api.selection import kept_rows
 
     tree = pc.read_tree(path if path == "-" else Path(path))
     with job.about_input():
         if given["metadata"]:
             job.look["metadata"] = pc.read_metadata(given["metadata"], tree.names)
-        kept = np.arange(len(tree))
+        kept = kept_rows(tree.names, given["only"], given["exclude"], job.look.get("metadata"))
         tree = redrawing.rooted_and_pruned(tree, given["root"], given["outgroup"], kept)
         check_look(job.look, tree.names, job.outputs if kinds else ["-.txt"])
         rule = (given[name] for name in ("k", "threshold", "elbow", "min_size"))

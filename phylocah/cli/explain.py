@@ -27,6 +27,7 @@ from phylocah.cli.job import Job
 @options.outputs(formats.LESSON, "text")
 @options.measuring
 @options.reading
+@options.metadata
 @options.running
 def explain(method: str, k: int | None, lang: str, **given: Any) -> None:
     """Work through INPUT as a student would by hand: the distances, each merge, the tree.

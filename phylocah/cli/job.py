@@ -30,6 +30,7 @@ class Job:
         self.name_map = self._name_map() if given.get("safe_names") else None
         written = [*self.outputs, *more_outputs, self.name_map, given["save_alignment"]]
         read = [*given["inputs"], *map(given.get, _INPUTS)]
+        read += [*(given.get("only") or ()), *(given.get("exclude") or ())]
         check_outputs(filter(None, written), filter(None, read))
         self.options = cast(Options, self._chosen(Options.__annotations__))
         self.look = cast(Look, self._chosen(Look.__annotations__))

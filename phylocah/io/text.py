@@ -48,7 +48,9 @@ def opened(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
     A file that is already open, as text or bytes, is read from where it stands and left open.
     XML is refused unless the caller reads `xml`.
     """
-    if isinstance(path, str | os.PathLike):
+    if hasattr(path, "to_csv"):
+        label, path = f"the {type(path).__name__}", _as_file(path)
+    elif isinstance(path, str | os.PathLike):
         label = "standard input" if path == "-" else str(path)
     else:
         name = getattr(path, "name", None)
@@ -74,6 +76,12 @@ def opened(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
         blocks = _parts(lambda: file.read(_BUFFER_SIZE) + file.readline())
         lines = chain(head, chain.from_iterable(runs))
         yield Source(label, text, lines, blocks=chain([text], blocks))
+
+
+def _as_file(frame: Any) -> IO[str]:
+    """Return a pandas table as the file that it would be. An index that only counts is left out."""
+    counts = frame.index.name is None and frame.index.dtype.kind == "i"
+    return io.StringIO(frame.convert_dtypes().to_csv(sep="\t", index=not counts))
 
 
 def _stream(path: PathLike | IO[Any], closing: ExitStack) -> IO[Any]:

@@ -93,11 +93,18 @@ class Samples(Items, ABC):
         shares = self.missing_shares
         return {self.names[row]: float(shares[row]) for row in np.flatnonzero(shares > max_missing)}
 
+    @property
+    def default_model(self) -> tuple[str, str]:
+        """That of the whole input: without one sample, an alignment of SNPs has constant sites."""
+        return self.history.usual_model or self.usual_model()
+
     def without(self, left_out: Mapping[str, LeftOut]) -> Self:
         """Return the others, with a history that says why these are gone."""
         kept = self.take(np.flatnonzero([name not in left_out for name in self.names]))
         vars(kept)["history"] = replace(
-            self.history, left_out={**self.history.left_out, **left_out}
+            self.history,
+            left_out={**self.history.left_out, **left_out},
+            usual_model=self.default_model,
         )
         return kept
 

@@ -127,13 +127,14 @@ def test_the_pairs_that_share_too_little_are_all_found(related, least):
     assert {pair[:2] for pair in listed} == expected and 0 < len(expected) < 50 * 49 / 2
 
 
-def test_an_undefined_pair_is_no_link_and_counts_in_no_figure():
+def test_an_undefined_pair_is_no_link_and_counts_in_no_figure(tmp_path):
     text = random_text(1000)
     left, right = hidden(text, 505, 1000), hidden(text, 0, 495)
     rows = {"l1": left, "l2": changed(text, 7)[:505] + left[505:], "r1": right, "r2": right}
     settings = {"threshold": 3, "with_profiles": True, "with_silhouettes": True, **SINGLE}
+    table = pc.find_clusters(aligned(rows), **settings)
     with pytest.warns(pc.PhylocahWarning, match="2 groups have no distance"):
-        table = pc.find_clusters(aligned(rows), **settings)
+        pc.save(table, tmp_path / "t.nwk")
     assert table.labels().tolist() == [1, 1, 2, 2]
     assert list(table.profile_rows())[1] == [3, 1, 2, 1, 1, None, None, "l1"]
     assert table.nearest["l1"] == ("l2", 1) and table.dendrogram.levels.max() == 6

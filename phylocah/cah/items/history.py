@@ -22,6 +22,7 @@ class History:
     prepared: tuple[Step, ...] = ()  # how it was aligned, for one
     similarity: float | None = None  # the distances are this less the similarities given
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
+    usual_model: tuple[str, str] | None = None  # for the input before any was left out, and why
     model: str = ""
     method: str = ""
     guarded: bool = False  # incomplete samples could join a cluster but not link two

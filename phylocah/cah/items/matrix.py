@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from math import isqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -74,6 +75,19 @@ class DistanceMatrix(Pairs, Displayable):
     @cached_property
     def twins(self) -> Ints | None:
         return self._source.twins if self._source else None
+
+    def take(self, rows: Ints) -> "DistanceMatrix":
+        if self._source:
+            return DistanceMatrix.of(self._source.take(rows))
+        matrix = DistanceMatrix(condense(self, rows), self.names.take(rows), unit=self.unit)
+        matrix.history = self.history
+        return matrix
+
+    def to_pandas(self) -> Any:
+        """Return the square table as a pandas DataFrame, with the names on both sides."""
+        import pandas
+
+        return pandas.DataFrame(self.square(), list(self.names), list(self.names))
 
     def square(self) -> Floats:
         """Return the whole symmetric table as a new array."""

@@ -25,6 +25,15 @@ class Names(tuple[str, ...]):
         """What each record was called in full, if its name is only a part of that."""
         return tuple(self)
 
+    def with_more(self, others: Iterable[str]) -> "Names":
+        """Return these, then those of `others` that they lack."""
+        every = dict.fromkeys([*self, *others])
+        if len(every) == len(self):
+            return self
+        names = checked_names(every, len(every))
+        names.headers = [*self.headers, *names[len(self) :]]
+        return names
+
     def take(self, rows: Ints) -> "Names":
         taken = checked_names(map(self.__getitem__, rows.tolist()), len(rows))
         taken.headers = [self.headers[row] for row in rows.tolist()]

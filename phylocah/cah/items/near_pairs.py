@@ -41,6 +41,15 @@ class NearPairs(Pairs):
     def description(self) -> str:
         return f"{counted(len(self), 'item')}, {counted(self._count, 'near pair')}"
 
+    def take(self, rows: Ints) -> "NearPairs":
+        places = np.full(len(self), -1)
+        places[rows] = np.arange(len(rows))
+        firsts, seconds = np.repeat(places, np.diff(self._starts)), places[self._partners]
+        kept = (firsts >= 0) & (firsts < seconds)
+        taken = NearPairs(self.names.take(rows), firsts[kept], seconds[kept], self._values[kept])
+        taken.largest = self.largest
+        return taken
+
     def links(self, threshold: float) -> Pairs:
         # A list is cut at a round distance, which the largest of many pairs comes close to.
         if threshold > self.largest * (1 + min(0.1, 5 / max(1, self._count))):

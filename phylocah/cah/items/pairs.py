@@ -26,6 +26,10 @@ class Items:
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.description}>"
 
+    def take(self, rows: Ints) -> "Items":
+        """Return these items alone, with the same history."""
+        raise NotImplementedError
+
     @property
     def holds(self) -> str:
         """What decides which models suit them, such as "dna"."""
@@ -53,6 +57,9 @@ class Pairs(Items, ABC):
 
         They are finite and not negative, and 0 from an item to itself. Threads call this at once.
         """
+
+    def take(self, rows: Ints) -> "Pairs":
+        raise NotImplementedError
 
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, but NaN where that only stands in for a pair that is no link."""

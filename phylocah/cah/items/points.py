@@ -39,6 +39,10 @@ class Points(Pairs):
     ) -> None:
         rule = chosen(metric, POINT_METRICS, "metric for points")
         table = _as_table(values)
+        if hasattr(values, "iloc"):  # a DataFrame or a Series brings its labels
+            frame: Any = values
+            names = frame.index if names is None else names
+            features = getattr(frame, "columns", None) if features is None else features
         self.names = checked_names(names, len(table))
         self.features = _feature_names(features, table.shape[1])
         self.metric, self.standardized = rule.name, standardize
@@ -59,6 +63,12 @@ class Points(Pairs):
         settings: dict[str, Any] = {"metric": metric or self.metric, "standardize": standardize}
         points = Points(self.values, self.names, features=self.features, **settings)
         points.standardized |= self.standardized
+        return points
+
+    def take(self, rows: Ints) -> "Points":
+        names = self.names.take(rows)
+        points = Points(self.values[rows], names, features=self.features, metric=self.metric)
+        points.standardized = self.standardized
         return points
 
     @property

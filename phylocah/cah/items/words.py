@@ -42,6 +42,9 @@ class Words(Pairs):
         """Return these words under `metric`. None changes nothing."""
         return self if metric is None else Words(self.words, self.names, metric=metric)
 
+    def take(self, rows: Ints) -> "Words":
+        return Words([self.words[row] for row in rows], self.names.take(rows), metric=self.metric)
+
     @property
     def description(self) -> str:
         return f"{counted(len(self), 'word')}, metric {self.metric}"

@@ -12,7 +12,7 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import Partition, partition
 from phylocah.cah.results.tree import Tree
 from phylocah.display import Displayable
-from phylocah.errors import counted
+from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.memory import require
 
@@ -102,6 +102,8 @@ class Dendrogram(Displayable):
 
     def cophenetic(self) -> DistanceMatrix:
         """Return the levels at which each two items first share a cluster."""
+        if self.unlinked:
+            raise PhylocahError("some groups have no distance between them, so they never meet")
         require(32 * len(self) ** 2, "the table of cophenetic distances", "use fewer items")
         levels = np.concatenate([np.zeros(len(self)), self.levels])
         square = levels[self.tree.common_ancestors(np.arange(len(self)))]

@@ -126,8 +126,25 @@ safe_names = output(
     is_flag=True,
 )
 
+selecting = together(
+    _input(
+        "--only WHO",
+        "Keep these alone: NAME[,NAME], a file of names, or COLUMN=VALUE of --metadata.",
+        multiple=True,
+        callback=lambda context, option, values: values or None,
+    ),
+    _input(
+        "--exclude WHO",
+        "Leave these out, named in the same ways.",
+        multiple=True,
+        callback=lambda context, option, values: values or None,
+    ),
+)
+metadata = _input("--metadata FILE", "A table with a row for each name.", type=FILE)
+
 reading = together(
     click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=FILE),
+    selecting,
     _input(
         "--input-kind kind", "What INPUT holds, if its content leaves a doubt.", type=one_of(KINDS)
     ),

@@ -86,7 +86,11 @@ def sequences_in(
 
 
 def _is_file(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike) or hasattr(source, "readline")
+    return (
+        isinstance(source, str | os.PathLike)
+        or hasattr(source, "readline")
+        or hasattr(source, "to_csv")
+    )
 
 
 def _file_records(source: Source, with_species: bool) -> Iterator[Record]:

@@ -26,10 +26,10 @@ def table_chunks(rows: Iterable[Sequence[Cell]], kind: str) -> Iterator[bytes]:
     separator, kind = chosen(kind, SEPARATORS, "table format"), kind.lower()
     lines = (separator.join([cell_text(cell, kind) for cell in row]) + "\n" for row in rows)
     chunks = iter(lambda: "".join(islice(lines, _ROWS_IN_CHUNK)).encode(), b"")
-    yield from _marked(chunks) if kind == "csv" else chunks
+    yield from with_mark(chunks) if kind == "csv" else chunks
 
 
-def _marked(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def with_mark(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Start with UTF-8's mark if there is an accent anywhere, or Excel would garble it."""
     from tempfile import SpooledTemporaryFile
 

@@ -8,16 +8,21 @@ import numpy as np
 
 from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, panels
 from phylocah.cah.results.cuts import widened
+from phylocah.display import Tabular
 from phylocah.errors import PhylocahError, counted
-from phylocah.runtime.arrays import Ints
+from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.distance.sample_pairs import SamplePairs
 
-_PAIR = np.dtype([("row", "i4"), ("column", "i4"), ("distance", "f8"), ("counts", "u4", 2)])
-_PAIRS_IN_MEMORY = 2_000_000
-_PAIRS_PER_READ = 50_000
+HEADER = "name1", "name2", "distance", "differences", "sites"
+
+_PAIR = np.dtype(
+    [("row", "i4"), ("column", "i4"), ("distance", "f8"), ("differences", "u4"), ("sites", "u4")]
+)
+_PAIRS_IN_MEMORY = 4_000_000
+_PAIRS_PER_READ = 20_000
 
 
-class PairList:
+class PairList(Tabular):
     """Iterating gives (name, name, distance, differences, sites compared) for each pair.
 
     All are computed first, so that an undefined distance stops the job before anything is
@@ -32,9 +37,9 @@ class PairList:
         self._limit = np.inf if max_distance is None else widened(max_distance)
         self._file = tempfile.SpooledTemporaryFile(_PAIRS_IN_MEMORY * _PAIR.itemsize)  # noqa: SIM115
 
-        # A strip's pairs are held until they are sorted, so wide strips are less high.
+        # A strip's pairs are held together, so wide strips are less high.
         width = len(rows if columns is None else columns)
-        height = min(STRIP_ROWS, 1 + 4 * _PAIRS_IN_MEMORY // max(1, width))
+        height = min(STRIP_ROWS, 1 + 2 * _PAIRS_IN_MEMORY // max(1, width))
 
         def list_strip(strip: slice) -> Any:
             if columns is None:
@@ -43,7 +48,7 @@ class PairList:
 
         for found in by_strips("Distances", len(rows), list_strip, height):
             try:
-                self._file.write(found.tobytes())
+                self._file.write(found.data)
             except OSError as error:
                 raise PhylocahError(
                     f"cannot keep the pairs in {tempfile.gettempdir()}: {error.strerror}; "
@@ -62,36 +67,40 @@ class PairList:
     def description(self) -> str:
         return f"{self.pairs.description}, {counted(len(self), 'pair')} listed"
 
-    def __iter__(self) -> Iterator[tuple[str, str, float, int, int]]:
-        names = np.array(self.pairs.names, dtype=object)
-        for first in range(0, len(self), _PAIRS_PER_READ):
+    def parts(self, size: int = _PAIRS_PER_READ) -> Iterator[Any]:
+        """Yield the pairs as records: row, column, distance, differences and sites."""
+        for first in range(0, len(self), size):
             self._file.seek(first * _PAIR.itemsize)
-            part = np.frombuffer(self._file.read(_PAIRS_PER_READ * _PAIR.itemsize), _PAIR)
-            sites, differences = part["counts"].T
-            ends = names[part["row"]], names[part["column"]]
-            fields = (*ends, part["distance"], differences, sites)
-            yield from zip(*(field.tolist() for field in fields), strict=True)
+            yield np.frombuffer(self._file.read(size * _PAIR.itemsize), _PAIR)
+
+    def __iter__(self) -> Iterator[tuple[str, str, float, int, int]]:
+        names = self.pairs.names
+        for part in self.parts():
+            yield from ((names[a], names[b], *rest) for a, b, *rest in part.tolist())
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Yield a header, then the pairs."""
-        yield "name1", "name2", "distance", "differences", "sites"
+        yield HEADER
         yield from self
 
     def _near(self, rows: Ints, columns: Ints, upper_half: bool) -> Any:
-        parts, row_places = [np.empty(0, _PAIR)], [np.empty(0, np.int64)]
+        kept, parts = [columns[:0]], [np.empty((len(rows), 0))]
         for start, panel in panels(self.pairs.block, rows, columns):
-            others, near = columns[start : start + panel.shape[1]], panel <= self._limit
             if upper_half and start == 0:
-                near = np.triu(near, 1)
-            down, across = np.divmod(np.flatnonzero(near), len(others))
-            # Only the rows and columns that have a near pair are counted again.
-            (some_rows, at_row), (some_columns, at_column) = (
-                np.unique(places, return_inverse=True) for places in (down, across)
-            )
-            counts = self.pairs.samples.counts(rows[some_rows], others[some_columns])
-            part = np.empty(len(down), _PAIR)
-            part["row"], part["column"] = rows[down], others[across]
-            part["distance"], part["counts"] = panel[down, across], counts[:, at_row, at_column].T
-            parts.append(part)
-            row_places.append(down)
-        return np.concatenate(parts)[np.argsort(np.concatenate(row_places), kind="stable")]
+                panel[np.tril_indices_from(panel)] = np.nan
+            some = np.flatnonzero((panel <= self._limit).any(axis=0))
+            kept.append(columns[start + some])
+            parts.append(panel if len(some) == panel.shape[1] else panel[:, some])
+        block = np.hstack(parts)
+        return self._records(rows, np.concatenate(kept), block, *np.nonzero(block <= self._limit))
+
+    def _records(self, rows: Ints, columns: Ints, block: Floats, down: Ints, across: Ints) -> Any:
+        """Return these cells of `block` as records. Only their columns are counted again."""
+        records, used = np.empty(len(down), _PAIR), np.zeros(len(columns), dtype=bool)
+        used[across] = True
+        sites, differences = self.pairs.samples.counts(rows, columns[used])
+        places = down, (used.cumsum() - 1)[across]
+        records["row"], records["column"] = rows[down], columns[across]
+        records["distance"] = block[down, across]
+        records["differences"], records["sites"] = differences[places], sites[places]
+        return records

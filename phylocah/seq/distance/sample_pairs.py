@@ -41,7 +41,7 @@ class SamplePairs(Pairs):
         """Measure as the options of the public functions say."""
         name, why, gamma = options.get("model"), "", options.get("gamma")
         if name is None:
-            name, why = samples.usual_model() if gamma is None else ("jc69", "")
+            name, why = samples.default_model if gamma is None else ("jc69", "")
         check_model(name, gamma, samples.holds)
         model, remark = model_named(name), why and f" ({why})"
         # As in ape, the frequencies are those of all the sites, kept or not.
@@ -63,6 +63,11 @@ class SamplePairs(Pairs):
         own, enough = np.arange(len(self)), self.samples.present >= max(1, self.min_overlap or 1)
         twins = np.where(enough, self.samples.twins, own)
         return None if (twins == own).all() else twins
+
+    def take(self, rows: Ints) -> "SamplePairs":
+        kept = self.samples.take(rows)
+        given = self.given.take(np.flatnonzero(np.isin(self.given.names, kept.names)))
+        return replace(self, samples=kept, given=given)
 
     def links(self, threshold: float) -> "SamplePairs":
         return self if "undefined" in self.options else replace(self, no_link=NO_LINK)

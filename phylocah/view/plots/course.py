@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition, elbow_of
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError, counted
-from phylocah.view.plots.figures import figure_bytes, own_style
+from phylocah.view.plots.figures import new_figure, own_style
 from phylocah.view.plots.panels import CUT_LINE, dots, draw_dendrogram, draw_points, label_axes
 from phylocah.view.style.captions import Captions
 from phylocah.view.style.palette import ALERT, COLOURS, INK
@@ -30,7 +29,7 @@ def plot_levels(dendrogram: Dendrogram, cut: Partition | None = None, lang: str 
     from matplotlib.ticker import MaxNLocator
 
     say, items = Captions(lang), len(dendrogram)
-    figure = _figure(5.2, 3.5)
+    figure = new_figure(5.2, 3.5)
     axes = figure.subplots()
     curve, elbow = np.append(0, dendrogram.levels), elbow_of(dendrogram.levels)
     axes.plot([0, items - 1], [0, curve.max()], color="#CCCCCC", linewidth=0.6)
@@ -52,7 +51,7 @@ def plot_levels(dendrogram: Dendrogram, cut: Partition | None = None, lang: str 
 def plot_points(points: Points, cut: Partition, lang: str = "en") -> "Figure":
     """Return the points coloured by cluster: on a line, in the plane, or on two principal axes."""
     say, flat = Captions(lang), points.values.shape[1] == 1
-    figure = _figure(6, 1.9 if flat else 4.4)
+    figure = new_figure(6, 1.9 if flat else 4.4)
     axes = figure.subplots()
     draw_points(axes, points, cut, say, dot=36)
     figure.legend(
@@ -79,7 +78,7 @@ def plot_linkages(
     depth = 2 if any(isinstance(d.pairs, Points) for d in dendrograms) else 1
     bands = math.ceil(count / _PANELS_ACROSS)
     across = math.ceil(count / bands)
-    figure = _figure(3.1 * across, (2.5 * depth + 0.7) * bands)
+    figure = new_figure(3.1 * across, (2.5 * depth + 0.7) * bands)
     grid = figure.add_gridspec(bands * depth, across)
     for place, dendrogram in enumerate(dendrograms):
         cut, (band, column) = cuts[place] if cuts else None, divmod(place, across)
@@ -89,19 +88,6 @@ def plot_linkages(
             axes = figure.add_subplot(grid[band * depth + 1, column])
             draw_points(axes, dendrogram.pairs, cut, say, dot=20)
     return figure
-
-
-def _figure(width: float, height: float) -> "Figure":
-    from matplotlib.figure import Figure
-
-    figure = Figure((width, height), layout="constrained")
-    # Without pyplot, this is how a notebook learns to show it.
-    vars(figure)["_repr_svg_"] = partial(_svg_text, figure)
-    return figure
-
-
-def _svg_text(figure: "Figure") -> str:
-    return figure_bytes(figure, "svg").decode()
 
 
 def _legend(cut: Partition, say: Captions) -> list[Any]:

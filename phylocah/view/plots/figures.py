@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from phylocah.view.style.formats import DPI, FONT, SVG_FONTS, checked_kind, warn_of_missing_glyphs
@@ -59,6 +60,19 @@ def _quiet_start() -> Iterator[None]:
             os.environ.pop(variable, None)
         else:
             os.environ[variable] = before
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    from matplotlib.figure import Figure
+
+    figure = Figure((width, height), layout="constrained")
+    # Without pyplot, this is how a notebook learns to show it.
+    vars(figure)["_repr_svg_"] = partial(_svg_text, figure)
+    return figure
+
+
+def _svg_text(figure: "Figure") -> str:
+    return figure_bytes(figure, "svg").decode()
 
 
 def figure_bytes(figure: "Figure", kind: str) -> bytes:

@@ -91,7 +91,7 @@ def draw_points(axes: Any, points: Points, cut: Partition | None, say: Captions,
         these = looks == look
         axes.plot(xs[these], ys[these], ms=size, rasterized=len(xs) > _VECTOR_POINTS, **style)
     if len(points) <= _NAMED:
-        _name_points(axes, points.names, xs, ys)
+        name_points(axes, points.names, xs, ys)
     elif len(COLOURS) < labels.max() <= LOOKS:
         _number_clusters(axes, labels, xs, ys)
     label_axes(axes, say, *titles)
@@ -103,7 +103,7 @@ def draw_points(axes: Any, points: Points, cut: Partition | None, say: Captions,
         axes.set_aspect("equal", adjustable="datalim")  # so that near on paper means near
 
 
-def _name_points(axes: Any, names: tuple[str, ...], xs: Floats, ys: Floats) -> None:
+def name_points(axes: Any, names: tuple[str, ...], xs: Floats, ys: Floats) -> None:
     from phylocah.view.plots.point_names import PointNames
 
     at: dict[tuple[float, float], list[str]] = {}

@@ -1,0 +1,60 @@
+"""The barcode gap: distances within groups beside those between them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from phylocah.runtime.arrays import Floats
+from phylocah.view.plots.figures import new_figure, own_style
+from phylocah.view.plots.panels import label_axes, name_points
+from phylocah.view.style.captions import Captions
+from phylocah.view.style.palette import ALERT, COLOURS, GREY
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_NAMED = 12
+
+
+@own_style()
+def plot_barcode_gap(
+    edges: Floats,
+    counts: Floats,
+    groups: Sequence[str],
+    widest: Floats,
+    nearest: Floats,
+    unit: str,
+    lang: str,
+) -> "Figure":
+    """Draw the two histograms, and each group's largest inner distance against its nearest."""
+    say, figure = Captions(lang), new_figure(7.4, 3.6)
+    left, right = figure.subplots(1, 2)
+    sides = ("Within groups ({} pairs)", "Between groups ({} pairs)")
+    for line, title, colour in zip(counts, sides, (COLOURS[0], COLOURS[5]), strict=True):
+        # Shares, since the pairs between groups are far more numerous.
+        shares, label = 100 * line / max(1, line.sum()), say(title, int(line.sum()))
+        left.stairs(shares, edges, fill=True, color=colour, alpha=0.7, label=label)
+    label_axes(left, say, say.with_unit("Distance", unit), say("Share of the pairs (%)"))
+    left.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.2)
+
+    xs, ys = np.nan_to_num(widest), nearest
+    closed, top = ys <= xs, 1.08 * (np.nanmax([*xs, *ys]) or 1)
+    right.plot([0, top], [0, top], color=GREY, linewidth=0.8)
+    for these, title, colour, marker in (
+        (ys > xs, "Groups with a gap ({})", COLOURS[0], "o"),
+        (closed, "Groups with none ({})", ALERT, "^"),
+    ):
+        label = say(title, int(these.sum()))
+        right.plot(xs[these], ys[these], marker, color=colour, ms=4.5, mew=0, label=label)
+    right.set(xlim=(-0.04 * top, top), ylim=(-0.04 * top, top))
+    label_axes(
+        right,
+        say,
+        say("Largest distance within the group"),
+        say("Distance to the nearest other group"),
+    )
+    right.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.2)
+    if len(named := np.flatnonzero(closed)[np.argsort((ys - xs)[closed])][:_MOST_NAMED]):
+        name_points(right, tuple(groups[k] for k in named), xs[named], ys[named])
+    return figure
