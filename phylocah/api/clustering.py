@@ -200,7 +200,8 @@ def _measure(items: Items, options: Options) -> str:
         model = source.default_model[0]
     if model:
         gamma = gamma or getattr(source, "gamma", None)
-        return f"model={model_named(model).name}" + (f" gamma={gamma:g}" if gamma else "")
+        measure = f"model={model_named(model).name}"
+        return f"{measure} gamma={gamma:g}" if gamma else measure
     metric = options.get("metric") or getattr(source, "metric", "")
     standardized = options.get("standardize") or getattr(source, "standardized", False)
     return metric and f"metric={metric.lower()}" + (" standardized" if standardized else "")

@@ -183,12 +183,14 @@ def check_model(name: str | None, gamma: float | None, holds: str | None = None)
         return
     model, suited = model_named(name), [row for row in MODELS if holds in (None, *row.suits)]
     if model not in suited:
+        others = ", ".join(row.name for row in suited)
+        if holds not in ("dna", "protein"):
+            raise PhylocahError(f"the model {model.name} is not for {holds}; use {others}")
         raise PhylocahError(
             f"the model {model.name} is not for {'DNA' if holds == 'dna' else holds}, which these "
-            f"sequences are; choose from {', '.join(row.name for row in suited)}, or set --alphabet"
+            f"sequences are; choose from {others}, or set --alphabet"
         )
     if gamma is not None and not model.has_gamma:
-        raise PhylocahError(
-            f"the model {model.name} has no gamma form; leave out --gamma, or choose from "
-            + ", ".join(row.name for row in suited if row.has_gamma)
-        )
+        others = ", ".join(row.name for row in suited if row.has_gamma)
+        offer = f", or choose from {others}" if others else ""
+        raise PhylocahError(f"the model {model.name} has no gamma form; leave out --gamma{offer}")

@@ -41,7 +41,9 @@ class SamplePairs(Pairs):
         """Measure as the options of the public functions say."""
         name, why, gamma = options.get("model"), "", options.get("gamma")
         if name is None:
-            name, why = samples.default_model if gamma is None else ("jc69", "")
+            name, why = samples.default_model
+            if why and gamma is not None:  # asking for a gamma is asking for a correction
+                name, why = "jc69", ""
         check_model(name, gamma, samples.holds)
         model, remark = model_named(name), why and f" ({why})"
         # As in ape, the frequencies are those of all the sites, kept or not.
@@ -49,7 +51,8 @@ class SamplePairs(Pairs):
         coverage = 1 if options.get("gaps") == "complete" else options.get("min_coverage")
         kept = samples.well_covered(coverage) if coverage else samples
         if kept.sites < samples.sites:
-            remark += f" ({samples.sites - kept.sites:,} more sites left out for their gaps)"
+            more = f"{samples.sites - kept.sites:,} more {samples.site_noun[1]}"
+            remark += f" ({more} left out for their gaps)"
         return cls(kept, model, shares, gamma, samples, options, remark, options.get("min_overlap"))
 
     @property
