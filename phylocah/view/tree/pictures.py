@@ -1,23 +1,15 @@
-"""Pictures of a tree, drawn by ete3 in a process of its own.
-
-Qt ends its process when something is amiss, and wants settings in the environment. In a child,
-neither can touch a notebook or an application.
-"""
+"""Pictures of a tree: check the options, sketch, have ete3 paint, and report."""
 
 import math
-import os
-import pickle
-import subprocess
-import sys
-from pathlib import Path
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, chosen, counted, warn
 from phylocah.runtime.progress import stage
 from phylocah.view.style.formats import MILLIMETRE, checked_kind, warn_of_missing_glyphs
+from phylocah.view.tree.child import paint_in_child
 from phylocah.view.tree.heat_map import mean_distances
-from phylocah.view.tree.sketch import LOADED, Options, Painted, Sketch
+from phylocah.view.tree.sketch import Options, Sketch
 
 WHOLE_TIPS = 150  # by default, a tree up to this size shows every name
 FOLDED_ROWS = 60  # and a larger one is folded to fit a page
@@ -49,7 +41,7 @@ def render_tree(tree: Tree | Dendrogram, kind: str, options: Options) -> bytes:
         sketch = Sketch(tree, options, WHOLE_TIPS if tips <= WHOLE_TIPS else FOLDED_ROWS)
         if options.heatmap and tree.pairs:
             sketch.heat = mean_distances(tree.pairs, [row.leaves for row in sketch.rows])
-        painted = _paint_in_child(sketch, kind)
+        painted = paint_in_child(sketch, kind)
     if not painted.picture:
         raise PhylocahError(_too_narrow(sketch, painted.width))
     warn_of_missing_glyphs(painted.missing_glyphs, kind)
@@ -69,34 +61,3 @@ def _too_narrow(sketch: Sketch, needed: float) -> str:
         ways.append("fewer rows (--max-tips)")
     width = (sketch.options.width or 0) / MILLIMETRE
     return f"the picture does not fit in {width:.0f} mm with legible text; try {', or '.join(ways)}"
-
-
-def _paint_in_child(sketch: Sketch, kind: str) -> Painted:
-    child = subprocess.run(
-        [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt"],
-        input=pickle.dumps((sketch, kind)),
-        capture_output=True,
-        env=_environment(),
-    )
-    if child.returncode == 0:
-        return pickle.loads(child.stdout.partition(LOADED)[2])
-    said = child.stderr.decode(errors="replace").strip().splitlines()
-    cause = said[-1] if said else f"exit status {child.returncode}"
-    if LOADED in child.stdout:
-        raise PhylocahError(f"ete3 could not draw the tree ({cause}); try fewer tips, or .txt")
-    raise PhylocahError(
-        f"pictures need ete3 and Qt, which did not load ({cause}); install PyQt5 with pip and, on "
-        "Debian or Ubuntu, the packages libgl1 libglib2.0-0 libfontconfig1"
-    )
-
-
-def _environment() -> dict[str, str]:
-    """Return ours without a desktop's Qt settings, and our import path without this folder."""
-    home = Path(__file__).parents[3]
-    folders = [path for path in map(Path, sys.path) if path.exists()]
-    kept = [path for path in folders if path.samefile(home) or not path.samefile(".")]
-    return {
-        **{k: v for k, v in os.environ.items() if not k.startswith("QT_") and k != "DISPLAY"},
-        "QT_QPA_PLATFORM": "offscreen",
-        "PYTHONPATH": os.pathsep.join(map(str, [*kept, home])),
-    }

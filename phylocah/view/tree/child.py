@@ -1,0 +1,45 @@
+"""Have ete3 paint a sketch in a process of its own.
+
+Qt ends its process when something is amiss, and wants settings in the environment. In a child,
+neither can touch a notebook or an application.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+from phylocah.errors import PhylocahError
+from phylocah.view.tree.sketch import LOADED, Painted, Sketch
+
+
+def paint_in_child(sketch: Sketch, kind: str) -> Painted:
+    child = subprocess.run(
+        [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt"],
+        input=pickle.dumps((sketch, kind)),
+        capture_output=True,
+        env=_environment(),
+    )
+    if child.returncode == 0:
+        return pickle.loads(child.stdout.partition(LOADED)[2])
+    said = child.stderr.decode(errors="replace").strip().splitlines()
+    cause = said[-1] if said else f"exit status {child.returncode}"
+    if LOADED in child.stdout:
+        raise PhylocahError(f"ete3 could not draw the tree ({cause}); try fewer tips, or .txt")
+    raise PhylocahError(
+        f"pictures need ete3 and Qt, which did not load ({cause}); install PyQt5 with pip and, on "
+        "Debian or Ubuntu, the packages libgl1 libglib2.0-0 libfontconfig1"
+    )
+
+
+def _environment() -> dict[str, str]:
+    """Return ours without a desktop's Qt settings, and our import path without this folder."""
+    home = Path(__file__).parents[3]
+    folders = [path for path in map(Path, sys.path) if path.exists()]
+    kept = [path for path in folders if path.samefile(home) or not path.samefile(".")]
+    return {
+        **{k: v for k, v in os.environ.items() if not k.startswith("QT_") and k != "DISPLAY"},
+        "QT_QPA_PLATFORM": "offscreen",
+        "PYTHONPATH": os.pathsep.join(map(str, [*kept, home])),
+    }
