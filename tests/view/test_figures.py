@@ -112,10 +112,16 @@ def test_the_font_size_is_that_of_the_names_and_a_png_has_the_width_too(tmp_path
 
 
 def test_too_narrow_a_figure_is_refused_with_a_width_that_works(tmp_path):
+    look = {"metadata": {"a_legend_that_is_wider_still_" * 4: {}}}
     tree = clustered([0, 1, 5], ["a long name " * 6 + end for end in "abc"])
     with pytest.raises(pc.PhylocahError, match="does not fit in 50 mm") as refusal:
-        pc.draw(tree, tmp_path / "tree.svg", width=50)
-    pc.draw(tree, tmp_path / "tree.svg", width=re.search(r"--width (\w+)", str(refusal.value))[1])
+        pc.draw(tree, tmp_path / "tree.svg", width=50, **look)
+    pc.draw(
+        tree,
+        tmp_path / "tree.svg",
+        width=re.search(r"--width (\w+)", str(refusal.value))[1],
+        **look,
+    )
     assert tree.names[0] in (tmp_path / "tree.svg").read_text()
 
 
@@ -171,6 +177,21 @@ def test_groups_are_bracketed_and_those_that_are_no_clade_are_told():
     assert {"Aus bus", "Cus", "a group that is not a clade"} <= set(
         figure(five(), groups=groups).words
     )
+
+
+def test_identical_tips_say_nothing_against_a_group():
+    brackets = sketch(
+        clustered([0, 0, 0, 0, 5], "abcde"), groups=dict(zip("abcd", "xxyy", strict=True))
+    ).brackets
+    assert [(bracket.name, bracket.clade) for bracket in brackets] == [("x", True), ("y", True)]
+
+
+def test_a_text_tree_counts_the_names_that_it_has_no_room_for():
+    tree = replace(
+        five().tree, labels={5: "Short", 7: "A name that is much longer than its branch"}
+    )
+    assert "Short┤" in text_tree(tree)
+    assert "left out for lack of room: 1" in text_tree(tree)
 
 
 def test_species_come_from_headers_and_name_the_folded_rows(tmp_path):

@@ -20,6 +20,7 @@ from phylocah.view.tree.layout import window_of
 
 LOADED = b"Qt has loaded\n"  # the process that paints a sketch writes this before its answer
 
+NO_ROOM = "supports or clade names left out for lack of room: {}"
 # Among identical sequences, joining leaves branches this short, whose supports are only clutter.
 _INVISIBLE = 1 / 2000
 
@@ -67,7 +68,7 @@ class Bracket(NamedTuple):
     first: int
     rows: int
     name: str
-    clade: bool
+    clade: bool  # false if some branch joins a part of it to other tips
 
 
 class Painted(NamedTuple):
@@ -103,7 +104,7 @@ class Sketch:
         found = ({groups[leaf] for leaf in row.leaves} for row in self.rows)
         self.groups = [printable(each.pop()) if len(each) == 1 else "" for each in found]
         self.whole = not any(row.folded for row in self.rows)
-        self.brackets = list(self._brackets(tree)) if self.whole else []
+        self.brackets = list(self._brackets()) if self.whole else []
         self.strips = self._strips(tree.names)
         self.marks = list(self._marks(tree.names))
         self.notes = dict(self._notes(tree.labels))  # to write beside nodes
@@ -150,14 +151,16 @@ class Sketch:
             symbols.append(below.pop() if len(below) == 1 else NO_VALUE)
         return [INK if symbol in (NO_VALUE, OTHER) else symbol.colour for symbol in symbols]
 
-    def _brackets(self, tree: Tree) -> Iterator[Bracket]:
-        for name, members in groupby(range(len(self.rows)), self.groups.__getitem__):
-            places = list(members)
-            if not name:
-                continue
-            starts = np.concatenate([tree.starts[self.rows[place].leaves] for place in places])
-            same = (tree.starts == starts.min()) & (tree.sizes == len(starts))
-            yield Bracket(places[0], len(places), name, same.any() and np.ptp(starts) < len(starts))
+    def _brackets(self) -> Iterator[Bracket]:
+        tree, stop = self.folded.tree, 0
+        starts, stops = tree.starts, tree.starts + tree.sizes
+        for name, members in groupby(self.groups):
+            start, stop = stop, stop + len(list(members))
+            before = (starts < start) & (start < stops) & (stops < stop)
+            after = (start < starts) & (starts < stop) & (stop < stops)
+            # The order of identical tips is arbitrary, and says nothing against a group.
+            if name:
+                yield Bracket(start, stop - start, name, not tree.length[before | after].any())
 
     def _strips(self, names: Sequence[str]) -> list[Strip]:
         strips: list[Strip] = []

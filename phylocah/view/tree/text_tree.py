@@ -6,7 +6,7 @@ from phylocah.view.style.captions import Captions
 from phylocah.view.tree.folding import Folded
 from phylocah.view.tree.layout import Layout
 from phylocah.view.tree.runs import MIXED
-from phylocah.view.tree.sketch import Options, Sketch
+from phylocah.view.tree.sketch import NO_ROOM, Options, Sketch
 
 MAX_TIPS = 60
 
@@ -24,7 +24,9 @@ def text_tree(tree: Tree | Dendrogram, options: Options) -> str:
     layout = Layout(folded, cuts[-1:], say, ticks=5)
     line = next((_column(place) for place, _ in layout.cuts if place is not None), None)
     columns = _columns(folded, layout, line)
-    grid = _branches(folded.tree, columns, sketch.notes)
+    lengths = [column - columns[up] for column, up in zip(columns, folded.tree.parent, strict=True)]
+    notes = {node: text for node, text in sketch.notes.items() if len(text) < lengths[node]}
+    grid = _branches(folded.tree, columns, notes)
     numbers = [_address(row, say) for row in zip(*map(folded.labels, cuts), strict=True)]
     numbers = numbers or [""] * len(folded.rows)
     labels, width = [""] * len(grid), max(map(len, numbers))
@@ -50,6 +52,8 @@ def text_tree(tree: Tree | Dendrogram, options: Options) -> str:
     if len(cuts) > 1:
         levels = " / ".join(say.level(each.level) for each in cuts)
         keys.append(say("in brackets, the clusters at {}", levels))
+    if left_out := len(sketch.notes) - len(notes):
+        keys.append(say(NO_ROOM, left_out))
     parts = [lines, _scale(layout), [" " * _MARGIN + key for key in keys]]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
@@ -107,9 +111,7 @@ def _branches(tree: Tree, columns: list[int], notes: dict[int, str]) -> list[lis
     across(lines[-1], 0, columns[-1])
     grid = [[_STROKES[cell] for cell in line] for line in cells]
     for node, text in notes.items():
-        start, stop = columns[node] - len(text), columns[node]
-        if start > columns[tree.parent[node]]:
-            grid[lines[node]][start:stop] = text
+        grid[lines[node]][columns[node] - len(text) : columns[node]] = text
     return grid
 
 

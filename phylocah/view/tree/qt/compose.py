@@ -11,7 +11,7 @@ from phylocah.view.tree.qt.keys import Keys
 from phylocah.view.tree.qt.rows import draw_rows
 from phylocah.view.tree.qt.sheet import TEXT, Sheet
 from phylocah.view.tree.qt.supports import draw_supports
-from phylocah.view.tree.sketch import Painted, Sketch
+from phylocah.view.tree.sketch import NO_ROOM, Painted, Sketch
 
 _MARGIN, _TIGHT_MARGIN = 8, 3
 _FONT_SIZES = (8, 7, 6)  # in points; at the last, supports have the 5 that journals accept
@@ -26,11 +26,13 @@ def paint(sketch: Sketch, kind: str) -> Painted:
     least = _body_width(sketch, Sheet(sketch, _SHORTEST)) + 2 * _TIGHT_MARGIN
     sizes = [font_size] if font_size else _FONT_SIZES[1:] if len(sketch.rows) > 25 else _FONT_SIZES
     # Text shrinks until the tree has a third of the width more than it needs.
-    zoom = next((size for size in sizes if least * size / TEXT < width * 2 / 3), sizes[-1]) / TEXT
-    if least * zoom > round(width):
-        return Painted(b"", least * zoom + 1)
-    room = round(width) / zoom - 2 * _TIGHT_MARGIN
-    return _painted(sketch, _widest(sketch, room), kind, zoom, room)
+    for size in [size for size in sizes if least * size / TEXT < width * 2 / 3] + [sizes[-1]]:
+        zoom = size / TEXT
+        room = max(least, round(width) / zoom) - 2 * _TIGHT_MARGIN
+        painted = _painted(sketch, _widest(sketch, room), kind, zoom, room)
+        if round(painted.width) == round(width):
+            return painted
+    return Painted(b"", painted.width + 1)
 
 
 def _widest(sketch: Sketch, room: float) -> Sheet:
@@ -67,7 +69,7 @@ def _painted(sketch: Sketch, sheet: Sheet, kind: str, zoom: float, room: float |
     right = canvas.bounds.left() + (room or max(canvas.bounds.width(), _NARROWEST_KEYS))
     more = [("cut", title) for title in scales.draw_cuts(canvas, sheet)]
     if left_out:
-        more.append(("", say("left out for lack of room: {}", left_out)))
+        more.append(("", say(NO_ROOM, left_out)))
     if unheaded:
         more.append(("", say("Columns are in the order of the rows")))
     scales.draw_scale(canvas, sketch, sheet, right)
@@ -77,9 +79,8 @@ def _painted(sketch: Sketch, sheet: Sheet, kind: str, zoom: float, room: float |
 
     margin = _TIGHT_MARGIN if room else _MARGIN
     page = QRectF(canvas.bounds.adjusted(-margin, -margin, margin, margin))
-    if room:
-        if canvas.bounds.width() > room + margin:  # a word of the keys is wider than the picture
-            return Painted(b"", page.width() * zoom + 1)
+    # A word of the keys may reach into the margin; any further, and the page is too wide.
+    if room and canvas.bounds.width() < room + margin:
         page.setWidth(room + 2 * margin)
     picture = picture_bytes(canvas, page, zoom, kind)
     return Painted(picture, page.width() * zoom, canvas.missing_glyphs(), left_out)

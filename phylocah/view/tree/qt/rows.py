@@ -55,7 +55,8 @@ def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, sheet: She
     title, name = sketch.label(place)
     if title:
         italic = options.italic_groups and bool(sketch.groups[place])
-        x = canvas.name(title, x, size, italic, FAINT if row.clusters > 1 else INK)
+        leftover = sketch.cuts and sketch.folded.clusters[place] <= 0  # noise, or several clusters
+        x = canvas.name(title, x, size, italic, FAINT if leftover else INK)
     if name and not (row.folded and options.width):  # which has better use for the room
         x = canvas.name(
             name, x + GAP if title else x, size, options.italic, FAINT if title else INK

@@ -25,11 +25,11 @@ _AWAY = np.array(
 def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
     """Return how many found no room."""
     tree, ys, size = sketch.folded.tree, sheet.layout.ys, sheet.small
-    taken, half = _obstacles(sketch, sheet), 0.38 * size
-    waiting = dict(sketch.notes)
+    taken, waiting = _obstacles(sketch, sheet), dict(sketch.notes)
     for beside in (True, False):  # those that must go further take no place from the others
         for node, text in list(waiting.items()):
             x, width = sheet.xs[node], canvas.width(text, size)
+            half = size * (0.58 if any(map(str.isalpha, text)) else 0.38)  # letters descend
             # First choice is the side of the branch that its parent's fork leaves free.
             outer = (half + _CLEARANCE) * (1 if ys[node] > ys[tree.parent[node]] else -1)
             near = [(-1, outer), (1, 0), (-1, -outer), (1, outer), (1, -outer)]
