@@ -120,10 +120,13 @@ def _points(width: str | float | None) -> float | None:
 
 
 def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
-    """Return the tree itself, or an unrooted one hung from its midpoint, if it has one."""
+    """Return the tree itself, or an unrooted one hung from its midpoint, if it has one.
+
+    A tree with clade names stays as it hangs, since another root could break up those clades.
+    """
     from phylocah.view.tree.drawable import has_lengths
 
-    if tree.tree.rooted or not has_lengths(tree.tree):
+    if tree.tree.rooted or tree.tree.clade_names or not has_lengths(tree.tree):
         return tree
     from phylocah.phylo.rooting import root_at_midpoint
 

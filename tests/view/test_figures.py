@@ -186,6 +186,12 @@ def test_identical_tips_say_nothing_against_a_group():
     assert [(bracket.name, bracket.clade) for bracket in brackets] == [("x", True), ("y", True)]
 
 
+def test_an_unrooted_tree_keeps_its_named_clades(tmp_path):
+    (tmp_path / "t").write_text("((a:9,b:1)Apes:3,c:1,d:1);")
+    pc.draw(pc.read_tree(tmp_path / "t"), tmp_path / "tree.txt")
+    assert "Apes┤" in (tmp_path / "tree.txt").read_text()
+
+
 def test_a_text_tree_counts_the_names_that_it_has_no_room_for():
     tree = replace(
         five().tree, labels={5: "Short", 7: "A name that is much longer than its branch"}
