@@ -43,7 +43,7 @@ _OUTPUTS = {**formats.TREE, **formats.CLUSTERS}
 def draw(path: str, **given: Any) -> None:
     """Draw or convert TREE: Newick, NHX, NEXUS or phyloXML. Nothing is computed again.
 
-    TREE may be compressed, and - is stdin. A .tsv or .csv output is the table of a cut's clusters.
+    TREE may be compressed, and - is stdin. A .tsv, .csv or .xlsx output lists a cut's clusters.
     """
     kinds = {output: formats.format_of(output, _OUTPUTS) for output in given["outputs"]}
     is_cut = _asks_for_a_cut(given, set(kinds.values()))
@@ -75,8 +75,7 @@ def _asks_for_a_cut(given: dict[str, Any], kinds: set[str]) -> bool:
     rules = (given["k"] is not None) + (given["threshold"] is not None) + given["elbow"]
     if rules > 1:
         raise click.UsageError("give only one of -k, --threshold and --elbow")
-    if not rules and (
-        given["min_size"] > 1 or given.get("only_cluster") or kinds - {*formats.TREE}
-    ):
+    wants_clusters = given["min_size"] > 1 or given["only_cluster"] or kinds - {*formats.TREE}
+    if wants_clusters and not rules:
         raise click.UsageError("clusters need a cut; add -k, --threshold or --elbow")
     return bool(rules)

@@ -38,6 +38,20 @@ def test_rooting_and_safe_names(draw):
     assert "c_c\tc c\n" in Path("phylocah.names.tsv").read_text()
 
 
+def test_an_outgroup_roots_before_pruning_and_a_midpoint_after(draw):
+    result = draw("--outgroup", "a", "--exclude", "a,e", "-o", "-")
+    assert result.out == "(b:1,('c c':2,d:6):1);\n"
+    result = draw("--root", "midpoint", "--only", "a,b", "--only", "c c", "-o", "-")
+    assert result.out == "((a:1,b:1)Apes:1,'c c':2);\n"
+
+
+def test_comparing_without_a_tip_that_moved(draw, phylocah):
+    Path("moved.nwk").write_text("((b,'c c'),((a,d),e));")
+    assert phylocah("compare", "in.nwk", "moved.nwk").out.startswith("robinson_foulds\t4\n")
+    result = phylocah("compare", "in.nwk", "moved.nwk", "--exclude", "a")
+    assert result.out == "robinson_foulds\t0\nnormalised\t0\ntips\t4\nshared_splits\t1\n"
+
+
 def test_a_cut_reaches_the_table_the_picture_and_the_page(draw):
     Path("meta.csv").write_text("name,ward\na,north\nb,south\nc c,north\nd,south\ne,south\n")
     outputs = [word for name in ("c.tsv", "c.svg", "c.html", "c.nwk") for word in ("-o", name)]
