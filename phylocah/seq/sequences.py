@@ -1,7 +1,6 @@
 """Aligned sequences, as samples."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import chain
 from typing import Self
 
@@ -9,9 +8,7 @@ import numpy as np
 
 from phylocah.cah.items.names import Names
 from phylocah.errors import PhylocahError, counted
-from phylocah.runtime import memory
-from phylocah.runtime.arrays import Bytes, Floats, Ints
-from phylocah.runtime.jit.kernels import Kernel
+from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.packed import Packed, unpack
@@ -58,9 +55,9 @@ class Sequences(Packed, Samples):
         return self.from_codes(names, chain(self.codes(), others.codes()), self.alphabet)
 
     def resampler(self) -> "Callable[[np.random.Generator], Samples]":
-        memory.require(2 * len(self) * self.sites, "drawing the sites again", "use fewer sites")
-        by_site = np.concatenate([codes.T for codes in self.codes()], axis=1)
-        return partial(_resampled, self, np.ascontiguousarray(by_site))
+        from phylocah.seq.resampling import Resampler
+
+        return Resampler(self)
 
     def usual_model(self) -> tuple[str, str]:
         return ("snp", "every site is variable") if has_variable_sites_only(self) else ("jc69", "")
@@ -87,22 +84,3 @@ class Sequences(Packed, Samples):
                 f"{self.alphabet.plain[shares.index(0)]}; use --model jc69 or k80"
             )
         return shares
-
-
-def _resampled(original: Sequences, by_site: Bytes, random: "np.random.Generator") -> Sequences:
-    drawn = random.integers(original.sites, size=original.sites)
-    planes = np.zeros((original.alphabet.planes, len(original.reference), len(original)), np.int64)
-    _pack_sites.sized(3 * by_site.size)(by_site, drawn, planes)
-    return Sequences.from_planes(
-        original.names, [planes.transpose(0, 2, 1)], original.alphabet, original.sites
-    )
-
-
-@Kernel
-def _pack_sites(by_site: Bytes, drawn: Ints, planes: Ints) -> None:
-    for place in range(len(drawn)):
-        codes, bit = by_site[drawn[place]], (place & 63) ^ 7  # as np.packbits orders a word
-        for plane in range(len(planes)):
-            words = planes[plane, place >> 6]
-            for row in range(len(codes)):
-                words[row] |= (np.int64(codes[row]) >> plane & 1) << bit

@@ -10,7 +10,11 @@ import numpy as np
 import orjson
 
 from phylocah.errors import PhylocahError, quoted
-from phylocah.runtime.arrays import Floats
+from phylocah.runtime.arrays import Bytes, Floats
+from phylocah.runtime.jit.kernels import Kernel
+
+_LONG_ROW = 6000  # characters: a matrix with such rows repays loading the compiler
+_EXACT_DIGITS = 15
 
 _DIGITS = r"\d+(?:[.,]\d*)?|[.,]\d+"
 _GROUPED = (
@@ -81,11 +85,10 @@ class Spelling:
         if (cells := text.lstrip(separator)) != text:  # as in an upper half
             values, empty = self.plain_row(cells, separator), np.full(len(text) - len(cells), nan)
             return None if values is None else np.append(empty, values)
-        if "." not in cells and cells.encode().translate(None, separator.encode()).isdigit():
-            # Whole numbers, as in a matrix of SNPs: NumPy makes no Python object of each.
-            counts = np.fromstring(cells.replace(separator, " "), np.int64, sep=" ")
-            if len(counts) == cells.count(separator) + 1 and counts.max() < 2**53:
-                return counts.astype(np.float64)
+        if len(cells) > _LONG_ROW and "." not in cells:
+            letters, counts = np.frombuffer(cells.encode(), np.uint8), np.empty(len(cells) + 1)
+            if found := _read_counts.sized(len(cells) ** 2)(letters, ord(separator), counts):
+                return counts[:found].copy()
         if separator != "," and "," in cells:
             if "." in cells or not self._decimal_comma:
                 return None
@@ -98,6 +101,25 @@ class Spelling:
                 # struct unboxes a list of floats much faster than NumPy does.
                 return np.frombuffer(struct.Struct(f"{len(listed)}d").pack(*listed))
         return None
+
+
+@Kernel
+def _read_counts(letters: Bytes, separator: int, counts: Floats) -> int:
+    """Read a row of whole numbers, as in a matrix of SNPs. Return how many, or 0 if it is not one.
+
+    orjson would make a Python object of each, which takes longer than reading its few digits.
+    """
+    found = value = digits = faults = 0
+    for letter in letters:
+        # Without branches, which numbers of varied lengths would keep mispredicting.
+        ends, digit = letter == separator, int(letter) - ord("0")
+        faults |= (digits == 0) if ends else (digit < 0) | (digit > 9) | (digits == _EXACT_DIGITS)
+        counts[found] = value
+        found += ends
+        value = 0 if ends else 10 * value + digit
+        digits = 0 if ends else digits + 1
+    counts[found] = value
+    return 0 if faults or digits == 0 else found + 1
 
 
 def _last_mark(cell: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from phylocah.runtime.arrays import Floats
 from phylocah.view.plots.figures import new_figure, own_style
 from phylocah.view.plots.panels import label_axes, name_points
-from phylocah.view.style.captions import Captions
+from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import ALERT, COLOURS, GREY
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def plot_barcode_gap(
     lang: str,
 ) -> "Figure":
     """Draw the two histograms, and each group's largest inner distance against its nearest."""
-    say, figure = Captions(lang), new_figure(7.4, 3.6)
+    say, figure = Captions(lang), new_figure(8.4, 3.6)
     left, right = figure.subplots(1, 2)
     sides = ("Within groups ({} pairs)", "Between groups ({} pairs)")
     for line, title, colour in zip(counts, sides, (COLOURS[0], COLOURS[5]), strict=True):
@@ -56,5 +56,12 @@ def plot_barcode_gap(
     )
     right.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.2)
     if len(named := np.flatnonzero(closed)[np.argsort((ys - xs)[closed])][:_MOST_NAMED]):
-        name_points(right, tuple(groups[k] for k in named), xs[named], ys[named])
+        numbers = [str(number) for number in range(1, len(named) + 1)]
+        name_points(right, tuple(numbers), xs[named], ys[named])
+        key = (
+            f"{number}  {printable(groups[k])}" for number, k in zip(numbers, named, strict=True)
+        )
+        right.text(
+            1.03, 0, "\n".join(key), size=7, va="bottom", transform=right.transAxes, linespacing=1.5
+        )
     return figure
