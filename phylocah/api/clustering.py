@@ -15,6 +15,7 @@ from phylocah.cah.engine.linkages import Linkage
 from phylocah.cah.engine.strategies import agglomerate
 from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Items, Pairs
+from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.cuts import Partition, as_threshold, check_k, check_one_rule
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.neighbours import near_other_clusters, nearest_neighbours
@@ -204,7 +205,11 @@ def _measure(items: Items, options: Options) -> str:
         return f"{measure} gamma={gamma:g}" if gamma else measure
     metric = options.get("metric") or getattr(source, "metric", "")
     standardized = options.get("standardize") or getattr(source, "standardized", False)
-    return metric and f"metric={metric.lower()}" + (" standardized" if standardized else "")
+    weighted = options.get("weights") is not None or (
+        isinstance(source, Pairs) and has_asked_weights(source)
+    )
+    how = (" standardized" if standardized else "") + (" weighted" if weighted else "")
+    return metric and f"metric={metric.lower()}{how}"
 
 
 def _columns(threshold: float | Iterable[float] | None) -> dict[str, float | None]:

@@ -10,12 +10,16 @@ import numpy as np
 from phylocah.api import cluster_groups
 from phylocah.api.columns import column_of, metadata_for
 from phylocah.api.trees import cluster, fit_line
+from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.items.points import Points, has_asked_weights
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.inertia import explained, losses
+from phylocah.cah.results.portraits import portraits
 from phylocah.cah.results.stable_numbers import Renumbering
 from phylocah.cah.results.summaries import Summary
 from phylocah.display import Tabular
-from phylocah.errors import counted
+from phylocah.errors import PhylocahError, counted
 from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
 from phylocah.io.tables.delimited import Cell
 from phylocah.runtime.arrays import Floats, Ints
@@ -108,13 +112,37 @@ class ClusterTable(Tabular):
             line = cluster_groups.crossing_line(self._members(column), groups)
             yield f"at {cut.level:.6g}, {line}"
 
+    def portrait_rows(self) -> Iterator[list[Cell]]:
+        """Yield the header, then a row for each cluster of points and each feature."""
+        if not isinstance(points := self.dendrogram.pairs.source, Points):
+            raise PhylocahError(f"only points have means to describe, not {points.description}")
+        yield [
+            "level",
+            "cluster",
+            "size",
+            "typical",
+            "feature",
+            "mean",
+            "overall_mean",
+            "gap_in_sd",
+        ]
+        for cut in self.partitions.values():
+            for each in portraits(points, cut.labels):
+                start: list[Cell] = [cut.level, each.cluster, each.size, points.names[each.typical]]
+                numbers = np.column_stack([each.means, each.overall, each.gaps]).tolist()
+                yield from (
+                    [*start, f, *row] for f, row in zip(points.features, numbers, strict=True)
+                )
+
     @property
     def description(self) -> str:
-        parts = []
+        parts, lost = [], losses(self.dendrogram)
         for column, partition in self.partitions.items():
             part = f"{counted(partition.count, 'cluster')} at {partition.level:.6g}"
             if noise := int((partition.labels == 0).sum()):
                 part += f" and {noise:,} noise"
+            elif (share := explained(lost, partition.merges)) is not None:
+                part += f", explaining {share:.1%} of the inertia"
             if column in self.silhouettes and not np.isnan(self.silhouettes[column]).all():
                 part += f", mean silhouette {np.nanmean(self.silhouettes[column]):.3f}"
             parts.append(part)
@@ -125,7 +153,9 @@ class ClusterTable(Tabular):
     def by_other_linkages(self) -> tuple[list[Dendrogram], list[Partition]]:
         """Return the course's linkages on the same items, each cut into as many clusters."""
         own, cut = self.dendrogram, next(iter(self.partitions.values()))
-        methods = dict.fromkeys([*_COMPARED_LINKAGES, own.method])
+        methods = list(dict.fromkeys([*_COMPARED_LINKAGES, own.method]))
+        if has_asked_weights(own.pairs):
+            methods = [name for name in methods if BY_NAME[name].weighs]
         trees = [own if name == own.method else cluster(own.pairs, name) for name in methods]
         return trees, [t.partition(len(t) - cut.merges, min_size=self.min_size) for t in trees]
 

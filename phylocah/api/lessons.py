@@ -6,6 +6,7 @@ from phylocah.api.formats import LESSON, format_of
 from phylocah.api.measuring import measure, working_on
 from phylocah.api.options import Options, locale_language
 from phylocah.api.reading import Data
+from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import check_k
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -78,7 +79,9 @@ def explain(
     if isinstance(data, Tree):
         raise PhylocahError("a finished tree holds no steps; give the sequences or the distances")
     if isinstance(data, Dendrogram):
-        if row.name not in ("upgma", data.method) or any(options.values()):
+        if row.name not in ("upgma", data.method) or any(
+            v is not None and v is not False for v in options.values()
+        ):
             raise PhylocahError(
                 f"this dendrogram is already built, by {data.method}; leave out the method and "
                 "the options, or give the items themselves"
@@ -97,6 +100,7 @@ def explain(
 
     def job(pairs: Pairs) -> Lesson:
         _check(len(pairs), row, k)
+        weights_under(pairs, row.name)
         return Lesson(compose(row.build(pairs), k, say))
 
     with working_on(data, options, lambda items: _check(len(items), row, k)) as items:

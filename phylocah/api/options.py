@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
     # Points and words
     metric: str | None
     standardize: bool | None
+    weights: Any  # of points: a feature's name, "1/n", or a number for each
     # Which items
     only: Chosen
     exclude: Chosen

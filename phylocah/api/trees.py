@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from phylocah.api.measuring import measure, needs_sites, warn_of_incomplete, working_on
 from phylocah.api.options import DEFAULT_MAX_MISSING, DEFAULT_SEED, Options, check_share
 from phylocah.api.reading import Data
-from phylocah.cah.engine.strategies import agglomerate, takes_as_euclidean
+from phylocah.cah.engine.strategies import agglomerate, takes_as_euclidean, weights_under
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -80,6 +80,7 @@ def build_tree(
 
     def job(pairs: Pairs) -> Dendrogram | Tree:
         tips = outgroup_tips(outgroup, pairs.names)  # it may have been dropped since
+        weights_under(pairs, method_named(method).name)
         with repeated(1 + bootstrap):
             tree = build(pairs)
         if bootstrap and isinstance(pairs, SamplePairs):

@@ -66,9 +66,11 @@ _TABLE, _PICTURE = OutputFile(formats.TABLE), OutputFile(formats.PICTURE)
 @options.outputs(formats.CLUSTERS, "the table")
 @_more("--summary", "Each cluster's size, spread, nearest cluster and representative.", type=_TABLE)
 @_more("--crossing", "How the groups of --group-by fall into clusters.", type=_TABLE)
+@_more("--describe", "Each cluster of points: its means and its typical member.", type=_TABLE)
 @_more("--silhouette", "Add each item's silhouette to the table.", is_flag=True)
 @_more("--cophenetic", "The cophenetic distances.", type=OutputFile(formats.MATRIX))
 @_more("--plot-levels", "The curve of levels and its elbow.", type=_PICTURE)
+@_more("--plot-inertia", "The inertia that each merge loses, as bars.", type=_PICTURE)
 @_more("--plot-points", "The points, coloured by cluster.", type=_PICTURE)
 @_more("--plot-linkages", "Several linkages side by side.", type=_PICTURE)
 @options.lang("More results")
@@ -86,17 +88,18 @@ def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
     typed, given["threshold"] = given["threshold"] or "", _thresholds(given["threshold"])
     if given["model"]:
         _refuse_decimal_comma(typed, given["model"], "")
-    plots = {name: given[f"plot_{name}"] for name in ("levels", "points", "linkages")}
+    plots = {name: given[f"plot_{name}"] for name in ("levels", "inertia", "points", "linkages")}
     group_by, crossing = given.get("group_by"), given["crossing"]
     if crossing and not group_by:
         raise click.UsageError("--crossing needs --group-by COLUMN")
-    job = Job(given, summary, cophenetic, crossing, *plots.values())
+    job = Job(given, summary, cophenetic, crossing, given["describe"], *plots.values())
     rule = ("method", "k", "threshold", "elbow", "min_size", "max_missing", "previous")
 
     def screen(items: Any) -> None:
         _refuse_decimal_comma(typed, given["model"], items.holds)
-        if plots["points"] and items.kind != "points":
-            raise pc.PhylocahError(f"--plot-points needs points, not {items.description}")
+        for option, path in (("--plot-points", plots["points"]), ("--describe", given["describe"])):
+            if path and items.kind != "points":
+                raise pc.PhylocahError(f"{option} needs points, not {items.description}")
 
     with job.about_input():
         table = pc.find_clusters(
@@ -116,6 +119,7 @@ def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
         steps |= job.saving(table.crossing_rows(group_by, metadata), crossing)
     count_by = [title for title in (group_by, *(given["colour_by"] or ())) if title]
     steps |= job.saving(table.profile_rows(metadata, count_by), summary)
+    steps |= job.saving(table.portrait_rows(), given["describe"])
     if cophenetic:
         steps |= job.saving(table.dendrogram.cophenetic(), cophenetic)
     for name, path in plots.items():
@@ -129,6 +133,10 @@ def _plot(table: Any, name: str, lang: Any, path: str) -> None:
     if name == "linkages":
         trees, cuts = table.by_other_linkages()
         pc.save(pc.plot_linkages(trees, cuts, lang), path)
+    elif name == "inertia":
+        from phylocah.view.plots.inertia import plot_inertia
+
+        pc.save(plot_inertia(tree, cut, lang), path)
     elif name == "points":
         pc.save(pc.plot_points(tree.pairs, cut, lang), path)
     else:

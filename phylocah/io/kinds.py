@@ -67,7 +67,7 @@ KINDS = {
         _table("matrix"),
         _table("pairs"),
         _table("profiles", *OVER_SITES),
-        _table("points", "metric", "standardize"),
+        _table("points", "metric", "standardize", "weights"),
         _table("words", "metric"),
     )
 }

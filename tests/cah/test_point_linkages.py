@@ -213,7 +213,7 @@ def test_who_takes_distances_as_euclidean():
 def test_barycentres_and_medoids_give_back_the_levels(metric):
     points = Points(np.random.default_rng(9).integers(1, 5, (40, 3)) / 10, metric=metric)
     for method, centre in [
-        ("centroid", lambda group: barycentre(points, list(group))),
+        ("centroid", lambda group: barycentre(points.values[sorted(group)], np.ones(len(group)))),
         ("medoid", lambda group: points.values[medoid(points, list(group))]),
     ]:
         tree = cluster(points, method)

@@ -10,7 +10,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from phylocah.cah.engine.kdtree import (
     COORDINATES_PER_CALL,
@@ -23,7 +22,6 @@ from phylocah.cah.engine.kdtree import (
 )
 from phylocah.cah.engine.linkages import Start
 from phylocah.cah.engine.merges import Merges
-from phylocah.cah.items.members import in_name_order
 from phylocah.cah.items.metrics import POINT_METRICS, Add, Finish
 from phylocah.cah.items.points import Points, normalize
 from phylocah.cah.ties import NO_RANK
@@ -34,10 +32,9 @@ from phylocah.runtime.progress import stage
 _UNSEARCHED = -1  # as a rank, it comes first
 
 
-def barycentre(points: Points, members: ArrayLike) -> Floats:
-    """Return the mean coordinates of these items."""
-    rows = points.values[in_name_order(points, members)]
-    centre = rows[0] + (rows - rows[0]).mean(axis=0)
+def barycentre(rows: Floats, weights: Floats) -> Floats:
+    """Return the weighted mean of these rows of coordinates."""
+    centre = rows[0] + np.average(rows - rows[0], axis=0, weights=weights)
     return np.where(np.abs(centre) <= 1e-15 * np.abs(rows).max(axis=0), 0.0, centre)
 
 

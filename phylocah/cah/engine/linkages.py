@@ -89,6 +89,7 @@ class Linkage:
     reducible: bool = False  # a merge never brings a cluster closer, so levels only rise
     barycentric: bool = False  # it takes the distances of a bare matrix as Euclidean
     any_metric: bool = False  # on points, it measures from barycentres under their own metric
+    weighs: bool = False  # sizes enter its definition, so weights can take their place
     title: str = ""  # in a paper, if not "<name> linkage"
     citation: str = ""
 
@@ -103,6 +104,7 @@ LINKAGES = (
         "the mean of the distances between members",
         _average,
         "({a} × {ac} + {b} × {bc}) / ({a} + {b})",
+        weighs=True,
         title="UPGMA",
         citation=_SOKAL,
     ),
@@ -117,14 +119,14 @@ LINKAGES = (
     ),
     _rising(
         "single",
-        ("lien-minimum",),
+        ("lien-minimum", "saut-minimum"),
         "the distance between the closest members",
         _single,
         "min({ac}; {bc})",
     ),
     _rising(
         "complete",
-        ("lien-maximum",),
+        ("lien-maximum", "saut-maximum", "diametre"),
         "the distance between the furthest members",
         _complete,
         "max({ac}; {bc})",
@@ -137,6 +139,7 @@ LINKAGES = (
         "√(({a} × {ac}² + {b} × {bc}² − {a} × {b} × {ab}² / ({a} + {b})) / ({a} + {b}))",
         _square,
         squared=True,
+        weighs=True,
     ),
     Linkage(
         "median",
@@ -150,13 +153,14 @@ LINKAGES = (
     ),
     _rising(
         "ward",
-        (),
+        ("ward.d2",),
         "the usual Ward (SciPy, R's ward.D2): least gain in inertia, n1*n2/(n1+n2) * dist(g1, g2)²",
         _ward,
         "√((({a} + {c}) × {ac}² + ({b} + {c}) × {bc}² − {c} × {ab}²) / ({a} + {b} + {c}))",
         _twice_inertia_gain,
         squared=True,
         barycentric=True,
+        weighs=True,
         title="Ward's method",
         citation="Ward (1963). J. Am. Stat. Assoc. 58:236–244",
     ),
@@ -166,6 +170,7 @@ LINKAGES = (
         "the course's Ward: n1*n2/(n1+n2) * dist(g1, g2), the distance NOT squared",
         _ward_course,
         start=_weigh,
+        weighs=True,
         title="Ward's weighting of unsquared distances between barycentres",
     ),
     _on_points("medoid", (), "the distance between the members closest to each barycentre"),

@@ -13,7 +13,7 @@ from phylocah.cah.engine.merges import Merges
 from phylocah.cah.items.members import first_lowest, in_name_order, strips
 from phylocah.cah.items.metrics import POINT_METRICS
 from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.items.points import Points
+from phylocah.cah.items.points import Points, has_barycentres
 from phylocah.cah.ties import rank
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
@@ -23,7 +23,7 @@ def medoid(pairs: Pairs, members: ArrayLike) -> int:
     """Return the item that stands for these items in medoid linkage; the first name on a tie."""
     items = in_name_order(pairs, members)
     sizes = np.ones(len(items))
-    if isinstance(pairs, Points):
+    if has_barycentres(pairs):
         return int(items[first_lowest(_from_barycentre(pairs, items, sizes))])
     return int(items[first_lowest(_squares_across(pairs, items, items, sizes, sizes)[0])])
 
@@ -48,7 +48,7 @@ def merge_medoids(pairs: Pairs, items: Ints, sizes: Floats) -> Merges:
     def unite(a: int, b: int) -> None:
         left, right = members[a], members[b]
         both = np.sort(np.concatenate([left, right]), kind="stable")
-        if isinstance(pairs, Points):
+        if has_barycentres(pairs):
             remoteness = _from_barycentre(pairs, items[both], sizes[both])
         else:
             added = _squares_across(pairs, items[left], items[right], sizes[left], sizes[right])

@@ -7,7 +7,7 @@ from phylocah.cah.engine.divisive import divide
 from phylocah.cah.engine.generic import merge_closest
 from phylocah.cah.engine.kdtree import LARGEST_LONE_LEAF
 from phylocah.cah.engine.kdtree_mst import merge_by_spatial_tree
-from phylocah.cah.engine.linkages import Linkage
+from phylocah.cah.engine.linkages import BY_NAME, LINKAGES, Linkage
 from phylocah.cah.engine.medoids import merge_medoids
 from phylocah.cah.engine.merges import Merges
 from phylocah.cah.engine.mst import merge_by_spanning_tree
@@ -16,7 +16,7 @@ from phylocah.cah.engine.start_values import starting_values
 from phylocah.cah.items.condensed import condense, row_start
 from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
 from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.items.points import Points
+from phylocah.cah.items.points import Points, has_asked_weights, has_barycentres, weights_of
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints, frozen
@@ -37,9 +37,10 @@ def agglomerate(pairs: Pairs, linkage: Linkage, tiers: Ints | None = None) -> De
     Under single linkage, items of later `tiers` join clusters but never link those of earlier ones.
     """
     _check_size(pairs, linkage)
+    weights = weights_under(pairs, linkage.name)
     if linkage.name == "divisive":
         return Dendrogram(pairs, divide(_by_rows(pairs)).as_linkage(), linkage.name)
-    items, sizes, copies = _distinct_items(pairs)
+    items, sizes, copies = _distinct_items(pairs, weights)
     merges = _merge(pairs, items, sizes, linkage, tiers).renumbered(items)
     array = (every := Merges.chained([copies, merges])).as_linkage()
     if linkage.barycentric and merges.levels.max(initial=0) < _TINY:
@@ -51,13 +52,26 @@ def agglomerate(pairs: Pairs, linkage: Linkage, tiers: Ints | None = None) -> De
     return Dendrogram(pairs, array, linkage.name, links, tiers)
 
 
+def weights_under(pairs: Pairs, method: str) -> Floats | None:
+    """Return the weights that a method uses, if any, and refuse those that it would ignore."""
+    if method in BY_NAME and BY_NAME[method].weighs:
+        return weights_of(pairs)
+    if has_asked_weights(pairs):
+        others = ", ".join(linkage.name for linkage in LINKAGES if linkage.weighs)
+        raise PhylocahError(
+            f"{method} takes no weights; use one of {others}, or leave out --weights "
+            "(--columns keeps a column out of the features)"
+        )
+    return None
+
+
 def takes_as_euclidean(pairs: Pairs, linkage: Linkage) -> bool:
     """Tell whether `linkage` assumes of these distances that they are Euclidean.
 
     `ward` and `median` are defined in Euclidean space only, so on points under another metric
     they treat its distances as they would a matrix.
     """
-    if isinstance(pairs, Points) and (pairs.metric == "euclidean" or linkage.any_metric):
+    if has_barycentres(pairs) and (pairs.is_euclidean or linkage.any_metric):
         return False
     return linkage.barycentric
 
@@ -89,12 +103,12 @@ def _merge(
 ) -> Merges:
     """Return, in order, the merges of `items`, numbered by their places in it."""
     if linkage.name == "single":
-        if isinstance(pairs, Points) and _suits_spatial_tree(pairs, len(items)):
+        if has_barycentres(pairs) and _suits_spatial_tree(pairs, len(items)):
             return merge_by_spatial_tree(pairs, items)
         return merge_by_spanning_tree(pairs, items, None if tiers is None else tiers[items])
     if linkage.name == "medoid":
         return merge_medoids(_by_rows(pairs), items, sizes)
-    if isinstance(pairs, Points) and _has_barycentres(pairs, linkage):
+    if has_barycentres(pairs) and _suits_barycentres(pairs, linkage):
         assert linkage.start is not None
         merges = merge_barycentres(pairs, items, sizes, linkage.start)
     else:
@@ -107,26 +121,31 @@ def _suits_spatial_tree(points: Points, count: int) -> bool:
     return count > LARGEST_LONE_LEAF and few_features and points.metric != "hamming"
 
 
-def _has_barycentres(points: Points, linkage: Linkage) -> bool:
+def _suits_barycentres(points: Points, linkage: Linkage) -> bool:
     if linkage.name == "ward":
         quicker_in_matrix = (
             len(points.features) > MOST_SPATIAL_FEATURES and len(points) <= _SMALL_MATRIX
         )
-        return points.metric == "euclidean" and not quicker_in_matrix
+        return points.is_euclidean and not quicker_in_matrix
     return linkage.any_metric
 
 
-def _distinct_items(pairs: Pairs) -> tuple[Ints, Floats, Merges]:
+def _distinct_items(pairs: Pairs, weights: Floats | None) -> tuple[Ints, Floats, Merges]:
     """Return the first of each set of copies in name order, the sets' sizes, and their merges."""
     order, twins = pairs.order, pairs.twins
+    sizes = np.ones(len(order)) if weights is None else weights[order]
     if twins is None:
-        return order, np.ones(len(order)), Merges.blank(0)
+        return order, sizes, Merges.blank(0)
     _, firsts, sets = np.unique(twins[order], return_index=True, return_inverse=True)
     leaders = firsts[sets]
     later = np.flatnonzero(leaders != np.arange(len(order)))
     copies = Merges(np.column_stack([leaders[later], later]), np.zeros(len(later))).by_level()
     firsts.sort()
-    return order[firsts], np.bincount(leaders)[firsts].astype(float), copies.renumbered(order)
+    return (
+        order[firsts],
+        np.bincount(leaders, sizes)[firsts].astype(float),
+        copies.renumbered(order),
+    )
 
 
 def _merge_in_matrix(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage) -> Merges:
@@ -135,7 +154,8 @@ def _merge_in_matrix(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage)
         require_unpaged(
             row_start(len(items), len(items)), f"{linkage.name} on {len(items):,} items"
         )
-    if isinstance(pairs, DistanceMatrix) and np.array_equal(items, np.arange(len(pairs))):
+    as_stored = np.array_equal(items, np.arange(len(pairs))) and (sizes == 1).all()
+    if isinstance(pairs, DistanceMatrix) and as_stored:
         values = frozen(pairs.values)
     else:
         values = condense(pairs, items)

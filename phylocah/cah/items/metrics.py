@@ -72,6 +72,9 @@ POINT_METRICS = {
         # Between unit vectors 1 - cos is half the squared distance, which keeps small angles exact.
         PointMetric("cosine", "1 minus the cosine of the angle", _add_square, _half, angular=True),
         PointMetric("hamming", "the number of features that differ", _count),
+        PointMetric("chi2", "the chi-square distance between rows of counts", _add_square, _root),
+        # `Points` divides this count by the features that either point has.
+        PointMetric("jaccard", "the share of the features present that one lacks", _add_length),
     )
 }
 

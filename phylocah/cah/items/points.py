@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from phylocah.cah.items import scaling
 from phylocah.cah.items.metrics import POINT_METRICS, Add, Finish
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Pairs
-from phylocah.errors import PhylocahError, chosen, counted, quoted, warn
+from phylocah.cah.items.weights import EVEN, checked_weights, weight_column
+from phylocah.errors import PhylocahError, chosen, counted, quoted
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.jit.kernels import Kernel, helper
 
@@ -24,6 +26,10 @@ class Points(Pairs):
 
     A 1-D array is points on a line. `standardize` gives each feature mean 0 and variance 1,
     dividing by n as the courses and scikit-learn do (R's `scale` divides by n - 1).
+
+    `weights` is a number for each point, the name of the feature that holds them, or "1/n". Under
+    chi2, a row weighs by default its share of the grand total. `given` is the table as it came,
+    and `values` what the metric compares.
     """
 
     kind = "points"
@@ -36,6 +42,7 @@ class Points(Pairs):
         features: Iterable[object] | None = None,
         metric: str = "euclidean",
         standardize: bool = False,
+        weights: ArrayLike | str | None = None,
     ) -> None:
         rule = chosen(metric, POINT_METRICS, "metric for points")
         table = _as_table(values)
@@ -46,8 +53,17 @@ class Points(Pairs):
         self.names = checked_names(names, len(table))
         self.features = _feature_names(features, table.shape[1])
         self.metric, self.standardized = rule.name, standardize
+        if isinstance(weights, str) and weights != EVEN:
+            column = weight_column(weights, self.features)
+            weights, table = table[:, column], np.delete(table, column, axis=1)
+            self.features = self.features[:column] + self.features[column + 1 :]
         self._check_range(table)
-        self.values = frozen(self._standardized(table) if standardize else table)
+        self.given = frozen(table)
+        self.weights = None if weights is None else checked_weights(weights, self.names)
+        self.asked_weights = weights if isinstance(weights, str) else self.weights
+        self.values = frozen(self._scaled())
+        if rule.name == "chi2" and weights is None:
+            self.weights = checked_weights(scaling.masses(table)[0], self.names)
         if rule.angular and not (directed := self.values.any(axis=1)).all():
             raise PhylocahError(
                 f"the cosine metric needs a direction, but every coordinate is 0"
@@ -55,14 +71,29 @@ class Points(Pairs):
                 f"{quoted(self.names[k] for k in np.flatnonzero(~directed))}; use another metric"
             )
 
-    def measured(self, metric: str | None = None, standardize: bool = False, **_: Any) -> "Points":
-        """Return these points under `metric`, standardized if asked; None and False keep as is."""
-        standardize = standardize and not self.standardized
-        if metric in (None, self.metric) and not standardize:
+    def measured(
+        self, metric: str | None = None, standardize: bool = False, weights: Any = None, **_: Any
+    ) -> "Points":
+        """Return these points under other settings; None and False keep them as they are."""
+        standardize = standardize or self.standardized
+        if metric in (None, self.metric) and standardize == self.standardized and weights is None:
             return self
-        settings: dict[str, Any] = {"metric": metric or self.metric, "standardize": standardize}
-        points = Points(self.values, self.names, features=self.features, **settings)
-        points.standardized |= self.standardized
+        weights = self.asked_weights if weights is None else weights
+        return self._remade(self.given, self.names, metric or self.metric, standardize, weights)
+
+    def take(self, rows: Ints) -> "Points":
+        """Return these points alone, scaled and weighted as if there had been no others."""
+        asked = self.asked_weights
+        weights = asked[rows] if isinstance(asked, np.ndarray) else asked
+        names = self.names.take(rows)
+        return self._remade(self.given[rows], names, self.metric, self.standardized, weights)
+
+    def _remade(
+        self, table: Floats, names: Names, metric: str, standardize: bool, weights: Any
+    ) -> "Points":
+        settings: dict[str, Any] = {"metric": metric, "standardize": standardize}
+        points = Points(table, names, features=self.features, weights=weights, **settings)
+        points.history = self.history
         return points
 
     def take(self, rows: Ints) -> "Points":
@@ -73,11 +104,24 @@ class Points(Pairs):
 
     @property
     def description(self) -> str:
+        point = "point" if self.asked_weights is None else "weighted point"
         feature = "standardized feature" if self.standardized else "feature"
         return (
-            f"{counted(len(self), 'point')}, {counted(len(self.features), feature)}, "
+            f"{counted(len(self), point)}, {counted(len(self.features), feature)}, "
             f"metric {self.metric}"
         )
+
+    @property
+    def is_euclidean(self) -> bool:
+        """Whether distances are straight lines between the `values`, which then have an inertia."""
+        return self.metric in ("euclidean", "chi2")
+
+    @property
+    def unscaled(self) -> Floats:
+        """The table by which to describe a class: in its own units, as shares, or as 0 and 1."""
+        if self.metric == "chi2":
+            return scaling.profiles(self.given)
+        return self.given if self.standardized else self.values
 
     @cached_property
     def twins(self) -> Ints:
@@ -114,6 +158,10 @@ class Points(Pairs):
         rule, table = POINT_METRICS[self.metric], np.zeros((len(rows), len(columns)))
         measure = _measuring(rule.add, rule.finish).sized(2 * len(self) * self.values.size)
         measure(rows, columns.T.copy(), self.noise, table)
+        if self.metric == "jaccard":
+            # Both sizes and the features that differ count twice what either has.
+            twice_either = rows.sum(axis=1)[:, None] + columns.sum(axis=1) + table
+            np.divide(2 * table, twice_either, out=table, where=table > 0)
         return table
 
     def _positions(self, vectors: Floats) -> Floats:
@@ -137,17 +185,39 @@ class Points(Pairs):
                 f"±{MAX_COORDINATE:g}, or leave that point out"
             )
 
-    def _standardized(self, table: Floats) -> Floats:
-        ordered = np.sort(table, axis=0)  # so that the order of the records changes no sum
-        constant = ordered[0] == ordered[-1]
-        if constant.any():
-            flat = quoted(self.features[k] for k in np.flatnonzero(constant))
-            warn(f"every point has the same value for {flat}, which standardizing turns into 0")
-        centred = table - ordered.mean(axis=0)
-        # A value that is the mean but for rounding must not get a direction from that.
-        centred[constant | (np.abs(centred) <= 4e-16 * np.abs(ordered).mean(axis=0))] = 0
-        spread = ordered.std(axis=0)
-        return centred / np.where(spread > 0, spread, 1)
+    def _scaled(self) -> Floats:
+        table = self.given
+        if self.metric not in ("chi2", "jaccard"):
+            if self.standardized:
+                return scaling.standardized(table, self.features, self.weights)
+            return table
+        if self.standardized:
+            raise PhylocahError(f"{self.metric} takes counts as they are; leave out --standardize")
+        if table.min() < 0:
+            row, column = np.argwhere(table < 0)[0]
+            raise PhylocahError(
+                f"{self.metric} needs counts, but point {self.names[row]!r} has "
+                f"{table[row, column]:g} for feature {self.features[column]!r}; choose the columns "
+                "of counts with --columns, or use another metric"
+            )
+        if self.metric == "jaccard":
+            return (table > 0).astype(float)
+        return scaling.chi2_coordinates(table, self.names)
+
+
+def has_barycentres(pairs: Pairs) -> TypeGuard[Points]:
+    """Tell whether these are points that can be averaged, which sets of features cannot."""
+    return isinstance(pairs, Points) and pairs.metric != "jaccard"
+
+
+def weights_of(pairs: Pairs) -> Floats | None:
+    """Return the weights of points, or of those that a stored matrix comes from."""
+    return pairs.source.weights if isinstance(pairs.source, Points) else None
+
+
+def has_asked_weights(pairs: Pairs) -> bool:
+    """Tell whether the weights are the user's, and not those that chi2 brings."""
+    return isinstance(pairs.source, Points) and pairs.source.asked_weights is not None
 
 
 def _as_table(values: ArrayLike) -> Floats:

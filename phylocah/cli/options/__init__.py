@@ -213,6 +213,7 @@ measuring = together(
         type=one_of(POINT_METRICS | WORD_METRICS),
     ),
     _distance("--standardize", "Give each feature of points mean 0 and variance 1.", is_flag=True),
+    _distance("--weights COLUMN", "Weigh points by this column, or all by 1/n."),
 )
 
 talking = together(

@@ -21,7 +21,7 @@ def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:
     cast, levels, cut = Cast(tree.tree, tree.pairs), None, None
     if isinstance(tree, Dendrogram):
         levels, cut = merging.Levels(tree, cast, say), None if k is None else tree.partition(k)
-        method = list(merging.method(tree, cast, say))
+        method = list(merging.method(levels, cast, say))
         steps = list((splits if cast.top_down else merging.merges)(levels, cast, say))
     else:
         method, steps = list(joining.method(cast, say)), list(joining.joins(cast, say))

@@ -7,7 +7,13 @@ from collections.abc import Sequence
 from phylocah.view.style.captions import printable
 
 _LONGEST, _START, _REST = 26, 8, 13
+_LONGEST_TEXT = 40
 _LAST_WORD = re.compile(r"[^\W_]{0,6}$")
+
+
+def clipped(text: str) -> str:
+    """Return a word or a feature's title, short enough for a cell."""
+    return printable(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
 
 
 def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
@@ -16,7 +22,7 @@ def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
     for before, name, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
         if len(name) > _LONGEST or printable(name) != name:
             shared = max(_shared(name, other) for other in (before, after))
-            labels[name] = _clipped(printable(name), shared)
+            labels[name] = _distinctive(printable(name), shared)
     uses = Counter(labels.get(name, name) for name in names)
     return {
         name: labels[name] + (f"#{rank + 1}" if uses[labels[name]] > 1 else "")
@@ -31,7 +37,7 @@ def _shared(name: str, other: str) -> int:
     return next(differences, min(len(name), len(other)))
 
 
-def _clipped(name: str, shared: int) -> str:
+def _distinctive(name: str, shared: int) -> str:
     """Return the start of a name, and what follows the `shared` letters that another has too."""
     if len(name) <= _LONGEST:
         return name

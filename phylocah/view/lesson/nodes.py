@@ -1,15 +1,17 @@
 """The nodes of a tree as a lesson names them, and the steps that it shows."""
 
 import re
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
+from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.tree import Tree
 from phylocah.view.lesson.labels import short_labels
-from phylocah.view.lesson.wording import Term
+from phylocah.view.lesson.wording import Term, Value
 from phylocah.view.style.captions import printable
 
 MOST_ITEMS = 20  # with more, a lesson has its first and last steps only, on excerpts
@@ -18,6 +20,12 @@ MOST_REPLAYED = 5_000  # a replay holds the square matrix
 
 _LONGEST_SET, _MOST_LISTED = 22, 12
 _WORD = re.compile(r"[^\W\d_]\w*")
+
+
+def _as_fractions(weights: list[float]) -> list[Value]:
+    """Return 1/6 for 0.1666…, if every weight is such a fraction."""
+    fractions = [Fraction(weight).limit_denominator(1000) for weight in weights]
+    return list(fractions) if list(map(float, fractions)) == weights else list(weights)
 
 
 class Cast:
@@ -29,6 +37,13 @@ class Cast:
         self.top_down = tree.method == "divisive"
         self.children = tree.children
         self.sizes: list[int] = tree.sizes.tolist()
+        weights = weights_under(pairs, tree.method)
+        self.weighted = weights is not None
+        self.weights: list[Value] = list(self.sizes)
+        if weights is not None:
+            self.weights = _as_fractions(weights.tolist()) if self.whole else weights.tolist()
+            for a, b in self.children[self.count :]:
+                self.weights.append(self.weights[a] + self.weights[b])
         self.ranks: list[int] = pairs.order.argsort().tolist()  # of a node's first name
         for children in self.children[self.count :]:
             self.ranks.append(self.ranks[children[0]])

@@ -90,6 +90,11 @@ class Voice:
         exact, decimal = self.exact(value), self.decimal(value)
         return decimal.text if exact == decimal else f"{exact.text} ≈ {decimal.text}"
 
+    def percent(self, share: Value) -> str:
+        return self.captions.number(round(100 * float(share), 1)) + (
+            "\u00a0%" if self._french else "%"
+        )
+
     def operand(self, value: Value) -> Term:
         term = self.exact(value)
         bare = not {"/", "−", "e"} & set(term.text)

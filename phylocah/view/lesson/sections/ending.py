@@ -6,10 +6,13 @@ from math import isclose
 import numpy as np
 
 from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.portraits import portraits
 from phylocah.cah.ties import TOLERANCE
 from phylocah.io.trees.newick import to_newick
 from phylocah.view.lesson.document import Block, Cell, Drawing, Paragraph, Table, Verbatim
+from phylocah.view.lesson.labels import clipped
 from phylocah.view.lesson.nodes import LAST_STEPS, MOST_ITEMS, Cast
 from phylocah.view.lesson.sections.matrices import matrix, of_array
 from phylocah.view.lesson.sections.merging import Levels
@@ -28,7 +31,11 @@ def ending(cast: Cast, say: Voice, levels: Levels | None, cut: Partition | None)
             yield from _partition(cast, say, cut)
             if _cuts_a_tie(cast, levels, cut):
                 yield Paragraph(say("cut_tied", k=cut.count), "note")
+            if levels.inertia and isinstance(cast.pairs, Points) and cut.count <= MOST_ITEMS:
+                yield from _portraits(cast, say, cast.pairs, cut)
         yield _steps(cast, say, levels)
+        if levels.inertia:
+            yield from levels.inertia.ending(cut)
         yield Paragraph(say("ultrametric"))
         yield _ultrametric(cast, say, levels)
         if cast.whole:
@@ -50,6 +57,20 @@ def _cuts_a_tie(cast: Cast, levels: Levels, cut: Partition) -> bool:
     # For a step that is not shown: where levels only rise, two equal ones were a tie.
     equal = isclose(levels[first_above - 1], levels[first_above], rel_tol=TOLERANCE)
     return first_above - 1 in levels.tied or (equal and BY_NAME[levels.tree.method].reducible)
+
+
+def _portraits(cast: Cast, say: Voice, points: Points, cut: Partition) -> Iterator[Block]:
+    classes = list(portraits(points, cut.labels))
+    rows = [["", *(f"{say('cluster')} {each.cluster}" for each in classes), say("all_rows")]]
+    means = np.column_stack([*(each.means for each in classes), classes[0].overall])
+    for feature, row in zip(points.features[:MOST_ITEMS], means, strict=False):
+        rows.append([clipped(feature), *(say.decimal(mean).text for mean in row)])
+    rows.append([say("typical"), *(cast.label(each.typical) for each in classes)])
+    caption = say("mean_profiles" if points.metric == "chi2" else "means")
+    if len(points.features) > MOST_ITEMS:
+        caption = say("excerpt", caption=caption)
+    yield Table(caption, [[*map(Cell, row)] for row in rows])
+    yield Paragraph(say("about_typical"))
 
 
 def _steps(cast: Cast, say: Voice, levels: Levels) -> Table:

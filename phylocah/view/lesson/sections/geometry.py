@@ -18,26 +18,32 @@ MOST_FEATURES = 6  # with more, coordinates are not written out
 # What a feature contributes, what stands between two contributions, and what encloses them all.
 _FORMS = {
     "euclidean": ("({} − {})²", " + ", "√({})"),
+    "chi2": ("({} − {})²", " + ", "√({})"),
     "sqeuclidean": ("({} − {})²", " + ", "{}"),
     "manhattan": ("|{} − {}|", " + ", "{}"),
     "chebyshev": ("|{} − {}|", "; ", "max({})"),
 }
 
 
-def _vector(say: Voice, coordinates: Iterable[Term]) -> Term:
+def vector(say: Voice, coordinates: Iterable[Term]) -> Term:
     terms = list(coordinates)
     return say.math("({})" if len(terms) > 1 else "{}", Term.joined(say.comma, terms))
 
 
 def distance(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
+    if points.metric == "jaccard":
+        both, either = _overlap(u, v)
+        return 1 - Fraction(both, either) if either else Fraction(0)
     if points.metric in _FORMS and isinstance(u[0], Fraction):
         total = _total(points, u, v)
-        return root(total) if points.metric == "euclidean" else total
+        return root(total) if points.is_euclidean else total
     return points.between(np.array(u, dtype=float), np.array(v, dtype=float))
 
 
 def worked(say: Voice, points: Points, u: Sequence[Value], v: Sequence[Value]) -> list[Term]:
     """Return the distance in numbers, short of its result."""
+    if points.metric == "jaccard":
+        return [say.math("1 − {} / {}", *_overlap(u, v))] if any(u) or any(v) else []
     if len(u) > MOST_FEATURES:
         return []
     both = list(zip(u, v, strict=True))
@@ -60,6 +66,11 @@ def worked(say: Voice, points: Points, u: Sequence[Value], v: Sequence[Value]) -
     return terms
 
 
+def _overlap(u: Sequence[Value], v: Sequence[Value]) -> tuple[int, int]:
+    """Return how many features both points have, and how many either has."""
+    return int(sum(map(min, u, v))), int(sum(map(max, u, v)))
+
+
 def _total(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
     total: Value = Fraction(0)
     for x, y in zip(u, v, strict=True):
@@ -79,10 +90,12 @@ class Centres:
     def __getitem__(self, node: int) -> list[Value]:
         if node not in self._known:
             members = self.cast.members(node)
-            if self._values.dtype == object:
-                self._known[node] = (self._values[members].sum(axis=0) / len(members)).tolist()
+            rows, weights = self._values[members], np.array([self.cast.weights[k] for k in members])
+            if rows.dtype == object:
+                centre = weights.astype(object) @ rows / self.cast.weights[node]
             else:
-                self._known[node] = barycentre(self.points, members).tolist()
+                centre = barycentre(rows, weights.astype(float))
+            self._known[node] = centre.tolist()
         return self._known[node]
 
     def worked(self, node: int) -> Iterator[Block]:
@@ -90,13 +103,13 @@ class Centres:
             return
         cast, say, (a, b) = self.cast, self.say, self.cast.children[node]
         formula = "({0} × {2} + {1} × {3}) / ({0} + {1})"
-        sizes, parts = (cast.sizes[a], cast.sizes[b]), (self[a], self[b])
+        sizes, parts = (cast.weights[a], cast.weights[b]), (self[a], self[b])
         written = say.operand if len(self[node]) == 1 else say.exact
         line = [
             cast.of("g", node),
             say.math(formula, *sizes, cast.of("g", a), cast.of("g", b)),
-            say.math(formula, *sizes, *(_vector(say, map(written, part)) for part in parts)),
-            _vector(say, map(say.exact, self[node])),
-            _vector(say, map(say.decimal, self[node])),
+            say.math(formula, *sizes, *(vector(say, map(written, part)) for part in parts)),
+            vector(say, map(say.exact, self[node])),
+            vector(say, map(say.decimal, self[node])),
         ]
         yield from (Paragraph(say("new_barycentre")), Equations([line]))

@@ -12,6 +12,7 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime import memory
 from phylocah.view.lesson.document import Cell, Mark, Table
+from phylocah.view.lesson.labels import clipped
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
 from phylocah.view.lesson.wording import Term, Value, Voice
 
@@ -59,6 +60,22 @@ def abridged(lines: list[list[Term]]) -> list[list[Term]]:
     if len(lines) <= _MOST_IN_LETTERS:
         return lines
     return [lines[0], *([name, *numbers] for name, _, *numbers in lines[1:])]
+
+
+def by_features(
+    cast: Cast,
+    say: Voice,
+    caption: str,
+    titles: Sequence[str],
+    values: Any,
+    below: Sequence[tuple[str, Any]] = (),
+) -> Table:
+    """Return a row of `values` for each item that is shown, then the named rows `below`."""
+    named = [*((cast.label(item), values[item]) for item in cast.excerpt), *below]
+    rows = [["", *map(clipped, titles)]]
+    rows += [[name, *(say.decimal(x).text for x in row)] for name, row in named]
+    caption = caption if cast.whole else say("excerpt", caption=caption)
+    return Table(caption, [[*map(Cell, row)] for row in rows])
 
 
 def matrix(

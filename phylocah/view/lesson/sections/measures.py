@@ -9,13 +9,20 @@ from phylocah.cah.items.words import Words
 from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Cell, Equations, Paragraph, Table
+from phylocah.view.lesson.labels import clipped
 from phylocah.view.lesson.nodes import Cast
-from phylocah.view.lesson.sections import geometry, substitutions
-from phylocah.view.lesson.sections.matrices import Pair, exact_if_whole, matrix, of_array, square
+from phylocah.view.lesson.sections import counts, geometry, substitutions
+from phylocah.view.lesson.sections.matrices import (
+    Pair,
+    by_features,
+    exact_if_whole,
+    matrix,
+    of_array,
+    square,
+)
 from phylocah.view.lesson.wording import Voice
-from phylocah.view.style.captions import printable
 
-_MOST_WORKED, _EXAMPLES, _LONGEST_TEXT = 15, 3, 40
+_MOST_WORKED, _EXAMPLES = 15, 3
 
 
 def measures(cast: Cast, say: Voice) -> Iterator[Block]:
@@ -43,10 +50,6 @@ def measures(cast: Cast, say: Voice) -> Iterator[Block]:
         yield Paragraph(say("given", n=cast.count))
     caption = say.captions.with_unit(say("distances"), cast.pairs.unit)
     yield matrix(cast, say, caption, of_array(cast.excerpt, square(cast.pairs, cast.excerpt)))
-
-
-def clipped(text: str) -> str:
-    return printable(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
 
 
 def _similarities(
@@ -78,13 +81,14 @@ def _points(
         yield Paragraph(say("numbered"))
     if points.standardized:
         yield Paragraph(say("standardized"))
-    if len(points.features) > geometry.MOST_FEATURES:
+    few = len(points.features) <= geometry.MOST_FEATURES
+    if few and points.metric == "chi2":
+        yield from counts.chi2(cast, say, points, worked[:_EXAMPLES])
+    if few:
+        yield by_features(cast, say, say("coordinates"), points.features, points.values)
+    if points.metric == "chi2" or not (few or points.metric == "jaccard"):
         return
     at = dict(zip(cast.excerpt, exact_if_whole(points.values[cast.excerpt]).tolist(), strict=True))
-    rows = [["", *map(clipped, points.features)]]
-    rows += [[cast.label(item), *(say.decimal(x).text for x in at[item])] for item in at]
-    caption = say("coordinates") if cast.whole else say("excerpt", caption=say("coordinates"))
-    yield Table(caption, [[*map(Cell, row)] for row in rows])
     yield heading
     yield Equations(
         [

@@ -7,11 +7,20 @@ import numpy as np
 
 from phylocah.cah.engine.linkages import BY_NAME
 from phylocah.cah.engine.strategies import takes_as_euclidean
+from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.ties import TOLERANCE
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import Cast
-from phylocah.view.lesson.sections.matrices import Pair, by_pair, matrix, pair_list, tied_with
+from phylocah.view.lesson.sections.inertia import inertia_of
+from phylocah.view.lesson.sections.matrices import (
+    Pair,
+    by_features,
+    by_pair,
+    matrix,
+    pair_list,
+    tied_with,
+)
 from phylocah.view.lesson.sections.rules import Rule, by_barycentres, rule_for
 from phylocah.view.lesson.wording import Term, Value, Voice
 
@@ -21,6 +30,7 @@ class Levels:
 
     def __init__(self, tree: Dendrogram, cast: Cast, say: Voice) -> None:
         self.tree, self.cast, self.say = tree, cast, say
+        self.inertia = inertia_of(tree, cast, say)
         self.exact: dict[int, Value] = {}
         self.tied: set[int] = set()  # the nodes whose step could have made another
 
@@ -52,8 +62,8 @@ class Levels:
         yield from (Paragraph(say("branches_held" if held else "branches")), Equations(lines))
 
 
-def method(tree: Dendrogram, cast: Cast, say: Voice) -> Iterator[Block]:
-    linkage = BY_NAME[tree.method]
+def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
+    linkage = BY_NAME[levels.tree.method]
     yield Paragraph(say("how_divisive" if cast.top_down else "how_merging"))
     if say.knows(key := f"about_{linkage.name}"):
         yield Paragraph(say(key))
@@ -64,12 +74,13 @@ def method(tree: Dendrogram, cast: Cast, say: Voice) -> Iterator[Block]:
         yield Equations([[Term("d(A + B, C)"), say.math(linkage.formula, **sizes, **old)]])
     gap = "d(g1, g2)"
     if linkage.name == "ward":
-        level = [Term("W"), Term("√(2 × ΔI)"), Term(f"√((2 × n1 × n2) / (n1 + n2)) × {gap}")]
-        yield Equations([[Term("ΔI"), Term(f"(n1 × n2) / (n1 + n2) × {gap}²")], level])
+        level = [Term("W"), Term("√(2 × Δ)"), Term(f"√((2 × n1 × n2) / (n1 + n2)) × {gap}")]
+        yield Equations([[Term("Δ"), Term(f"(n1 × n2) / (n1 + n2) × {gap}²")], level])
         yield Paragraph(say("which_ward"), "note")
     elif linkage.name == "ward-course":
         yield Equations([[Term("W"), Term(f"(n1 × n2) / (n1 + n2) × {gap}")]])
-        yield Paragraph(say("ward-course_start"))
+        if not cast.weighted:
+            yield Paragraph(say("ward-course_start"))
         yield Paragraph(say("which_ward-course"), "note")
     if takes_as_euclidean(cast.pairs, linkage):
         yield Paragraph(say("as_euclidean"), "note")
@@ -77,7 +88,21 @@ def method(tree: Dendrogram, cast: Cast, say: Voice) -> Iterator[Block]:
             yield Paragraph(say("d_of_barycentres"))
     elif by_barycentres(cast, linkage):
         yield Paragraph(say("point_is_barycentre"))
+    if cast.weighted:
+        yield from _weights(cast, say)
+    if levels.inertia:
+        yield from levels.inertia.opening()
     yield Paragraph(say("heights"))
+
+
+def _weights(cast: Cast, say: Voice) -> Iterator[Block]:
+    weights = cast.weights[: cast.count]
+    if len(set(weights)) == 1:
+        yield Paragraph(f"{say('weights_even', weight=weights[0])} {say('weighted')}")
+        return
+    which = say("weights_given" if has_asked_weights(cast.pairs) else "weights_of_rows")
+    yield Paragraph(f"{which} {say('weighted')}")
+    yield by_features(cast, say, say("weights"), [say("weight_title")], [[w] for w in weights])
 
 
 def merges(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
@@ -107,12 +132,10 @@ def _merge(levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int)
         yield Paragraph(f"{say('tie', pairs=pair_list(cast, tied))} {reason}", "note")
     if step and level < levels[node - 1] * (1 - TOLERANCE):
         yield Paragraph(say("inversion", before=levels[node - 1]), "note")
-    if levels.tree.method == "ward":
-        yield Paragraph(say("inertia"))
-        line = [Term("ΔI"), Term("W² / 2"), say.math("{}² / 2", level)]
-        yield Equations([line + say.results(level * level / 2)])
     if rule:
         yield from rule.merge(node, [other for other in nodes if other not in (a, b)])
+    if levels.inertia:
+        yield from levels.inertia.step(node, level)
     yield from levels.branches(node)
 
 

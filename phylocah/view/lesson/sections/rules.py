@@ -11,13 +11,13 @@ import numpy as np
 from phylocah.cah.engine.linkages import BY_NAME, Linkage, Update, ward_factor
 from phylocah.cah.engine.medoids import medoid
 from phylocah.cah.engine.strategies import takes_as_euclidean
-from phylocah.cah.items.points import Points
+from phylocah.cah.items.points import Points, has_barycentres
 from phylocah.runtime.arrays import Floats
 from phylocah.runtime.jit.kernels import Kernel
 from phylocah.view.lesson.document import Block, Equations, Paragraph
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections import geometry
-from phylocah.view.lesson.sections.matrices import abridged, exact_if_whole, square
+from phylocah.view.lesson.sections.matrices import abridged, square
 from phylocah.view.lesson.wording import Term, Value, Voice, root
 
 _WEIGHINGS = {
@@ -41,19 +41,19 @@ class Rule(ABC):
 
     def _weighed(self, x: int, y: int, gap: Value) -> Value:
         """Return either Ward's level, given the distance between the barycentres."""
-        factor = ward_factor(Fraction(self.cast.sizes[x]), self.cast.sizes[y])
+        factor = ward_factor(Fraction(1) * self.cast.weights[x], self.cast.weights[y])
         return gap * (root(2 * factor) if self.linkage.name == "ward" else factor)
 
     def _weighing(self, x: int, y: int, gap: Value) -> list[Term]:
         cast, formula = self.cast, _WEIGHINGS[self.linkage.name]
-        numbers = self.say.math(formula, cast.sizes[x], cast.sizes[y], gap)
+        numbers = self.say.math(formula, cast.weights[x], cast.weights[y], gap)
         return [cast.of("W", x, y), numbers, *self.say.results(self._weighed(x, y, gap))]
 
 
 def rule_for(cast: Cast, say: Voice, linkage: Linkage, start: int) -> Rule | None:
     """Return the rule as it stands before step `start`, or None if that takes too long a replay."""
     pairs = cast.pairs
-    if isinstance(pairs, Points) and linkage.name == "medoid":
+    if has_barycentres(pairs) and linkage.name == "medoid":
         return ByMedoids(cast, say, linkage)
     if by_barycentres(cast, linkage):
         return ByBarycentres(cast, say, linkage)
@@ -77,14 +77,18 @@ class ByUpdates(Rule):
         self._rule = BY_NAME["centroid"] if self._weighs else linkage
         items = cast.pairs.order.tolist() if start else cast.excerpt
         self._rows = {cast.ranks[item]: row for row, item in enumerate(items)}
-        self._values, self._sizes = square(cast.pairs, items), np.ones(len(items))
+        self._values = square(cast.pairs, items)
+        weights = [Fraction(1) * cast.weights[item] for item in items]
+        self._sizes = np.array(weights, dtype=self._values.dtype)
         if self._rule.squared:
             self._values **= 2
+        if cast.weighted and linkage.name == "ward":
+            for row, size in zip(self._values, self._sizes, strict=True):
+                row *= 2 * ward_factor(size, self._sizes)
         kernel = _updating(self._rule.update)
-        if self._values.dtype == object:
-            self._update, self._sizes = kernel.source, exact_if_whole(self._sizes)
-        else:
-            self._update = kernel.sized(len(items) ** 2)
+        self._update = (
+            kernel.source if self._values.dtype == object else kernel.sized(len(items) ** 2)
+        )
         for node in range(cast.count, cast.count + start):
             self._update(self._values, self._sizes, *map(self._row, cast.children[node]))
 
@@ -97,7 +101,7 @@ class ByUpdates(Rule):
         symbol, formula = "d" if self._weighs else self.symbol, self._rule.formula
         lines = []
         for c in others:
-            sizes = {"a": cast.sizes[a], "b": cast.sizes[b], "c": cast.sizes[c]}
+            sizes = {"a": cast.weights[a], "b": cast.weights[b], "c": cast.weights[c]}
             pairs = {"ac": (a, c), "bc": (b, c), "ab": (a, b)}
             names = {key: cast.of(symbol, *pair) for key, pair in pairs.items()}
             numbers = {key: self._operand(*pair) for key, pair in pairs.items()}
@@ -177,7 +181,7 @@ class ByMedoids(Rule):
     def __init__(self, cast: Cast, say: Voice, linkage: Linkage) -> None:
         super().__init__(cast, say, linkage)
         self._medoid = cache(lambda node: medoid(cast.pairs, cast.members(node)))
-        self._centres = geometry.Centres(cast, say) if isinstance(cast.pairs, Points) else None
+        self._centres = geometry.Centres(cast, say) if has_barycentres(cast.pairs) else None
 
     def level(self, x: int, y: int) -> Value:
         return square(self.cast.pairs, [self._medoid(x), self._medoid(y)])[0, 1]

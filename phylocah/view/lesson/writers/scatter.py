@@ -7,7 +7,7 @@ import numpy as np
 from phylocah.cah.items.points import Points
 from phylocah.runtime.arrays import Floats
 from phylocah.view.lesson.document import Document
-from phylocah.view.lesson.sections.measures import clipped
+from phylocah.view.lesson.labels import clipped
 from phylocah.view.lesson.writers.figures import NAME_SIZE, WIDTH, Moment, text_width
 from phylocah.view.style.placing import placed
 from phylocah.view.tree.layout import round_values

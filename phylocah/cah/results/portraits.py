@@ -1,0 +1,38 @@
+"""What sets each class of points apart: its means against the overall ones, its typical member."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from phylocah.cah.engine.barycentres import barycentre
+from phylocah.cah.items.members import first_lowest
+from phylocah.cah.items.points import Points
+from phylocah.cah.items.scaling import mean_and_spread
+from phylocah.runtime.arrays import Floats, Ints
+
+
+class Portrait(NamedTuple):
+    """Means are weighted, and in the table's own units; under chi2 they are shares of a row."""
+
+    cluster: int
+    size: int
+    typical: int  # the member nearest to the barycentre; the first name on a tie
+    means: Floats
+    overall: Floats
+    gaps: Floats  # between the two, in standard deviations over all the points
+
+
+def portraits(points: Points, labels: Ints) -> Iterator[Portrait]:
+    """Describe each cluster but the noise."""
+    weights = np.ones(len(points)) if points.weights is None else points.weights
+    table = points.unscaled
+    overall, spread = mean_and_spread(table, weights)
+    items = points.order[np.argsort(labels[points.order], kind="stable")]
+    for members in np.split(items, np.flatnonzero(np.diff(labels[items])) + 1):
+        if (number := int(labels[members[0]])) > 0:
+            rows, own = points.values[members], weights[members]
+            typical = members[first_lowest(points.distances_from(barycentre(rows, own), rows))]
+            means = mean_and_spread(table[members], own)[0]
+            gaps = (means - overall) / np.where(spread > 0, spread, 1)
+            yield Portrait(number, len(members), int(typical), means, overall, gaps.round(12) + 0.0)

@@ -1,0 +1,115 @@
+"""Ward's method in terms of inertia: the total, what each merge loses, what the classes explain."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from phylocah.cah.engine.linkages import ward_factor
+from phylocah.cah.items.points import Points
+from phylocah.cah.results.cuts import Partition
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.inertia import losses
+from phylocah.view.lesson.document import Block, Cell, Equations, Paragraph, Table
+from phylocah.view.lesson.nodes import Cast
+from phylocah.view.lesson.sections.geometry import MOST_FEATURES, Centres, vector
+from phylocah.view.lesson.wording import Term, Value, Voice
+
+_MOST_TERMS = 8
+
+
+class Inertia:
+    """Sums of squares are kept whole; an inertia is such a sum over the total weight n."""
+
+    def __init__(self, tree: Dendrogram, cast: Cast, say: Voice, lost: list[float]) -> None:
+        self.tree, self.cast, self.say, self.n = tree, cast, say, cast.weights[-1]
+        at_points = isinstance(cast.pairs, Points) and cast.pairs.is_euclidean
+        self.centres = Centres(cast, say) if at_points else None
+        self.gains: list[Value] = [float(self.n) * loss for loss in lost]
+        if self.centres and cast.whole:
+            self.gains = [
+                ward_factor(Fraction(1) * cast.weights[a], cast.weights[b]) * self._square(a, b)
+                for a, b in cast.children[cast.count :]
+            ]
+        self.within = (np.cumsum(np.array([Fraction(0), *self.gains])) / self.n).tolist()
+        self.total: Value = self.within[-1]
+
+    def _square(self, a: int, b: int) -> Value:
+        assert self.centres
+        return sum((x - y) ** 2 for x, y in zip(self.centres[a], self.centres[b], strict=True))
+
+    def _named(self, part: str) -> Term:
+        return self.say.math("I({})", Term.named(self.say(part)))
+
+    def opening(self) -> Iterator[Block]:
+        cast, say, root = self.cast, self.say, self.cast.tree.root
+        yield Paragraph(say("about_inertia", n=self.n))
+        lines, worked = [], []
+        if self.centres and len(centre := self.centres[root]) <= MOST_FEATURES:
+            forms = (vector(say, map(form, centre)) for form in (say.exact, say.decimal))
+            lines.append([Term("g"), *forms])
+        if self.centres and cast.count <= _MOST_TERMS:
+            parts = [say.operand(self._square(item, root)) for item in cast.excerpt]
+            if cast.weighted:
+                both = zip(cast.excerpt, parts, strict=True)
+                parts = [say.math("{} × {}", cast.weights[item], part) for item, part in both]
+            worked = [say.math("({}) / {}", Term.joined(" + ", parts), self.n)]
+        yield Equations([*lines, [self._named("total"), *worked, *say.results(self.total)]])
+        yield Paragraph(say("huygens"))
+        yield Equations(
+            [[self._named("total"), say.math("{} + {}", *map(self._named, ("within", "between")))]]
+        )
+        if self.tree.method == "ward":
+            yield Paragraph(say("other_levels"), "note")
+
+    def step(self, node: int, level: Value) -> Iterator[Block]:
+        cast, say, step = self.cast, self.say, node - self.cast.count
+        (a, b), gain = cast.children[node], self.gains[step]
+        before, within = self.within[step : step + 2]
+        if self.centres:
+            formula = "({0} × {1}) / ({0} + {1}) × {2}"
+            gap = say.math("d({}, {})²", cast.of("g", a), cast.of("g", b))
+            parts = gap, self._square(a, b)
+            terms = [say.math(formula, cast.weights[a], cast.weights[b], part) for part in parts]
+        else:
+            terms = [Term("W² / 2"), say.math("{}² / 2", level)]
+        grown = say.math("{} + {} / {}", before, gain, self.n)
+        rest = say.math("{} − {}", self.total, within)
+        yield Paragraph(say("inertia"))
+        yield Equations(
+            [
+                [Term("Δ"), *terms, *say.results(gain)],
+                [self._named("within"), grown, *say.results(within)],
+                [self._named("between"), rest, *say.results(self.total - within)],
+            ]
+        )
+        if node != cast.tree.root:
+            yield from self.explained(step + 1)
+
+    def explained(self, merges: int) -> Iterator[Block]:
+        if self.total:
+            share = self.say.percent(1 - self.within[merges] / self.total)
+            yield Paragraph(self.say("explained", k=self.cast.count - merges, share=share))
+
+    def ending(self, cut: Partition | None) -> Iterator[Block]:
+        cast, say = self.cast, self.say
+        titles = [say(key) for key in ("step", "clusters")]
+        rows = [[*titles, "Δ", "Δ/n", *(self._named(x).plain for x in ("within", "between"))]]
+        rows[0].append(say("share"))
+        for step in (step for run in cast.steps(cast.count - 1) for step in run):
+            gain, within = self.gains[step], self.within[step + 1]
+            numbers = step + 1, cast.count - step - 1, gain, gain / self.n, within
+            share = say.percent(1 - within / self.total) if self.total else "·"
+            rows.append([*(say.decimal(x).text for x in (*numbers, self.total - within)), share])
+        caption = say("inertia_table", total=say.decimal(self.total).text)
+        yield Table(caption, [[*map(Cell, row)] for row in rows])
+        if cut:
+            yield from self.explained(cut.merges)
+
+
+def inertia_of(tree: Dendrogram, cast: Cast, say: Voice) -> Inertia | None:
+    """Return the inertia of either Ward, where it has a meaning."""
+    lost = losses(tree) if tree.method in ("ward", "ward-course") else None
+    if lost is None or (tree.method == "ward-course" and not isinstance(tree.pairs, Points)):
+        return None
+    return Inertia(tree, cast, say, lost.tolist())
