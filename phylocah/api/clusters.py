@@ -129,10 +129,9 @@ class ClusterTable(Tabular):
         for cut in self.partitions.values():
             for each in portraits(points, cut.labels):
                 start: list[Cell] = [cut.level, each.cluster, each.size, points.names[each.typical]]
-                numbers = np.column_stack([each.means, each.overall, each.gaps]).tolist()
-                yield from (
-                    [*start, f, *row] for f, row in zip(points.features, numbers, strict=True)
-                )
+                numbers = np.column_stack([each.means, each.overall, each.gaps])
+                for feature, row in zip(points.features, numbers, strict=True):
+                    yield [*start, feature, *(float(f"{number:.10g}") for number in row)]
 
     @property
     def description(self) -> str:

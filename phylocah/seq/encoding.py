@@ -1,6 +1,7 @@
 """Turn a stream of aligned records into `Sequences`, checking every letter on the way."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -17,6 +18,7 @@ Rename = Callable[[list[str]], Iterable[str]]
 MAX_SITES = 100_000_000
 
 _LETTERS_TO_GUESS_FROM = 50_000
+_MOST_LETTERS_KEPT = 2000
 _FEWEST_TO_TELL = 20  # a shorter peptide may well be all A, C, G and T
 
 
@@ -43,7 +45,13 @@ def encode(
             names.extend(name for name, _ in batch)
             yield checked_codes(batch, chosen, guessed=alphabet is None).reshape(len(batch), -1)
 
-    return Sequences.from_codes(lambda: rename(names), tables(), chosen)
+    sequences = Sequences.from_codes(lambda: rename(names), tables(), chosen)
+    start = "".join(text[:_LETTERS_TO_GUESS_FROM] for _, text in first[:100]).upper()
+    written = {}
+    if len(sequences) * sequences.sites <= _MOST_LETTERS_KEPT:
+        written = {name: row[1].upper() for name, row in zip(sequences.names, first, strict=True)}
+    is_rna = chosen is DNA and start.count("U") > start.count("T")
+    return replace(sequences, is_rna=is_rna, written=written)
 
 
 def alphabet_of(records: list[Record]) -> Alphabet:

@@ -1,6 +1,6 @@
 """Aligned sequences, held as the 64-site words in which each differs from a reference."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import chain
@@ -35,6 +35,9 @@ class Packed(Items):
     words: Ints
     bits: Ints  # (len(words), planes)
     history: History = field(default_factory=History)
+    # What the codes lose, and a lesson shows: U for T, and the rows of a small alignment by name.
+    is_rna: bool = False
+    written: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_codes(cls, names: LateNames, batches: Iterable[Bytes], alphabet: Alphabet) -> Self:
@@ -81,7 +84,9 @@ class Packed(Items):
     def take_sites(self, sites: Ints) -> Self:
         """Return the alignment of these sites, which may repeat."""
         batches = (codes.take(sites, axis=1) for codes in self.codes())
-        return replace(self.from_codes(self.names, batches, self.alphabet), history=self.history)
+        taken = self.from_codes(self.names, batches, self.alphabet)
+        written = {name: "".join(row[k] for k in sites) for name, row in self.written.items()}
+        return replace(taken, history=self.history, is_rna=self.is_rna, written=written)
 
     def planes(self) -> Iterator[Ints]:
         """Yield all the words of a few sequences at a time, as (sequences, words, planes)."""

@@ -80,7 +80,8 @@ def cells(table, nodes):
 class Definitions:
     """What each symbol of a lesson on a dendrogram means."""
 
-    def __init__(self, lesson, square, coordinates=None, metric="euclidean"):
+    def __init__(self, lesson, square, coordinates=None, metric="euclidean", weights=None):
+        self.weights = np.ones(len(square)) if weights is None else np.array(weights)
         self.tree, self.square, self.at = lesson.tree, square, coordinates
         self.metric = {"manhattan": "cityblock"}.get(metric, metric)
         count, names = len(square), self.tree.names
@@ -93,7 +94,7 @@ class Definitions:
         self.nodes = {lesson.document.cast.label(k): k for k in range(2 * count - 1)}
 
     def centre(self, x):
-        return self.at[self.members[x]].mean(axis=0)
+        return self.even(x) @ self.at
 
     def apart(self, u, v):
         return cdist([u], [v], self.metric).item() * (len(u) if self.metric == "hamming" else 1)
@@ -107,7 +108,7 @@ class Definitions:
         return math.sqrt(max(0, -step @ self.square**2 @ step / 2))
 
     def even(self, x):
-        return (self.halves[x] > 0) / len(self.members[x])
+        return (self.halves[x] > 0) * self.weights / self.mass(x)
 
     def medoid(self, x):
         own = self.members[x]
@@ -119,9 +120,9 @@ class Definitions:
 
     def level(self, x, y):
         across = self.square[np.ix_(self.members[x], self.members[y])]
-        factor = across.size / sum(across.shape)
+        factor = self.mass(x) * self.mass(y) / (self.mass(x) + self.mass(y))
         return {
-            "upgma": across.mean,
+            "upgma": lambda: self.even(x) @ self.square @ self.even(y),
             "single": across.min,
             "complete": across.max,
             "divisive": across.max,
@@ -133,11 +134,22 @@ class Definitions:
             "medoid": lambda: self.square[self.medoid(x), self.medoid(y)],
         }[self.tree.method]()
 
+    def squares(self, x):
+        """The sum of the squared distances to the barycentre, from those between the members."""
+        return self.even(x) @ self.square**2 @ self.even(x) * self.mass(x) / 2
+
+    def mass(self, x):
+        return self.weights[self.members[x]].sum()
+
     def value(self, text, node=None, splinter=()):
-        if text == "ΔI":
-            parts = (node, *self.tree.merges[node - len(self.square)])
-            inside = [self.even(x) @ self.square**2 @ (self.even(x) > 0) / 2 for x in parts]
-            return inside[0] - inside[1] - inside[2]
+        if text == "Δ":
+            parts = self.tree.merges[node - len(self.square)]
+            return self.squares(node) - sum(map(self.squares, parts))
+        if text.startswith("I("):
+            made = self.tree.merges[: node + 1 - len(self.square)]
+            within = sum(self.squares(x) for x in range(node + 1) if x not in made)
+            between = self.squares(len(self.members) - 1) - within
+            return {"I(within)": within, "I(between)": between}[text] / self.weights.sum()
         symbol, names = text[0], re.sub(r"g\(([^)]*)\)", r"\1", text[2:-1]).split(", ")
         x = self.nodes[names[0]]
         if symbol in "mS":
@@ -159,7 +171,9 @@ class Definitions:
     def filled(self, text):
         if "g(" in text or "W²" in text:
             text = text.replace("W²", f"{self.current}²")
-        return re.sub(r"\b[dWhg]\([^()]*\)", lambda m: self.literal(m[0]), text)
+        return re.sub(
+            r"d\(g\([^()]*\), g\([^()]*\)\)|\b[dWhg]\([^()]*\)", lambda m: self.literal(m[0]), text
+        )
 
     def literal(self, text):
         return "(" + ", ".join(f"{x:.15f}" for x in np.atleast_1d(self.value(text))) + ")"
@@ -167,7 +181,7 @@ class Definitions:
 
 def check_dendrogram_lesson(lesson, truth):
     tree, count = lesson.tree, len(lesson.tree)
-    opening, _, *steps, result = lesson.document.sections
+    opening, method, *steps, result = lesson.document.sections
     assert len(steps) == (count - 1 if count <= 20 else 8)
     for pair, cell in cells(blocks(opening, Table)[-1], truth.nodes).items():
         assert agrees(cell.text, truth.square[pair])
@@ -196,7 +210,18 @@ def check_dendrogram_lesson(lesson, truth):
                 check_line(line, truth.value(line[0][1].plain, node, splinter), truth.filled)
         inverted = node > count and level < tree.levels[node - count - 1] * (1 - 1e-9)
         assert ("Inversion" in said(section)) == inverted
-    summary, ultrametric = blocks(result, Table)
+    summary, *inertia, ultrametric = blocks(result, Table)
+    for step, _, gain, loss, within, between, share in inertia[0].rows[1:] if inertia else ():
+        at = {
+            x: truth.value(x, count + int(step.text) - 1) for x in ("Δ", "I(within)", "I(between)")
+        }
+        assert agrees(gain.text, at["Δ"]) and agrees(loss.text, at["Δ"] / truth.weights.sum())
+        assert agrees(within.text, at["I(within)"]) and agrees(between.text, at["I(between)"])
+        expected = 100 * at["I(between)"] / (at["I(within)"] + at["I(between)"])
+        assert float(share.text[:-1]) == pytest.approx(expected, abs=0.051)
+    for line in lines(method) if inertia else ():
+        if line[0][1].plain == "I(total)" and "within" not in line[1][1].plain:
+            check_line(line, truth.squares(2 * count - 2) / truth.weights.sum())
     for _, cluster, _, level in summary.rows[1:]:
         for form in level.text.split(" ≈ "):
             assert agrees(form, tree.levels[truth.nodes[cluster.text] - count])
@@ -245,6 +270,37 @@ def test_each_metric(method, metric):
     square *= 3 if metric == "hamming" else 1
     lesson = pc.explain(pc.Points(values, names), method=method, metric=metric, lang="en")
     check_dendrogram_lesson(lesson, Definitions(lesson, square, values, metric))
+
+
+@pytest.mark.parametrize("method", ["upgma", "centroid", "ward", "ward-course"])
+@pytest.mark.parametrize(
+    ("count", "whole", "metric"),
+    [(5, True, "euclidean"), (5, True, "manhattan"), (22, False, "euclidean")],
+)
+def test_weighted_points(method, count, whole, metric):
+    values, names = some_points(count, 3, whole)
+    weights = np.arange(1, count + 1) / (3 if whole else 8)
+    square = cdist(values, values, {"manhattan": "cityblock"}.get(metric, metric))
+    lesson = pc.explain(
+        pc.Points(values, names, metric=metric, weights=weights), method=method, lang="en"
+    )
+    check_dendrogram_lesson(lesson, Definitions(lesson, square, values, metric, weights))
+
+
+@pytest.mark.parametrize("method", ["ward", "complete"])
+def test_a_table_of_counts(method):
+    counts, names = some_points(5, 2, True, 3)
+    at = counts / counts.sum(axis=1)[:, None] / np.sqrt(counts.sum(axis=0) / counts.sum())
+    lesson = pc.explain(pc.Points(counts, names), metric="chi2", method=method, lang="en")
+    weights = counts.sum(axis=1) / counts.sum()
+    check_dendrogram_lesson(lesson, Definitions(lesson, cdist(at, at), at, weights=weights))
+
+
+@pytest.mark.parametrize("method", ["upgma", "centroid", "medoid"])
+def test_presence_and_absence(method):
+    values = np.array([[1, 0, 2, 0], [1, 1, 1, 0], [0, 0, 1, 1], [0, 0, 0, 0]])
+    lesson = pc.explain(pc.Points(values, "ABCD"), metric="jaccard", method=method, lang="en")
+    check_dendrogram_lesson(lesson, Definitions(lesson, cdist(values > 0, values > 0, "jaccard")))
 
 
 def test_words():
@@ -389,6 +445,7 @@ def test_the_tie_in_gautherets_course(shared):
         (model.name, alphabet, gamma)
         for model in MODELS
         for alphabet in model.suits
+        if alphabet in ("dna", "protein")
         for gamma in [None, 0.7][: 1 + model.has_gamma]
     ],
 )

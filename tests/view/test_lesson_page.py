@@ -134,6 +134,15 @@ def test_every_format_draws_the_branch_lengths(method, lengths):
         assert sorted(map(float, re.findall(pattern, text))) == lengths
 
 
+def test_an_alignment_is_shown_as_it_was_written():
+    rows = {"A": "ACGUNCGAAC", "B": "ACGUAC-AAU", "C": "ACRUACGAGU"}
+    text = str(pc.explain(rows, model="p", lang="fr"))
+    assert "séquences d'ARN" in text
+    assert "\n".join(f"{name}  {row}" for name, row in rows.items()) + "\n" + "**".rjust(13) in text
+    assert "A  ACUCAAC\n" in str(pc.explain(rows, model="p", gaps="complete"))
+    assert "DNA sequences" in str(pc.explain({"A": "ACGT", "B": "ACGA"}, lang="en"))
+
+
 def test_the_first_join_has_its_matrix():
     lesson = pc.explain(pc.Points([0, 1, 5, 9], "ABCD"), method="nj", lang="en")
     assert lesson.document.sections[2].blocks[0].caption == "Distances"

@@ -70,7 +70,7 @@ class Cast:
     def shown(self, step: int) -> list[int]:
         """Return those of the nodes that stand before `step` that a matrix shows."""
         nodes = self.alive(step)
-        if len(nodes) <= MOST_ITEMS:
+        if self.whole or step >= FIRST_STEPS:
             return nodes
         ranks = {self.ranks[item] for item in self.excerpt}
         return [node for node in nodes if self.ranks[node] in ranks]

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from phylocah.seq.alphabets import MISSING
 from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.distance.formulas import Formula
 from phylocah.seq.distance.replacement_rates import RATES
@@ -21,9 +22,8 @@ _MOST_SITES_SHOWN = 60
 def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) -> Iterator[Block]:
     """Yield the alignment, the counts and the model."""
     items = np.array(cast.excerpt)
-    yield Paragraph(
-        say(f"sequences_{sequences.alphabet.name}", n=cast.count, sites=sequences.sites)
-    )
+    kind = "rna" if sequences.is_rna else sequences.alphabet.name
+    yield Paragraph(say(f"sequences_{kind}", n=cast.count, sites=sequences.sites))
     if cast.whole and sequences.sites <= _MOST_SITES_SHOWN:
         yield Paragraph(say("alignment"))
         yield Verbatim(_alignment(cast, sequences))
@@ -44,6 +44,8 @@ def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) ->
         yield Equations([[Term("d"), _jukes_cantor(say, pairs, Term("p"))]])
     elif worded and isinstance(model.block, Formula):
         yield Equations([[Term("d"), say.math(model.formula.split(", with")[0].replace("-", "−"))]])
+    if sequences.is_rna and (model.uses_shares or model.name == "k80"):
+        yield Paragraph(say("u_for_t"))
     if model.uses_shares:
         shares = zip(sequences.alphabet.plain, pairs.shares, strict=True)
         yield Equations([[Term(f"π({base})"), say.decimal(share)] for base, share in shares])
@@ -94,8 +96,11 @@ def _jukes_cantor(say: Voice, pairs: SamplePairs, p: Term) -> Term:
 
 def _alignment(cast: Cast, sequences: Sequences) -> str:
     codes = np.concatenate(list(sequences.codes()))[cast.excerpt]
-    letters = np.array(["-", *sequences.alphabet.plain])[(codes + 1) // 2]
-    stars = ["*" if len(set(site) - {"-"}) > 1 else " " for site in letters.T]
+    plain = sequences.alphabet.plain.replace("T", "U" if sequences.is_rna else "T")
+    decoded = np.array(["?", *plain])[(codes + 1) // 2]
+    both = zip(cast.excerpt, decoded, strict=True)
+    letters = [sequences.written.get(sequences.names[item], row) for item, row in both]
+    stars = ["*" if len(set(site) - {MISSING}) > 1 else " " for site in codes.T.tolist()]
     labels = [*map(cast.label, cast.excerpt), ""]
     width = max(map(len, labels))
     rows = zip(labels, [*letters, stars], strict=True)
