@@ -11,15 +11,15 @@ from phylocah.api import cluster_groups
 from phylocah.api.columns import column_of, metadata_for
 from phylocah.api.trees import cluster, fit_line
 from phylocah.cah.engine.linkages import BY_NAME
-from phylocah.cah.items.points import Points, has_asked_weights
+from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.inertia import explained, losses
-from phylocah.cah.results.portraits import portraits
+from phylocah.cah.results.portraits import portrait_rows
 from phylocah.cah.results.stable_numbers import Renumbering
 from phylocah.cah.results.summaries import Summary
 from phylocah.display import Tabular
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import counted
 from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
 from phylocah.io.tables.delimited import Cell
 from phylocah.runtime.arrays import Floats, Ints
@@ -114,24 +114,7 @@ class ClusterTable(Tabular):
 
     def portrait_rows(self) -> Iterator[list[Cell]]:
         """Yield the header, then a row for each cluster of points and each feature."""
-        if not isinstance(points := self.dendrogram.pairs.source, Points):
-            raise PhylocahError(f"only points have means to describe, not {points.description}")
-        yield [
-            "level",
-            "cluster",
-            "size",
-            "typical",
-            "feature",
-            "mean",
-            "overall_mean",
-            "gap_in_sd",
-        ]
-        for cut in self.partitions.values():
-            for each in portraits(points, cut.labels):
-                start: list[Cell] = [cut.level, each.cluster, each.size, points.names[each.typical]]
-                numbers = np.column_stack([each.means, each.overall, each.gaps])
-                for feature, row in zip(points.features, numbers, strict=True):
-                    yield [*start, feature, *(float(f"{number:.10g}") for number in row)]
+        return portrait_rows(self.dendrogram.pairs.source, self.partitions.values())
 
     @property
     def description(self) -> str:

@@ -12,6 +12,7 @@ from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
 from phylocah.cli.options import FILE, OutputFile, group, number
 from phylocah.cli.options.drawing import drawing
+from phylocah.phylo.methods import linkage_named
 from phylocah.seq.distance.models import MODELS, model_named
 
 
@@ -97,6 +98,9 @@ def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
 
     def screen(items: Any) -> None:
         _refuse_decimal_comma(typed, given["model"], items.holds)
+        is_ward = linkage_named(given["method"]).name == "ward"
+        if plots["inertia"] and items.kind != "points" and not is_ward:
+            raise pc.PhylocahError("--plot-inertia needs points, or --method ward")
         for option, path in (("--plot-points", plots["points"]), ("--describe", given["describe"])):
             if path and items.kind != "points":
                 raise pc.PhylocahError(f"{option} needs points, not {items.description}")

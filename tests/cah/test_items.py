@@ -17,12 +17,15 @@ from phylocah.cah.items.points import Points
 from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, PhylocahWarning
 
+# Those that take any coordinates; test_inertia.py has the two for counts.
+METRICS = [name for name in POINT_METRICS if name not in ("chi2", "jaccard")]
+
 
 def square(pairs):
     return pairs.block(np.arange(len(pairs)), np.arange(len(pairs)))
 
 
-@pytest.mark.parametrize("metric", POINT_METRICS)
+@pytest.mark.parametrize("metric", METRICS)
 def test_metrics_equal_scipy(metric):
     rows = np.random.default_rng(0).choice([-1.5, 0.1, 2, 3], (20, 5))
     expected = cdist(rows, rows, metric.replace("manhattan", "cityblock"))

@@ -24,6 +24,8 @@ from phylocah.errors import PhylocahError
 from phylocah.runtime import workers
 
 METHODS = [linkage.name for linkage in LINKAGES]
+# Those that take any coordinates; test_inertia.py has the two for counts.
+METRICS = [name for name in POINT_METRICS if name not in ("chi2", "jaccard")]
 
 
 def cluster(pairs, method):
@@ -102,7 +104,7 @@ def by_definition(rows, method, metric):
 @pytest.mark.parametrize(
     ("method", "metric"),
     [("ward", "euclidean")]
-    + [(how, metric) for how in ("centroid", "ward-course", "medoid") for metric in POINT_METRICS],
+    + [(how, metric) for how in ("centroid", "ward-course", "medoid") for metric in METRICS],
 )
 def test_linkage_follows_its_definition(method, metric, kind):
     random = np.random.default_rng(3)
@@ -209,7 +211,7 @@ def test_who_takes_distances_as_euclidean():
     assert methods(Words(["a", "b"])) == {"ward", "median", "centroid", "ward-course", "medoid"}
 
 
-@pytest.mark.parametrize("metric", POINT_METRICS)
+@pytest.mark.parametrize("metric", METRICS)
 def test_barycentres_and_medoids_give_back_the_levels(metric):
     points = Points(np.random.default_rng(9).integers(1, 5, (40, 3)) / 10, metric=metric)
     for method, centre in [

@@ -287,7 +287,7 @@ def test_weighted_points(method, count, whole, metric):
     check_dendrogram_lesson(lesson, Definitions(lesson, square, values, metric, weights))
 
 
-@pytest.mark.parametrize("method", ["ward", "complete"])
+@pytest.mark.parametrize("method", ["ward", "ward-course", "centroid", "upgma", "complete"])
 def test_a_table_of_counts(method):
     counts, names = some_points(5, 2, True, 3)
     at = counts / counts.sum(axis=1)[:, None] / np.sqrt(counts.sum(axis=0) / counts.sum())

@@ -96,12 +96,6 @@ class Points(Pairs):
         points.history = self.history
         return points
 
-    def take(self, rows: Ints) -> "Points":
-        names = self.names.take(rows)
-        points = Points(self.values[rows], names, features=self.features, metric=self.metric)
-        points.standardized = self.standardized
-        return points
-
     @property
     def description(self) -> str:
         point = "point" if self.asked_weights is None else "weighted point"

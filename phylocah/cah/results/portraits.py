@@ -1,14 +1,17 @@
 """What sets each class of points apart: its means against the overall ones, its typical member."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from phylocah.cah.engine.barycentres import barycentre
 from phylocah.cah.items.members import first_lowest
+from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.items.scaling import mean_and_spread
+from phylocah.cah.results.cuts import Partition
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
 
 
@@ -36,3 +39,15 @@ def portraits(points: Points, labels: Ints) -> Iterator[Portrait]:
             means = mean_and_spread(table[members], own)[0]
             gaps = (means - overall) / np.where(spread > 0, spread, 1)
             yield Portrait(number, len(members), int(typical), means, overall, gaps.round(12) + 0.0)
+
+
+def portrait_rows(points: Pairs, cuts: Iterable[Partition]) -> Iterator[list[Any]]:
+    if not isinstance(points, Points):
+        raise PhylocahError(f"only points have means to describe, not {points.description}")
+    yield ["level", "cluster", "size", "typical", "feature", "mean", "overall_mean", "gap_in_sd"]
+    for cut in cuts:
+        for each in portraits(points, cut.labels):
+            start = [cut.level, each.cluster, each.size, points.names[each.typical]]
+            table = np.column_stack([each.means, each.overall, each.gaps])
+            for feature, row in zip(points.features, table, strict=True):
+                yield [*start, feature, *(float(f"{number:.10g}") for number in row)]

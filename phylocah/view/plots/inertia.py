@@ -9,8 +9,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.inertia import explained, losses
 from phylocah.errors import PhylocahError
 from phylocah.view.lesson.wording import Voice
-from phylocah.view.plots.course import new_figure
-from phylocah.view.plots.figures import own_style
+from phylocah.view.plots.figures import new_figure, own_style
 from phylocah.view.plots.panels import label_axes
 from phylocah.view.style.palette import COLOURS, GREY
 
