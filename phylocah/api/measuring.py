@@ -14,17 +14,18 @@ from phylocah.api.options import (
     check_keywords,
     check_share,
 )
-from phylocah.api.reading import Data, as_items, refuse_options, settings_like
+from phylocah.api.reading import Data, Files, as_items, refuse_options, settings_like
 from phylocah.api.resources import resources_of
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
-from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Items, Pairs, Screen
 from phylocah.cah.results.cuts import as_threshold
 from phylocah.choices import Gaps, Undefined
 from phylocah.errors import PhylocahError, chosen, counted, one_among, quoted, warn
 from phylocah.io.kinds import KINDS
-from phylocah.seq.align.deciding import in_step
+from phylocah.io.sequences.against import Against, told_apart
+from phylocah.io.sequences.folders import files_among
+from phylocah.io.sequences.reader import sequences_in
 from phylocah.seq.distance.models import MODELS, check_model
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.distance.undefined import with_defined_distances
@@ -60,9 +61,9 @@ def list_pairs(
 ) -> "PairList":
     """List pairs of samples with their distance, differences and sites compared, with no matrix.
 
-    `max_distance` keeps the near pairs only. With `against`, sequences aligned to the same
-    reference, the pairs are those of one sample of each. `nearest` keeps that many for each
-    sample, the closest first, with their `metadata`.
+    `max_distance` keeps the near pairs only. With `against`, the pairs are those of one sample
+    of each; sequences that are raw, or out of step, are first aligned together. `nearest` keeps
+    that many for each sample, the closest first, with their `metadata`.
     """
     from phylocah.seq.distance.pair_list import PairList
 
@@ -88,20 +89,26 @@ def list_pairs(
     if nearest is not None and (not isinstance(nearest, Integral) or nearest < 1):
         raise PhylocahError(f"nearest is a number of hits, 1 or more, not {nearest!r}")
     max_distance = None if max_distance is None else as_threshold(max_distance)
-    with working_on(data, options, screen) as items:
-        own = set(items.names)
-        if against is not None:
-            collection = as_items(
-                against, lambda it: needs_sites(it, "--against"), **settings_like(items)
+    if isinstance(against, Items):
+        needs_sites(against, "--against")
+    sides = None
+    if against is not None:
+        sides = Against(files_among(against.paths) if isinstance(against, Files) else against)
+    with working_on(data, options, screen, sides) as items:
+        if sides and not sides.queries:  # else the reader of sequences has taken both
+            items = _both_sides(
+                items, against, sides, _measuring(options).get("undefined", "error")
             )
-            items = _both_sides(items, collection, _measuring(options).get("undefined", "error"))
+        own = sides.queries if sides else set(items.names)
         listed = measure(items, options, job)
     warn_of_incomplete(listed.pairs, DEFAULT_MAX_MISSING, _TOO_CLOSE)
     return listed
 
 
 @contextmanager
-def working_on(data: Data, options: Options, screen: Screen | None = None) -> Iterator[Items]:
+def working_on(
+    data: Data, options: Options, screen: Screen | None = None, against: Against | None = None
+) -> Iterator[Items]:
     """Check the options, take the means that they allow, and yield the items.
 
     What needs no data is checked before reading; the rest, and `screen`, before aligning.
@@ -116,15 +123,22 @@ def working_on(data: Data, options: Options, screen: Screen | None = None) -> It
         if options.get("only") is not None or options.get("exclude") is not None:
             from phylocah.api.selection import kept_rows
 
+            # They choose among the queries, and leave a collection read with them whole.
+            own = len(against.queries) if against and against.queries else len(items)
+            names = items.names.take(np.arange(own))
             rows = kept_rows(
-                items.names, options.get("only"), options.get("exclude"), options.get("metadata")
+                names, options.get("only"), options.get("exclude"), options.get("metadata")
             )
-            selected.append(({items.names[row] for row in rows}, len(items)))
+            selected.append(({*(names[row] for row in rows), *items.names[own:]}, len(items)))
 
     selected: list[tuple[set[str], int]] = []
     with resources_of(options):
         items = as_items(
-            data, screens, undefined=given.get("undefined", "error"), model=given.get("model")
+            data,
+            screens,
+            undefined=given.get("undefined", "error"),
+            model=given.get("model"),
+            against=against,
         )
         if selected:
             from phylocah.api.selection import only_these
@@ -194,10 +208,13 @@ def _measuring(options: Options) -> dict[str, Any]:
     return given
 
 
-def _both_sides(first: Items, second: Items, undefined: Undefined) -> Samples:
+def _both_sides(first: Items, against: Any, sides: Against, undefined: Undefined) -> Items:
+    """Return the queries and then the collection, and leave the queries' names in `sides`."""
+    second = as_items(against, lambda it: needs_sites(it, "--against"), **settings_like(first))
     if not isinstance(first, Samples) or not isinstance(second, type(first)):
         raise PhylocahError(f"cannot compare {first.kind} against {second.kind}; give one kind")
-    taken = set(first.names)
-    names = [f"{name} (against)" if name in taken else name for name in second.names]
-    both = first.joined(second, checked_names([*first.names, *names], len(first) + len(second)))
-    return in_step(both, len(first), undefined) if isinstance(both, Sequences) else both
+    if isinstance(first, Sequences):
+        sides.source = second
+        return sequences_in(first, lambda both: None, undefined=undefined, against=sides)
+    sides.queries = set(first.names)
+    return first.joined(second, told_apart(first.names, second.names))

@@ -36,7 +36,7 @@ _pairs = group("Pairs")
 @_pairs("--max-distance D", "List only the pairs this near, building no matrix.", type=number)
 @_pairs(
     "--against FILE",
-    "List INPUT's sequences against those of FILE, aligned to the same reference.",
+    "List INPUT's sequences against those of FILE. Either may be raw.",
     type=FILE,
 )
 @_pairs(
@@ -65,12 +65,9 @@ def dist(long: bool, max_distance: float | None, order: str | None, **given: Any
     listing = long or max_distance is not None or against or nearest
     if listing and (order == "tree" or given["safe_names"]):
         raise click.UsageError("--order and --safe-names are for a matrix, not a list of pairs")
-    if against and (given["align"] in ("always", "anyway") or given["save_alignment"]):
-        raise click.UsageError("--against aligns nothing: both files must be aligned already")
     job = _job(given, formats.TABLE if listing else formats.MATRIX)
-    # Two files aligned apart could have the same length and still not match.
-    items = job.files(align="never") if against else job.files()
-    others = job.files(against, align="never") if against else None
+    items = job.files(against=None)
+    others = job.files(against, against=None) if against else None
     result: Any
     with job.about_input():
         if listing:

@@ -58,7 +58,7 @@ def _table(name: str, *measuring: str) -> Kind:
 _OF_TABLES = ("similarity", "half", "columns", "transpose")  # their reader says which suit which
 _OF_GENOMES = ("per_file", "kmer_size", "sketch_size", "names")
 _OF_SEQUENCES: tuple[str, ...] = ("alphabet", "align", "names", "save_alignment", "undefined")
-_OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate")
+_OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate", "against")
 KINDS = {
     kind.name: kind
     for kind in (

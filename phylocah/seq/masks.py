@@ -1,11 +1,20 @@
-"""The columns to leave out of an alignment: ranges that the user distrusts, and its ends."""
+"""Leave out of an alignment the ranges that the user distrusts, and its ends."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.cah.items.history import Step
+from phylocah.cah.items.pairs import Items
+from phylocah.errors import PhylocahError, counted, quoted
 from phylocah.runtime.arrays import Bools, Ints
+from phylocah.seq.align.job import Aligned, Raw
+from phylocah.seq.encoding import Record
+from phylocah.seq.sequences import Sequences
+
+_VERSION = re.compile(r"\.\d+$")
 
 
 @dataclass(frozen=True)
@@ -14,31 +23,96 @@ class Mask:
     sequence: str  # along which it counts
     ranges: tuple[tuple[int, int], ...]  # from 0, without their ends
 
-    def columns(self, width: int, row: str | None = None) -> Bools:
-        """Mark the masked columns. Sites are the letters of `row` if given, else the columns."""
-        places = np.arange(width) if row is None else _letters_in(row)
-        last = max(end for _, end in self.ranges)
-        if last > len(places):
-            holder = "the alignment" if row is None else quoted([self.sequence])
-            raise PhylocahError(
-                f"{self.label} masks site {last:,}, but {holder} has {len(places):,}; "
-                "give a mask that is numbered as these sequences are"
-            )
-        masked = np.zeros(width, dtype=bool)
-        for start, end in self.ranges:
-            masked[places[start] : places[end - 1] + 1] = True  # with what is inserted inside
-        return masked
+    def names(self, header: str) -> bool:
+        spellings = (header, *header.split(maxsplit=1)[:1])
+        return _VERSION.sub("", self.sequence) in [_VERSION.sub("", one) for one in spellings]
 
 
-def ends(width: int, trimmed: int, body: Ints) -> Bools:
-    """Mark the first and last `trimmed` of the columns in `body`, and all that lies outside."""
-    if 2 * trimmed >= len(body):
-        raise PhylocahError(
-            f"--trim-ends {trimmed} leaves none of the {len(body):,} sites; give a smaller number"
+class Masking:
+    """A mask counts along the reference, else along the record that it names, else by columns."""
+
+    def __init__(self, mask: Mask | None, trim_ends: int, reference: Record | None) -> None:
+        if not isinstance(trim_ends, int | np.integer) or trim_ends < 0:
+            raise PhylocahError(f"trim_ends is a number of sites, 0 or more, not {trim_ends!r}")
+        self._mask, self._trim_ends, self._reference = mask, trim_ends, reference
+        self._named: Record | None = None
+        if mask and reference:
+            _places(mask, np.arange(len(reference[1])), quoted([reference[0]]))
+
+    def watched(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Pass the records on, and keep the one that the mask names."""
+        for record in records:
+            if self._mask and not self._reference and self._mask.names(record[0]):
+                self._named = min(record, self._named or record)
+            yield record
+
+    def check(self, items: Items) -> None:
+        """Refuse a mask whose numbers can mean nothing: no one knows columns not yet made."""
+        if self._mask and isinstance(items, Raw) and not (self._reference or self._named):
+            raise self._unnumbered("is not one of these raw sequences")
+
+    def applied(self, aligned: Aligned) -> Sequences:
+        sequences = aligned.sequences
+        if not self._mask and not self._trim_ends:
+            return sequences
+        sites = np.arange(sequences.sites) if aligned.sites is None else aligned.sites
+        body = sites if aligned.body is None else aligned.body
+        masked, parts = np.zeros(sites[-1] + 1, dtype=bool), []
+        if self._mask:
+            self._mark_ranges(self._mask, aligned, masked)
+            parts.append(f"those listed in {self._mask.label}")
+        if trimmed := self._trim_ends:
+            if 2 * trimmed >= len(body):
+                raise PhylocahError(
+                    f"--trim-ends {trimmed} leaves none of the {len(body):,} sites; "
+                    "give a smaller number"
+                )
+            masked[: body[trimmed]] = masked[body[-1 - trimmed] + 1 :] = True
+            parts.append(f"the first and last {trimmed:,}")
+        kept = np.flatnonzero(~masked[sites])
+        if len(kept) == 0:
+            raise PhylocahError("--mask leaves no site; it lists those to leave out, not to keep")
+        gone = counted(len(sites) - len(kept), "site")
+        step = Step(f"A mask left out {gone}: {', and '.join(parts)}")
+        history = replace(sequences.history, prepared=(*sequences.history.prepared, step))
+        return replace(sequences.take_sites(kept), history=history)
+
+    def _mark_ranges(self, mask: Mask, aligned: Aligned, masked: Bools) -> None:
+        columns, holder = np.arange(len(masked)), "the alignment"
+        if aligned.sequences.history.prepared and not self._reference:
+            columns, holder = _letters_in(self._new_row(aligned)), quoted([mask.sequence])
+        elif self._named:
+            columns, holder = _letters_in(self._named[1]), quoted([mask.sequence])
+        for first, last in _places(mask, columns, holder):
+            masked[first : last + 1] = True  # with what is inserted inside
+
+    def _new_row(self, aligned: Aligned) -> str:
+        """Return the named record as it was aligned here."""
+        headers = aligned.sequences.names.headers
+        if self._named is None or self._named[0] not in headers:
+            raise self._unnumbered("is not one of these raw sequences")
+        row = aligned.text(headers.index(self._named[0]))
+        if row.replace("-", "") != self._named[1].replace("-", ""):
+            raise self._unnumbered("had to be turned round or rotated")
+        return row
+
+    def _unnumbered(self, why: str) -> PhylocahError:
+        assert self._mask
+        return PhylocahError(
+            f"{self._mask.label} counts sites along {quoted([self._mask.sequence])}, which {why}; "
+            "give that sequence as --reference FILE"
         )
-    masked = np.ones(width, dtype=bool)
-    masked[body[trimmed] : body[-1 - trimmed] + 1] = False
-    return masked
+
+
+def _places(mask: Mask, columns: Ints, holder: str) -> list[tuple[int, int]]:
+    """Return the first and last column of each range, given the column of each site."""
+    last = max(end for _, end in mask.ranges)
+    if last > len(columns):
+        raise PhylocahError(
+            f"{mask.label} masks site {last:,}, but {holder} has {len(columns):,}; "
+            "give a mask that is numbered as these sequences are"
+        )
+    return [(columns[start], columns[end - 1]) for start, end in mask.ranges]
 
 
 def _letters_in(row: str) -> Ints:

@@ -1,13 +1,13 @@
 """Aligned sequences, as samples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from phylocah.cah.items.names import Names
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError, counted, quoted
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.distance.counts import count_pairs
@@ -28,7 +28,13 @@ class Sequences(Packed, Samples):
 
     @property
     def description(self) -> str:
-        return f"{self.in_words()[0]}, {counted(self.sites, 'site')}"
+        onto = f" aligned to {quoted([self.history.reference])}" if self.history.reference else ""
+        return f"{self.in_words()[0]}{onto}, {counted(self.sites, 'site')}"
+
+    def texts(self) -> Iterator[str]:
+        """Yield each row's letters, with N or X for all that is missing."""
+        for codes in self.codes():
+            yield from (row.tobytes().translate(self.alphabet.letters).decode() for row in codes)
 
     def in_words(self) -> tuple[str, str]:
         kind = f"{self.alphabet.title} sequence"

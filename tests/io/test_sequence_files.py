@@ -231,7 +231,7 @@ def test_several_files_and_the_one_at_fault(tmp_path):
 
 
 def test_records_past_those_held_as_text_are_streamed(monkeypatch, tmp_path):
-    monkeypatch.setattr(deciding, "MAX_LETTERS_TO_ALIGN", 100)
+    monkeypatch.setattr(deciding, "_LETTERS_HELD", 100)
     rows = family(2)
     assert content(read(fasta(rows))) == rows
     read(fasta(rows), save_alignment=tmp_path / "saved")

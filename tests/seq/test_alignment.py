@@ -16,7 +16,7 @@ from Bio.Seq import reverse_complement
 from benchmarks.aligner import agreement
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences.reader import read_sequences
-from phylocah.seq.align import deciding, mafft, multiple
+from phylocah.seq.align import mafft, multiple, raw
 from phylocah.seq.align.shifts import shifted_pair
 from phylocah.seq.encoding import encode
 
@@ -154,7 +154,7 @@ def test_an_alignment_with_a_cut_record_is_not_aligned_anew(no_aligner):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        (deciding, "MAX_LETTERS_TO_ALIGN"),
+        (raw, "MAX_LETTERS_FOR_MAFFT"),
         (multiple, "MAX_SEQUENCES"),
         (multiple, "MAX_LENGTH"),
         (multiple, "MAX_CELLS"),

@@ -10,7 +10,7 @@ from Bio.Seq import reverse_complement
 
 import phylocah as pc
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.seq.align import deciding, multiple
+from phylocah.seq.align import deciding, multiple, raw
 from phylocah.seq.align.relatedness import unrelated_groups
 from phylocah.seq.align.shifts import misplaced_rows
 from phylocah.seq.alphabets import DNA
@@ -214,7 +214,8 @@ def test_a_few_among_thousands_of_distant_ones(letters):
 
 
 def test_raw_sequences_too_many_to_align_can_do_without_the_odd_one(monkeypatch):
-    monkeypatch.setattr(deciding, "MAX_LETTERS_TO_ALIGN", 1000)
+    monkeypatch.setattr(deciding, "_LETTERS_HELD", 1000)
+    monkeypatch.setattr(raw, "MAX_GENOME", 10)
     rows = family("a", 9)
     damaged = rows | {"a8": reverse_complement(rows.pop("a8"))}
     with pytest.raises(PhylocahError, match=r"'a8' is out of step.*drop.*another program"):
@@ -231,16 +232,15 @@ def test_two_alignments_of_one_width_are_not_thinned_out(written):
 
 
 @pytest.mark.parametrize("damage", ["shifted", "reversed"])
-def test_queries_are_held_against_the_collection(damage):
+@pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
+def test_queries_are_put_in_step_with_the_collection(damage):
     rows = family("a", 7)
     collection = {name: rows[name] for name in ("a0", "a1")}
     queries = {name: DAMAGE[damage](rows[name]) for name in ("a2", "a3", "a4", "a5")}
-    with pytest.raises(PhylocahError, match=r"^'a2', 'a3', 'a4', 'a5' are out of.*; align both"):
-        pc.list_pairs(queries, against=collection, undefined="drop")
-    mixed = pc.read_sequences(queries | {"a6": rows["a6"]}, align="never")
-    with pytest.warns(PhylocahWarning, match="dropped 4"):
-        found = differences(mixed, against=collection, undefined="drop")
-    assert found == {(name, "a6"): true_differences(rows)[name, "a6"] for name in collection}
+    true = true_differences(rows)
+    right = {(one, query): true[one, query] for one in collection for query in queries}
+    assert differences(queries, against=collection) == right
+    assert differences(pc.read_sequences(queries, align="never"), against=collection) == right
 
 
 def test_real_alignments_are_in_step(shared):

@@ -20,6 +20,7 @@ class LeftOut(NamedTuple):
 @dataclass(frozen=True)
 class History:
     prepared: tuple[Step, ...] = ()  # how it was aligned, for one
+    reference: str = ""  # the sequence that the others were aligned to
     similarity: float | None = None  # the distances are this less the similarities given
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
     usual_model: tuple[str, str] | None = None  # for the input before any was left out, and why

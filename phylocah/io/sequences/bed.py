@@ -8,7 +8,7 @@ from phylocah.io.text import opened
 from phylocah.seq.masks import Mask
 
 _NOT_A_RANGE = re.compile(r"(?i)#|(?:track|browser)\s|.*start.*(?:end|stop)(?!.*\d)")
-_RANGE = re.compile(r'"?(.+?)"?[\s,;]+(\d{1,18})[\s,;]+(\d{1,18})(?:[\s,;]|$)')
+_RANGE = re.compile(r"(.+?)[\s,;]+(\d{1,18})[\s,;]+(\d{1,18})(?:[\s,;]|$)")
 _LONGEST_LINE = 1000  # what follows is comment
 
 
@@ -17,7 +17,7 @@ def read_bed(path: PathLike) -> Mask:
     names: set[str] = set()
     with opened(path) as source:
         for number, whole in enumerate(source.lines, 1):
-            line = whole.strip()[:_LONGEST_LINE]
+            line = whole[:_LONGEST_LINE].replace('"', "").strip()
             found = _range_in(line)
             if not line.strip(",;") or line[0] == "#" or (not found and _NOT_A_RANGE.match(line)):
                 continue

@@ -27,7 +27,7 @@ from phylocah.io.trees.safe_names import safe_names
 from phylocah.runtime import memory
 from phylocah.runtime.jit.kernels import repeated
 from phylocah.runtime.progress import stage
-from phylocah.seq.align.deciding import Raw
+from phylocah.seq.align.job import Raw
 from phylocah.seq.alphabets import ALPHABETS, Alphabet
 from phylocah.seq.encoding import MAX_SITES, Record, alphabet_of, encode
 from phylocah.seq.sequences import Sequences

@@ -1,24 +1,32 @@
 """From what the user has, in any format, to `Sequences`."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import IO, Any
 
-from phylocah.cah.items.pairs import Screen
+from phylocah.cah.items.names import Names
+from phylocah.cah.items.pairs import Items, Screen
 from phylocah.choices import Align, Naming, Undefined
 from phylocah.errors import PhylocahError, chosen, located, one_among, quoted
 from phylocah.io.outputs import PathLike, write_whole
 from phylocah.io.sequences import biopython, fasta
+from phylocah.io.sequences.against import Against
+from phylocah.io.sequences.bed import read_bed
 from phylocah.io.sequences.formats import parsed
 from phylocah.io.sequences.headers import Name, named
 from phylocah.io.sequences.letters import bare, tidied
-from phylocah.io.text import Source, opened
+from phylocah.io.text import MAX_BYTES, Source, opened
+from phylocah.runtime.memory import in_bytes
+from phylocah.runtime.progress import stage
 from phylocah.seq.align.deciding import assemble
+from phylocah.seq.align.job import Aligned, Job
 from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.encoding import Record
+from phylocah.seq.masks import Masking
 from phylocah.seq.sequences import Sequences
 
 # A path, an open file or a list of those; Biopython records or an alignment; {name: letters}.
@@ -32,6 +40,9 @@ def read_sequences(
     align: str = "auto",
     names: str = "auto",
     save_alignment: PathLike | None = None,
+    reference: SequenceData | None = None,
+    mask: PathLike | None = None,
+    trim_ends: int = 0,
 ) -> Sequences:
     """Read DNA, RNA or protein sequences, and align them if they need it.
 
@@ -44,8 +55,13 @@ def read_sequences(
         names: "id" (a header's first word), "header", "species", or "auto": the first word if it
             looks like an identifier, else the whole header.
         save_alignment: where to write the alignment, as FASTA with the original headers.
+        reference: one sequence, in any form that `source` takes. Each sequence is aligned to it,
+            and the sites are its own.
+        mask: a BED file of sites to leave out.
+        trim_ends: how many sites to leave out at each end.
     """
-    return sequences_in(source, lambda items: None, alphabet, align, names, save_alignment)
+    options: dict[str, Any] = {"reference": reference, "mask": mask, "trim_ends": trim_ends}
+    return sequences_in(source, lambda _: None, alphabet, align, names, save_alignment, **options)
 
 
 def sequences_in(
@@ -56,6 +72,11 @@ def sequences_in(
     names: str = "auto",
     save_alignment: PathLike | None = None,
     undefined: Undefined = "error",
+    *,
+    reference: SequenceData | None = None,
+    mask: PathLike | None = None,
+    trim_ends: int = 0,
+    against: Against | None = None,
 ) -> Sequences:
     """Do as `read_sequences`, showing the sequences to `screen` before any aligning."""
     letters = None if alphabet is None else chosen(alphabet, ALPHABETS, "alphabet")
@@ -63,26 +84,63 @@ def sequences_in(
         one_among(align, Align, "way to align"),
         one_among(names, Naming, "kind of names"),
     )
+    given = None if reference is None else _reference(reference, mode)
+    masking = Masking(None if mask is None else read_bed(mask), trim_ends, given)
+    files = sum(map(_is_file, source)) if isinstance(source, list | tuple) else 1
+    job = Job(letters, mode, undefined, save_alignment is not None, files, given)
+    rename: Callable[[list[str]], Names] = partial(named, naming)
+
+    def screens(items: Items) -> None:
+        masking.check(items)
+        screen(items)
+
     with ExitStack() as stack:
         if _is_file(source):
             source = stack.enter_context(opened(source))
+        records: Iterator[Record]
         records = stack.enter_context(closing(_given_records(source, naming == "species")))
-        keep = save_alignment is not None
-        files = sum(map(_is_file, source)) if isinstance(source, list | tuple) else 1
-        sequences, rows = assemble(
-            records,
-            letters,
-            mode,
-            partial(named, naming),
-            screen,
-            keep=keep,
-            undefined=undefined,
-            files=files,
-        )
+        if against:
+            others = stack.enter_context(
+                closing(_given_records(against.source, naming == "species"))
+            )
+            records, rename = against.after(records, others), partial(against.renamed, rename)
+            job = replace(job, queries=lambda: against.count)
+        aligned = assemble(masking.watched(records), rename, screens, job)
     if save_alignment is not None:
-        titled = zip(sequences.names.headers, (text for _, text in rows), strict=True)
-        write_whole(save_alignment, fasta.fasta_chunks(titled))
-    return sequences
+        _save(aligned, save_alignment)
+    return masking.applied(aligned)
+
+
+def _reference(source: SequenceData, align: Align) -> Record:
+    if align == "never":
+        raise PhylocahError("--reference aligns, and --align never forbids it; give one of them")
+    with closing(_given_records(source, with_species=False)) as records:
+        found = list(islice(records, 2))
+    if len(found) != 1:
+        held = f"starts with {quoted(header for header, _ in found)}" if found else "is empty"
+        raise PhylocahError(f"--reference takes one sequence, and this {held}; give a single one")
+    header, text = found[0]
+    name = named("auto", [header])[0]
+    if not text.strip("-?NnXx"):
+        raise PhylocahError(f"the reference {quoted([name])} has no known letter; give another")
+    return name, text.replace("-", "")
+
+
+def _save(aligned: Aligned, path: PathLike) -> None:
+    headers = aligned.sequences.names.headers
+    if (size := len(headers) * len(aligned.text(0))) > MAX_BYTES:
+        raise PhylocahError(
+            f"with a column for every inserted letter, the alignment would take {in_bytes(size)}; "
+            "use --reference to fix the columns, or leave out --save-alignment"
+        )
+
+    def rows() -> Iterator[Record]:
+        with stage("Saving the alignment", len(headers)) as advance:
+            for row, header in enumerate(headers):
+                yield header, aligned.text(row)
+                advance(1)
+
+    write_whole(path, fasta.fasta_chunks(rows()))
 
 
 def _is_file(source: Any) -> bool:
@@ -107,6 +165,10 @@ def _given_records(source: Any, with_species: bool) -> Generator[Record]:
     """Yield the records of Python objects, opening any files among them one at a time."""
     if isinstance(source, Source):
         yield from _file_records(source, with_species)
+    elif isinstance(source, Sequences):
+        unknown = source.alphabet.unknown[0]  # gaps and unknown letters were packed alike
+        for name, text in zip(source.names, source.texts(), strict=True):
+            yield Name(name), text.replace(unknown, "-")
     elif isinstance(source, Mapping):
         yield from tidied(_entry(name, value) for name, value in source.items())
     elif hasattr(source, "coordinates"):  # a Bio.Align.Alignment keeps its gaps apart
@@ -117,7 +179,7 @@ def _given_records(source: Any, with_species: bool) -> Generator[Record]:
             for number, (record, row) in enumerate(zip(source.sequences, source, strict=True), 1)
         )
     else:
-        several = isinstance(source, Iterable) and not hasattr(source, "seq")
+        several = isinstance(source, Iterable) and not (hasattr(source, "seq") or _is_file(source))
         for are_files, items in groupby(source if several else [source], _is_file):
             if not are_files:
                 yield from tidied(_record(item, with_species) for item in items)

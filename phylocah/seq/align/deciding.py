@@ -1,152 +1,161 @@
 """Decide whether records are an alignment already, and make one of them if they are not."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
-from phylocah.cah.items.history import History, LeftOut, Step
-from phylocah.cah.items.names import Names, checked_names
-from phylocah.cah.items.pairs import Items, Screen
-from phylocah.choices import Align, Undefined
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.cah.items.history import LeftOut
+from phylocah.cah.items.pairs import Screen
+from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.memory import require
 from phylocah.runtime.progress import Advance, stage
 from phylocah.seq.align import faults
+from phylocah.seq.align.job import ELSEWHERE, MAX_LETTERS_FOR_MAFFT, Aligned, Job, TooBigToAlign
 from phylocah.seq.align.relatedness import distant_pair, has_stranger, unrelated_groups
-from phylocah.seq.align.shifts import shifted_pair
-from phylocah.seq.alphabets import Alphabet
-from phylocah.seq.encoding import Record, Rename, UnequalLengths, alphabet_of, checked_codes, encode
+from phylocah.seq.align.shifts import misplaced_rows, shifted_pair
+from phylocah.seq.encoding import Record, Rename, UnequalLengths, alphabet_of, encode
 from phylocah.seq.sequences import Sequences
-from phylocah.seq.sites import REBUILD, has_variable_sites_only
+from phylocah.seq.sites import has_variable_sites_only
 
-MAX_LETTERS_TO_ALIGN = 30_000_000
-
+_LETTERS_HELD = MAX_LETTERS_FOR_MAFFT
 _LETTERS_BETWEEN_CHECKS = 50_000_000
-_ELSEWHERE = "align them with another program, such as MAFFT or Nextclade"
-_TOO_BIG = f"over {MAX_LETTERS_TO_ALIGN:,} letters are too many to align here; {_ELSEWHERE}"
 _AS_THEY_STAND = "--align never takes them as they stand"
 
-_MAFFT = Step(
-    "The sequences were aligned with MAFFT's FFT-NS-1",
-    "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780",
-)
 
-
-@dataclass(repr=False)
-class Raw(Items):
-    """Sequences that are about to be aligned, for a screen to look at first."""
-
-    kind = "sequences"
-    names: Names
-    alphabet: Alphabet
-
-    @property
-    def holds(self) -> str:
-        return self.alphabet.name
-
-    @property
-    def description(self) -> str:
-        return counted(len(self), f"{self.alphabet.title} sequence")
-
-
-@dataclass(frozen=True)
-class _Job:
-    """What the user asked for."""
-
-    alphabet: Alphabet | None
-    align: Align
-    undefined: Undefined
-    files: int
-
-    @property
-    def other_uses(self) -> str:
-        """Several files that are too much to align may never have been one gene."""
-        return f". Or {faults.SEVERAL_FILES}" if self.files > 1 else ""
-
-
-def assemble(
-    records: Iterable[Record],
-    alphabet: Alphabet | None,
-    align: Align,
-    rename: Rename,
-    screen: Screen,
-    *,
-    keep: bool,
-    undefined: Undefined = "error",
-    files: int = 1,
-) -> tuple[Sequences, list[Record]]:
-    """Return the alignment and, with `keep`, its rows as text. `files` only steers the advice.
-
-    Only as many records as could be aligned are held as text; the rest are packed as they come.
-    """
-    job = _Job(alphabet, align, undefined, files)
-    asked = align in ("always", "anyway")
+def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job) -> Aligned:
+    """Return the alignment. The first records are held as text; the rest are taken as they come."""
+    asked = job.align in ("always", "anyway") or job.reference is not None
     with stage("Reading sequences") as advance:
-        rest = _watched(records, advance, keep)
-        held = _first_letters(rest, MAX_LETTERS_TO_ALIGN)
+        rest = _watched(records, advance, job.keep)
+        held = _first_letters(rest, _LETTERS_HELD)
         lengths = [len(text) for _, text in held]
-        too_big = sum(lengths) > MAX_LETTERS_TO_ALIGN
-        if too_big and asked:
-            raise PhylocahError(_TOO_BIG)
+        is_whole = sum(lengths) <= _LETTERS_HELD
         is_alignment = faults.has_aligners_gaps(held)
-        if keep:
-            held.extend(rest)
+        source: Iterator[Record] = chain(held, rest)
         sequences = None
-        if too_big or align == "never" or len(set(lengths)) <= 1:
-            sequences = _packed(held, rest, rename, job, too_big)
+        if job.align == "never":
+            sequences = _as_they_stand(held, rest, rename, job)
+        elif held and (asked or len(set(lengths)) > 1):
+            _refuse_false_raw(held, job, asked)
+        else:
+            sequences, source = _while_of_one_length(held, rest, rename, job)
+        if sequences is None:
+            from phylocah.seq.align import raw
+
+            items, store = raw.stored(source, job.alphabet or alphabet_of(held), rename, job)
 
     if sequences is None:
-        raw = _checked(held, alphabet, rename)
-        screen(raw)
-        reason = f"their lengths go from {min(lengths):,} to {max(lengths):,}"
-        return _align(raw, held, job, "" if asked else reason)
+        screen(items)
+        held.clear()
+        reason = f"their lengths go from {min(store.lengths):,} to {max(store.lengths):,}"
+        if is_whole:  # as they were given, with any gaps
+            reason = f"their lengths go from {min(lengths):,} to {max(lengths):,}"
+        return raw.aligned(items, store, job, "" if asked else reason)
     screen(sequences)
-    if align == "never":
-        return sequences, held
-    pair = None if asked or is_alignment else shifted_pair(sequences) or distant_pair(sequences)
-    reason = "{!r} and {!r} are shifted against each other".format(*pair) if pair else ""
-    if asked or (reason and not too_big):
-        return _align(Raw(sequences.names, sequences.alphabet), held, job, reason)
-    if reason or is_alignment:
-        remedy = _ELSEWHERE if too_big else "use --align always to align all anew"
-        left_out = faults.out_of_step(sequences, undefined, f"{remedy}; {_AS_THEY_STAND}")
-        if reason and not left_out:
-            raise PhylocahError(f"{reason}, and {_TOO_BIG}; {_AS_THEY_STAND}")
-    else:
-        left_out = {} if too_big else _unrelated_as_they_stand(sequences, held, job)
+    if job.align == "never":
+        return Aligned.of(sequences, held)
+    left_out: dict[str, LeftOut] = {}
+    if reason := _why_to_align(sequences, is_alignment, job):
+        try:
+            return _aligned_anew(sequences, held, job, reason)
+        except TooBigToAlign as error:
+            remedy = f"{ELSEWHERE}; {_AS_THEY_STAND}"
+            if not (
+                left_out := faults.out_of_step(sequences, job.undefined, remedy, job.queries())
+            ):
+                raise PhylocahError(f"{reason}, and {error}; {_AS_THEY_STAND}") from None
+    elif is_alignment or job.queries():
+        remedy = f"use --align always to align all anew; {_AS_THEY_STAND}"
+        left_out = faults.out_of_step(sequences, job.undefined, remedy, job.queries())
+    if is_whole and not is_alignment and not left_out:
+        left_out = _unrelated_as_they_stand(sequences, held, job)
     if not left_out:
-        return sequences, held
+        return Aligned.of(sequences, held)
     kept = [row for name, row in zip(sequences.names, held, strict=False) if name not in left_out]
-    return sequences.without(left_out), kept
+    return Aligned.of(sequences.without(left_out), kept)
 
 
-def in_step(both: Sequences, queries: int, undefined: Undefined) -> Sequences:
-    """Check the two sides of `--against` as one alignment, whose first rows are the queries."""
-    remedy = "align both files to the same reference"
-    left_out = faults.out_of_step(both, undefined, remedy, queries)
-    return both.without(left_out) if left_out else both
+def _why_to_align(sequences: Sequences, is_alignment: bool, job: Job) -> str:
+    """Return why sequences of one length are raw, if they are."""
+    queries, reason = job.queries(), ""
+    if not is_alignment and (pair := shifted_pair(sequences) or distant_pair(sequences)):
+        reason = "{!r} and {!r} are shifted against each other".format(*pair)
+    elif queries and (row := next(misplaced_rows(sequences, queries), None)) is not None:
+        # Two files that were aligned apart can have the same length and still not match.
+        reason = f"{sequences.names[row]!r} is out of step with the others"
+    if reason and queries:
+        sides = np.split(np.arange(len(sequences)), [queries])
+        if any(has_variable_sites_only(sequences.take(rows)) for rows in sides):
+            return ""  # no aligner can match two sets of SNPs
+    return reason
 
 
-def _packed(
-    held: list[Record], rest: Iterator[Record], rename: Rename, job: _Job, too_big: bool
+def _aligned_anew(sequences: Sequences, held: list[Record], job: Job, reason: str) -> Aligned:
+    from phylocah.seq.align import raw
+
+    records = chain(held, _letters_of(sequences, sequences.names.headers, len(held)))
+    items, store = raw.stored(records, sequences.alphabet, lambda _: sequences.names, job)
+    return raw.aligned(items, store, job, reason)
+
+
+def _refuse_false_raw(records: list[Record], job: Job, asked: bool) -> None:
+    """Stop on what differs in length for a reason that aligning would only hide."""
+    if job.align != "anyway":
+        faults.refuse_mixed_snps(records, job.alphabet or alphabet_of(records))
+    if not asked:
+        for side in filter(None, (records[: job.queries()], records[job.queries() :])):
+            faults.refuse_damaged_alignment(side, job.files)
+
+
+def _as_they_stand(
+    held: list[Record], rest: Iterator[Record], rename: Rename, job: Job
 ) -> Sequences:
+    if job.keep:
+        held.extend(rest)
     try:
         return encode(chain(held, rest), job.alphabet, rename)
     except UnequalLengths as error:
-        if too_big:
-            raise PhylocahError(
-                f"{error}. If they are raw, {_TOO_BIG}. If they are SNPs from separate runs, "
-                f"{REBUILD}. Otherwise see whether one was cut short{job.other_uses}"
-            ) from None
         faults.refuse_mixed_snps(held, job.alphabet or alphabet_of(held))
-        # No word of --align never, which --against sets on the user's behalf.
-        raise PhylocahError(f"{error}; correct it, or align the sequences first") from None
+        raise PhylocahError(f"{error}; correct it, or leave out --align never") from None
+
+
+def _while_of_one_length(
+    held: list[Record], rest: Iterator[Record], rename: Rename, job: Job
+) -> tuple[Sequences | None, Iterator[Record]]:
+    """Pack the records, or return them all again if a late one shows that they are raw."""
+    headers: list[str] = []
+    odd: list[Record] = []
+
+    def alike() -> Iterator[Record]:
+        for record in chain(held[:], rest):
+            if len(record[1]) != len(held[0][1]):
+                odd.append(record)
+                return
+            headers.append(record[0])
+            if job.keep and len(headers) > len(held):
+                held.append(record)
+            yield record
+
+    def names(given: list[str]) -> Iterable[str]:
+        return map(str, range(len(given))) if odd else rename(given)
+
+    sequences = encode(alike(), job.alphabet, names)
+    if not odd:
+        return sequences, iter(())
+    _refuse_false_raw(held + odd, job, asked=False)
+    return None, chain(held, _letters_of(sequences, headers, len(held)), odd, rest)
+
+
+def _letters_of(sequences: Sequences, headers: Sequence[str], first: int) -> Iterator[Record]:
+    """Unpack the rows that were not held as text. All that is missing comes back as N."""
+    if first < len(sequences):
+        texts = sequences.take(np.arange(first, len(sequences))).texts()
+        yield from zip(headers[first:], texts, strict=True)
 
 
 def _unrelated_as_they_stand(
-    sequences: Sequences, records: list[Record], job: _Job
+    sequences: Sequences, records: list[Record], job: Job
 ) -> dict[str, LeftOut]:
     """Different genes may happen to have one length, and then fall just short of saturation."""
     if job.undefined == "cap" or not has_stranger(sequences) or has_variable_sites_only(sequences):
@@ -155,49 +164,6 @@ def _unrelated_as_they_stand(
     if 2 * sum(len(rows) for rows in groups.rows if len(rows) > 1) <= len(records):
         return {}  # saturated throughout, which is for the model to say
     return faults.unrelated(groups, sequences.names, job.undefined, job.files, "--align never")
-
-
-def _checked(records: list[Record], alphabet: Alphabet | None, rename: Rename) -> Raw:
-    """Find the faults in names and letters that packing would, before the long work."""
-    names = checked_names(rename([name for name, _ in records]), len(records))
-    records = [(name, text) for name, (_, text) in zip(names, records, strict=True)]
-    chosen = alphabet or alphabet_of(records)
-    checked_codes(records, chosen, guessed=alphabet is None)
-    return Raw(names, chosen)
-
-
-def _align(
-    raw: Raw, records: list[Record], job: _Job, reason: str
-) -> tuple[Sequences, list[Record]]:
-    """Align because the user asked, or for `reason`."""
-    from phylocah.seq.align.multiple import TooBigToAlign, aligned
-
-    names, alphabet = raw.names, raw.alphabet
-    records = [(name, text) for name, (_, text) in zip(names, records, strict=True)]
-    if job.align != "anyway":
-        faults.refuse_mixed_snps(records, alphabet)
-    if reason:
-        faults.refuse_damaged_alignment(records, job.files)
-    try:
-        rows, turned = aligned(records, alphabet)
-    except TooBigToAlign as error:
-        raise TooBigToAlign(f"{error}{job.other_uses}") from None
-    left_out: dict[str, LeftOut] = {}
-    if job.align != "anyway":
-        groups = unrelated_groups([text for _, text in rows], alphabet)
-        left_out = faults.unrelated(groups, names, job.undefined, job.files, "--align anyway")
-    if left_out:  # once more, as if the file had come without them
-        names = names.take(np.flatnonzero([name not in left_out for name in names]))
-        rows, turned = aligned([row for row in records if row[0] not in left_out], alphabet)
-    if turned:
-        warn(
-            f"turned round {counted(len(turned), 'sequence')} on the reverse strand: "
-            + quoted(turned)
-        )
-    if reason:
-        warn(f"aligned the sequences with MAFFT, since {reason}")
-    history = History((_MAFFT,), left_out=left_out)
-    return replace(encode(rows, alphabet, lambda _: names), history=history), rows
 
 
 def _watched(records: Iterable[Record], advance: Advance, keep: bool) -> Iterator[Record]:

@@ -106,11 +106,11 @@ def out_of_step(
         and 2 * (len(rows) - among_queries) < len(sequences) - queries
     )
     if are_few and undefined == "drop":
-        return _dropped(names, "out of step with the alignment")
+        return dropped(names, "out of step with the alignment")
     if has_variable_sites_only(sequences.without(dict.fromkeys(names, LeftOut("undefined", "")))):
         remedy = REBUILD
     if are_few:
-        remedy = f"use --undefined drop to leave {_them(names)} out, or {remedy}"
+        remedy = f"use --undefined drop to leave {them(names)} out, or {remedy}"
     raise PhylocahError(
         f"{'at least ' if len(rows) > _MOST_MISPLACED else ''}{quoted(names)} "
         f"{'is' if len(names) == 1 else 'are'} out of step with "
@@ -132,12 +132,12 @@ def unrelated(
     largest, strays = len(named[0]), sorted(name for group in named[1:] for name in group)
     if largest > len(strays) + groups.more and len(named[1]) <= max(1, _FEW * largest):
         if undefined == "drop":
-            return _dropped(strays, "unrelated to the others")
+            return dropped(strays, "unrelated to the others")
         found = (
             f"{quoted(strays)} {'is' if len(strays) == 1 else 'are'} no more like the other "
             f"{largest:,} sequences than chance: another gene, or a contaminant?"
         )
-        advice = f"Use --undefined drop to leave {_them(strays)} out"
+        advice = f"Use --undefined drop to leave {them(strays)} out"
     else:
         listed = [
             f"{counted(len(group), 'sequence')} ({quoted(group, 2)})"
@@ -156,10 +156,10 @@ def unrelated(
     raise PhylocahError(f"{found} {advice}. If you know that all are related, use {way_on}")
 
 
-def _dropped(names: list[str], why: str) -> dict[str, LeftOut]:
+def dropped(names: list[str], why: str) -> dict[str, LeftOut]:
     warn(f"dropped {counted(len(names), 'sequence')} {why}: {quoted(names, len(names))}")
     return dict.fromkeys(names, LeftOut("undefined", why))
 
 
-def _them(names: list[str]) -> str:
+def them(names: list[str]) -> str:
     return "it" if len(names) == 1 else "them"

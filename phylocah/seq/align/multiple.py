@@ -3,9 +3,9 @@
 import numpy as np
 from Bio.Seq import reverse_complement, reverse_complement_rna
 
-from phylocah.errors import PhylocahError
 from phylocah.runtime.memory import require
 from phylocah.seq.align.filling import Filled, filled
+from phylocah.seq.align.job import ELSEWHERE, TooBigToAlign
 from phylocah.seq.align.mafft import run_mafft
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record
@@ -15,15 +15,10 @@ MAX_SEQUENCES = 10_000  # distinct ones
 MAX_LENGTH = 300_000
 MAX_CELLS = 2 * 10**11
 
-_ELSEWHERE = "align them with another program, such as MAFFT or Nextclade, and give that"
 _SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
 # MAFFT cuts close sequences at anchors. Distant ones fill a table of every site against every site.
 _LONGEST_IN_ONE_TABLE = 12_000
 _BYTES_A_CELL = 8
-
-
-class TooBigToAlign(PhylocahError):
-    """A job past the limits of the aligner."""
 
 
 def aligned(records: list[Record], alphabet: Alphabet) -> tuple[list[Record], list[str]]:
@@ -40,6 +35,16 @@ def aligned(records: list[Record], alphabet: Alphabet) -> tuple[list[Record], li
     names = [name for name, _ in records]
     reverse = sorted(name for name, one in zip(names, turned, strict=True) if one)
     return list(zip(names, map(_with_gaps, texts, rows), strict=True)), reverse
+
+
+def on_columns_of_last(rows: list[Record], turned: list[str]) -> tuple[list[Record], list[str]]:
+    """Return what `aligned` did without its last row, on that row's strand and columns."""
+    if rows[-1][0] in turned:
+        turned = sorted({name for name, _ in rows} - set(turned))
+        rows = [(name, _other_strand(text)) for name, text in rows]
+    *letters, last = (np.frombuffer(text.encode(), np.uint8) for _, text in rows)
+    texts = (row[last != ord("-")].tobytes().decode() for row in letters)
+    return list(zip((name for name, _ in rows[:-1]), texts, strict=True)), turned
 
 
 def _rows(texts: list[str], alphabet: Alphabet, *, turn: bool) -> tuple[list[bytes], list[bool]]:
@@ -65,16 +70,16 @@ def _plan(texts: list[bytes], alphabet: Alphabet) -> bool:
     if len(texts) > MAX_SEQUENCES or longest > MAX_LENGTH:
         raise TooBigToAlign(
             f"{len(texts):,} distinct sequences of up to {longest:,} letters are too much to align "
-            f"here (at most {MAX_SEQUENCES:,}, of {MAX_LENGTH:,} letters); {_ELSEWHERE}"
+            f"here (at most {MAX_SEQUENCES:,}, of {MAX_LENGTH:,} letters)"
         )
     distant = _distant_lengths(texts, alphabet) if longest > _LONGEST_IN_ONE_TABLE else []
     if sum(distant) * longest > MAX_CELLS:
         raise TooBigToAlign(
             f"these sequences are too long (up to {longest:,} letters) and too different "
-            f"to align here; {_ELSEWHERE}"
+            "to align here"
         )
     cells = min(longest, _LONGEST_IN_ONE_TABLE) ** 2 + len(texts) ** 2
-    require(_BYTES_A_CELL * cells, "aligning", _ELSEWHERE)
+    require(_BYTES_A_CELL * cells, "aligning", ELSEWHERE)
     return bool(distant)
 
 

@@ -39,6 +39,7 @@ class Placed:
                     self.placements.append(placement)
                     self.insertions.append(insertions)
                 advance(len(batch))
+        self.far = [row for row, placement in enumerate(self.placements) if not placement.is_close]
 
     def _place(self, batch: dict[int, bytes]) -> list[tuple[Placement, list[Insertion]]]:
         placed = []
@@ -46,6 +47,20 @@ class Placed:
             placement = self.reference.place(codes)
             placed.append((placement, _insertions(codes, placement) if placement.is_close else []))
         return placed
+
+    def rearranged(self) -> list[int]:
+        """Return those of the far genomes that have the reference's parts in another order."""
+        return [
+            row
+            for row in self.far
+            if self.reference.is_rearranged(codes_of(self.genomes[row]), self.placements[row])
+        ]
+
+    def reopened(self, row: int) -> bytes:
+        """Return a genome's letters on their own strand, but from the reference's origin."""
+        letters, placement = self.genomes[row], self.placements[row]
+        start = -placement.opened_at if placement.turned else placement.opened_at
+        return letters[start:] + letters[:start]
 
     def oriented(self, row: int, letters: bytes) -> Bytes:
         """Return a genome's own letters, on the reference's strand and from its origin."""
@@ -78,7 +93,8 @@ class Alignment:
             for site, stack in stacks.items()
             for codes, columns in stack.columns.items()
         }
-        self.sites = np.union1d(self.reference_columns, self._worth_comparing(found))
+        inserted = self._worth_comparing(found)
+        self.sites = np.sort(np.concatenate([self.reference_columns, inserted]))
 
     def sequences(self, names: Sequence[str]) -> Sequences:
         """Return the columns that are `sites`, packed."""

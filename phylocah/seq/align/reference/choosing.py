@@ -16,8 +16,11 @@ _MOST_SAMPLED = 25
 _LONGEST_ADDED = 3  # in case nearly all are fragments
 _LETTERS_SAMPLED = 3_000_000
 _K = 16
-# What a letter must bring to pay for itself, as a share of the others that hold its k-mer. Runs of
-# N, contaminants and second copies bring nothing.
+_MOST_KMERS = 100_000  # of one genome, roughly
+# A k-mer is worth the share of the others that hold it, to this power. A low one favours having
+# the ends that few reach over having the commonest SNPs.
+_POWER = 0.25
+# Runs of N, contaminants and second copies are worth nothing, and so count against.
 _COST_OF_A_LETTER = 0.05
 
 
@@ -33,17 +36,19 @@ def _sample(genomes: Store, names: Sequence[str]) -> list[int]:
     by_name = sorted(range(len(names)), key=names.__getitem__)
     count = min(_MOST_SAMPLED, max(3, _LETTERS_SAMPLED * len(genomes) // max(1, genomes.letters)))
     spread = by_name[:: -(-len(by_name) // count)]
-    longest = sorted(by_name, key=genomes.length, reverse=True)[:_LONGEST_ADDED]
+    longest = sorted(by_name, key=genomes.lengths.__getitem__, reverse=True)[:_LONGEST_ADDED]
     return sorted({*spread, *longest}, key=names.__getitem__)
 
 
 def _typical(genomes: Store, sample: list[int]) -> int:
     """Return the row that holds most of what the others of the sample hold."""
-    own = [_distinct_kmers(codes_of(genomes[row])) for row in sample]
+    step = (max(genomes.lengths) // _MOST_KMERS) | 1
+    own = [_distinct_kmers(codes_of(genomes[row]), step) for row in sample]
     numbers, holders = np.unique(np.concatenate(own), return_counts=True)
+    worth = ((holders - 1) / max(1, len(sample) - 1)) ** _POWER
     scores = [
-        (holders[np.searchsorted(numbers, held)] - 1).sum() / max(1, len(sample) - 1)
-        - _COST_OF_A_LETTER * genomes.length(row)
+        step * worth[np.searchsorted(numbers, held)].sum()
+        - _COST_OF_A_LETTER * genomes.lengths[row]
         if len(held)
         else -np.inf
         for row, held in zip(sample, own, strict=True)
@@ -71,6 +76,8 @@ def _completed(genomes: Store, sample: list[int], row: int) -> Reference:
     return Reference(votes.argmax(axis=0)[kept].astype(np.uint8), genomes.letters)
 
 
-def _distinct_kmers(codes: Bytes) -> Ints:
-    numbers = np.sort(kmers(codes, len(DNA.plain), _K))
-    return numbers[(np.diff(numbers, prepend=-1) > 0) & (numbers < len(DNA.plain) ** _K)]
+def _distinct_kmers(codes: Bytes, step: int) -> Ints:
+    """Keep one k-mer in `step`, by its number, so that all genomes keep the same ones."""
+    numbers = kmers(codes, len(DNA.plain), _K)
+    numbers = np.sort(numbers[(numbers % step == 0) & (numbers < len(DNA.plain) ** _K)])
+    return numbers[np.diff(numbers, prepend=-1) > 0]

@@ -66,6 +66,8 @@ class Reference:
 
     def is_rearranged(self, genome: Bytes, placement: Placement) -> bool:
         """Tell whether much of a genome has no place in order, but matches the reference."""
+        if len(placement.segments) == 0:
+            return False
         here, _, lengths = placement.segments.T
         starts, stops = np.append(0, here + lengths), np.append(here, len(genome))
         long = np.flatnonzero(stops - starts >= _SHORTEST_MOVED)

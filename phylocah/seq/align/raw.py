@@ -1,0 +1,196 @@
+"""Align raw sequences: to one reference if they are long and close, and otherwise with MAFFT."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from phylocah.cah.items.history import History, LeftOut, Step
+from phylocah.cah.items.names import Names, checked_names
+from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.runtime.memory import require
+from phylocah.seq.align import faults, multiple
+from phylocah.seq.align.job import (
+    ELSEWHERE,
+    MAX_LETTERS_FOR_MAFFT,
+    Aligned,
+    Job,
+    Raw,
+    TooBigToAlign,
+)
+from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
+from phylocah.seq.align.reference.choosing import reference_among
+from phylocah.seq.align.reference.placing import LEAST_PLACED, MOST_DIFFERENT, Reference
+from phylocah.seq.align.reference.store import Store
+from phylocah.seq.align.relatedness import unrelated_groups
+from phylocah.seq.alphabets import DNA, Alphabet
+from phylocah.seq.encoding import Record, Rename, checked_codes, encode
+
+MAX_GENOME = 10_000_000  # letters
+
+_LONG = 2500  # letters: from here on a sequence is taken for a genome
+_BYTES_A_SITE = 150
+_TOO_MANY = f"over {MAX_LETTERS_FOR_MAFFT:,} letters are too many for MAFFT here"
+_MAFFT = Step(
+    "The sequences were aligned with MAFFT's FFT-NS-1",
+    "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780",
+)
+_GOTOH = "Gotoh (1982). J. Mol. Biol. 162:705–708"
+_SKETCH = "use --model mash, which needs no alignment"
+
+
+def stored(
+    records: Iterable[Record], alphabet: Alphabet, rename: Rename, job: Job
+) -> tuple[Raw, Store]:
+    """Keep the records, and find the faults in names and letters before the long work."""
+    headers, store = [], Store()
+    for record in records:
+        checked_codes([record], alphabet, guessed=job.alphabet is None)
+        _refuse_too_long(record)
+        headers.append(record[0])
+        store.append(record[1])
+        if alphabet is not DNA and store.letters > MAX_LETTERS_FOR_MAFFT:
+            raise TooBigToAlign(f"{_TOO_MANY}; {ELSEWHERE}{job.other_uses}")
+    if job.reference:
+        name, text = job.reference
+        checked_codes([(f"--reference {name}", text)], alphabet, guessed=job.alphabet is None)
+        _refuse_too_long(job.reference)
+    return Raw(checked_names(rename(headers), len(headers)), alphabet), store
+
+
+def aligned(raw: Raw, store: Store, job: Job, reason: str) -> Aligned:
+    """Align because the user asked, or for `reason`."""
+    left_out: dict[str, LeftOut] = {}
+    while isinstance(result := _attempt(raw, store, job, reason), dict):
+        # Once more, as if the file had come without them.
+        left_out |= result
+        kept = np.flatnonzero([name not in result for name in raw.names])
+        raw = Raw(raw.names.take(kept), raw.alphabet)
+        store.keep_only(kept)
+    history = replace(result.sequences.history, left_out=left_out)
+    return result._replace(sequences=replace(result.sequences, history=history))
+
+
+def _attempt(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[str, LeftOut]:
+    """Return the alignment, or the sequences to drop."""
+    name, placed = "", None
+    if raw.alphabet is DNA and store.letters and (job.reference or _suits_a_reference(store)):
+        longest = max(*store.lengths, len(job.reference[1]) if job.reference else 0)
+        require(_BYTES_A_SITE * longest, "aligning to a reference", _SKETCH)
+        if job.reference:
+            name, text = job.reference
+            reference = Reference(codes_of(text.encode()), store.letters)
+        else:
+            name, reference = reference_among(store, raw.names)
+        placed = Placed(store, reference)
+        if not placed.far:
+            return _on_reference(raw.names, placed, name, job, reason)
+        if job.align != "anyway" and (moved := placed.rearranged()):
+            # MAFFT would pair unrelated letters, and so make false differences.
+            fault = f"rearranged against {quoted([name])}: a large part is inverted or moved"
+            return _left_out(raw.names, moved, fault, job, _SKETCH)
+    try:
+        return _by_mafft(raw, store, placed, job, reason)
+    except TooBigToAlign as error:
+        if placed is None:
+            raise TooBigToAlign(f"{error}; {ELSEWHERE}{job.other_uses}") from None
+        fault = (
+            f"too far from {quoted([name])} to be aligned to it (over {MOST_DIFFERENT:.0%} "
+            f"different, or under {LEAST_PLACED:.0%} matched), and {error}"
+        )
+        remedy = f"{ELSEWHERE}, or {_SKETCH}{job.other_uses}"
+        return _left_out(raw.names, placed.far, fault, job, remedy)
+
+
+def _suits_a_reference(store: Store) -> bool:
+    lengths = np.array(store.lengths, dtype=float)
+    is_long = lengths @ lengths >= _LONG * store.letters  # the mean, over letters and not records
+    is_big = store.letters > MAX_LETTERS_FOR_MAFFT or len(store) > multiple.MAX_SEQUENCES
+    return bool(is_long or is_big)
+
+
+def _on_reference(names: Names, placed: Placed, name: str, job: Job, reason: str) -> Aligned:
+    alignment = Alignment(placed, fixed=job.reference is not None)
+    sequences = alignment.sequences(names)
+    _note_turned([names[row] for row, one in enumerate(placed.placements) if one.turned])
+    _note_rotated(names, placed)
+    which = f"the reference {name}"
+    if job.reference is None:
+        which = f"{name}, a typical and complete one of them,"
+        if reason:
+            warn(f"aligned the sequences to {quoted([name])}, a typical one, since {reason}")
+    sentence = f"Each sequence was aligned to {which} by exact anchors and affine gaps between them"
+    history = History((Step(sentence, _GOTOH),), reference=name)
+    sequences = replace(sequences, history=history)
+    return Aligned(sequences, alignment.text, alignment.sites, alignment.reference_columns)
+
+
+def _by_mafft(
+    raw: Raw, store: Store, placed: Placed | None, job: Job, reason: str
+) -> Aligned | dict[str, LeftOut]:
+    if store.letters > MAX_LETTERS_FOR_MAFFT:
+        raise TooBigToAlign(_TOO_MANY)
+    names, alphabet = raw.names, raw.alphabet
+    # MAFFT knows nothing of circles, so it gets them all opened at one place.
+    texts = [placed.reopened(row) if placed else store[row] for row in range(len(store))]
+    records = [(name, text.decode()) for name, text in zip(names, texts, strict=True)]
+    given = [("", job.reference[1])] if job.reference else []  # no record has that name
+    rows, turned = multiple.aligned(records + given, alphabet)
+    if job.align != "anyway":
+        groups = unrelated_groups([text for _, text in rows], alphabet)
+        if job.reference and [len(names)] in groups.rows and len(groups.rows) > 1:
+            raise PhylocahError(
+                f"the reference {quoted([job.reference[0]])} is no more like the sequences than "
+                "chance; give one of the same gene or genome, or leave out --reference"
+            )
+        own = [[row for row in group if row < len(names)] for group in groups.rows]
+        groups = replace(groups, rows=own)
+        if strays := faults.unrelated(groups, names, job.undefined, job.files, "--align anyway"):
+            return strays
+    history = History((_MAFFT,))
+    if job.reference:
+        rows, turned = multiple.on_columns_of_last(rows, turned)
+        kept = Step(f"The sites are those of the reference {job.reference[0]}")
+        history = History((_MAFFT, kept), reference=job.reference[0])
+    _note_turned(turned)
+    if placed:
+        _note_rotated(names, placed)
+    if reason:
+        warn(f"aligned the sequences with MAFFT, since {reason}")
+    sequences = encode(rows, alphabet, lambda _: names)
+    return Aligned.of(replace(sequences, history=history), rows)
+
+
+def _left_out(
+    names: Names, rows: list[int], fault: str, job: Job, remedy: str
+) -> dict[str, LeftOut]:
+    """Return these rows to be dropped, if they are few and the user allows it, or else stop."""
+    faulty, are_few = sorted(names[row] for row in rows), 2 * len(rows) < len(names)
+    if are_few and job.undefined == "drop":
+        return faults.dropped(faulty, "that could not be aligned to the reference")
+    if are_few:
+        remedy = f"use --undefined drop to leave {faults.them(faulty)} out, or {remedy}"
+    elif job.reference:
+        remedy = f"give a closer --reference, or {remedy}"
+    raise TooBigToAlign(f"{quoted(faulty)} {'is' if len(rows) == 1 else 'are'} {fault}; {remedy}")
+
+
+def _refuse_too_long(record: Record) -> None:
+    name, text = record
+    if len(text) > MAX_GENOME:
+        raise TooBigToAlign(
+            f"{quoted([name])} has {len(text):,} letters, too many to align here (at most "
+            f"{MAX_GENOME:,}); {_SKETCH}"
+        )
+
+
+def _note_turned(names: list[str]) -> None:
+    if names:
+        count = counted(len(names), "sequence")
+        warn(f"turned round {count} on the reverse strand: {quoted(sorted(names))}")
+
+
+def _note_rotated(names: Names, placed: Placed) -> None:
+    if rotated := [names[row] for row, one in enumerate(placed.placements) if one.opened_at]:
+        count = counted(len(rotated), "circular sequence")
+        warn(f"rotated {count} that began at another place: {quoted(sorted(rotated))}")
