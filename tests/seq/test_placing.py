@@ -83,6 +83,14 @@ def test_unrelated_stretches_are_not_compared(most_cells, monkeypatch):
     assert placement.segments.tolist() == [[0, 0, 400], [480, 500, 400]]
 
 
+def test_a_circle_is_rotated_only_if_the_letters_that_move_match():
+    reference = dna(600)
+    assert placed(reference[-20:] + reference[:-20], reference).opened_at == 20
+    # Its last 9 letters, too few for an anchor, would make one with the first 4 of its overhang.
+    overhang = reference[570:574] + "A" * 12
+    assert placed(overhang + reference[:560] + "N" + reference[561:570], reference).opened_at == 0
+
+
 def test_a_distant_or_unrelated_sequence_is_not_close():
     reference = dna(900)
     distant = "".join("N" if k % 20 > 14 else one for k, one in enumerate(reference))

@@ -55,7 +55,10 @@ class Reference:
         opened_at = 0
         if origin := self._origin(len(genome), chain):
             other_chain, other_score = self._chain(rotated(genome, origin))
-            if other_score >= score + MATCH * _LETTERS_TO_ROTATE:
+            # The letters on each side of the old ends must match, not only those that stayed.
+            before = np.clip(len(genome) - origin - other_chain[:, 0], 0, other_chain[:, 2]).sum()
+            fewer = min(before, other_chain[:, 2].sum() - before)
+            if min(fewer, (other_score - score) / MATCH) >= _LETTERS_TO_ROTATE:
                 genome, chain, opened_at = rotated(genome, origin), other_chain, origin
         segments, is_close = self._around(genome, chain, plain)
         return Placement(turned, opened_at, segments, is_close)
