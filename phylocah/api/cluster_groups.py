@@ -40,7 +40,7 @@ def crossing(labels: Labels, groups: Mapping[str, str]) -> Iterator[list[Cell]]:
     """Yield for each group its name, size, clusters, the other groups in those, and a verdict.
 
     A group is matched by one cluster, split over several of its own, merged with others in one,
-    or else mixed: the four outcomes of Ratnasingham and Hebert (2013).
+    or else mixed.
     """
     by_group, by_cluster = _crossed(labels, groups)
     names = list(by_group)
