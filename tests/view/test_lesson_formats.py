@@ -181,6 +181,8 @@ def test_latex_compiles_within_the_page(tmp_path, related, case):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-2000:]
     assert "Overfull" not in run.stdout
+    if case == "tn93":  # Ward's own prose has no character that the fonts lack
+        assert not re.search(r"U\+(221A|0394)", (tmp_path / "lesson.tex").read_text("utf-8"))
     if case == "centroid":
         text = subprocess.check_output(["pdftotext", tmp_path / "lesson.pdf", "-"], text=True)
         for part in (r"\input{x} 5%_#$", "<script>alert(1)</script>", "[a](b) --", "[U+4EBA]"):

@@ -15,7 +15,7 @@ from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections.geometry import MOST_FEATURES, Centres, vector
 from phylocah.view.lesson.wording import Term, Value, Voice
 
-_MOST_TERMS = 8
+_MOST_NUMBERS = 10  # in the sum that gives the total
 
 
 class Inertia:
@@ -48,7 +48,7 @@ class Inertia:
         if self.centres and len(centre := self.centres[root]) <= MOST_FEATURES:
             forms = (vector(say, map(form, centre)) for form in (say.exact, say.decimal))
             lines.append([Term("g"), *forms])
-        if self.centres and cast.count <= _MOST_TERMS:
+        if self.centres and cast.count * (2 if cast.weighted else 1) <= _MOST_NUMBERS:
             parts = [say.operand(self._square(item, root)) for item in cast.excerpt]
             if cast.weighted:
                 both = zip(cast.excerpt, parts, strict=True)

@@ -36,6 +36,7 @@ _SYMBOLS = {
     "≈": r"\approx",
     "·": r"\cdot",
     "²": "^2",
+    "√": r"\surd",
     "Σ": r"\Sigma",
     "Π": r"\Pi",
     "Δ": r"\Delta",

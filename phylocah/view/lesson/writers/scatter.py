@@ -67,7 +67,9 @@ class Scatter:
                 last[dot] = len(lines)
                 lines.append((dot, label))
         sizes = np.array([(text_width(text), 1.15 * NAME_SIZE) for _, text in lines])
-        frame = np.array([[self.wall if self.titles[1:] else 0, -self.floor], [WIDTH, WIDTH]])
+        # On a line, a name between two dots could belong to either, so all go above.
+        corner = (self.wall, -self.floor) if self.titles[1:] else (0, 0)
+        frame = np.array([corner, (WIDTH, WIDTH)])
         found = placed(np.array([dot for dot, _ in lines]), sizes, frame, _POINT)
         return [
             Name(text, centre * [1, -1], None if leader is None else leader * [1, -1])
