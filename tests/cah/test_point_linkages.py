@@ -11,7 +11,6 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist
 
 from phylocah.cah.engine import barycentres, kdtree, kdtree_mst, strategies
-from phylocah.cah.engine.barycentres import barycentre
 from phylocah.cah.engine.linkages import BY_NAME, LINKAGES
 from phylocah.cah.engine.medoids import medoid
 from phylocah.cah.engine.strategies import agglomerate, takes_as_euclidean
@@ -19,6 +18,7 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.metrics import POINT_METRICS
 from phylocah.cah.items.objects import Objects
 from phylocah.cah.items.points import Points
+from phylocah.cah.items.scaling import barycentre
 from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError
 from phylocah.runtime import workers

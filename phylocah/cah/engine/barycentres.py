@@ -32,12 +32,6 @@ from phylocah.runtime.progress import stage
 _UNSEARCHED = -1  # as a rank, it comes first
 
 
-def barycentre(rows: Floats, weights: Floats) -> Floats:
-    """Return the weighted mean of these rows of coordinates."""
-    centre = rows[0] + np.average(rows - rows[0], axis=0, weights=weights)
-    return np.where(np.abs(centre) <= 1e-15 * np.abs(rows).max(axis=0), 0.0, centre)
-
-
 class _Clusters(NamedTuple):
     """A cluster has the number of its first member."""
 

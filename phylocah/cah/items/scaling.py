@@ -33,6 +33,12 @@ def mean_and_spread(table: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return mean, np.sqrt(_sum(shares * (table - mean) ** 2))
 
 
+def barycentre(rows: Floats, weights: Floats) -> Floats:
+    """Return the weighted mean of these rows of coordinates."""
+    centre = rows[0] + np.average(rows - rows[0], axis=0, weights=weights)
+    return np.where(np.abs(centre) <= 1e-15 * np.abs(rows).max(axis=0), 0.0, centre)
+
+
 def profiles(counts: Floats) -> Floats:
     """Return each row as shares of its total."""
     return counts / counts.sum(axis=1, keepdims=True)

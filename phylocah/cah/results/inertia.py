@@ -6,7 +6,6 @@ some from the second to the first: that is its loss, and the losses of a tree ad
 
 import numpy as np
 
-from phylocah.cah.engine.linkages import ward_factor
 from phylocah.cah.items.points import Points, weights_of
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Floats
@@ -32,7 +31,7 @@ def losses(dendrogram: Dendrogram) -> Floats | None:
     for feature in points.values.T:
         centres = by_node(weights * (feature[tree.leaf_order] - np.median(feature))) / masses
         squares += (centres[left] - centres[right]) ** 2
-    return ward_factor(masses[left], masses[right]) * squares / masses[-1]
+    return masses[left] * masses[right] / masses[len(tree) :] * squares / masses[-1]
 
 
 def explained(lost: Floats | None, merges: int) -> float | None:

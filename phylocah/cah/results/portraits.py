@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phylocah.cah.engine.barycentres import barycentre
 from phylocah.cah.items.members import first_lowest
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
-from phylocah.cah.items.scaling import mean_and_spread
+from phylocah.cah.items.scaling import barycentre, mean_and_spread
 from phylocah.cah.results.cuts import Partition
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints

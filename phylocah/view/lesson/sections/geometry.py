@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from phylocah.cah.engine.barycentres import barycentre
 from phylocah.cah.items.metrics import POINT_METRICS
 from phylocah.cah.items.points import Points
+from phylocah.cah.items.scaling import barycentre
 from phylocah.view.lesson.document import Block, Equations, Paragraph
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections.matrices import exact_if_whole
