@@ -19,6 +19,8 @@ _SHORTEST_MOVED = 100
 _LEAST_ANCHORED = 0.2  # even at the greatest difference, half of the letters are in exact matches
 _STEPS_A_LETTER = 3
 _STEPS_A_ROW = 300  # of a band
+_ROWS_AN_INDEL = 32
+_FEW_LETTERS = 8
 
 
 class Placement(NamedTuple):
@@ -86,7 +88,10 @@ class Reference:
         shorter, anchored = min(plain, self._plain), int(chain[:, 2].sum())
         if anchored <= _LEAST_ANCHORED * shorter:
             return chain[:0], False
-        steps = _STEPS_A_LETTER + _STEPS_A_ROW * (plain - anchored + len(chain)) / len(genome)
+        # Bands are needed around indels, and where more than a few letters part two anchors.
+        indels = int(np.count_nonzero(np.diff(chain[:, 1] - chain[:, 0])))
+        rows = _ROWS_AN_INDEL * indels + max(0, plain - anchored - _FEW_LETTERS * len(chain))
+        steps = _STEPS_A_LETTER + _STEPS_A_ROW * rows / len(genome)
         fill = filled.sized(steps * self._letters)
         segments, compared, differences = fill(_writable(genome), self.codes, chain)
         is_covered = compared >= LEAST_PLACED * shorter
