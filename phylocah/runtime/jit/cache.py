@@ -1,6 +1,7 @@
 """Numba's cache of compiled code, made quick to open and safe to share or damage."""
 
 import hashlib
+import os
 import pickle
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 import numba
 from numba.core import serialize
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 
 from phylocah.runtime import progress
@@ -16,8 +17,29 @@ from phylocah.runtime import progress
 _DIGEST_SIZE = 32
 
 
+class _TriesOnce:
+    """Numba tests a folder with `tempfile`, which on Windows retries a refusal 2 billion times.
+
+    See https://github.com/numba/numba/issues/8755.
+    """
+
+    def ensure_cache_path(self: Any) -> None:
+        trial = Path(self.get_cache_path(), os.urandom(6).hex())
+        trial.mkdir(parents=True)
+        trial.rmdir()
+
+
+class _Folders(CompileResultCacheImpl):
+    _locator_classes = tuple(
+        type(locator.__name__, (_TriesOnce, locator), {})
+        for locator in CompileResultCacheImpl._locator_classes
+    )
+
+
 class KernelCache(FunctionCache):
     """One self-checking file for each signature, with no index for two first runs to fight over."""
+
+    _impl_class = _Folders
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(OSError):
