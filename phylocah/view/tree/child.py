@@ -13,10 +13,14 @@ from pathlib import Path
 from phylocah.errors import PhylocahError
 from phylocah.view.tree.sketch import LOADED, Painted, Sketch
 
+# Many times what a slow machine takes to load Qt for the first time, and to paint the most rows.
+_SECONDS_TO_LOAD, _SECONDS_TO_PAINT = 120, 900
+
 
 def paint_in_child(sketch: Sketch, kind: str) -> Painted:
+    limits = map(str, (_SECONDS_TO_LOAD, _SECONDS_TO_PAINT))
     child = subprocess.run(
-        [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt"],
+        [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt", *limits],
         input=pickle.dumps((sketch, kind)),
         capture_output=True,
         env=_environment(),
@@ -25,11 +29,19 @@ def paint_in_child(sketch: Sketch, kind: str) -> Painted:
         return pickle.loads(child.stdout.partition(LOADED)[2])
     said = child.stderr.decode(errors="replace").strip().splitlines()
     cause = said[-1] if said else f"exit status {child.returncode}"
+    hung = any(line.startswith("Timeout (") for line in said)
     if LOADED in child.stdout:
+        cause = f"not done after {_SECONDS_TO_PAINT} seconds" if hung else cause
         raise PhylocahError(f"ete3 could not draw the tree ({cause}); try fewer tips, or .txt")
+    if hung:
+        raise PhylocahError(
+            f"Qt, which draws trees, had not started after {_SECONDS_TO_LOAD} seconds; "
+            "try again, or write .html or .txt, which do without it"
+        )
     raise PhylocahError(
-        f"pictures need ete3 and Qt, which did not load ({cause}); install PyQt5 with pip and, on "
-        "Debian or Ubuntu, the packages libgl1 libglib2.0-0 libfontconfig1"
+        f"pictures need ete3 and Qt, which did not load ({cause}); install PyQt5 with pip (on ARM "
+        "Linux, with conda) and, on Debian or Ubuntu, the packages libgl1 libglib2.0-0 "
+        "libfontconfig1"
     )
 
 
@@ -38,8 +50,12 @@ def _environment() -> dict[str, str]:
     home = Path(__file__).parents[3]
     folders = [path for path in map(Path, sys.path) if path.exists()]
     kept = [path for path in folders if path.samefile(home) or not path.samefile(".")]
-    return {
+    environment = {
         **{k: v for k, v in os.environ.items() if not k.startswith("QT_") and k != "DISPLAY"},
         "QT_QPA_PLATFORM": "offscreen",
         "PYTHONPATH": os.pathsep.join(map(str, [*kept, home])),
     }
+    if sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8":
+        # Under LC_ALL=C Python still reads paths as UTF-8, but Qt spins on the first accent.
+        environment["LC_ALL"] = "C.UTF-8"
+    return environment

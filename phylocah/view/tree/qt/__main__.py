@@ -1,27 +1,47 @@
-"""Read a pickled sketch on stdin, and write the picture on stdout."""
+"""Read a pickled sketch on stdin, and write the picture on stdout.
 
+The two arguments are the seconds allowed to load Qt, and to paint.
+"""
+
+import faulthandler
 import os
 import pickle
 import sys
+from pathlib import Path
+from typing import Any
 
-import ete3.treeview.qt4_render  # noqa: F401  (`import ete3` alone hides a failure of Qt)
-from PyQt5.QtWidgets import QApplication
-
-from phylocah.view.tree.qt.canvas import load_fonts
-from phylocah.view.tree.qt.compose import paint
 from phylocah.view.tree.sketch import LOADED
 
 
 def main() -> None:
+    to_load, to_paint = map(float, sys.argv[1:])
     sketch, kind = pickle.load(sys.stdin.buffer)
-    _application = QApplication(["phylocah"])
-    load_fonts()
+    # This watchdog needs no GIL, and also ends a child whose parent was killed.
+    faulthandler.dump_traceback_later(to_load, exit=True)
+    _application = _start_qt()
+    from phylocah.view.tree.qt.compose import paint
+
     answer = sys.stdout.buffer
     answer.write(LOADED)
     answer.flush()
+    faulthandler.dump_traceback_later(to_paint, exit=True)
     pickle.dump(paint(sketch, kind), answer)
     answer.flush()
     os._exit(0)  # PyQt may crash while it frees ete3's items, in no set order
+
+
+def _start_qt() -> Any:
+    import ete3.treeview.qt4_render  # noqa: F401  (`import ete3` alone hides a failure of Qt)
+    import PyQt5
+    from PyQt5.QtWidgets import QApplication
+
+    from phylocah.view.tree.qt.canvas import load_fonts
+
+    # PyQt tells Qt of this folder in Latin-1, which loses a letter such as Ł.
+    QApplication.addLibraryPath(str(Path(PyQt5.__file__).parent / "Qt5" / "plugins"))
+    application = QApplication(["phylocah"])
+    load_fonts()
+    return application
 
 
 main()
