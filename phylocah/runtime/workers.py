@@ -1,18 +1,21 @@
 """Run independent tasks on threads, or on the user's executor, and get the results in order."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from phylocah.errors import PhylocahError
+from phylocah.errors import PhylocahError, warn
 
 Task = TypeVar("Task")
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
+
+_SECONDS_BETWEEN_COUNTS = 1.0  # of a cluster's workers
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 _executor: ContextVar[Any] = ContextVar("executor", default=None)
@@ -53,7 +56,8 @@ def on_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> Ite
     # A task that asks for threads itself gets none: the cores are taken.
     pool = ThreadPoolExecutor(threads, initializer=_threads.set, initargs=(1,))
     try:
-        yield from _in_order((pool.submit(function, t) for t in chain(first, rest)), 2 * threads)
+        futures = (pool.submit(function, task) for task in chain(first, rest))
+        yield from _in_order(futures, lambda: threads)
     finally:
         pool.shutdown(wait=False)  # Ctrl-C does not wait for a long task
 
@@ -68,12 +72,37 @@ def anywhere(
     executor = _executor.get()
     if executor is None:
         return on_threads(lambda task: function(shared, task), tasks)
-    slots = thread_count()
+    slots = thread_count
     if hasattr(executor, "nthreads"):
         # A Dask client: send the data once, as a task, which the scheduler can redo if it is lost.
         shared = executor.submit(_Parcel(shared), pure=False)
-        slots = max(slots, sum(executor.nthreads().values()))
-    return _in_order((executor.submit(_alone, function, shared, t) for t in tasks), 2 * slots)
+        slots = _Census(executor).slots
+    return _in_order((executor.submit(_alone, function, shared, t) for t in tasks), slots)
+
+
+class _Census:
+    """Counts a Dask cluster's threads again and again, since workers come and go.
+
+    A job waits for them without limit: some clusters start workers only once there are tasks, and
+    those may stand in a queue for hours.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._threads: int | None = None
+        self._next_count = time.monotonic()
+
+    def slots(self) -> int:
+        if time.monotonic() >= self._next_count:
+            before, self._threads = self._threads, sum(self._client.nthreads().values())
+            self._next_count = time.monotonic() + _SECONDS_BETWEEN_COUNTS
+            if self._threads == 0 and before != 0:
+                address = self._client.scheduler.address
+                warn(
+                    "waiting for a Dask worker, as the scheduler has none; "
+                    f"start one with `dask worker {address}`"
+                )
+        return max(thread_count(), self._threads or 0)
 
 
 class _Parcel:
@@ -92,13 +121,18 @@ def _alone(function: Callable[[Shared, Task], Result], shared: Shared, task: Tas
         return function(shared, task)
 
 
-def _in_order(futures: Iterator[Any], ahead: int) -> Iterator[Any]:
-    """Yield each future's result, with at most `ahead` submitted, which bounds their memory."""
-    pending = deque(islice(futures, ahead))
+def _in_order(futures: Iterator[Any], slots: Callable[[], int]) -> Iterator[Any]:
+    """Yield each future's result, with two submitted for each slot, which bounds their memory."""
+    pending: deque[Any] = deque()
     try:
-        while pending:
-            yield pending.popleft().result()
-            pending.extend(islice(futures, 1))
+        while True:
+            pending.extend(islice(futures, max(0, 2 * slots() - len(pending))))
+            if not pending:
+                return
+            with suppress(TimeoutError):
+                pending[0].exception(_SECONDS_BETWEEN_COUNTS)  # waits, and fetches no result
+            if pending[0].done():
+                yield pending.popleft().result()
     finally:
         for future in pending:
             future.cancel()

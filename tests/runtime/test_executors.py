@@ -3,13 +3,17 @@
 import multiprocessing
 import os
 import signal
+import threading
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
 import pytest
 
 import phylocah as pc
-from phylocah.runtime import progress
+from phylocah.runtime import progress, workers
+
+LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
 
 
 @pytest.fixture(scope="module")
@@ -28,9 +32,8 @@ def test_a_process_pool(sequences, options):
 def test_dask_with_a_worker_killed_midway(sequences, stage):
     distributed = pytest.importorskip("distributed")
     expected = pc.to_newick(pc.build_tree(sequences, bootstrap=12))
-    settings = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         victims = list(client.run(os.getpid).values())[:1]
@@ -46,3 +49,32 @@ def test_dask_with_a_worker_killed_midway(sequences, stage):
             progress.reporter.reset(token)
         assert not victims and cluster.scheduler.n_tasks >= 12
     assert pc.to_newick(tree) == expected
+
+
+def test_a_job_says_that_it_waits_for_dask_and_then_fills_the_workers_that_join(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    # No task ends until six run at once, where a count at the start would submit two.
+    monkeypatch.setattr(threading, "six_at_once", threading.Barrier(6, timeout=60), raising=False)
+
+    def meet(shared, task):
+        threading.six_at_once.wait()
+        return shared + task
+
+    said = []
+    with (
+        distributed.LocalCluster(
+            n_workers=0, threads_per_worker=6, processes=False, protocol="tcp", **LOOPBACK
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+        workers.using(threads=1, executor=client),
+        warnings.catch_warnings(action="always", category=pc.PhylocahWarning),
+    ):
+
+        def start_a_worker(message, category, *_):
+            if category is pc.PhylocahWarning:
+                said.append(str(message))
+                cluster.scale(1)
+
+        warnings.showwarning = start_a_worker
+        assert list(workers.anywhere(meet, 10, range(6))) == [10, 11, 12, 13, 14, 15]
+        assert len(said) == 1 and f"dask worker {cluster.scheduler_address}" in said[0]
