@@ -3,12 +3,14 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from phylocah.errors import PhylocahError
 
 PathLike = str | os.PathLike[str]
+_SHARING_VIOLATION = 32  # Windows' error for a file that another program holds
 
 
 def check_outputs(outputs: Iterable[PathLike], inputs: Iterable[PathLike] = ()) -> None:
@@ -32,10 +34,11 @@ def check_outputs(outputs: Iterable[PathLike], inputs: Iterable[PathLike] = ()) 
             elif not all(os.access(p, os.W_OK) for p in (target, target.parent) if p.exists()):
                 problem = "permission denied"
             else:
+                _rehearse(target)
                 seen.add(target)
                 continue
         except OSError as error:
-            problem = str(error.strerror)
+            problem = _reason(error)
         raise PhylocahError(f"cannot write {output}: {problem}")
 
 
@@ -58,7 +61,7 @@ def write_whole(path: PathLike, chunks: Iterable[bytes]) -> None:
         raise
     except OSError as error:
         name = "standard output" if path == "-" else path
-        raise PhylocahError(f"cannot write {name}: {error.strerror}") from error
+        raise PhylocahError(f"cannot write {name}: {_reason(error)}") from error
 
 
 def _is_stream(path: PathLike) -> bool:
@@ -67,13 +70,38 @@ def _is_stream(path: PathLike) -> bool:
     return Path(path).is_fifo() or Path(path).is_char_device()
 
 
-def _replace(target: Path, chunks: Iterable[bytes]) -> None:
+def _reason(error: OSError) -> str:
+    if getattr(error, "winerror", None) == _SHARING_VIOLATION:
+        return "it is open in another program, such as Excel; close it, or choose another name"
+    return str(error.strerror)
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
     draft = target.with_name(f".phylocah-{os.urandom(6).hex()}.part")
     try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _rehearse(target: Path) -> None:
+    """Fail as `_replace` would: on Windows, `os.access` sees no folder's rights, and no lock."""
+    with _draft_beside(target) as draft:
+        draft.touch()
+    _require_closed(target)
+
+
+def _require_closed(target: Path) -> None:
+    if target.exists():
+        target.rename(target)  # changes nothing, but Windows refuses it if the file is open
+
+
+def _replace(target: Path, chunks: Iterable[bytes]) -> None:
+    with _draft_beside(target) as draft:
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
             file.writelines(chunks)
+        _require_closed(target)  # `replace` would only say "access is denied"
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

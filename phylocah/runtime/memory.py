@@ -1,5 +1,6 @@
 """Know what memory there is before taking it, and put a matrix on disk when it does not fit."""
 
+import errno
 import mmap
 import os
 from collections.abc import Iterator
@@ -63,12 +64,20 @@ def allocate(count: int, purpose: str) -> Floats:
             f"{need}, with {in_bytes(disk)} of disk in {folder}; "
             f"set TMPDIR to a larger disk, {advice}"
         )
+    try:
+        with tempfile.TemporaryFile() as file:
+            if hasattr(os, "posix_fallocate"):
+                # A disk that fills under a mapped file ends the process without a word.
+                os.posix_fallocate(file.fileno(), 0, size)
+            floats = np.asarray(np.memmap(file, np.float64, "r+", shape=count))
+    except OSError as error:
+        limit = "raise ulimit -f, " if error.errno == errno.EFBIG else ""
+        raise PhylocahError(
+            f"{need}, and {folder} takes no file of that size ({error.strerror}); "
+            f"{limit}set TMPDIR to another disk, {advice}"
+        ) from error
     warn(f"{need}, so it goes to a temporary file in {folder}, which is slower")
-    with tempfile.TemporaryFile() as file:
-        if hasattr(os, "posix_fallocate"):
-            # A disk that fills under a mapped file ends the process without a word.
-            os.posix_fallocate(file.fileno(), 0, size)
-        return np.asarray(np.memmap(file, np.float64, "r+", shape=count))
+    return floats
 
 
 def how_many_fit(size: float, most: int) -> int:

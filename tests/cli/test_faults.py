@@ -1,7 +1,9 @@
 """When things go wrong around the command: signals, full disks, closed pipes, bad caches."""
 
+import errno
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +11,8 @@ import time
 from pathlib import Path
 
 import pytest
+
+from phylocah.view.tree import child
 
 COMMAND = [sys.executable, "-m", "phylocah"]
 
@@ -38,6 +42,50 @@ def test_a_bad_output_is_refused_before_reading(phylocah, output, words):
     Path("folder").mkdir()
     result = phylocah("tree", "in.fa", "-o", output)
     assert result.code == 1 and words in result.err
+
+
+def test_an_output_that_another_program_holds_is_refused_before_reading(phylocah, monkeypatch):
+    def rename_as_on_windows(source, target):
+        error = PermissionError(errno.EACCES, "The process cannot access the file")
+        error.winerror = 32
+        raise error
+
+    Path("in.fa").write_text(">a\n!")
+    Path("d.csv").write_text("earlier")
+    monkeypatch.setattr(Path, "rename", rename_as_on_windows)
+    result = phylocah("dist", "in.fa", "-o", "d.csv")
+    assert result.code == 1 and "d.csv: it is open in another program" in result.err
+    assert Path("d.csv").read_text() == "earlier" and not list(Path().glob(".*.part"))
+
+
+def test_a_matrix_past_the_limit_on_files_names_that_limit(fasta):
+    result = run(
+        *("tree", fasta(700), "--model", "p", "--max-memory", "0.1MB"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    )
+    assert result.returncode == 1 and "raise ulimit -f" in result.stderr
+    assert "unexpected" not in result.stderr
+
+
+def test_qt_starts_from_any_folder_in_any_locale(fasta):
+    installed = Path(pytest.importorskip("PyQt5").__file__).parent
+    folder = Path("Téléchargements", "Łukasz").resolve()
+    folder.mkdir(parents=True)
+    shutil.copytree(installed, folder / "PyQt5", copy_function=os.symlink)
+    path = os.pathsep.join([str(folder), *sys.path])
+    settings = os.environ | {"LC_ALL": "C", "PYTHONPATH": path}
+    assert run("tree", fasta(5), "-o", "t.pdf", env=settings).returncode == 0
+    assert Path("t.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"), [("_SECONDS_TO_LOAD", "had not started"), ("_SECONDS_TO_PAINT", "not done")]
+)
+def test_a_painter_past_its_time_ends_in_an_error(phylocah, fasta, monkeypatch, limit, words):
+    monkeypatch.setattr(child, limit, 0.0001)
+    result = phylocah("tree", fasta(60), "-o", "t.png")
+    assert result.code == 1 and words in result.err and not Path("t.png").exists()
 
 
 def test_a_full_disk_leaves_the_earlier_file(fasta):
@@ -127,3 +175,12 @@ def test_two_first_runs_a_damaged_cache_and_no_cache_all_work(tmp_path):
     assert compiled_in(
         start(prefix="from numba.core import caching; caching.CacheImpl._locator_classes = [];")
     )
+
+
+def test_a_cache_folder_is_not_tried_with_tempfile_which_may_spin_on_windows(tmp_path, monkeypatch):
+    from phylocah.runtime.jit.cache import KernelCache
+
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "new"))
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda **_: pytest.fail("tempfile was asked"))
+    folder = Path(KernelCache(run).cache_path)
+    assert folder.is_relative_to(tmp_path) and list(folder.iterdir()) == []
