@@ -59,7 +59,7 @@ def test_a_bootstrap_gives_them_and_they_are_never_below_felsensteins(related, m
 def test_they_are_named_wherever_they_go(phylocah, examples, tmp_path):
     command = ["tree", examples / "woodmouse.fasta", "--method", "me", "--support", "transfer"]
     assert "add --bootstrap" in phylocah(*command).err
-    outputs = ["-o", "t.html", "-o", "t.xml"]
+    outputs = ["-o", "t.html", "-o", "t.xml", "-o", "t.svg"]
     assert (
         "transfer supports"
         in phylocah(*command, "--bootstrap", 5, "--root", "midpoint", *outputs).err
@@ -68,3 +68,4 @@ def test_they_are_named_wherever_they_go(phylocah, examples, tmp_path):
     assert "transfer bootstrap expectations (Lemoine et al. 2018)" in page
     assert "balanced minimum evolution (Desper and Gascuel 2002)" in page
     assert '<confidence type="transfer">' in (tmp_path / "t.xml").read_text()
+    assert "transfer support (%)" in (tmp_path / "t.svg").read_text()

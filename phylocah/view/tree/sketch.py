@@ -85,6 +85,7 @@ class Sketch:
 
     def __init__(self, source: Tree | Dendrogram, options: Options, default_rows: int) -> None:
         self.options, self.say = options, Captions(options.lang)
+        self.transfer = source.history.support == "transfer"
         self.circular = options.layout.lower() == "circular"
         self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]
         tree, groups = source.tree, _texts(options.groups, source.names)

@@ -101,8 +101,8 @@ class Keys:
         if any(map(supports_in, sketch.notes.values())):
             yield "", say("supports, as the tree's file gives them")
         elif not np.isnan(sketch.folded.tree.support[list(sketch.notes)]).all():
-            title = "support of a branch (%), from {}" if least else "support of a branch (%)"
-            yield "support", say(title, least)
+            title = "transfer support (%)" if sketch.transfer else "support of a branch (%)"
+            yield "support", say(title + ", from {}" if least else title, least)
 
     def _draw_sign(self, sign: str, sheet: Sheet) -> None:
         canvas = self.canvas
