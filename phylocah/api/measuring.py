@@ -139,6 +139,7 @@ def working_on(
             undefined=given.get("undefined", "error"),
             model=given.get("model"),
             against=against,
+            measuring=list(given),
         )
         if selected:
             from phylocah.api.selection import only_these

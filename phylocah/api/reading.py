@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from phylocah.cah.items.pairs import Items, Screen
 from phylocah.errors import PhylocahError, chosen
-from phylocah.io.kinds import KINDS, Kind, read_table
+from phylocah.io.kinds import KINDS, Kind, recognised
 from phylocah.io.outputs import PathLike
 from phylocah.io.sequences.folders import files_among, is_folder
 from phylocah.io.sequences.reader import SequenceData
@@ -47,7 +47,8 @@ def read(*paths: PathLike, kind: str | None = None, **options: Any) -> Items:
 def as_items(data: Any, screen: Screen, **settings: Any) -> Items:
     """Take whatever the public functions accept. A bare array is a distance matrix.
 
-    `settings` are measuring options that also bear on reading.
+    `settings` are measuring options that also bear on reading. `measuring` among them names all
+    those that the user gave, which may settle a doubt about the kind.
     """
     if _is_path(data):
         data = [data]
@@ -85,16 +86,20 @@ def refuse_options(given: Iterable[str], taken: Iterable[str], items: Items) -> 
 
 def _read(files: Files, screen: Screen, settings: Mapping[str, Any]) -> Items:
     options = {name: value for name, value in files.options.items() if value is not None}
-    for flag in ("per_file", "concatenate"):
+    for flag in ("per_file", "concatenate", "transpose"):
         if not options.get(flag):
             options.pop(flag, None)
     kind = _asked_kind(files.paths, options.pop("kind", ""), options, settings.get("model"))
     if _is_for_genomes(settings.get("model")) and any(map(is_folder, files.paths)):
         settings = {**settings, "per_file": True}  # no doubt is left about the folder
 
+    # What these ask for holds of every other kind: it is not aligned, and has no similarities.
+    moot = (("align", "never"), ("similarity", False))
+    given = [name for name in options if (name, options[name]) not in moot]
+    if kind and not kind.several:
+        _refuse_those_of_other_kinds(given, kind)
+
     def screens(items: Items) -> None:
-        # No other kind is ever aligned, so they all obey --align never.
-        given = [name for name in options if (name, options[name]) != ("align", "never")]
         refuse_options(given, KINDS[items.kind].reading, items)
         files.screen(items)
         screen(items)
@@ -107,11 +112,10 @@ def _read(files: Files, screen: Screen, settings: Mapping[str, Any]) -> Items:
             source = files_among(source) if all(map(_is_path, source)) else source
             if len(source) == 1:
                 source = stack.enter_context(opened(source[0]))
-                kind = kind or next((row for row in KINDS.values() if row.recognises(source)), None)
-            elif not (kind and kind.several):
-                kind = KINDS["sequences"]
-        if kind is None:
-            return read_table(None, source, screens, **options)
+                if kind is None:
+                    kind, source = recognised(source, [*given, *settings.get("measuring", ())])
+        if kind is None or (isinstance(source, list) and not kind.several):
+            kind = KINDS["sequences"]
         try:
             return kind.read(source, screens, **_taken(kind, {**settings, **options}))
         except PhylocahError as error:
@@ -119,6 +123,16 @@ def _read(files: Files, screen: Screen, settings: Mapping[str, Any]) -> Items:
             if several and str(error).startswith("duplicate name"):
                 raise PhylocahError(f"{error}, or {SEVERAL_FILES}") from None
             raise
+
+
+def _refuse_those_of_other_kinds(options: Iterable[str], kind: Kind) -> None:
+    for name in options:
+        takers = [row.name for row in KINDS.values() if name in row.reading]
+        if takers and kind.name not in takers:
+            raise PhylocahError(
+                f"--{name.replace('_', '-')} is for {' or '.join(takers)} input, not {kind.name}; "
+                "leave it out"
+            )
 
 
 def _asked_kind(

@@ -17,10 +17,9 @@ from pathlib import Path
 
 import openpyxl
 
+from phylocah import read
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.metadata import read_metadata
-from phylocah.io.tables.reader import table_from
-from phylocah.io.text import opened
 
 KINDS = ["matrix", "pairs", "profiles", "points", "words"]
 # | separates cells and / separates rows.
@@ -86,10 +85,9 @@ def try_one(seed: int, path: Path) -> None:
     if seed % 5 == 1:
         read_metadata(path, ["A", "B", "C"])
         return
-    with opened(path) as source:
-        kind, similarity = rng.choice([None] * 4 + [*KINDS]), rng.choice([None] * 4 + [True, False])
-        options = [{"half": "lower"}, {"half": "upper"}, {"transpose": True}, {"columns": "x,A"}]
-        table_from(source, kind=kind, similarity=similarity, **rng.choice([{}] * 8 + options))
+    kind, similarity = rng.choice([None] * 4 + [*KINDS]), rng.choice([None] * 4 + [True, False])
+    options = [{"half": "lower"}, {"half": "upper"}, {"transpose": True}, {"columns": "x,A"}]
+    read(path, kind=kind, similarity=similarity, align="never", **rng.choice([{}] * 8 + options))
 
 
 def main(seconds: float, first_seed: int) -> int:

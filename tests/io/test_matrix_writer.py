@@ -10,13 +10,12 @@ import numpy as np
 import pytest
 from Bio import Phylo
 
+import phylocah as pc
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.delimited import table_chunks
 from phylocah.io.tables.matrix_writer import matrix_chunks
 from phylocah.io.tables.metadata import read_rows
-from phylocah.io.tables.reader import table_from
-from phylocah.io.text import opened
 
 PIECES = [
     *"ab1 0\t\n\"'():;,[]<&>%_#\\$=+-@|.é漢",
@@ -36,11 +35,6 @@ def written(matrix, kind, order=None):
     return b"".join(matrix_chunks(matrix, kind, order))
 
 
-def read_file(path):
-    with opened(path) as source:
-        return table_from(source)
-
-
 @pytest.mark.filterwarnings("ignore:the PHYLIP matrix keeps")
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", ["tsv", "csv", "phylip"])
@@ -52,7 +46,8 @@ def test_round_trip_with_hostile_names(kind, tmp_path):
         values = [rng.random() * scale if seed % 2 else rng.randint(0, 4) for _ in pairs]
         matrix = DistanceMatrix(values, hostile_names(rng, size))
         (path := tmp_path / "matrix").write_bytes(written(matrix, kind))
-        back = read_file(path)
+        like_fasta = any(name.startswith(">") for name in matrix.names)
+        back = pc.read(path, kind="matrix" if like_fasta else None)
         assert (back.names, back.values.tolist()) == (matrix.names, values), seed
 
 
@@ -61,7 +56,7 @@ def test_round_trip_of_many_blocks_in_another_order(kind, tmp_path):
     rng = np.random.default_rng(0)
     matrix, order = DistanceMatrix(0.001 + rng.random(300 * 299 // 2)), rng.permutation(300)
     (path := tmp_path / "matrix").write_bytes(written(matrix, kind, order))
-    back = read_file(path)
+    back = pc.read(path)
     assert back.names == tuple(str(item + 1) for item in order)
     assert np.array_equal(back.square(), matrix.square()[np.ix_(order, order)])
 
@@ -96,7 +91,7 @@ def test_whole_numbers_have_no_decimals():
 @pytest.mark.parametrize("file", ["ambig.res", "lowercase.res"])
 def test_tsv_is_that_of_snp_dists(shared, file):
     path = shared / "snp-dists" / file
-    assert written(read_file(path), "tsv") == path.read_bytes()
+    assert written(pc.read(path), "tsv") == path.read_bytes()
 
 
 def test_phylip_numbers_are_short_and_fixed():

@@ -10,8 +10,6 @@ import pytest
 
 import phylocah as pc
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.tables.reader import table_from
-from phylocah.io.text import Source
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.* groups have no distance")
 
@@ -121,7 +119,7 @@ PROGRAMS = [
 
 def read_text(text):
     with warnings.catch_warnings(action="ignore", category=PhylocahWarning):
-        return table_from(Source("", text, iter(io.StringIO(text))))
+        return pc.read(io.StringIO(text))
 
 
 @pytest.mark.parametrize("text", PROGRAMS)
@@ -136,7 +134,7 @@ def test_matrices_of_programs(text):
         (PROGRAMS[0].replace("3 0", "3"), "'D'.* has 3 values .* needs 4"),
         (PROGRAMS[0].partition("3 0")[0], "cut short"),
         (PROGRAMS[0].replace("3 0", "3 0 E"), "goes on at line 11"),
-        ("#NEXUS\nbegin trees; tree t = (a,b); end;", "no block of sequences or of DISTANCES"),
+        ("#NEXUS\nbegin trees; tree t = (a,b); end;", "no DATA .*`phylocah draw`"),
         (PROGRAMS[4].replace("=4", "=5"), "announces 5 taxa but names 4"),
         (PROGRAMS[7].replace("8 3", "8"), "'D'.* has 2 values"),
         (PROGRAMS[8].rpartition("  4:")[0], "has 4 values"),
@@ -146,6 +144,34 @@ def test_matrices_of_programs(text):
 def test_faults_in_files_of_programs(text, message):
     with pytest.raises(PhylocahError, match=message):
         read_text(text)
+
+
+def test_nexus_with_no_distances():
+    with pytest.raises(PhylocahError, match="no block of sequences or of DISTANCES"):
+        read("#NEXUS/begin trees; tree t = (a,b); end;", kind="matrix")
+
+
+def test_options_settle_a_doubt_if_they_suit_one_kind_only(tmp_path):
+    counts = "/".join(f"s{k}|" + "|".join(map(str, range(k, k + 25))) for k in (3, 9, 5))
+
+    def distances(sketch, **options):
+        with warnings.catch_warnings(action="ignore"):
+            path.write_text(sketch.replace("/", "\n").replace("|", ","))
+            return pc.distances(path, **options).values.tolist()
+
+    path = tmp_path / "table.csv"
+    assert distances(counts, metric="manhattan") == [150, 50, 100]
+    assert distances(counts, model="alleles") == [25, 25, 25]
+    assert len(distances(counts, standardize=True)) == 3
+    assert quietly("1|2|0.5/1|3|0.75/2|3|0.25", similarity=True).values.tolist() == [
+        0.5,
+        0.25,
+        0.75,
+    ]
+    with pytest.raises(PhylocahError, match="--input-kind profiles or --input-kind points"):
+        distances(counts, metric="manhattan", model="alleles")
+    with pytest.raises(PhylocahError, match="--metric does not apply"):
+        distances(PAIRS, metric="manhattan")
 
 
 @pytest.mark.parametrize("separator", ["\t", ",", " "])

@@ -9,12 +9,11 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 
+import phylocah as pc
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.points import Points
 from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.tables.reader import table_from
-from phylocah.io.text import Source, opened
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -29,7 +28,7 @@ def text_of(sketch, separator="\t"):
 
 
 def read(text, **options):
-    return table_from(Source("", text, iter(io.StringIO(text))), **options)
+    return pc.read(io.StringIO(text), **options)
 
 
 def read_quietly(text, **options):
@@ -441,16 +440,11 @@ def test_workbook():
     book.create_sheet("Read me", 0).append(["Measured in May"])
     book.save(saved)
     with pytest.warns(PhylocahWarning) as told:
-        matrix = table_from(Source("", "", iter(()), saved.getvalue()))
+        matrix = pc.read(io.BytesIO(saved.getvalue()))
     assert "left out 'Read me'" in str(told[0].message)
     assert_matrix(matrix, ["007", "=B"], [24.2])
     with pytest.raises(PhylocahError, match="not a readable"):
-        table_from(Source("", "", iter(()), saved.getvalue()[:-50]))
-
-
-def read_file(path, **options):
-    with opened(path) as source:
-        return table_from(source, **options)
+        pc.read(io.BytesIO(saved.getvalue()[:-50]))
 
 
 @pytest.mark.parametrize(
@@ -464,7 +458,7 @@ def read_file(path, **options):
     ],
 )
 def test_published_levels(shared, file, method, levels):
-    table = read_file(shared / "tables" / file)
+    table = pc.read(shared / "tables" / file)
     assert linkage(table.values, method)[:, 2] == pytest.approx(levels, abs=0.005)
 
 
@@ -482,14 +476,14 @@ def test_published_levels(shared, file, method, levels):
     ],
 )
 def test_real_matrices(shared, file, size, pair, distance):
-    matrix = read_file(shared / file)
+    matrix = pc.read(shared / file)
     assert (len(matrix), matrix[pair]) == (size, distance)
 
 
 def test_real_tables_that_need_a_message(shared):
     with pytest.raises(PhylocahError, match="'GORILLE' to itself is 7"):
-        read_file(shared / "tables/svt_college_primates.tsv")
+        pc.read(shared / "tables/svt_college_primates.tsv")
     ambiguous = shared / "tables/acces_bcl2_similitude.tsv"
     with pytest.raises(PhylocahError, match="--similarity"):
-        read_file(ambiguous)
-    assert read_file(ambiguous, similarity=True)["Homo sapiens", "Bos taurus"] == 6
+        pc.read(ambiguous)
+    assert pc.read(ambiguous, similarity=True)["Homo sapiens", "Bos taurus"] == 6

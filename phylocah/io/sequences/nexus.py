@@ -43,7 +43,10 @@ def read_nexus(text: str) -> list[Record]:
             if len(nexus.taxlabels) > len(nexus.matrix or ()):
                 raise PhylocahError("this NEXUS file holds several matrices; give one at a time")
     if not nexus.matrix:
-        raise PhylocahError("this NEXUS file has no DATA or CHARACTERS block of sequences")
+        raise PhylocahError(
+            "this NEXUS file has no DATA or CHARACTERS block of sequences; "
+            "if it holds a tree, use `phylocah draw`"
+        )
     marks = str.maketrans({nexus.gap or "-": "-", nexus.missing or "?": "?"})
     # The matrix's own keys hide a repeated name, as "name.copy".
     rows = zip(nexus.unaltered_taxlabels, nexus.matrix.values(), strict=True)

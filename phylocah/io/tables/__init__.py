@@ -1,6 +1,7 @@
 """Matrices, pairs, profiles, points, words and metadata in; matrices and tables out.
 
-`grid` gives the cells of a text or a workbook, and `number_table` their `header` and `numbers`.
-`reader` weighs the evidence for each kind, and calls that kind's reader. Every matrix ends in
-`matrix_rows`, which settles its `halves` and `similarities`. `delimited` spells cells, in and out.
+`grid` gives the cells of a text or a workbook, and `number_table` their `header` and `numbers`;
+a `table` holds both, parsed once. Each kind has a `*_reader`, whose `READER` recognises and reads
+it for its row in io/kinds.py. Every matrix ends in `matrix_rows`, which settles its `halves` and
+`similarities`. `delimited` spells cells, in and out.
 """

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,16 +10,43 @@ from phylocah.cah.items.condensed import condense
 from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.header import is_note, is_total, leave_out
+from phylocah.io.tables.header import Evidence, is_note, is_total, leave_out
 from phylocah.io.tables.matrix_rows import Rows, folded, padded, with_history
-from phylocah.io.tables.matrix_shape import half_side
+from phylocah.io.tables.matrix_shape import half_side, rows_match_columns, shows_matrix
 from phylocah.io.tables.number_table import NumberTable, Record, slope
+from phylocah.io.tables.pairs_reader import lists_pairs, pairs_of
+from phylocah.io.tables.phylip_matrix import is_phylip, phylip_matrix
+from phylocah.io.tables.program_matrices import program_reader
 from phylocah.io.tables.similarities import Reading
+from phylocah.io.tables.table import Reader, Table
 from phylocah.runtime.arrays import Floats
 
 
-def matrix_of(table: NumberTable, reading: Reading) -> DistanceMatrix:
+def _announces_matrix(head: str) -> bool:
+    return program_reader(head) is not None or is_phylip(head)
+
+
+def _read_matrix(table: Table, **options: Any) -> Pairs:
+    source, reading = table.source, Reading.asked(**options)
+    if reader := program_reader(source.head):
+        return reader(source.lines, reading)
+    if is_phylip(source.head):
+        return phylip_matrix(source.lines, reading)
+    if not table.guessed and lists_pairs(table.grid) is Evidence.SURE:
+        return pairs_of(table, **options)  # a complete list is a matrix too
+    numbers = table.numbers
+    try:
+        return _matrix_of(numbers, reading)
+    except PhylocahError as error:
+        surplus = len(numbers.sample) > len(numbers.titles)
+        if not table.guessed or half_side(numbers) or (rows_match_columns(numbers) and not surplus):
+            raise
+        raise PhylocahError(f"{error} (if its rows are points, use --input-kind points)") from None
+
+
+def _matrix_of(table: NumberTable, reading: Reading) -> DistanceMatrix:
     columns = [column for column, title in enumerate(table.titles) if title]
     titles = [table.titles[column] for column in columns]
     index = NameIndex(checked_names(titles, len(titles)) if titles else [])
@@ -195,3 +223,6 @@ def _bare_half(
             yield range(size)[::side][place], row[::side]
 
     return names, rows()
+
+
+READER = Reader(shows_matrix, _read_matrix, _announces_matrix)

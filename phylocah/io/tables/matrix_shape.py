@@ -10,6 +10,15 @@ from phylocah.io.tables.header import Evidence, is_note, is_total
 from phylocah.io.tables.matrix_rows import padded
 from phylocah.io.tables.number_table import NumberTable, slope
 from phylocah.io.tables.numbers import is_number
+from phylocah.io.tables.table import Doubt, Table
+
+
+def shows_matrix(table: Table) -> bool:
+    if rows_match_columns(table.numbers):
+        return True
+    if (evidence := _shaped_as_matrix(table.numbers)) is Evidence.SOME:
+        raise Doubt("a small matrix of distances", "matrix")
+    return evidence is Evidence.SURE
 
 
 def rows_match_columns(table: NumberTable) -> bool:
@@ -34,7 +43,7 @@ def half_side(table: NumberTable) -> int:
     return slope(counts) or int(slope(ends) > 0) or -int(slope(starts) > 0)
 
 
-def shaped_as_matrix(table: NumberTable) -> Evidence:
+def _shaped_as_matrix(table: NumberTable) -> Evidence:
     """Weigh the signs of a matrix, even a faulty one, when names do not tell."""
     records = [record for record in table.sample if len(record.values)]
     if len(records) > 1 and half_side(table):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count, pairwise
 from math import comb, isnan
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +32,7 @@ from phylocah.io.tables.matrix_rows import Rows, folded
 from phylocah.io.tables.numbers import Spelling, is_missing, is_number, is_text
 from phylocah.io.tables.separators import SPACES
 from phylocah.io.tables.similarities import Reading, says_similarity, to_distances
+from phylocah.io.tables.table import Doubt, Reader, Table
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats, Ints
 
@@ -101,6 +103,12 @@ def _names_a_measure(title: str) -> bool:
 
 def _is_remark(row: Row) -> bool:
     return is_note(row) or (is_total(row.first) and not row.cell(1))
+
+
+def _shows_pairs(table: Table) -> bool:
+    if (evidence := lists_pairs(table.grid)) is Evidence.SOME:
+        raise Doubt("a list of pairs with their distances", "pairs")
+    return evidence is Evidence.SURE
 
 
 def lists_pairs(grid: Grid) -> Evidence:
@@ -175,8 +183,9 @@ def _lists_numbered_pairs(rows: Sequence[Sequence[str]], whole: bool) -> Evidenc
     return Evidence.SOME if len(rows) > 3 and mirrored and paired else Evidence.NONE
 
 
-def pairs_of(grid: Grid, reading: Reading) -> Pairs:
+def pairs_of(table: Table, **options: Any) -> Pairs:
     """Return a matrix if every pair is listed, and else the near pairs."""
+    grid, reading = table.grid, Reading.asked(**options)
     layout = _Layout.of(grid.sample)
     above, sample = grid.sample[: layout.top], grid.sample[layout.top :]
     leave_out([row for row in above if row is not layout.header], "above the list")
@@ -256,3 +265,6 @@ def _rows(firsts: Ints, seconds: Ints, values: Floats, size: int) -> Rows:
         row = np.full(size, np.nan)
         row[seconds[start:end]] = values[start:end]
         yield item, row
+
+
+READER = Reader(_shows_pairs, pairs_of)

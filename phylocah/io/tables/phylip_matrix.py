@@ -1,7 +1,7 @@
 """Read PHYLIP's distance matrices: a count, then square or half rows that may be wrapped."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, counted
-from phylocah.io.tables.grid import Row, split_lines
+from phylocah.io.tables.grid import Row, split_lines, top_lines
 from phylocah.io.tables.matrix_rows import Rows, folded, padded
 from phylocah.io.tables.matrix_writer import PHYLIP_NAME_WIDTH
 from phylocah.io.tables.number_table import Record, record_of
@@ -33,9 +33,9 @@ _COUNT = re.compile(r"0*[1-9][0-9]{0,11}")
 _ENDS_IN_NUMBER = re.compile(r"[^,;]\s-?[\d.,]++(?:[eE][-+]?\d++)?(?:\s++-?(?i:nan))?$")
 
 
-def is_phylip(top: Sequence[str]) -> bool:
+def is_phylip(head: str) -> bool:
     """Tell whether the first lines are a count of items and rows of distances."""
-    first, *others = [line.strip() for line in top if line.strip()][:4] or [""]
+    first, *others = [line.strip() for line in head.split("\n") if line.strip()][:4] or [""]
     if first == "1" and len(others) == 1:
         return others[0].endswith((" 0", "\t0"))
     if not _COUNT.fullmatch(first) or not any(_ENDS_IN_NUMBER.search(s[-60:]) for s in others):
@@ -45,8 +45,9 @@ def is_phylip(top: Sequence[str]) -> bool:
     return not all(len(row) == k and all(map(is_number, row)) for k, row in enumerate(rows, 2))
 
 
-def phylip_matrix(top: list[str], later: Iterator[str], reading: Reading) -> DistanceMatrix:
-    """Read the file that starts with the lines `top`, in the first form that fits those."""
+def phylip_matrix(lines: Iterator[str], reading: Reading) -> DistanceMatrix:
+    """Read the file in the first form that fits its first lines."""
+    top = top_lines(lines)
     size = int(next(filter(None, map(str.strip, top))))
     if size > MAX_ITEMS:
         raise PhylocahError(f"it announces {size:,} items and the limit is {MAX_ITEMS:,}")
@@ -63,7 +64,7 @@ def phylip_matrix(top: list[str], later: Iterator[str], reading: Reading) -> Dis
     names = [""] * size
 
     def rows() -> Rows:
-        for item, record in enumerate(_records(split(chain(top, later)), size, shape, spelling)):
+        for item, record in enumerate(_records(split(chain(top, lines)), size, shape, spelling)):
             names[item] = record.name
             yield item, whole_row(record, item, shape(item, size), size)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from phylocah.io.tables.grid import Row
 from phylocah.io.tables.header import Evidence, is_note, is_scale, is_total, leave_out, titles_names
 from phylocah.io.tables.matrix_rows import padded
 from phylocah.io.tables.number_table import NumberTable, Record, places_of
+from phylocah.io.tables.profiles_reader import may_be_loci
+from phylocah.io.tables.table import Doubt, Reader, Table
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats
 
@@ -24,15 +27,43 @@ _IDENTIFIER = re.compile(
 _PADDED = re.compile(r"0\d{2,}")
 
 
-def is_coordinates(top: Sequence[str]) -> bool:
+def _shows_points(table: Table) -> bool:
+    """Tell rows of numbers, after the other kinds have found no sign of their own in them."""
+    records = [record for record in table.numbers.sample if len(record.values)]
+    if len(records) < 2:  # more often a sentence, or values on one line
+        return False
+    names, width = [record.name for record in records], len(records[0].values)
+    if names in (["x", "y"], ["x", "y", "z"]) and width > len(names):
+        raise PhylocahError(
+            f"its rows are {quoted(names)}, so its points seem to be in columns; "
+            "use --transpose to read them so, or --input-kind points to keep the rows"
+        )
+    values = np.nan_to_num(np.concatenate([record.values for record in records]))
+    if may_be_loci(table.numbers.titles, width) and (values % 1 == 0).all() and values.max() > 1:
+        raise Doubt("allele profiles, since all its numbers are whole,", "profiles")
+    return True
+
+
+def _read_points(
+    table: Table, columns: str | Sequence[str] | None = None, transpose: bool = False
+) -> Points:
+    titles = columns.split(",") if isinstance(columns, str) else columns
+    if _is_coordinates(table.source.head):
+        table = Table(replace(table.source, lines=_as_columns(table.source.lines)))
+    if transpose:
+        return _transposed(table.numbers, titles)
+    return _points_of(table.numbers if titles is None else table.numbers_under(titles))
+
+
+def _is_coordinates(head: str) -> bool:
     """Tell whether most lines are points as an exercise gives them: A (1 ; 2,5) or B = (3, 4)."""
-    lines = [line for line in top if line.strip()]
+    lines = [line for line in head.split("\n") if line.strip()]
     found = filter(None, map(_COORDINATES.fullmatch, lines))
     count = sum(len(_numbers_of(point)) > 1 for point in found)
     return count > 1 and 2 * count > len(lines)
 
 
-def as_columns(lines: Iterable[str]) -> Iterator[str]:
+def _as_columns(lines: Iterable[str]) -> Iterator[str]:
     """Yield "A (1 ; 2)" with tabs between its cells, and titles as they are."""
     for number, line in enumerate(lines, 1):
         if point := _COORDINATES.fullmatch(line):
@@ -50,7 +81,7 @@ def _numbers_of(point: re.Match[str]) -> list[str]:
     return point[2].split(next((mark for mark in (";", ", ") if mark in point[2]), ","))
 
 
-def points_of(table: NumberTable) -> Points:
+def _points_of(table: NumberTable) -> Points:
     first, *below = (record.row for record in table.sample)
     if not table.titles and is_scale(first, below) is not Evidence.NONE:
         raise PhylocahError(
@@ -61,7 +92,7 @@ def points_of(table: NumberTable) -> Points:
     return Points(values, names, features=features)
 
 
-def transposed(table: NumberTable, features: Sequence[str] | None) -> Points:
+def _transposed(table: NumberTable, features: Sequence[str] | None) -> Points:
     """Read a point in each column, with the `features` of those names or else every row."""
     records = list(table)
     names = [record.name for record in records]
@@ -163,3 +194,6 @@ def _used_columns(
         title = titles[used[place]] or str(used[place] + 1)
         raise records[row].no_value(used[place], title, "fill it in, or remove that row")
     return used
+
+
+READER = Reader(_shows_points, _read_points, _is_coordinates)

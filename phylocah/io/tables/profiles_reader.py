@@ -7,7 +7,7 @@ from itertools import chain, groupby
 import numpy as np
 
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.grid import Grid, Row
+from phylocah.io.tables.grid import Row
 from phylocah.io.tables.header import (
     header_cells,
     is_note,
@@ -19,6 +19,7 @@ from phylocah.io.tables.header import (
 )
 from phylocah.io.tables.numbers import is_missing
 from phylocah.io.tables.separators import SPACES
+from phylocah.io.tables.table import Reader, Table
 from phylocah.runtime import memory
 from phylocah.seq.distance.mismatches import Codes
 from phylocah.seq.profiles import Profiles, allele_label
@@ -46,8 +47,9 @@ _LOCUS_TITLE = re.compile(r"(?:\w+_)?[a-z]{3}[A-Z]\d?|(?i:loc(?:us|i)?[ _.-]?\d+
 _MLST_CALL = re.compile(r"([^\s,;()]++)\(([\d~?,-]++)\)")
 
 
-def holds_profiles(sample: Sequence[Row]) -> bool:
+def _shows_profiles(table: Table) -> bool:
     """Tell a table that bears the marks of an allele caller or of a typing database."""
+    sample = table.grid.sample
     if any(len(_MLST_CALL.findall(row.rest)) >= FEWEST_LOCI for row in sample):
         return True
     sample = list(map(_by_words, sample))
@@ -76,7 +78,8 @@ def may_be_loci(titles: Sequence[str], count: int) -> bool:
     return count >= WIDE or (count >= FEWEST_LOCI and like_genes > 1)
 
 
-def profiles_of(grid: Grid) -> Profiles:
+def _profiles_of(table: Table) -> Profiles:
+    grid = table.grid
     sample, later = list(map(_by_words, grid.sample)), map(_by_words, grid.later)
     titles, sample, rest = _titles_and_rows(sample, later)
     loci = _loci(titles, [row.cells for row in sample])
@@ -98,8 +101,8 @@ def profiles_of(grid: Grid) -> Profiles:
         if len(names) % _ROWS_BETWEEN_CHECKS == 0:
             more = 2 * len(loci) * _ROWS_BETWEEN_CHECKS
             memory.require(more, f"reading on after {len(names):,} profiles", "use fewer samples")
-    table = np.frombuffer(codes, np.uint16).reshape(len(names), len(loci))
-    return Profiles.from_codes(names, coder.loci, table, coder.relabel(table))
+    alleles = np.frombuffer(codes, np.uint16).reshape(len(names), len(loci))
+    return Profiles.from_codes(names, coder.loci, alleles, coder.relabel(alleles))
 
 
 def _titles_and_rows(
@@ -250,3 +253,6 @@ class _Coder(dict[str, int]):
             table[:, locus] = np.searchsorted(codes, table[:, locus])
             labels.append([texts.get(code) or str(code) for code in codes[1:].tolist()])
         return labels
+
+
+READER = Reader(_shows_profiles, _profiles_of)

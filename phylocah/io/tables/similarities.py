@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.errors import PhylocahError, chosen, quoted, warn
+from phylocah.io.tables.halves import HALVES
 from phylocah.runtime.arrays import Floats
 
 _SIMILAR = re.compile(
@@ -25,6 +26,10 @@ class Reading:
     half: str | None = None
     percentages: bool = False  # whether they have a % sign
     title: str = ""
+
+    @classmethod
+    def asked(cls, similarity: bool | None = None, half: str | None = None) -> "Reading":
+        return cls(similarity, half and chosen(half, {name: name for name in HALVES}, "half"))
 
     def under(self, title: str, percentages: bool = False) -> "Reading":
         return replace(self, title=title, percentages=percentages)

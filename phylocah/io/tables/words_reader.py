@@ -2,21 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from phylocah.cah.items.matching import loose
 from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.grid import Grid, Row
+from phylocah.io.tables.grid import Row
 from phylocah.io.tables.header import leave_out, titles_names
 from phylocah.io.tables.numbers import is_number
 from phylocah.io.tables.separators import SPACES
+from phylocah.io.tables.table import Reader, Table
 
 _WORDS_TITLE = re.compile(r"(word|mot|string|chaine|text|texte|sequence|seq)s?")
 _BITS = re.compile(r"[01]{3,}")
 
 
-def holds_words(rows: Sequence[Row]) -> bool:
+def _shows_words(table: Table) -> bool:
+    rows = table.grid.sample
     last = [row.cells[-1] for row in rows]
     if max(len(row.cells) for row in rows) > 2:
         return False
@@ -33,8 +34,9 @@ def holds_words(rows: Sequence[Row]) -> bool:
     return 4 * numeric <= len(rows) and (numeric == 0 or len(rows) > 4)
 
 
-def words_of(grid: Grid, asked: bool) -> Words:
+def _words_of(table: Table) -> Words:
     """Return the strings. Unasked they must be plain words, or any text would give a tree."""
+    grid, asked = table.grid, not table.guessed
     rows = [*grid.sample, *grid.later]
     if grid.separator == SPACES:
         pairs = [" ".join(row.cells).split() for row in rows]
@@ -82,3 +84,6 @@ def _not_words(reason: str) -> PhylocahError:
         f"it holds no sequences, distances or points, and {reason}; "
         "to compare its texts letter by letter, use --input-kind words"
     )
+
+
+READER = Reader(_shows_words, _words_of)
