@@ -60,7 +60,9 @@ def find_clusters(
     levels = [level for level in cuts.values() if level is not None]
 
     def settings_of(items: Items) -> Settings:
-        return Settings(_measure(items, options), linkage.name, tuple(f"{t:.12g}" for t in levels))
+        return Settings(
+            measure_words(items, options), linkage.name, tuple(f"{t:.12g}" for t in levels)
+        )
 
     def screen(items: Items) -> None:
         if levels:
@@ -95,7 +97,7 @@ def find_clusters(
         unassigned = {name: f"unassigned: {why.note}" for name, why in left_out.items()}
         names = items.names.with_more([*kept.names, *unassigned])
         notes = _second_clusters(tree, partitions.values(), bool(levels))
-        nearest = _nearest(tree) if earlier or (levels and tree.links is not None) else {}
+        nearest = nearest_by_name(tree) if earlier or (levels and tree.links is not None) else {}
         if tree.unlinked and not tree.pairs.only_near:
             notes |= {
                 name: "no distance to any other" for name in tree.names if name not in nearest
@@ -187,13 +189,13 @@ def _warn_of_parted(tree: Dendrogram, thresholds: list[float]) -> None:
             return
 
 
-def _nearest(tree: Dendrogram) -> dict[str, tuple[str, float]]:
+def nearest_by_name(tree: Dendrogram) -> dict[str, tuple[str, float]]:
     others, distances = (array.tolist() for array in nearest_neighbours(tree))
     found = zip(tree.names, others, distances, strict=True)
     return {name: (tree.names[other], distance) for name, other, distance in found if other >= 0}
 
 
-def _measure(items: Items, options: Options) -> str:
+def measure_words(items: Items, options: Options) -> str:
     """Return what gives a threshold its unit."""
     source = items.source if isinstance(items, Pairs) else items
     model, gamma = options.get("model") or source.history.model, options.get("gamma")

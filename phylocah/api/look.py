@@ -1,7 +1,7 @@
 """The options of `save` and `draw`. The help reads this, so it loads nothing."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any, TypedDict
 
 
 class Look(TypedDict, total=False):
@@ -25,3 +25,4 @@ class Look(TypedDict, total=False):
     max_tips: int | None  # a larger tree is folded
     lang: str  # "en" or "fr", for a picture's few words
     max_missing: float  # sequences that lack more than this share are marked
+    command: dict[str, Any]  # for a page: the "inputs", "options" and "previous" that were typed

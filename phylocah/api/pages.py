@@ -1,12 +1,13 @@
 """A tree as a page to explore, whose cut line gives the clusters of `phylocah cluster`."""
 
 import warnings
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from phylocah.api.clustering import find_clusters
+from phylocah.api.clustering import find_clusters, measure_words, nearest_by_name
 from phylocah.api.clusters import ClusterTable
-from phylocah.api.columns import coloured_columns
+from phylocah.api.columns import coloured_columns, column_of
 from phylocah.api.look import Look
 from phylocah.api.options import DEFAULT_MAX_MISSING
 from phylocah.api.rendering import as_drawn, marked_in, tree_bytes
@@ -14,11 +15,13 @@ from phylocah.api.trees import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
+from phylocah.io.tables.cluster_table import Settings
 from phylocah.io.tables.delimited import table_chunks
 from phylocah.phylo.methods import method_named
-from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
+from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.view.page.document import page_html
-from phylocah.view.page.report import Clustering, Drawing, Report
+from phylocah.view.page.neighbours import is_affordable
+from phylocah.view.page.report import Clustering, Columns, Drawing, Report
 
 
 def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -> str:
@@ -26,33 +29,28 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
     measured = sample_pairs_of(tree.pairs)
     max_missing = look.get("max_missing", DEFAULT_MAX_MISSING)
     left_out, marked = tree.history.left_out, {} if table else marked_in(tree, look)
-    names = table.names if table else measured.given.names if measured else tree.names
-    notes = {name: f"{share:.0%} of sites missing" for name, share in marked.items()}
-    notes |= {name: f"unassigned: {left_out[name].note}" for name in left_out}
+    given = table.names if table else measured.given.names if measured else tree.names
+    names = tuple(dict.fromkeys([*given, *left_out]))
     dendrogram, clustering, remark = None, None, ""
     try:
-        dendrogram = clustered = _dendrogram_of(tree)
-        guarded = measured and dendrogram.method == "single" and measured.samples.tiers.any()
-        if measured and not table and (guarded or measured.given.incomplete(max_missing)):
-            again = _clustered_again(measured, dendrogram.method, max_missing)
-            notes = again.unassigned
-            if not np.array_equal(again.dendrogram.linkage, dendrogram.linkage):
-                clustered = again.dendrogram
-        clustering = _of_table(table) if table else Clustering(clustered)
+        dendrogram = _dendrogram_of(tree)
+        if table:
+            clustering = _of_table(table, look)
+        else:
+            clustering = _of_dendrogram(_as_clustered(dendrogram, max_missing))
     except PhylocahError as error:
         remark = f"There is no cut line: {error}."
-    drawn = [(tree, dendrogram)]
-    if clustering and clustering.dendrogram is not dendrogram:
-        drawn.append((clustering.dendrogram, clustering.dendrogram))
-    drawings = (
-        Drawing(as_drawn(each).tree, tree_bytes(each, "newick", look).decode(), merges)
-        for each, merges in drawn
-    )
+    drawings = [_drawing(tree, dendrogram, fit_line(tree) if table else summary(tree), look)]
+    if clustering and dendrogram and not _are_alike(other := clustering.dendrogram, dendrogram):
+        drawings.append(_drawing(other, other, fit_line(other), look))
+    sites = measured.samples.site_noun[1] if measured else ""
+    notes = {name: f"{share:.0%} of {sites} missing" for name, share in marked.items()}
+    set_aside = clustering.dendrogram.history.left_out if clustering else left_out
+    notes |= {name: f"unassigned: {why.note}" for name, why in set_aside.items()}
     return page_html(
         Report(
             tree=tree,
-            summary=fit_line(tree) if table else summary(tree),
-            names=tuple(dict.fromkeys([*names, *left_out])),
+            names=names,
             drawings=tuple(drawings),
             clustering=clustering,
             remark=remark,
@@ -60,21 +58,58 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
             marked=len(marked),
             measured=measured,
             max_missing=max_missing,
-            metadata=look.get("metadata") or {},
-            colour_by=next(iter(coloured_columns(look, names)), ""),
-            italic=look.get("italic", False),
+            columns=_columns(look, tree.names),
+            italic=look.get("italic", False) or (look.get("label_by") or "").lower() == "species",
+            changes=tuple(table.change_report()) if table else (),
+            new=table.new if table else frozenset(),
+            command=look.get("command"),
         )
     )
 
 
-def _of_table(table: ClusterTable) -> Clustering:
+def _drawing(tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, look: Look) -> Drawing:
+    return Drawing(as_drawn(tree).tree, line, tree_bytes(tree, "newick", look).decode(), merges)
+
+
+def _are_alike(one: Dendrogram, other: Dendrogram) -> bool:
+    return one.names == other.names and np.array_equal(one.linkage, other.linkage)
+
+
+def _columns(look: Look, names: Sequence[str]) -> Columns:
+    label_by, group_by = look.get("label_by"), look.get("group_by")
+    grouped = dict([column_of(look, group_by, names)]) if group_by else {}
+    return Columns(
+        metadata=look.get("metadata") or {},
+        coloured=coloured_columns(look, names) or grouped,
+        labels=column_of(look, label_by, names)[1] if label_by else {},
+        grouped=grouped,
+    )
+
+
+def _of_table(table: ClusterTable, look: Look) -> Clustering:
     return Clustering(
         table.dendrogram,
+        table.settings,
+        table.nearest or _nearest_if_cheap(table.dendrogram),
         tuple(table.partitions.values()),
-        b"".join(table_chunks(table.rows(), "tsv")).decode(),
+        b"".join(table_chunks(table.rows(look.get("metadata")), "tsv")).decode(),
         table.min_size,
-        renumbered=bool(table.changes),
+        highest=tuple(change.highest for change in table.changes.values()),
+        silhouettes=bool(table.silhouettes),
     )
+
+
+def _of_dendrogram(dendrogram: Dendrogram) -> Clustering:
+    settings = Settings(measure_words(dendrogram.pairs, {}), dendrogram.method, ())
+    return Clustering(dendrogram, settings, _nearest_if_cheap(dendrogram))
+
+
+def _nearest_if_cheap(tree: Dendrogram) -> Mapping[str, tuple[str, float]] | None:
+    """A spanning tree holds each item's nearest, but for the incomplete ones, which are sought."""
+    sought = 0 if tree.tiers is None else np.count_nonzero(tree.tiers)
+    if tree.links is None or not is_affordable(int(sought), len(tree)):
+        return None
+    return nearest_by_name(tree)
 
 
 def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
@@ -82,7 +117,10 @@ def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
     if isinstance(tree, Dendrogram):
         return tree
     if tree.pairs is None:
-        raise PhylocahError("this tree comes without the distances and merges that made it")
+        raise PhylocahError(
+            "this tree comes without the distances and merges that made it; if its tips line up, "
+            "give `phylocah draw` a cut, such as -k 2"
+        )
     if tree.history.consensus:
         raise PhylocahError("a consensus has no merge levels")
     if (method := method_named(tree.method)).linkage is None:
@@ -94,8 +132,17 @@ def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
     return Dendrogram(tree.pairs, tree.linkage, tree.method)
 
 
-def _clustered_again(measured: SamplePairs, method: str, max_missing: float) -> ClusterTable:
-    """Cluster as `phylocah cluster` does, which sets incomplete sequences aside first."""
+def _as_clustered(tree: Dendrogram, max_missing: float) -> Dendrogram:
+    """Return the dendrogram of `phylocah cluster`, which is wary of incomplete samples."""
+    measured, is_single = sample_pairs_of(tree.pairs), tree.method == "single"
+    may_differ = measured and (
+        measured.given.incomplete(max_missing) or (is_single and measured.samples.tiers.any())
+    )
+    # A `Tree` has not kept the pairs that its merges joined, which name each item's nearest.
+    lacks_links = is_single and tree.links is None and is_affordable(len(tree), len(tree))
+    if not (may_differ or lacks_links):
+        return tree
+    items, options = (measured.given, measured.options) if measured else (tree.pairs, {})
     with warnings.catch_warnings(action="ignore", category=PhylocahWarning):  # already told
-        options = {"method": method, "max_missing": max_missing, **measured.options}
-        return find_clusters(measured.given, k=1, **options)
+        again = find_clusters(items, k=1, method=tree.method, max_missing=max_missing, **options)
+    return again.dendrogram

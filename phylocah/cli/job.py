@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+import click
+
 import phylocah as pc
 from phylocah.api.formats import PICTURE
 from phylocah.api.look import Look
@@ -35,6 +37,11 @@ class Job:
         self.options = cast(Options, self._chosen(Options.__annotations__))
         self.look = cast(Look, self._chosen(Look.__annotations__))
         self.look["italic"] = given["names"] == "species"
+        self.look["command"] = {
+            "inputs": list(given["inputs"]),
+            "options": _options_of_clusters(given),
+            "previous": given.get("previous"),
+        }
 
     def files(self, *paths: str, screen: "Screen | None" = None, **overrides: Any) -> "Files":
         """Return INPUT, or other `paths`, to be read once the checks that need no data are done."""
@@ -102,3 +109,20 @@ class Job:
     def _name_map(self) -> str:
         files = [path for path in self.outputs if Path(path).suffix]
         return str(Path(files[0]).with_suffix(".names.tsv")) if files else "phylocah.names.tsv"
+
+
+def _options_of_clusters(given: Mapping[str, Any]) -> list[str]:
+    """Return, as words, the options that decide a table of clusters, short of method and cut."""
+    verb, words = click.get_current_context().command, []
+    others = {"metadata", "max_missing", *(("root", "outgroup") if verb.name == "draw" else ())}
+    for option in verb.params:
+        name, value = option.name or "", given.get(option.name or "")
+        decides = getattr(option, "group", "") in ("Input", "Distances") or name in others
+        if not decides or name == "save_alignment" or value in (None, option.default):
+            continue
+        if isinstance(value, bool):
+            words += option.opts[:1] if value else option.secondary_opts[:1]
+        else:
+            for each in value if option.multiple else [value]:
+                words += [option.opts[0], str(each)]
+    return words

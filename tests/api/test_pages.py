@@ -1,8 +1,11 @@
 """What the page says, which needs no browser."""
 
 import html
+import json
 import re
+import shlex
 
+import numpy as np
 import pytest
 
 import phylocah as pc
@@ -77,3 +80,55 @@ def test_the_methods_tell_dropped_sequences_from_incomplete_ones(method):
 def test_the_same_tree_gives_the_same_page(primates):
     first, second = (tree_page(pc.build_tree(primates), {}, None) for _ in range(2))
     assert first == second
+
+
+def data_in(page):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+
+
+def test_a_page_does_not_tell_where_files_are_kept(phylocah, primates, tmp_path):
+    (tmp_path / "my data").mkdir()
+    (tmp_path / "my data" / "apes.csv").write_text("name,kind\nPan,ape\n")
+    (tmp_path / "out.txt").write_text("Gorilla\n")
+    options = ["--metadata", "my data/apes.csv", "--exclude", tmp_path / "out.txt", "--threads", 1]
+    options += ["--save-alignment", "kept.fasta", "--gamma", 2]
+    assert phylocah("tree", primates, *options, "-o", "page.html").code == 0
+    page = (tmp_path / "page.html").read_text()
+    assert str(tmp_path) not in page
+    assert str(primates.parent) not in page
+    words = shlex.split(data_in(page)["command"]["start"])
+    assert words[:3] == ["phylocah", "cluster", "primates.fasta"]
+    assert dict(zip(words[3::2], words[4::2], strict=True)) == {
+        "--metadata": "my data/apes.csv",
+        "--exclude": "out.txt",
+        "--gamma": "2.0",
+        "--model": "jc69",
+        "--method": "upgma",
+    }
+
+
+def test_the_page_of_a_large_single_linkage_job_measures_no_more_pairs(monkeypatch):
+    table = pc.find_clusters(pc.Points(np.arange(6000.0) ** 2), method="single", threshold=9)
+    measured, block = [], pc.Points.block
+
+    def counting(self, rows, columns):
+        measured.append(len(rows) * len(columns))
+        return block(self, rows, columns)
+
+    monkeypatch.setattr(pc.Points, "block", counting)
+    data = data_in(tree_page(table.dendrogram, {}, table))
+    assert sum(measured) < 2e6  # the heat map's sample, of 36 million
+    assert data["nearest"][10] == [9, 100 - 81]
+
+
+def test_profiles_are_spoken_of_in_their_own_words(phylocah, tmp_path):
+    rows = [["FILE", *(f"locus{n}" for n in range(12))]]
+    rows += [
+        [name, *alleles]
+        for name, alleles in zip("abc", ["1" * 12, "12" * 6, "123" * 4], strict=True)
+    ]
+    (tmp_path / "alleles.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
+    assert phylocah("tree", "alleles.tsv", "--input-kind", "profiles", "-o", "page.html").code == 0
+    page = (tmp_path / "page.html").read_text()
+    for phrase in ("Tree of 3 profiles", "Missing loci", "What each profile lacks", "Loci read"):
+        assert phrase in page

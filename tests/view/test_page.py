@@ -1,14 +1,27 @@
-"""The page in a real browser. Its clusters are checked against the command line's."""
+"""The page in real browsers: what it draws and tells, and how one moves around."""
 
-import csv
-import io
-import shlex
-from xml.etree import ElementTree
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import phylocah as pc
+from phylocah.view.style import palette
+from tests.view.browsing import (
+    NAMES,
+    centre,
+    counts,
+    download,
+    drag_cut,
+    has_name,
+    labels_on,
+    picture_of,
+    says,
+    shows,
+    texts,
+    type_threshold,
+    waited,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.errors.PhylocahWarning")
 
@@ -24,224 +37,98 @@ AWKWARD_NAMES = [
 
 
 @pytest.fixture
-def run(phylocah, tmp_path):
-    """Run a verb, and return the path that it wrote."""
-
-    def run(verb, source, *options, to):
-        result = phylocah(verb, source, *options, "-o", tmp_path / to)
-        assert result.code == 0, result.err
-        return tmp_path / to
-
-    return run
-
-
-@pytest.fixture
-def show(browser_page, tmp_path):
-    """Open a page's file, or the page of a tree or a table."""
-
-    def show(result, **look):
-        path = result
-        if not hasattr(result, "as_uri"):
-            pc.save(result, path := tmp_path / "page.html", **look)
-        browser_page.goto(path.as_uri())
-        return browser_page
-
-    return show
-
-
-@pytest.fixture
 def primates(examples):
     return examples / "primates.fasta"
 
 
 @pytest.fixture
-def outbreak(tmp_path):
-    """Three families of close genomes, and one that is mostly N and so close to them all."""
-    random = np.random.default_rng(3)
-    founder = random.choice(list("ACGT"), 400, p=[0.4, 0.1, 0.2, 0.3])
+def week(run):
+    """The page of a second week. "lone" is 5 SNPs from a1, and b1 and b2 are far from the rest."""
+    base = "ACGTTGCA" * 20
 
-    def mutated(genome, count):
-        genome = genome.copy()
-        genome[random.choice(range(60, 400), count)] = random.choice(list("ACGT"), count)
-        return genome
+    def changed(*sites):
+        return "".join("CGTA"["ACGT".index(c)] if k in sites else c for k, c in enumerate(base))
 
-    families = [mutated(founder, 30) for _ in range(3)]
-    genomes = {f"s{n}": mutated(families[n % 3], n % 5) for n in random.permutation(20)}
-    genomes["poor"] = [*founder[:60], *"N" * 340]
-    path = tmp_path / "outbreak.fasta"
-    path.write_text("".join(f">{name}\n{''.join(text)}\n" for name, text in genomes.items()))
-    return path
-
-
-def download(page, kind):
-    with page.expect_download() as started:
-        page.click(f"#save-{kind}")
-    return started.value.path().read_bytes()
+    sites = {"a1": [], "a2": [1], "lone": range(10, 15), "b1": range(20, 40)}
+    new = {"a3": [1, 2], "a4": [1, 2, 3], "b2": range(20, 41)}
+    for name, some in (("first.fasta", sites), ("second.fasta", sites | new)):
+        Path(name).write_text("".join(f">{k}\n{changed(*at)}\n" for k, at in some.items()))
+    days = {"a1": "03-01", "a2": "01-05", "a3": "03-21", "b1": "02-01", "b2": "03-30"}
+    Path("days.csv").write_text(
+        "name,taken\n" + "".join(f"{k},2024-{d}\n" for k, d in days.items())
+    )
+    options = ["--model", "snp", "--method", "single", "--threshold", 2, "--align", "never"]
+    last = run("cluster", "first.fasta", *options, to="last.tsv")
+    options += ["--previous", last, "--metadata", "days.csv"]
+    return run("cluster", "second.fasta", *options, to="week.html")
 
 
-def labels_on(page):
-    rows = csv.DictReader(io.StringIO(download(page, "clusters").decode()), delimiter="\t")
-    return [int(row["cluster"]) for row in rows]
+def test_a_weekly_report_opens_with_what_changed(show, week):
+    page = show(week, (390, 700))
+    says(page, "#changes", "3 new", "cluster 1: 2 new, now 4", "cluster 2: 1 new, now 2")
+    assert centre(page.locator("#changes"))[1] < centre(page.locator("#search"))[1]
+    shows(page, "#tree .name:has-text('✚') > :first-child", "a3", "a4", "b2")
+    shows(page, "#clusters td.new", "2", "1", "")
+    assert "✚ new (3)" in picture_of(page).itertext()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def centre(element):
-    box = element.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+def test_a_cluster_lists_its_members_along_a_timeline(show, week):
+    page = show(week)
+    spans = ["2024-01-05 to 2024-03-21; none for 1 sequence", "2024-02-01 to 2024-03-30"]
+    shows(page, "#clusters .timeline title", *(f"taken: {span}" for span in spans), "No taken")
+    page.click("#clusters tbody tr")
+    says(page, "#card h2", "Cluster 1: 4 sequences, 2 new")
+    shows(page, "#members button", "a2", "a1", "✚ a3", "✚ a4")
+    old, new = (page.locator(f"#card .{kind}").get_attribute("d") for kind in ("old", "fresh"))
+    first, second, last = (float(bar.split()[0]) for bar in (old + new).split("M")[1:])
+    assert (second - first) / (last - first) == pytest.approx(56 / 76, abs=0.02)  # days
+    assert download(page, "members") == b"a2\na1\na3\na4\n"
+    page.keyboard.press("Escape")
+    counts(page, "#card:visible", 0)
 
 
-def drag_cut(page, pixels):
-    x, y = centre(page.locator("#cut-handle"))
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + pixels, y + 50, steps=2)
-    page.mouse.up()
-
-
-def names_on(page):
-    return page.locator("#tree .name > :first-child").all_text_contents()
-
-
-def command_on(page):
-    return shlex.split(page.inner_text("code"))[2:]
-
-
-@pytest.mark.parametrize("options", [[], ["--bootstrap", 5]])
-def test_a_dragged_cut_gives_the_table_of_the_command_line(run, show, primates, options):
-    page = show(run("tree", primates, *options, to="page.html"))
-    elbow = run("cluster", primates, "--elbow", to="elbow.tsv")
-    assert download(page, "clusters") == elbow.read_bytes()
-    counts = []
-    for pixels in (-300, 130, 330):
-        drag_cut(page, pixels)
-        threshold = page.input_value("#threshold")
-        table = run("cluster", primates, "--model", "jc69", "--threshold", threshold, to="t.tsv")
-        assert download(page, "clusters") == table.read_bytes()
-        sizes = np.bincount(labels_on(page))[1:].tolist()
-        assert page.locator("#clusters td.number").all_inner_texts() == list(map(str, sizes))
-        assert page.inner_text("#count") == f"{len(sizes)} clusters"
-        assert f"A cut at {threshold} substitutions per site" in page.inner_text("#methods")
-        counts.append(len(sizes))
-    assert counts[0] < counts[1] < counts[2]
-
-
-def test_the_line_stands_at_its_threshold_on_the_axis(show):
-    page = show(pc.cluster(pc.Points([0, 2, 12]), "single"))
-    page.fill("#threshold", "4")
-    tick = page.locator("#tree text").get_by_text("4", exact=True)
-    assert centre(page.locator("#cut-line"))[0] == pytest.approx(centre(tick)[0], abs=1)
-
-
-@pytest.mark.parametrize("method", ["single", "centroid"])
-def test_ties_inversions_and_least_sizes_cut_as_in_python(show, method):
-    random = np.random.default_rng(5)
-    names = [f"p{number}" for number in random.permutation(60)]
-    tree = pc.cluster(pc.Points(random.integers(0, 14, (60, 3)), names), method)
-    falls = np.flatnonzero(np.diff(tree.levels) < -1e-6)
-    assert len(falls) or method == "single"
-    page = show(tree)
-    level = float(tree.levels[30])
-    near = [level * (1 - 5e-10), level * (1 - 2e-9), 0, *tree.levels[falls[:2] + 1].tolist()]
-    for threshold, min_size in zip(near, [1, 1, 2, 3, 1], strict=False):
-        page.fill("#min-size", str(min_size))
-        page.fill("#threshold", str(threshold))
-        assert labels_on(page) == tree.cut(threshold=threshold, min_size=min_size).tolist()
-    page.fill("#min-size", "1")
-    page.fill("#k", "40")
-    assert labels_on(page) == tree.cut(40).tolist()
-
-
-def test_a_threshold_takes_a_decimal_comma_and_ignores_what_is_no_number(show):
-    page = show(pc.cluster(pc.Points([0, 1, 3, 7]), "single"))
-    page.fill("#threshold", "2,5")
-    for text in ("", "-1", "two", "Infinity"):
-        page.fill("#threshold", text)
-        assert page.locator("#threshold:invalid").count() == 1
-        assert page.inner_text("#count") == "2 clusters"
-
-
-@pytest.mark.parametrize(("model", "threshold"), [("snp", 6), ("f81", 0.012)])
-def test_a_mostly_missing_genome_is_drawn_but_chains_nothing(run, show, outbreak, model, threshold):
-    page = show(run("tree", outbreak, "--model", model, "--method", "single", to="page.html"))
-    page.fill("#threshold", str(threshold))
-    table = run("cluster", outbreak, *command_on(page), to="table.tsv")
-    assert download(page, "clusters") == table.read_bytes()
-    assert page.inner_text("#count") != "1 cluster"
-    assert "⚠ poor" in names_on(page)
-    assert page.locator("#missing td").all_inner_texts()[:3] == ["⚠ poor", "60", "85.0%"]
-    assert b"poor\t60\t0.85\t" in download(page, "missing")
-    page.check("#complete")
-    assert len(names_on(page)) == 20
-    without = run("cluster", outbreak, *command_on(page), to="without.nwk")
-    assert download(page, "newick") == without.read_bytes()
-
-
-def test_the_page_of_a_tree_keeps_the_sites_that_cluster_keeps(run, show, outbreak):
-    options = ["--model", "snp", "--gaps", "complete", "--method", "single"]
-    page = show(run("tree", outbreak, *options, to="page.html"))
-    page.fill("#threshold", "2")
-    table = run("cluster", outbreak, *options, "--threshold", 2, to="table.tsv")
-    assert download(page, "clusters") == table.read_bytes()
-    assert page.locator("#missing td").all_inner_texts()[:3] == ["⚠ poor", "60", "85.0%"]
-
-
-@pytest.mark.parametrize("max_missing", [0.5, 1])
-def test_the_page_of_a_tree_drops_what_cluster_drops(run, show, outbreak, max_missing):
-    # The first shares no site with the poor genome, and the second is saturated with all.
-    genome = outbreak.read_text().split()[1]
-    shifted = genome.translate(str.maketrans("ACGT", "CGTA"))
-    outbreak.write_text(f"{outbreak.read_text()}>late\n{'N' * 60}{genome[60:]}\n>far\n{shifted}\n")
-    options = ["--undefined", "drop", "--align", "never", "--max-missing", max_missing]
-    page = show(run("tree", outbreak, *options, to="page.html"))
-    table = run("cluster", outbreak, *command_on(page), *options, to="table.tsv")
-    assert download(page, "clusters") == table.read_bytes()
-    assert page.locator("#complete").count() == 0
+def test_a_search_shows_the_cluster_and_the_nearest_with_their_unit(show, week):
+    page = show(week)
+    page.fill("#search", "lone")
+    says(page, "#tip", "Cluster 3 (1 sequence)", "Nearest: a1, at 5 differences")
+    shows(page, "#nearest button", "a1", "a2", "✚ a3", "✚ a4", "b1")
+    shows(page, "#nearest td:last-child", *(f"{n} differences" for n in (5, 6, 7, 8, 25)))
+    page.click("#nearest tr:nth-child(3)")
+    says(page, "#card", "New since the previous table", "taken: 2024-03-21", "1 difference")
+    page.click("#card [data-cluster]")
+    counts(page, "#members tr", 4)
 
 
 def test_a_tree_without_lengths_shows_none(show, tmp_path):
     (tmp_path / "tree.nwk").write_text("((a,b)90,(c,d),e);")
     page = show(pc.read_newick(tmp_path / "tree.nwk"))
-    shown = set(page.locator("#tree text").all_text_contents())
-    assert shown == {*"abcde", "90", "Branch lengths are not to scale"}
+    assert set(texts(page, "#tree text")) == {*"abcde", "90", "Branch lengths are not to scale"}
     for key in ("ArrowDown", "ArrowLeft"):
         page.press("#stage", key)
-    assert page.locator("#tip div").all_inner_texts() == ["2 tips", "a to b", "Support: 90%"]
+    shows(page, "#tip div", "2 tips", "a to b", "Support: 90%")
+
+
+def hover_heat(page, across, down):
+    page.locator("#heat").scroll_into_view_if_needed()
+    side = page.locator("#heat").bounding_box()["width"]
+    page.hover("#heat", position={"x": across * side, "y": down * side})
 
 
 def test_one_far_tip_does_not_take_all_the_colours_of_the_heat_map(show):
     page = show(pc.cluster(pc.Points([*range(14), 1000])))
-    sign, top = page.inner_text("#heat-top").split()
+    sign, top = waited(lambda: page.inner_text("#heat-top")).split()
     assert sign == "≥"
     assert 13 <= float(top) < 50
-    side = page.locator("#heat").bounding_box()["width"]
-    page.hover("#heat", position={"x": 0.99 * side, "y": 0.01 * side})
-    assert page.locator("#tip div").all_inner_texts()[0] == "1,000"
+    hover_heat(page, 0.99, 0.01)
+    shows(page, "#tip :first-child", "1,000")
 
 
-def test_a_table_opens_with_its_own_cuts_and_numbers(run, show, outbreak, tmp_path):
-    earlier = tmp_path / "earlier.tsv"
-    earlier.write_text("name\tcluster_1\tcluster_12\ns0\t70\t41\ns1\t71\t42\ns2\t72\t43\n")
-    options = ["--model", "snp", "--threshold", "1,12", "--previous", earlier]
-    page = show(run("cluster", outbreak, *options, to="page.html"))
-    table = run("cluster", outbreak, *options, to="table.tsv")
-    assert page.input_value("#threshold") == "1"
-    assert download(page, "clusters") == table.read_bytes()
-    assert page.locator("#clusters tfoot td").all_inner_texts() == ["⚠ unassigned", "1", "poor"]
-    page.get_by_role("button", name="Table: 12").click()
-    numbers = page.locator("#clusters tbody button").all_inner_texts()
-    assert [text.split()[-1] for text in numbers] == ["41", "42", "43"]
-    page.fill("#threshold", "3")
-    assert "do not follow" in page.inner_text("#numbering")
-    fresh = run("cluster", outbreak, *command_on(page), to="fresh.tsv")
-    assert download(page, "clusters") == fresh.read_bytes()
-
-
-def test_a_table_cut_between_ties_keeps_its_k_and_its_noise(show):
-    points = pc.Points([0, 1, 2, 3, 10, 11, 30])
-    table = pc.find_clusters(points, method="single", k=5, min_size=2)
-    page = show(table)
-    assert command_on(page) == ["--method", "single", "-k", "5", "--min-size", "2"]
-    page.fill("#threshold", "1")
-    assert labels_on(page) == [1, 1, 1, 1, 2, 2, 0]
+def test_the_heat_map_tells_the_distance_under_the_pointer(show):
+    page = show(pc.cluster(pc.Points([10, 0, 11.5], ["a", "b", "c"])))
+    shows(page, NAMES, "a", "c", "b")
+    hover_heat(page, 0.9, 0.5)
+    shows(page, "#tip div", "11.5", "c", "b")
 
 
 def test_search_opens_folds_and_goes_to_each_match(show, primates):
@@ -249,13 +136,16 @@ def test_search_opens_folds_and_goes_to_each_match(show, primates):
     page.focus("#stage")
     for key in ("ArrowDown", "ArrowLeft", "ArrowLeft", "Enter", "/"):
         page.keyboard.press(key)
-    assert "Homo_sapiens" not in names_on(page)
+    waited(lambda: "Homo_sapiens" not in texts(page, NAMES))
     page.keyboard.type("HOMO SAP")
-    assert page.inner_text("#found") == "1 found"
+    shows(page, "#found", "1 found")
+    has_name(page, "Homo_sapiens")
+    page.fill("#search", "macaca")
     page.keyboard.press("Enter")
-    assert "Homo_sapiens" in names_on(page)
+    says(page, "#found", "1 of ")
+    says(page, "#card h2", "Macaca")
     page.fill("#search", ".*")
-    assert page.inner_text("#found") == "0 found"
+    shows(page, "#found", "0 found")
 
 
 def test_a_fork_shows_its_details_and_folds(show, primates):
@@ -263,67 +153,140 @@ def test_a_fork_shows_its_details_and_folds(show, primates):
     page = show(tree)
     rows = page.locator("#tree .name")
     level = pc.distances(primates)["Homo_sapiens", "Pan"]
-    page.fill("#threshold", str(level))
+    type_threshold(page, level)
     x = centre(page.locator("#cut-line"))[0]
     y = np.mean([centre(rows.filter(has_text=name))[1] for name in ("Homo_sapiens", "Pan")])
     page.mouse.move(x, y)
     support = tree.support[tree.parent[tree.names.index("Pan")]]
-    for line in ("2 tips", f"level: {level:.5g}", f"Height: {level / 2:.5g}", f"t: {support:g}%"):
-        assert line in page.inner_text("#tip")
+    says(page, "#tip", "2 tips", f"level: {level:.5g}", f"t: {level / 2:.5g}", f"t: {support:g}%")
     page.mouse.click(x, y)
-    assert rows.count() == 11
+    counts(page, NAMES, 11)
     page.click("#unfold")
-    assert rows.count() == 12
+    counts(page, NAMES, 12)
+
+
+def test_left_goes_on_from_a_click_and_escape_closes(show):
+    page = show(pc.cluster(pc.Points([0, 1, 20, 22], [*"abcd"])))
+    page.mouse.click(*centre(page.locator(NAMES).nth(3)))
+    shows(page, "#card h2 span", "d")
+    page.keyboard.press("ArrowLeft")
+    says(page, "#tip", "2 tips", "c to d")
+    page.keyboard.press("Escape")
+    counts(page, "#tip div, #tree circle, #card:visible", 0)
 
 
 def test_identical_items_fold_as_one_clade(show):
     page = show(pc.cluster(pc.Points([0, 0, 0, 0, 0, 9])))
-    page.fill("#threshold", "0")
+    type_threshold(page, 0)
     y = centre(page.locator("#tree .name").nth(1))[1]
     page.mouse.click(centre(page.locator("#cut-line"))[0] - 1, y)
-    assert names_on(page) == ["1…", "6"]
-
-
-def test_the_keyboard_steps_from_level_to_level(show):
-    page = show(pc.cluster(pc.Points([0, 1, 2, 5, 15]), "single"))
-    page.fill("#threshold", "0")
-    counts = []
-    for key in ["ArrowUp"] * 4 + ["ArrowDown"] * 4:
-        page.press("#threshold", key)
-        counts.append(int(page.inner_text("#count").split()[0]))
-    assert counts == [3, 2, 1, 1, 2, 3, 5, 5]
-
-
-def test_the_heat_map_tells_the_distance_under_the_pointer(show):
-    page = show(pc.cluster(pc.Points([10, 0, 11.5], ["a", "b", "c"])))
-    assert names_on(page) == ["a", "c", "b"]
-    side = page.locator("#heat").bounding_box()["width"]
-    page.hover("#heat", position={"x": 0.9 * side, "y": 0.5 * side})
-    assert page.locator("#tip div").all_inner_texts() == ["11.5", "c", "b"]
+    shows(page, NAMES, "1…", "6")
 
 
 def test_metadata_colours_the_tree_and_its_picture(show):
     metadata = {"host": {"1": "cat", "2": "cat"}, "<b>": {"1": "<i>", "2": "x", "3": "x"}}
     page = show(pc.cluster(pc.Points([0, 1, 5])), metadata=metadata, colour_by="<B>")
-    assert page.locator("#legend > span").all_inner_texts() == ["● <i> (1)", "● x (2)"]
+    shows(page, "#legend .row > *", "<b>", "<i> (1)", "x (2)")
     page.select_option("#colour", label="host")
-    assert "cat (2)" in ElementTree.fromstring(download(page, "svg")).itertext()
+    shows(page, "#legend .row > *", "host", "cat (2)", "no value (1)")
+    assert "cat (2)" in picture_of(page).itertext()
     assert download(page, "png").startswith(b"\x89PNG")
 
 
-def test_names_stay_text(show, tmp_path):
+def attributes(page, selector, name):
+    script = "(all, name) => all.map((element) => element.getAttribute(name))"
+    return page.locator(selector).evaluate_all(script, name)
+
+
+def test_clusters_join_metadata_when_asked_for_and_never_in_its_colours(show):
+    metadata = {"country": {"1": "Mali", "2": "Mali", "3": "Guinea"}}
+    page = show(pc.cluster(pc.Points([0, 1, 5])), metadata=metadata)
+    shows(page, ".strip text", "country")
+    assert not any("cluster" in text or "cut at" in text for text in picture_of(page).itertext())
+    type_threshold(page, 2)
+    shows(page, ".strip text", "country", "cluster")
+    assert "cluster" in picture_of(page).itertext()
+    of_clusters = attributes(page, ".strip:nth-of-type(2) path, #clusters path", "fill")
+    assert len(of_clusters) > 2
+    assert not set(of_clusters) & set(palette.COLOURS)
+
+
+def test_a_clade_is_not_coloured_by_one_of_its_tips(show):
+    page = show(pc.cluster(pc.Points([0, 1, 3, 7, 15])), metadata={"ward": {"1": "A"}})
+    [drawn] = waited(lambda: attributes(page, f"#tree > [stroke='{palette.COLOURS[0]}']", "d"))
+    assert drawn.count("M") == 1  # the tip's own branch
+
+
+@pytest.mark.parametrize("tips", [30, 600])
+def test_values_past_the_ninth_have_their_shapes_in_the_tree(show, tips):
+    wards = {str(n + 1): f"ward {n % 30}" for n in range(tips)}
+    page = show(pc.cluster(pc.Points(np.arange(tips))), metadata={"ward": wards})
+
+    def symbols(where):
+        found = (attributes(page, f"{where} path[class]", name) for name in ("fill", "class"))
+        return set(zip(*found, strict=True))
+
+    waited(lambda: len(symbols("#legend")) == 30 and symbols(".strip") == symbols("#legend"))
+
+
+def test_the_page_takes_the_labels_strips_and_groups_of_a_picture(show):
+    names = [str(n) for n in range(1, 10)]
+    metadata = {
+        "label": {"1": "first"},
+        "day": {name: f"2024-01-0{name}" for name in names},
+        "kind": {name: "Aus bus" if name < "3" else "Cus dus" for name in names},
+    }
+    look = {"label_by": "label", "colour_by": ["day", "kind"], "group_by": "kind"}
+    page = show(pc.cluster(pc.Points(np.arange(9) ** 2)), metadata=metadata, **look)
+    shows(page, ".strip text", "day", "kind")
+    says(page, "#legend", "2024-01-01", "2024-01-09", "Aus bus (2)")
+    page.fill("#search", "first")
+    says(page, "#card h2", "first")
+    for key in ("ArrowLeft", "Enter"):
+        page.press("#stage", key)
+    has_name(page, "Aus bus (2)")
+
+
+def test_after_back_the_controls_tell_what_the_tree_shows(show, each_browser, tmp_path):
+    metadata = {"host": {"1": "cat"}, "ward": {"1": "A"}}
+    page = show(pc.cluster(pc.Points([0, 1, 5, 20])), metadata=metadata)
+    page.select_option("#colour", label="ward")
+    page.fill("#k", "4")
+    page.fill("#search", "3")
+    (other := tmp_path / "other.html").write_text("<!doctype html><title>Other</title>")
+    page.goto(other.as_uri())
+    if each_browser.browser_type.name == "chromium":
+        page.go_back()
+    else:  # Firefox kept the page, so there is no load for `go_back` to wait for
+        page.evaluate("history.back()")
+    counts(page, "#legend b", 1)
+    k, search = page.evaluate("['k', 'search'].map((id) => document.getElementById(id).value)")
+    shows(page, "#legend b", *texts(page, "#colour option:checked"))
+    shows(page, "#count", f"{k} clusters")
+    shows(page, "#found", "1 found" if search else "")
+
+
+def test_names_stay_text_and_whole_in_a_picture(show, tmp_path):
     points = pc.Points(np.arange(7) ** 2, AWKWARD_NAMES)
     tree = pc.cluster(points)
     page = show(tree)
-    assert page.locator("img").count() == 0
-    assert set(AWKWARD_NAMES[:5]) <= set(names_on(page))
+    for name in AWKWARD_NAMES[:5]:
+        has_name(page, name)
     assert download(page, "newick").decode() == pc.to_newick(tree) + "\n"
     page.fill("#k", "3")
+    shows(page, "#count", "3 clusters")
     pc.save(pc.find_clusters(points, k=3), tmp_path / "table.tsv")
     assert download(page, "clusters") == (tmp_path / "table.tsv").read_bytes()
-    assert set(AWKWARD_NAMES[:5]) <= set(ElementTree.fromstring(download(page, "svg")).itertext())
     page.fill("#search", "etre")
-    assert page.inner_text("#found") == "1 found"
+    shows(page, "#found", "1 found")
+    counts(page, "img", 0)
+    (picture := tmp_path / "tree.svg").write_bytes(download(page, "svg"))
+    page.goto(picture.as_uri())
+    assert {*AWKWARD_NAMES[:5], AWKWARD_NAMES[6]} <= set(texts(page, ".name > :first-child"))
+    ends = page.locator("text").evaluate_all(
+        "all => all.map((t) => t.getBoundingClientRect().right)"
+    )
+    assert max(ends) <= float(page.get_attribute("svg", "width"))
 
 
 @pytest.mark.parametrize("method", ["upgma", "nj"])
@@ -333,11 +296,18 @@ def test_the_smallest_trees(show, values, method):
     page.focus("#stage")
     for key in ("ArrowDown", "ArrowLeft", "Enter", "+", "Enter", "0"):
         page.keyboard.press(key)
-    assert len(names_on(page)) == len(values)
-    assert page.locator("#cut-line").count() == (method == "upgma")
+    counts(page, NAMES, len(values))
+    counts(page, "#cut-line", method == "upgma")
     if method == "upgma":
-        page.fill("#threshold", "3")
-        assert page.inner_text("#count") == "1 cluster"
+        type_threshold(page, 3)
+        shows(page, "#count", "1 cluster")
+
+
+def test_in_a_low_window_a_small_tree_opens_with_its_names(show):
+    page = show(pc.cluster(pc.Points(np.arange(45))), (1366, 640), metadata={"ward": {"1": "A"}})
+    counts(page, NAMES, 45)
+    assert centre(page.locator(NAMES).last)[1] < 600
+    counts(show(pc.cluster(pc.Points(np.arange(80)))), NAMES, 80)
 
 
 def test_a_ladder_of_20000_tips_draws_only_what_can_be_seen(show, tmp_path):
@@ -345,22 +315,43 @@ def test_a_ladder_of_20000_tips_draws_only_what_can_be_seen(show, tmp_path):
     page = show(tree)
     assert (tmp_path / "page.html").stat().st_size < 3e6
     assert len(page.inner_html("#tree")) < 200_000
-    assert "240 bins" in page.inner_text("aside")
+    says(page, "aside", "240 bins")
     drag_cut(page, -300)
     assert labels_on(page) == tree.cut(threshold=float(page.input_value("#threshold"))).tolist()
     page.fill("#search", "12345")
-    page.press("#search", "Enter")
-    assert "12345" in names_on(page)
-    page.mouse.move(*centre(page.locator("#stage")))
+    has_name(page, "12345")
+    says(page, "#tip", "Nearest: 12344, at 24,687")  # 12344² - 12343²
+    page.mouse.move(400, 700)
     page.mouse.down()
-    page.mouse.move(400, 5, steps=2)
+    page.mouse.move(400, 5)
     page.mouse.up()
-    assert min(map(int, names_on(page))) > 12345
+    waited(lambda: texts(page, NAMES), lambda names: min(map(int, names)) > 12345)
 
 
-def test_on_a_phone_a_finger_drags_the_cut_and_two_zoom(browser_page, show, primates):
-    browser_page.set_viewport_size({"width": 360, "height": 740})
-    page = show(pc.build_tree(primates))
+@pytest.fixture
+def fingers(each_browser):
+    if each_browser.browser_type.name != "chromium":
+        pytest.skip("Playwright cannot touch the screen in Firefox")
+
+
+def test_on_a_phone_a_tap_tells_before_it_folds(show, fingers):
+    page = show(pc.cluster(pc.Points([0, 0, 0, 0, 4, 9], [*"abcdef"])), (390, 740))
+    page.fill("#search", "c")
+    for _ in range(2):
+        page.touchscreen.tap(*centre(page.locator("#tree circle")))
+        shows(page, "#tip :first-child", "c")
+        counts(page, NAMES, 6)
+    type_threshold(page, 4)
+    fork = centre(page.locator("#cut-line"))[0], centre(page.locator(NAMES).nth(3))[1]
+    page.touchscreen.tap(*fork)
+    shows(page, "#tip :first-child", "5 tips")
+    counts(page, NAMES, 6)
+    page.touchscreen.tap(*fork)
+    shows(page, NAMES, "a…", "f")
+
+
+def test_on_a_phone_a_finger_drags_the_cut_and_two_zoom(show, fingers, primates):
+    page = show(pc.build_tree(primates), (360, 740))
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     screen = page.context.new_cdp_session(page)
 
@@ -373,6 +364,6 @@ def test_on_a_phone_a_finger_drags_the_cut_and_two_zoom(browser_page, show, prim
     x, y = centre(page.locator("#cut-handle"))
     before = int(page.input_value("#k"))
     touch(*([(x - step, y)] for step in (0, 25, 50, 75)))
-    assert int(page.input_value("#k")) < before
+    waited(lambda: int(page.input_value("#k")) < before)
     touch(*([(250, y + 200 - step), (250, y + 200 + step)] for step in (30, 50, 70, 90)))
-    assert len(names_on(page)) < 12
+    waited(lambda: len(texts(page, NAMES)) < 12)

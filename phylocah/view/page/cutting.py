@@ -1,33 +1,46 @@
 """What the page needs to give the clusters at any cut in one pass over the nodes."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from phylocah.cah.items.near_pairs import NearPairs
 from phylocah.cah.results.cuts import elbow_of, widened
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Ints
-from phylocah.view.page.report import Clustering
+from phylocah.view.page.neighbours import within_reach
+from phylocah.view.page.report import Clustering, Report
 
 
-def cutting_data(clustering: Clustering, samples: Mapping[str, int]) -> dict[str, Any]:
-    dendrogram = clustering.dendrogram
+def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dict[str, Any]:
+    """`all_known` tells that every pair was seen to have a distance."""
+    dendrogram, pairs = clustering.dendrogram, clustering.dendrogram.pairs
+    levels = dendrogram.levels[: dendrogram.measured]
+    by_threshold = bool(clustering.settings.thresholds)
+    most = None
+    if isinstance(pairs, NearPairs) and by_threshold:
+        most = max(pairs.largest, clustering.cuts[-1].level)
+    may_lack = pairs.only_near or (report.measured and report.measured.no_link is not None)
     return {
-        "samples": [samples[name] for name in dendrogram.names],
+        "samples": [report.samples[name] for name in dendrogram.names],
         "parent": dendrogram.tree.parent.tolist(),
         "ranked": _ranked(dendrogram).tolist(),
         # A cut stops at the first merge above it, so only the highest level so far counts.
-        "reached": np.maximum.accumulate(dendrogram.levels).tolist(),
+        "reached": np.maximum.accumulate(levels).tolist(),
         "widening": widened(1),
-        "elbow": elbow_of(dendrogram.levels),
+        "elbow": elbow_of(levels),
         "minSize": clustering.min_size,
         "own": [
             {"level": cut.level, "merges": cut.merges, "labels": cut.labels.tolist()}
             for cut in clustering.cuts
         ],
-        "table": clustering.table,
-        "renumbered": clustering.renumbered,
+        "ownByThreshold": by_threshold,
+        "highest": clustering.highest,
+        "isSingle": dendrogram.method == "single",
+        "withinReach": within_reach(dendrogram, report.samples),
+        # Only a threshold does without some distances, and only as far as a list of pairs goes.
+        "needsThreshold": bool(may_lack) and not all_known,
+        "mostThreshold": most,
     }
 
 

@@ -1,8 +1,6 @@
 """Put a report, the style and the scripts in one HTML file."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -10,30 +8,34 @@ import numpy as np
 
 from phylocah.errors import counted
 from phylocah.io.tables.delimited import cell_text
+from phylocah.view.page.columns import columns_data
+from phylocah.view.page.command import command_data
 from phylocah.view.page.cutting import cutting_data
 from phylocah.view.page.drawing import HEAT_BINS, drawing_data, short
 from phylocah.view.page.methods import Methods
+from phylocah.view.page.neighbours import neighbours_in
 from phylocah.view.page.report import Report
+from phylocah.view.page.table import table_data
 from phylocah.view.style import palette
 from phylocah.view.style.captions import Captions, printable, species_part
 from phylocah.view.style.templates import templates_in
 from phylocah.view.tree.heat_map import heat_colours
 
 # Each comes after those that it imports.
-_SCRIPTS = "base cut view draw gestures charts panels downloads main"
-_GLYPHS = dict(zip(palette.SHAPES, "●■▲◆", strict=True))
+_SCRIPTS = (
+    "base cut view colours names strips draw details gestures charts timeline lists card table "
+    "controls legend downloads main"
+)
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
 def page_html(report: Report) -> str:
     templates = templates_in(__package__, ".")
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    pairs = report.tree.tree.pairs
     return templates.get_template("page.html.j2").render(
         report=report,
         title=f"Tree of {counted(len(report.tree), report.noun)}",
         methods=Methods(report),
-        heat=pairs is not None and len(pairs) > 1,
         heat_bins=HEAT_BINS,
         heat_key=", ".join(palette.HEAT),
         data=_data(report),
@@ -49,57 +51,48 @@ def _script() -> str:
 
 
 def _data(report: Report) -> dict[str, Any]:
-    samples = {name: sample for sample, name in enumerate(report.names)}
+    samples, clustering = report.samples, report.clustering
     shown = [printable(name) for name in report.names]
     cells = (cell_text(name, "tsv") for name in report.names)
+    neighbours, columns = neighbours_in(report), columns_data(report)
+    labels = [label or name for label, name in zip(columns["labels"], shown, strict=False)]
     return {
         "names": shown,
+        "noun": report.noun,
         "cells": {sample: cell for sample, cell in enumerate(cells) if cell != shown[sample]},
         "notes": {samples[name]: note for name, note in report.notes.items()},
+        "new": sorted(samples[name] for name in report.new),
         "sites": _sites(report),
         "unit": Captions().unit(report.tree.tree.unit),
-        "species": [species_part(name) for name in shown] if report.italic else [],
+        "species": [species_part(name) for name in labels or shown] if report.italic else [],
+        "nearest": neighbours.nearest,
         "drawings": [drawing_data(drawing, samples) for drawing in report.drawings],
-        "cutting": report.clustering and cutting_data(report.clustering, samples),
-        "columns": [
-            _column(title, values, report.names) for title, values in report.metadata.items()
-        ],
+        "cutting": clustering and cutting_data(report, clustering, neighbours.all_known),
+        "table": clustering and table_data(report, clustering),
+        "command": clustering and command_data(report, clustering),
+        **columns,
         "palette": {
             "ink": palette.INK,
             "faint": palette.FAINT,
+            "grey": palette.GREY,
             "alert": palette.ALERT,
+            "new": palette.NEW,
+            "newMark": palette.NEW_MARK,
+            "clusters": palette.COLOURS,
             "heat": heat_colours(np.linspace(0, 1, 256)).tolist(),
-            # Noise's, then those that clusters take in turn.
-            "looks": [
-                [palette.cluster_colour(label), _GLYPHS[palette.cluster_shape(label)]]
-                for label in range(palette.LOOKS + 1)
-            ],
         },
     }
 
 
-def _sites(report: Report) -> dict[str, list[float | None]] | None:
-    """Return each sample's plain letters and missing share; None for one that a table set aside."""
-    if report.measured is None:
+def _sites(report: Report) -> dict[str, Any] | None:
+    """Return each sample's known sites and missing share; None for one that a table set aside."""
+    if report.measured is None or not report.may_lack_sites:
         return None
-    sequences = report.measured.given
-    rows = {name: row for row, name in enumerate(sequences.names)}
-    known = {"read": sequences.present.tolist(), "missing": short(sequences.missing_shares, 4)}
-    return {
+    given = report.measured.given
+    rows = {name: row for row, name in enumerate(given.names)}
+    known = {"read": given.present.tolist(), "missing": short(given.missing_shares, 4)}
+    by_sample = {
         title: [values[rows[name]] if name in rows else None for name in report.names]
         for title, values in known.items()
     }
-
-
-def _column(title: str, values: Mapping[str, str], names: Sequence[str]) -> dict[str, Any]:
-    """Return a metadata column's values, of which the first `coloured` have a colour each."""
-    texts = [str(values.get(name, "")).strip() for name in names]
-    counts = Counter(filter(None, texts))
-    coloured = palette.value_labels(counts.elements())
-    numbers = {value: number for number, value in enumerate(dict.fromkeys([*coloured, *counts]), 1)}
-    return {
-        "title": printable(title),
-        "values": [printable(value) for value in numbers],
-        "coloured": len(coloured),
-        "of": [numbers.get(text, 0) for text in texts],
-    }
+    return {"noun": report.sites, **by_sample}

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from phylocah.cah.results.tree import Tree
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.cah.ties import TOLERANCE
-from phylocah.runtime.arrays import Floats
+from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.page.report import Drawing
-from phylocah.view.style.captions import Captions
+from phylocah.view.style.captions import Captions, printable
 from phylocah.view.tree.drawable import drawable, has_lengths, tips_line_up
 from phylocah.view.tree.heat_map import key_top, mean_distances
 
@@ -44,6 +45,12 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
             int(place[node]): round(tree.support[node], 2)
             for node in np.flatnonzero(~np.isnan(tree.support))
         },
+        "supportTexts": {
+            int(place[n]): text for n, text in tree.labels.items() if supports_in(text)
+        },
+        "clades": {int(place[node]): printable(name) for node, name in tree.clade_names.items()},
+        "unlinked": place[len(tree) + dendrogram.measured : -1].tolist() if dendrogram else [],
+        "summary": drawing.summary,
         "axis": has_lengths(drawing.tree) and Captions().with_unit(title, tree.unit),
         "newick": drawing.newick,
         "heat": _heat(tree),
@@ -55,16 +62,27 @@ def short(values: Floats, digits: int = 7) -> list[float]:
     return [float(f"{value:.{digits}g}") or 0 for value in values.tolist()]
 
 
+class _Known(Pairs):
+    """The same distances, with NaN for a pair that has none."""
+
+    def __init__(self, pairs: Pairs) -> None:
+        self._pairs = pairs
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self._pairs.known_block(rows, columns)
+
+
 def _heat(tree: Tree) -> dict[str, Any] | None:
-    if tree.pairs is None or len(tree) < 2:
+    if tree.pairs is None or tree.pairs.only_near or len(tree) < 2:
         return None
     bins = min(len(tree), HEAT_BINS)
     bounds = np.arange(bins + 1) * len(tree) // bins
-    means = mean_distances(tree.pairs, np.split(tree.leaf_order, bounds[1:-1]))
-    top = key_top(means)
+    means = mean_distances(_Known(tree.pairs), np.split(tree.leaf_order, bounds[1:-1]))
+    known = np.append(means[~np.isnan(means)], [0] if np.isnan(means).all() else [])
+    top = key_top(known)
     return {
         "bounds": bounds.tolist(),
         "top": top,
-        "key": ("≥ " if means.max() > top else "") + Captions().number(top, 5),
+        "key": ("≥ " if known.max() > top else "") + Captions().number(top, 5),
         "shares": b64encode((means / top).astype("<f4").tobytes()).decode(),
     }

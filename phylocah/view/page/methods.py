@@ -9,7 +9,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted, quoted
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import SamplePairs
-from phylocah.seq.samples import COMPLETE
+from phylocah.seq.samples import COMPLETE, Samples
 from phylocah.version import __version__
 from phylocah.view.page.report import Report
 
@@ -36,7 +36,7 @@ class Methods:
 
     def _sentences(self) -> Iterator[str]:
         tree, program = self._report.tree.tree, f"phylocah {__version__}"
-        if tree.pairs is None:
+        if tree.pairs is None or not tree.method:
             yield f"A tree of {counted(len(tree), 'tip')} was drawn with {program}."
             yield "The tree holds no record of how it was built."
             return
@@ -77,19 +77,14 @@ class Methods:
             how += f", with gamma-distributed rates across sites (shape {pairs.gamma:g})"
         which, over = samples.in_words()
         yield f"Distances between {which} were computed over {over}{pairs.remark} {how}."
-        if (samples.present == samples.sites).all():
-            yield f"None of these {samples.site_noun[1]} had {samples.missing}."
-        else:
-            yield (
-                f"A {samples.site_noun[0]} counted for a pair only if neither had "
-                f"{samples.missing} there (pairwise deletion)."
-            )
+        if self._report.may_lack_sites:
+            yield _missing(samples)
         if pairs.cap is not None:
             yield f"Undefined distances were set to {pairs.cap:.6g}."
 
     def _set_aside(self) -> Iterator[str]:
         report, noun = self._report, self._report.noun
-        poor = f"more than {report.max_missing:.0%} of sites missing"
+        poor = f"more than {report.max_missing:.0%} of {report.sites} missing"
         reasons = Counter(why.reason for why in report.tree.history.left_out.values())
         if dropped := reasons["undefined"]:
             yield f"Undefined distances led to leaving out another {counted(dropped, noun)}."
@@ -104,7 +99,16 @@ class Methods:
                 "not link two clusters of complete ones."
             )
         if len(report.drawings) > 1 and history.left_out != report.tree.history.left_out:
-            yield f"The clusters come from a tree built without the sequences with {poor}."
+            yield f"The clusters come from a tree built without the {noun}s with {poor}."
+
+
+def _missing(samples: Samples) -> str:
+    if (samples.present == samples.sites).all():
+        return f"None of these {samples.site_noun[1]} had {samples.missing}."
+    return (
+        f"A {samples.site_noun[0]} counted for a pair only if neither had {samples.missing} there "
+        "(pairwise deletion)."
+    )
 
 
 def _root(tree: Tree) -> Iterator[str]:

@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.io.tables.cluster_table import Settings
 from phylocah.seq.distance.sample_pairs import SamplePairs
+
+Column = Mapping[str, str]  # the value of each name that has one
 
 
 @dataclass(frozen=True)
 class Drawing:
     tree: Tree  # rooted
+    summary: str
     newick: str
     dendrogram: Dendrogram | None = None  # with the same nodes; the axis is then in whole levels
 
@@ -19,28 +25,59 @@ class Drawing:
 @dataclass(frozen=True)
 class Clustering:
     dendrogram: Dendrogram  # of the samples that are not set aside
+    settings: Settings
+    nearest: Mapping[str, tuple[str, float]] | None  # as in a table; None if they were not sought
     cuts: tuple[Partition, ...] = ()  # those of a table, with its numbers
     table: str = ""  # that table, as TSV
     min_size: int = 1
-    renumbered: bool = False  # its numbers follow an earlier table's
+    highest: tuple[int, ...] = ()  # of each cut, if its numbers follow an earlier table's
+    silhouettes: bool = False  # whether the table has them
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What is known of the samples, by title. "species" may come from their headers."""
+
+    metadata: Mapping[str, Column]
+    coloured: Mapping[str, Column]  # those that the page opens with
+    labels: Column  # shown in place of the names
+    grouped: Mapping[str, Column]  # the one that names folded clades, if any
 
 
 @dataclass(frozen=True)
 class Report:
     tree: Tree | Dendrogram  # as it was built
-    summary: str
     names: tuple[str, ...]  # every sample, in the input's order
-    drawings: tuple[Drawing, ...]  # the tree; then the clustering's, if that leaves tips out
+    drawings: tuple[Drawing, ...]  # the tree; then the clustering's, if that is another
     clustering: Clustering | None
     remark: str  # why there is no cut line
     notes: Mapping[str, str]  # the samples that are marked or set aside, and why
     marked: int  # how many tips lack more than `max_missing`
     measured: SamplePairs | None  # the samples and their model, if the items are samples
     max_missing: float
-    metadata: Mapping[str, Mapping[str, str]]
-    colour_by: str
+    columns: Columns
     italic: bool
+    changes: tuple[str, ...]  # since the previous table
+    new: frozenset[str]  # the samples that it lacks
+    command: Mapping[str, Any] | None  # what the command line was given; see `Look`
+
+    @cached_property
+    def samples(self) -> dict[str, int]:
+        """The number by which the scripts know each name."""
+        return {name: sample for sample, name in enumerate(self.names)}
 
     @property
     def noun(self) -> str:
-        return self.measured.samples.noun if self.measured else "item"
+        if self.measured:
+            return self.measured.samples.noun
+        return "item" if self.tree.method else "tip"
+
+    @property
+    def sites(self) -> str:
+        """Their word: "sites", "loci" or "hashes"."""
+        return self.measured.samples.site_noun[1] if self.measured else "sites"
+
+    @property
+    def may_lack_sites(self) -> bool:
+        """A genome's sketch never does."""
+        return self.measured is not None and self.measured.samples.kind != "genomes"

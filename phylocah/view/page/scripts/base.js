@@ -20,10 +20,19 @@ export function decimal(value) {
   return NUMBERS.format(value || 0);
 }
 
-const { looks } = palette;
-const lookOf = (label) => looks[label > 0 ? 1 + ((label - 1) % (looks.length - 1)) : 0];
-export const colourOf = (label) => lookOf(label)[0];
-export const glyphOf = (label) => lookOf(label)[1];
+export const newSamples = new Set(data.new);
+export const labelOf = (sample) => data.labels[sample] || data.names[sample];
+
+export const FONT = "Helvetica, Arial, sans-serif";
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `13px ${FONT}`;
+export const widthOf = (words, size) => (ruler.measureText(words).width * size) / 13;
+
+// Add to the list that a map has under `key`.
+export function gather(map, key, item) {
+  if (map.has(key)) map.get(key).push(item);
+  else map.set(key, [item]);
+}
 
 function filled(element, attributes, ...children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -51,15 +60,23 @@ export function placeIn(element, event) {
   return { x: event.clientX - box.left, y: event.clientY - box.top };
 }
 
-export function showTip(lines, x = 0, y = 0) {
+// Beside a point. Over the tips it goes to the left, so that their names can still be read.
+export function showTip(lines, x = 0, y = 0, toLeft = false) {
   const tip = byId("tip");
   tip.replaceChildren(...lines.map((line) => html("div", {}, line)));
   if (!lines.length) return;
   tip.style.left = "0";
-  const below = y + 16 + tip.offsetHeight < innerHeight;
-  tip.style.top = `${below ? y + 16 : y - 12 - tip.offsetHeight}px`;
-  tip.style.left = `${clamp(x + 12, 4, innerWidth - tip.offsetWidth - 4)}px`;
+  const [width, height] = [tip.offsetWidth, tip.offsetHeight];
+  const top = y + 16 + height < innerHeight ? y + 16 : y - 12 - height;
+  tip.style.top = `${clamp(top, 4, innerHeight - height - 4)}px`;
+  tip.style.left = `${clamp(toLeft ? x - 12 - width : x + 12, 4, innerWidth - width - 4)}px`;
 }
 
-// Tell the page that the "cut" or the "view" has changed.
+export function save(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+// Tell the page that the "cut", the "view" or the "cursor" has changed.
 export const announce = (change) => document.dispatchEvent(new Event(change));

@@ -3,9 +3,9 @@
 import {
   byId,
   clamp,
-  data,
   decimal,
   html,
+  labelOf,
   palette,
   placeIn,
   roundValues,
@@ -38,7 +38,9 @@ export function drawCurve() {
   }
   const style = (anchor) => ({ "font-size": 10, fill: palette.faint, "text-anchor": anchor });
   const levels = roundValues(0, curveTop(), 4);
-  const counts = roundValues(0, samples.length, 5).filter((k) => Number.isInteger(k) && k > 0);
+  const counts = roundValues(0, samples.length, 5).filter(
+    (k) => Number.isInteger(k) && k >= samples.length - reached.length,
+  );
   const bend = point(elbow);
   const side = bend.cx > left + 50 ? -1 : 1;
   byId("curve").replaceChildren(
@@ -77,12 +79,13 @@ export function drawHeat() {
   shares = new Float32Array(Uint8Array.from(atob(heat.shares), (c) => c.charCodeAt(0)).buffer);
   const image = new ImageData(bins, bins);
   shares.forEach((share, cell) => {
+    if (Number.isNaN(share)) return; // left blank: these have no distance
     image.data.set([...palette.heat[Math.round(255 * Math.min(share, 1))], 255], 4 * cell);
   });
   Object.assign(byId("heat"), { width: bins, height: bins });
   byId("heat").getContext("2d").putImageData(image, 0, 0);
   const named = bins <= MOST_HEAT_NAMES ? view.tree.samples : [];
-  byId("heat-names").replaceChildren(...named.map((sample) => html("div", {}, data.names[sample])));
+  byId("heat-names").replaceChildren(...named.map((sample) => html("div", {}, labelOf(sample))));
   byId("heat-top").textContent = withUnit(heat.key);
 }
 
@@ -115,10 +118,10 @@ function describeCell(event) {
   const { heat, samples } = view.tree;
   if (!heat) return;
   const [[row, column], bins] = [binsAt(event), heat.bounds.length - 1];
-  const distance = withUnit(decimal(heat.top * shares[row.bin * bins + column.bin]));
-  const span = ({ first, last }) =>
-    [...new Set([first, last])].map((s) => data.names[s]).join(" to ");
-  const lines = [bins < samples.length ? `About ${distance}` : distance, span(row), span(column)];
+  const share = shares[row.bin * bins + column.bin];
+  const distance = (bins < samples.length ? "About " : "") + withUnit(decimal(heat.top * share));
+  const span = ({ first, last }) => [...new Set([first, last])].map(labelOf).join(" to ");
+  const lines = [Number.isNaN(share) ? "No distance" : distance, span(row), span(column)];
   showTip(lines, event.clientX, event.clientY);
 }
 

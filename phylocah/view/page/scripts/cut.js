@@ -1,6 +1,6 @@
 // Where the cut stands, and the clusters that it leaves.
 
-import { announce, data } from "./base.js";
+import { announce, data, gather } from "./base.js";
 
 export const UNASSIGNED = -1;
 export const cutting = data.cutting;
@@ -8,7 +8,9 @@ export const cut = {
   level: 0,
   merges: 0,
   minSize: cutting?.minSize,
-  own: null, // the cut of the command's own table, if this is one
+  rule: "k", // what gives it: "threshold", "k", or "table" for a cut of the run's own table
+  own: -1, // which of that table's cuts has the same numbers, if one has
+  asked: cutting?.own.length > 0, // a tree's page opens on clusters that nobody asked for
   labels: new Int32Array(data.names.length).fill(UNASSIGNED), // by sample; 0 is noise
   members: new Map(), // by label
 };
@@ -29,14 +31,23 @@ function shortest(level, merges) {
   return Number(level.toPrecision(6)); // between tied merges, which no threshold parts
 }
 
-export function levelAfter(merges) {
+export const mostThreshold = cutting?.mostThreshold ?? Infinity;
+
+function levelAfter(merges) {
   const below = cutting.reached[merges - 1] ?? 0;
-  return shortest((below + (cutting.reached[merges] ?? 1.1 * below)) / 2, merges);
+  const middle = (below + (cutting.reached[merges] ?? 1.1 * below)) / 2;
+  return Math.min(shortest(middle, merges), mostThreshold);
 }
 
+// No threshold gives a cut that parts tied merges.
+export const thresholdGives = (merges) => mergesWithin(levelAfter(merges)) === merges;
+export const partsTies = () => mergesWithin(cut.level) !== cut.merges;
+export const groupsLeft = () => cutting.samples.length - cut.merges;
+
 // A threshold that someone typed stays whole; a midpoint between two merges is rounded.
-export function levelOfOwn({ level, merges }) {
-  return Number(level.toPrecision(10)) === level ? level : shortest(level, merges);
+function levelOfOwn({ level, merges }) {
+  const isRound = cutting.ownByThreshold || Number(level.toPrecision(10)) === level;
+  return isRound ? level : shortest(level, merges);
 }
 
 function labelsAfter(merges, minSize) {
@@ -54,31 +65,51 @@ function labelsAfter(merges, minSize) {
   return labels;
 }
 
-export function cutAt(level, merges = mergesWithin(level)) {
-  const same = cutting.own.filter(
-    (own) => own.merges === merges && cut.minSize === cutting.minSize,
+// An earlier table's numbers hold only under the rule that they were given for.
+function ownCutFor(rule, level, merges) {
+  if (cut.minSize !== cutting.minSize) return -1;
+  if (rule !== "table" && (rule === "threshold") !== cutting.ownByThreshold) return -1;
+  return cutting.own.findIndex((own) =>
+    cutting.ownByThreshold ? own.level === level : own.merges === merges,
   );
-  // Two thresholds may give the same clusters, and an earlier table different numbers to them.
-  const own = same.find((each) => levelOfOwn(each) === level) ?? same[0];
-  const labels = own?.labels ?? labelsAfter(merges, cut.minSize);
+}
+
+function setCut(rule, level, merges) {
+  const own = ownCutFor(rule, level, merges);
+  const labels = cutting.own[own]?.labels ?? labelsAfter(merges, cut.minSize);
   cutting.samples.forEach((sample, leaf) => {
     cut.labels[sample] = labels[leaf];
   });
   const members = new Map();
-  cut.labels.forEach((label, sample) => {
-    if (members.has(label)) members.get(label).push(sample);
-    else members.set(label, [sample]);
-  });
-  Object.assign(cut, { level, merges, own, members });
+  for (const [sample, label] of cut.labels.entries()) gather(members, label, sample);
+  cut.asked ||= cut.members.size > 0;
+  Object.assign(cut, { rule, level, merges, own, members });
   announce("cut");
 }
 
-export const cutAfter = (merges) => cutAt(levelAfter(merges), merges);
+export const cutAt = (level) => setCut("threshold", level, mergesWithin(level));
+
+export function cutAfter(merges) {
+  if (cutting.needsThreshold) cutAt(levelAfter(merges));
+  else setCut("k", levelAfter(merges), merges);
+}
+
+export function cutAsTable(own) {
+  cut.minSize = cutting.minSize;
+  setCut("table", levelOfOwn(own), own.merges);
+}
+
+export function setMinSize(size) {
+  cut.minSize = size;
+  const ownRule = cutting.ownByThreshold ? "threshold" : "k";
+  setCut(cut.rule === "table" ? ownRule : cut.rule, cut.level, cut.merges);
+}
 
 // A pointer is only as exact as a pixel, so the threshold is the round number that is shown.
 export function cutNear(level, pixel) {
   const step = 10 ** Math.floor(Math.log10(pixel));
-  cutAt(Number((Math.round(Math.max(level, 0) / step) * step).toPrecision(12)));
+  const round = Number((Math.round(Math.max(level, 0) / step) * step).toPrecision(12));
+  cutAt(Math.min(round, mostThreshold));
 }
 
 // Go past the next merge level up or down, and all those that are tied with it.
@@ -86,7 +117,7 @@ export function stepCut(up) {
   const { reached, widening } = cutting;
   const level = reached[up ? cut.merges : cut.merges - 1];
   if (level === undefined) return;
-  if (up) cutAfter(mergesWithin(level));
+  if (up) cutAt(levelAfter(mergesWithin(level)));
   else if (level === 0) cutAt(0);
-  else cutAfter(reached.findIndex((other) => other * widening >= level));
+  else cutAt(levelAfter(reached.findIndex((other) => other * widening >= level)));
 }

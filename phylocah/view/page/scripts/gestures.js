@@ -1,21 +1,13 @@
 // The tree on the screen: pointer, wheel and keys, and the details of the node under them.
 
-import {
-  announce,
-  byId,
-  clamp,
-  counted,
-  data,
-  decimal,
-  palette,
-  percent,
-  placeIn,
-  showTip,
-  svg,
-} from "./base.js";
-import { clusterOf, cut, cutNear } from "./cut.js";
-import { drawTree, sharedLabel } from "./draw.js";
-import { fit, isTip, moveCursor, pan, sampleOf, sizeOf, toggle, view, zoom } from "./view.js";
+import { announce, byId, clamp, palette, placeIn, showTip, svg } from "./base.js";
+import { cutNear } from "./cut.js";
+import { details } from "./details.js";
+import { drawTree, heightFor } from "./draw.js";
+import { NAMED_PITCH } from "./names.js";
+import { fit, isTip, moveCursor, pan, setCursor, toggle, view, zoom } from "./view.js";
+
+const MOST_ALWAYS_NAMED = 80; // tips; in a low window, such a tree is scrolled to keep its names
 
 export const stage = byId("stage");
 const ring = svg("circle", { r: 5, fill: "#FFFFFF", stroke: palette.ink, "stroke-width": 2 });
@@ -36,41 +28,28 @@ function ringAt(node) {
 }
 
 export function redraw() {
-  sheet = drawTree(byId("tree"), stage.clientWidth, stage.clientHeight);
+  const tips = view.tree.samples.length;
+  const least = tips > MOST_ALWAYS_NAMED ? 0 : heightFor(tips, NAMED_PITCH);
+  stage.style.setProperty("--for-names", `${least}px`);
+  sheet = drawTree(byId("tree"), { width: stage.clientWidth, height: stage.clientHeight });
   stage.classList.toggle("zoomed", view.down.span < 1);
   ringAt(view.cursor);
 }
 
-function details(node) {
-  const { x, parent, levels, aligned, inversions, support, samples, tipsBefore, end } = view.tree;
-  const [sample, scale] = [sampleOf(node), levels ? 2 : 1];
-  const cluster = sharedLabel(node, clusterOf);
-  const lines = [isTip(node) ? data.names[sample] : counted(sizeOf(node), "tip")];
-  if (cluster > 0) lines.push(`Cluster ${cluster} (size ${cut.members.get(cluster).length})`);
-  if (cluster === 0) lines.push("Noise");
-  if (isTip(node)) {
-    if (sample in data.notes) lines.push(`⚠ ${data.notes[sample]}`);
-    else if (data.sites) lines.push(`Missing sites: ${percent(data.sites.missing[sample])}`);
-    for (const { title, values, of } of data.columns) {
-      if (of[sample]) lines.push(`${title}: ${values[of[sample] - 1]}`);
-    }
-  } else {
-    lines.push(`${data.names[sample]} to ${data.names[samples[tipsBefore[end[node]] - 1]]}`);
-    if (levels) lines.push(`Merge level: ${decimal(inversions[node] ?? -x[node])}`);
-    if (aligned && view.tree.axis) lines.push(`Height: ${decimal(-x[node] / scale)}`);
-  }
-  if (!aligned) lines.push(`From the root: ${decimal(x[node])}`);
-  if (node && view.tree.axis)
-    lines.push(`Branch length: ${decimal((x[node] - x[parent[node]]) / scale)}`);
-  if (node in support) lines.push(`Support: ${support[node]}%`);
-  return lines;
+const describe = (node, x, y) => showTip(node < 0 ? [] : details(node), x, y, isTip(node));
+
+// Show the details of the node at the cursor, beside it.
+export function describeCursor(mayScroll = true) {
+  if (view.cursor < 0) return;
+  if (mayScroll) ring.scrollIntoView({ block: "nearest" });
+  const [{ x, y }, box] = [placeOf(view.cursor), stage.getBoundingClientRect()];
+  describe(view.cursor, box.left + x, box.top + clamp(y, 0, box.height));
 }
 
-function nodeAt({ x, y }, reach) {
-  if (y < sheet.top || y > sheet.bottom) return -1;
+function forkAt({ x, y }, reach) {
   const outside = (value, low, high) => Math.abs(value - clamp(value, low, high));
-  let [nearest, least] = [x > sheet.right ? view.rows[sheet.rowAt(y)] : -1, reach];
-  for (const fork of x > sheet.right + 2 ? [] : sheet.forks) {
+  let [nearest, least] = [-1, reach];
+  for (const fork of sheet.forks) {
     const distance = Math.min(
       Math.hypot(x - fork.at, outside(y, fork.start, fork.stop)),
       Math.hypot(outside(x, fork.from, fork.to), y - fork.y) + 2,
@@ -79,10 +58,22 @@ function nodeAt({ x, y }, reach) {
   }
   // Forks with no branch between them, as among identical sequences, look like one.
   const { parent, x: depth, folded } = view.tree;
-  const isOpenFork = (node) => node > 0 && !isTip(node) && !folded.has(node);
-  while (isOpenFork(nearest) && depth[nearest] === depth[parent[nearest]])
+  const isOpenFork = (node) => node > 0 && !folded.has(node);
+  while (isOpenFork(nearest) && depth[nearest] === depth[parent[nearest]]) {
     nearest = parent[nearest];
+  }
   return nearest;
+}
+
+// A tip often lies on a fork's line, so the ring of the cursor comes first.
+function nodeAt({ x, y }, reach) {
+  if (y < sheet.top || y > sheet.bottom) return -1;
+  const row = view.rows[sheet.rowAt(y)];
+  if (x > sheet.right + 6) return row;
+  const cursor = view.cursor >= 0 && placeOf(view.cursor);
+  if (cursor && Math.hypot(x - cursor.x, y - cursor.y) < reach) return view.cursor;
+  const fork = forkAt({ x, y }, reach);
+  return fork < 0 && x > sheet.xOf(view.tree.x[row]) - reach ? row : fork;
 }
 
 const reachOf = (event) => (event.pointerType === "touch" ? 16 : 7);
@@ -101,7 +92,7 @@ function hover(event) {
   stage.classList.toggle("on-cut", onCut(place, reachOf(event)));
   stage.classList.toggle("on-fork", node >= 0 && !isTip(node));
   ringAt(node < 0 ? view.cursor : node);
-  showTip(node < 0 ? [] : details(node), event.clientX, event.clientY);
+  describe(node, event.clientX, event.clientY);
 }
 
 const shareDown = (y) => (y - sheet.top) / (sheet.bottom - sheet.top);
@@ -144,10 +135,10 @@ stage.addEventListener("pointermove", (event) =>
 stage.addEventListener("pointerup", (event) => {
   if (!pointers.delete(event.pointerId) || gesture.moved) return;
   const node = nodeAt(placeIn(stage, event), reachOf(event));
-  const lines = node < 0 ? [] : details(node);
-  view.cursor = -1;
-  if (node >= 0) toggle(node);
-  showTip(lines, event.clientX, event.clientY);
+  // A finger cannot hover, so its first tap only tells what is there.
+  if (node >= 0 && (event.pointerType !== "touch" || node === view.cursor)) toggle(node);
+  setCursor(node);
+  describe(node, event.clientX, event.clientY);
 });
 stage.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
 stage.addEventListener("pointerleave", (event) => {
@@ -155,11 +146,19 @@ stage.addEventListener("pointerleave", (event) => {
   ringAt(view.cursor);
 });
 stage.addEventListener("blur", () => showTip([]));
-addEventListener("scroll", () => showTip([]), true);
+for (const type of ["wheel", "touchmove"]) addEventListener(type, () => showTip([]));
+addEventListener("pointerdown", () => showTip([]));
+
+// While the whole tree is in sight, the wheel first scrolls a tree that is taller than the window.
+function scrollsInstead({ deltaY, shiftKey, ctrlKey }) {
+  if (view.down.span < 1 || shiftKey || ctrlKey) return false;
+  return deltaY > 0 || byId("main").scrollTop > 0;
+}
 
 stage.addEventListener(
   "wheel",
   (event) => {
+    if (scrollsInstead(event)) return;
     event.preventDefault();
     const { x, y } = placeIn(stage, event);
     const delta = event.deltaY || (event.shiftKey ? event.deltaX : 0);
@@ -167,7 +166,6 @@ stage.addEventListener(
     const factor = Math.exp(-clamp(delta * (event.ctrlKey ? 4 : 1), -150, 150) / 300);
     if (event.shiftKey) zoom(view.across, factor, clamp(shareAcross(x), 0, 1));
     else zoom(view.down, factor, clamp(shareDown(y), 0, 1));
-    showTip([]);
     announce("view");
   },
   { passive: false },
@@ -209,7 +207,5 @@ stage.addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   KEYS[event.key]();
-  if (view.cursor < 0) return;
-  const [{ x, y }, box] = [placeOf(view.cursor), stage.getBoundingClientRect()];
-  showTip(details(view.cursor), box.left + x, box.top + clamp(y, 0, box.height));
+  describeCursor();
 });

@@ -1,52 +1,101 @@
 // Tie the controls to the state, and the state to what is shown.
 
-import { announce, byId, data, whole } from "./base.js";
+import { announce, byId, counted, data, showTip, whole } from "./base.js";
+import { closeCard, openCard, showCard } from "./card.js";
 import { drawCurve, drawHeat, frameHeat } from "./charts.js";
-import { cutting } from "./cut.js";
+import { colourBy, paint } from "./colours.js";
+import { showCut, showFields, startCut } from "./controls.js";
+import { cut, cutting } from "./cut.js";
 import { offerDownloads } from "./downloads.js";
-import { NAMED_PITCH } from "./draw.js";
-import { redraw, stage, zoomAxis, zoomRows } from "./gestures.js";
-import { showCut, showLegend, showMissing, startCut } from "./panels.js";
-import { fit, matching, moveCursor, paint, refold, reveal, showTree, view } from "./view.js";
+import { describeCursor, redraw, stage, zoomAxis, zoomRows } from "./gestures.js";
+import { showLegend } from "./legend.js";
+import { showClusters, showMissing } from "./lists.js";
+import { NAMED_PITCH } from "./names.js";
+import {
+  fit,
+  isTip,
+  matching,
+  moveCursor,
+  refold,
+  revealSamples,
+  sampleOf,
+  setCursor,
+  showTree,
+  view,
+} from "./view.js";
 
 let visited = -1; // the match that was last gone to
 
-const matchesInTree = () => view.matches.filter((sample) => view.tree.nodeOf[sample] >= 0);
+const legibleRows = () => stage.clientHeight / (2 * NAMED_PITCH);
+
+// A sample that is not in the tree still has its card.
+function goToSample(sample) {
+  const node = view.tree.nodeOf[sample];
+  revealSamples([sample], legibleRows());
+  if (node >= 0) moveCursor(node);
+  else {
+    setCursor(-1);
+    openCard(sample);
+  }
+}
+
+function goToCluster(label) {
+  const members = cut.members.get(label);
+  setCursor(-1);
+  revealSamples(members, 12);
+  openCard(members[0], true);
+}
 
 function search() {
   const query = byId("search").value.trim();
   view.matches = matching(query);
   visited = -1;
-  const [found, inTree] = [view.matches.length, matchesInTree().length];
-  const outside = found > inTree ? `, ${whole(found - inTree)} not in the tree` : "";
-  byId("found").textContent = query && `${whole(found)} found${outside}`;
-  byId("next").hidden = !inTree;
+  const found = view.matches.length;
+  const outside = view.matches.filter((sample) => view.tree.nodeOf[sample] < 0).length;
+  const aside = outside ? `, ${whole(outside)} not in the tree` : "";
+  byId("found").textContent = query && `${whole(found)} found${aside}`;
+  byId("next").hidden = !found;
   showMissing(query ? view.matches : data.names.keys());
-  announce("view");
+  showTip([]);
+  if (found === 1) {
+    goToSample(view.matches[0]);
+    describeCursor(false); // the field must stay in sight
+  } else announce("view");
 }
 
 function nextMatch(step) {
-  const samples = matchesInTree();
-  if (!samples.length) return;
-  visited = ((visited < 0 && step < 0 ? 0 : visited) + step + samples.length) % samples.length;
-  const node = view.tree.nodeOf[samples[visited]];
-  byId("found").textContent = `${whole(visited + 1)} of ${whole(samples.length)}`;
-  reveal(node, node, stage.clientHeight / (1.8 * NAMED_PITCH));
-  moveCursor(node);
+  const count = view.matches.length;
+  if (!count) return;
+  visited = ((visited < 0 && step < 0 ? 0 : visited) + step + count) % count;
+  byId("found").textContent = `${whole(visited + 1)} of ${whole(count)}`;
+  showTip([]);
+  goToSample(view.matches[visited]);
+  describeCursor();
 }
 
 function colour() {
-  view.column = data.columns[byId("colour").value] ?? null;
-  paint();
+  colourBy(byId("colour").value);
   showLegend();
-  announce("view");
+  if (cut.members.size) announce("cut");
+  else announce("view");
 }
 
 function chooseTree() {
   showTree(byId("complete")?.checked ? 1 : 0);
+  const { samples, summary } = view.tree;
+  byId("title").textContent = `Tree of ${counted(samples.length, data.noun)}`;
+  byId("summary").textContent = summary;
+  document.title = `${byId("title").textContent} · phylocah`;
   drawHeat();
   colour();
   search();
+}
+
+function closeAll() {
+  showTip([]);
+  setCursor(-1);
+  closeCard();
+  if (cutting) showFields();
 }
 
 document.addEventListener("view", () => {
@@ -54,21 +103,38 @@ document.addEventListener("view", () => {
   frameHeat();
   byId("unfold").hidden = !view.tree.folded.size;
 });
+document.addEventListener("cursor", () => {
+  if (view.cursor >= 0 && isTip(view.cursor)) openCard(sampleOf(view.cursor));
+});
 document.addEventListener("cut", () => {
   paint();
   redraw();
   drawCurve();
   showCut();
+  showClusters();
+  showCard();
 });
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") closeAll();
   if (event.key !== "/" || event.target.matches("input")) return;
   event.preventDefault();
   byId("search").select();
+});
+document.querySelector("aside").addEventListener("click", (event) => {
+  const { sample, cluster } = event.target.closest("[data-sample], [data-cluster]")?.dataset ?? {};
+  if (sample) goToSample(Number(sample));
+  else if (cluster) goToCluster(Number(cluster));
+  else return;
+  byId("card").querySelector("button").focus({ preventScroll: true });
+  byId("card").scrollIntoView({ block: "nearest" });
 });
 
 byId("search").oninput = search;
 byId("search").onkeydown = (event) => {
   if (event.key === "Enter") nextMatch(event.shiftKey ? -1 : 1);
+  if (event.key !== "Escape") return;
+  byId("search").value = "";
+  search();
 };
 byId("next").onclick = () => nextMatch(1);
 byId("colour").onchange = colour;
@@ -80,10 +146,15 @@ byId("axis-out").onclick = () => zoomAxis(0.5);
 byId("fit").onclick = fit;
 byId("unfold").onclick = () => refold(0, (folded) => folded.clear());
 
-chooseTree();
+// The first cut comes before the first drawing, which needs its clusters.
+showTree(0);
+colourBy(data.colouring);
 if (cutting) startCut();
+chooseTree();
 offerDownloads();
 new ResizeObserver(() => {
   redraw();
   if (cutting) drawCurve();
 }).observe(stage);
+// A browser that kept the page for Back may still have cleared its fields.
+addEventListener("pageshow", (event) => event.persisted && chooseTree());

@@ -1,9 +1,8 @@
-// What is in sight: which tree, its folded clades, the zoom, the colours and the search.
+// What is in sight: which tree, its folded clades, the zoom, the cursor and the search.
 
 import { announce, clamp, data } from "./base.js";
-import { clusterOf, cutting, UNASSIGNED } from "./cut.js";
+import { cutting } from "./cut.js";
 
-const MIXED = -2;
 const FEWEST_ROWS = 6;
 const NARROWEST = 1e-5;
 
@@ -25,7 +24,8 @@ function prepared(drawing) {
   }
   const low = x.reduce((a, b) => Math.min(a, b), -(cutting?.reached.at(-1) ?? 0));
   const span = 1.05 * (reach[0] - low) || 1;
-  return { ...drawing, end, reach, tipsBefore, nodeOf, span, folded: new Set() };
+  const unlinked = new Set(drawing.unlinked);
+  return { ...drawing, end, reach, tipsBefore, nodeOf, span, unlinked, folded: new Set() };
 }
 
 const trees = data.drawings.map(prepared);
@@ -38,8 +38,6 @@ export const view = {
   y: null,
   down: { from: 0, span: 1 }, // the part in sight, as shares of the rows and of the axis
   across: { from: 0, span: 1 },
-  column: null, // the metadata that colours the tree
-  labels: null, // for each node, the number of its colour
   matches: [], // samples
   cursor: -1,
 };
@@ -48,6 +46,21 @@ export const isTip = (node) => view.tree.end[node] === node + 1;
 export const sampleOf = (node) => view.tree.samples[view.tree.tipsBefore[node]];
 export const sizeOf = (node) =>
   view.tree.tipsBefore[view.tree.end[node]] - view.tree.tipsBefore[node];
+
+export function samplesOf(node) {
+  const { samples, tipsBefore, end } = view.tree;
+  return samples.slice(tipsBefore[node], tipsBefore[end[node]]);
+}
+
+// What every tip of a clade has, if they all have the same.
+export function sharedBy(node, valueFor) {
+  const { samples, tipsBefore, end } = view.tree;
+  const value = valueFor(sampleOf(node));
+  for (let tip = tipsBefore[node] + 1; tip < tipsBefore[end[node]]; tip++) {
+    if (valueFor(samples[tip]) !== value) return undefined;
+  }
+  return value;
+}
 
 function layOut() {
   const { parent, end, folded } = view.tree;
@@ -74,30 +87,10 @@ function layOut() {
   Object.assign(view, { rows, first, stop, y });
 }
 
-// A value's number, 0 for a rare one that has no colour of its own, UNASSIGNED for none.
-export function valueLabel(sample) {
-  const number = view.column.of[sample];
-  return number > view.column.coloured ? 0 : number || UNASSIGNED;
-}
-
-export function paint() {
-  const { parent } = view.tree;
-  const labels = new Int32Array(parent.length).fill(UNASSIGNED);
-  for (let node = parent.length - 1; node >= 0; node--) {
-    if (isTip(node)) labels[node] = (view.column ? valueLabel : clusterOf)(sampleOf(node));
-    const above = labels[parent[node]];
-    if (node && labels[node] !== UNASSIGNED && labels[node] !== above) {
-      labels[parent[node]] = above === UNASSIGNED ? labels[node] : MIXED;
-    }
-  }
-  view.labels = labels;
-}
-
 export function showTree(number) {
   Object.assign(view, { tree: trees[number], cursor: -1 });
   layOut();
   for (const axis of [view.down, view.across]) frame(axis, 1, 0, 0);
-  paint();
 }
 
 // Show `span` of an axis, with the share `point` of the whole at the share `at` of the window.
@@ -148,9 +141,21 @@ export function reveal(first, last, fewest) {
   announce("view");
 }
 
+export function revealSamples(samples, fewest) {
+  const nodes = samples.map((sample) => view.tree.nodeOf[sample]).filter((node) => node >= 0);
+  nodes.sort((a, b) => a - b);
+  if (nodes.length) reveal(nodes[0], nodes.at(-1), fewest);
+}
+
+export function setCursor(node) {
+  view.cursor = node;
+  announce("view");
+  announce("cursor");
+}
+
+// Set the cursor, and bring it into sight.
 export function moveCursor(node) {
   const { down, across } = view;
-  view.cursor = node;
   const places = [
     [down, view.y[node] / view.rows.length],
     [across, shareOfAxis(view.tree.x[node])],
@@ -158,17 +163,19 @@ export function moveCursor(node) {
   for (const [axis, point] of places) {
     frame(axis, axis.span, point, clamp((point - axis.from) / axis.span, 0.04, 0.96));
   }
-  announce("view");
+  setCursor(node);
 }
 
 const plain = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ");
 let searchable;
 
-// The samples whose names hold `query`, whatever the case and accents, from the top of the tree.
+// The samples whose names or labels hold `query`, whatever the case and accents, from the top of the tree.
 export function matching(query) {
   const wanted = plain(query).toLowerCase().trim();
   if (!wanted) return [];
-  searchable ??= data.names.map((name) => plain(name).toLowerCase());
+  searchable ??= data.names.map((name, sample) =>
+    plain(`${name}\n${data.labels[sample] ?? ""}`).toLowerCase(),
+  );
   const found = searchable.flatMap((name, sample) => (name.includes(wanted) ? sample : []));
   return found.sort((a, b) => view.tree.nodeOf[a] - view.tree.nodeOf[b]);
 }

@@ -1,0 +1,58 @@
+"""Columns of metadata for the scripts, with the colours that they have in pictures."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from phylocah.view.page.report import Column, Report
+from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.columns import NO_VALUE, Scale, ordered_values, scale_of
+
+_EPOCH = date(1970, 1, 1).toordinal()  # JavaScript's
+
+
+def columns_data(report: Report) -> dict[str, Any]:
+    """Return the columns, and the sets of them that can colour the tree, the first to open with."""
+    known = report.columns
+    columns = {**known.metadata, **known.coloured, **known.grouped}
+    scales: dict[str, Scale] = {}
+    for title in dict.fromkeys([*known.coloured, *columns]):
+        beside = list(scales.values()) if title in known.coloured else []
+        scales[title] = scale_of(_texts(columns[title], report.tree.names), Captions(), beside)
+    titles = list(columns)
+    asked = [titles.index(title) for title in known.coloured]
+    singles = [[place] for place in range(len(titles))]
+    colourings = [[], *singles, *([asked] if len(asked) > 1 else [])]
+    return {
+        "columns": [_column(title, columns[title], scales[title], report) for title in titles],
+        "colourings": colourings,
+        "colouring": colourings.index(asked),
+        "groups": next((titles.index(title) for title in known.grouped), None),
+        "labels": list(map(printable, _texts(known.labels, report.names))) if known.labels else [],
+    }
+
+
+def _texts(column: Column, names: Sequence[str]) -> list[str]:
+    return [str(column.get(name, "")).strip() for name in names]
+
+
+def _column(title: str, column: Column, scale: Scale, report: Report) -> dict[str, Any]:
+    """`of` gives each sample's value, and `symbolOf` each value's symbol; 0 is none in both."""
+    texts = _texts(column, report.names)
+    values = {text: place for place, text in enumerate(dict.fromkeys(["", *texts]))}
+    symbols = {s: n for n, s in enumerate(dict.fromkeys([NO_VALUE, *scale.symbols.values()]))}
+    days = ordered_values(texts)[1] if scale.kind == "dates" else {}
+    return {
+        "title": printable(title),
+        "values": list(map(printable, values)),
+        "of": [values[text] for text in texts],
+        "symbols": list(symbols),
+        "symbolOf": [symbols[scale.symbols.get(text, NO_VALUE)] for text in values],
+        # The scripts count again, since a page may have two trees.
+        "legend": [(symbols[symbol], words.rpartition(" (")[0]) for symbol, words in scale.legend],
+        "ramp": scale.ramp,
+        "ends": [printable(words) for place, words in scale.ticks if place in (0, 1)],
+        "days": [days[text] - _EPOCH if text in days else None for text in values]
+        if days
+        else None,
+    }

@@ -1,0 +1,68 @@
+// What there is to say about a sample or a node, as lines of text.
+
+import { counted, data, decimal, labelOf, newSamples, palette, percent, withUnit } from "./base.js";
+import { clusterOf, cut } from "./cut.js";
+import { isTip, sampleOf, samplesOf, sharedBy, sizeOf, view } from "./view.js";
+
+export const distanceText = (value) => withUnit(decimal(value));
+
+// The samples that are nearest to this one, each with its distance.
+export function nearestTo(sample) {
+  const flat = data.nearest[sample];
+  return Array.from({ length: flat.length / 2 }, (_, k) => flat.slice(2 * k, 2 * k + 2));
+}
+
+export function clusterLine(label) {
+  if (label > 0) return `Cluster ${label} (${counted(cut.members.get(label).length, data.noun)})`;
+  return label === 0 ? "Noise" : "";
+}
+
+export function factsOf(sample) {
+  const lines = [];
+  if (labelOf(sample) !== data.names[sample]) lines.push(data.names[sample]);
+  if (newSamples.has(sample)) lines.push(`${palette.newMark} New since the previous table`);
+  if (sample in data.notes) lines.push(`⚠ ${data.notes[sample]}`);
+  else if (data.sites) {
+    lines.push(`Missing ${data.sites.noun}: ${percent(data.sites.missing[sample])}`);
+  }
+  for (const { title, values, of } of data.columns) {
+    if (of[sample]) lines.push(`${title}: ${values[of[sample]]}`);
+  }
+  return lines;
+}
+
+function nearestLine(sample) {
+  const [other, length] = data.nearest[sample];
+  return other === undefined ? "" : `Nearest: ${labelOf(other)}, at ${distanceText(length)}`;
+}
+
+function lengthLines(node) {
+  const { x, parent, levels, aligned, inversions, unlinked, axis } = view.tree;
+  if (unlinked.has(node)) return ["No distance links the groups that meet here"];
+  const [lines, scale, hasBranch] = [[], levels ? 2 : 1, node && !unlinked.has(parent[node])];
+  if (levels && isTip(node)) {
+    return hasBranch ? [`First merges at ${distanceText(-x[parent[node]])}`] : [];
+  }
+  if (levels) lines.push(`Merge level: ${distanceText(inversions[node] ?? -x[node])}`);
+  if (!axis) return lines;
+  if (!aligned) lines.push(`From the root: ${distanceText(x[node])}`);
+  else if (!isTip(node)) lines.push(`Height: ${distanceText(-x[node] / scale)}`);
+  if (hasBranch) lines.push(`Branch length: ${distanceText((x[node] - x[parent[node]]) / scale)}`);
+  return lines;
+}
+
+export function details(node) {
+  const { support, supportTexts, clades } = view.tree;
+  const [sample, cluster] = [sampleOf(node), clusterLine(sharedBy(node, clusterOf))];
+  const lines = isTip(node)
+    ? [labelOf(sample), cluster, nearestLine(sample), ...factsOf(sample)]
+    : [
+        clades[node],
+        counted(sizeOf(node), "tip"),
+        cluster,
+        `${labelOf(sample)} to ${labelOf(samplesOf(node).at(-1))}`,
+      ];
+  lines.push(...lengthLines(node));
+  if (node in support) lines.push(`Support: ${supportTexts[node] ?? `${support[node]}%`}`);
+  return lines.filter(Boolean);
+}

@@ -1,0 +1,84 @@
+// Tables of clusters and of samples. A click on a row asks for its card.
+
+import { byId, data, html, labelOf, newSamples, palette, percent, whole } from "./base.js";
+import { clusterColour, swatch } from "./colours.js";
+import { cut, UNASSIGNED } from "./cut.js";
+import { dateColumn, smallTimeline } from "./timeline.js";
+
+const ROWS_AT_A_TIME = 50;
+
+// Fill a table with the first of `items`, and a last row that adds more.
+export function list(table, items, rowOf, shown = ROWS_AT_A_TIME) {
+  const rows = items.slice(0, shown).map(rowOf);
+  if (shown < items.length) {
+    const more = html("button", { class: "faint" }, `${whole(items.length - shown)} more…`);
+    rows.push(html("tr", {}, html("td", { colspan: 4 }, more)));
+    rows.at(-1).onclick = () => {
+      list(table, items, rowOf, 4 * shown);
+      table.tBodies[0].rows[shown].querySelector("button")?.focus();
+    };
+  }
+  table.tBodies[0].replaceChildren(...rows);
+}
+
+export const numberCell = (words) => html("td", { class: "number" }, words);
+export const newAmong = (samples) => samples.filter((sample) => newSamples.has(sample)).length;
+export const clusterNumbers = () =>
+  [...cut.members.keys()].filter((label) => label > 0).sort((a, b) => a - b);
+
+export function sampleRow(sample, ...cells) {
+  const name = `${sample in data.notes ? "⚠ " : ""}${labelOf(sample)}`;
+  const mark = newSamples.has(sample) ? html("span", { class: "new" }, `${palette.newMark} `) : "";
+  const first = html("td", { class: "wide", title: name }, html("button", {}, mark, name));
+  return html("tr", { "data-sample": sample }, first, ...cells);
+}
+
+function membersCell(members) {
+  if (dateColumn()) return html("td", {}, smallTimeline(members));
+  const some = members.slice(0, 12).map(labelOf).join(", ") + (members.length > 12 ? ", …" : "");
+  return html("td", { class: "wide", title: some }, some);
+}
+
+function clusterRow(label) {
+  const members = cut.members.get(label);
+  const title = label > 0 ? label : label ? "unassigned" : "noise";
+  const mark = label < 0 ? "⚠ " : swatch([clusterColour(label), "square"]);
+  const row = html(
+    "tr",
+    { "data-cluster": label },
+    html("td", {}, html("button", {}, mark, title)),
+  );
+  row.append(numberCell(whole(members.length)));
+  if (newSamples.size) row.append(html("td", { class: "number new" }, newAmong(members) || ""));
+  row.append(membersCell(members));
+  return row;
+}
+
+export function showClusters() {
+  const table = byId("clusters");
+  const titles = html("tr", {}, html("th", {}, "Cluster"), html("th", { class: "number" }, "Size"));
+  if (newSamples.size) titles.append(html("th", { class: "number" }, "New"));
+  titles.append(
+    html("th", { class: "wide" }, dateColumn() ? `By ${dateColumn().title}` : "Members"),
+  );
+  table.tHead.replaceChildren(titles);
+  list(table, clusterNumbers(), clusterRow);
+  const others = [0, UNASSIGNED].filter((label) => cut.members.has(label));
+  table.tFoot.replaceChildren(...others.map(clusterRow));
+}
+
+function missingRow(sample) {
+  const { read, missing } = data.sites;
+  if (read[sample] !== null) {
+    return sampleRow(sample, numberCell(whole(read[sample])), numberCell(percent(missing[sample])));
+  }
+  const why = data.notes[sample].replace("unassigned: ", "");
+  return sampleRow(sample, html("td", { class: "number", colspan: 2 }, why));
+}
+
+export function showMissing(samples) {
+  if (!data.sites) return;
+  const read = (sample) => data.sites.read[sample] ?? -1;
+  const poorestFirst = [...samples].sort((a, b) => read(a) - read(b));
+  list(byId("missing"), poorestFirst, missingRow);
+}
