@@ -38,3 +38,4 @@ from .version import __version__ as __version__
 from .view.plots.course import plot_levels as plot_levels
 from .view.plots.course import plot_linkages as plot_linkages
 from .view.plots.course import plot_points as plot_points
+from .view.plots.inertia import plot_inertia as plot_inertia

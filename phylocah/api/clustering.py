@@ -12,7 +12,7 @@ from phylocah.api.measuring import measure, needs_explicit_model, working_on
 from phylocah.api.options import DEFAULT_MAX_MISSING, Options, check_share
 from phylocah.api.reading import Data
 from phylocah.cah.engine.linkages import Linkage
-from phylocah.cah.engine.strategies import agglomerate
+from phylocah.cah.engine.strategies import agglomerate, quick_outside
 from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Items, Pairs
 from phylocah.cah.items.points import has_asked_weights
@@ -90,7 +90,7 @@ def find_clusters(
             if with_silhouettes:
                 widths[column] = silhouette(tree.pairs, cut.labels)
             if with_profiles:
-                described[column] = summaries(tree.pairs, cut.labels)
+                described[column] = summaries(tree.pairs, cut.labels, quick_outside(tree.pairs))
         if levels and tree.links is None:
             _warn_of_parted(tree, levels)
         left_out = tree.history.left_out

@@ -18,6 +18,7 @@ from phylocah.api.reading import Data, Files, as_items, refuse_options, settings
 from phylocah.api.resources import resources_of
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
+from phylocah.cah.items.names import Names
 from phylocah.cah.items.pairs import Items, Pairs, Screen
 from phylocah.cah.results.cuts import as_threshold
 from phylocah.choices import Gaps, Undefined
@@ -26,6 +27,7 @@ from phylocah.io.kinds import KINDS
 from phylocah.io.sequences.against import Against, told_apart
 from phylocah.io.sequences.folders import files_among
 from phylocah.io.sequences.reader import sequences_in
+from phylocah.runtime.arrays import Ints
 from phylocah.seq.distance.models import MODELS, check_model
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.distance.undefined import with_defined_distances
@@ -120,17 +122,20 @@ def working_on(
         check_model(given.get("model"), given.get("gamma"), items.holds)
         if screen:
             screen(items)
-        if options.get("only") is not None or options.get("exclude") is not None:
-            from phylocah.api.selection import kept_rows
+        if choosing and not selected:
+            choose(items.names)
 
-            # They choose among the queries, and leave a collection read with them whole.
-            own = len(against.queries) if against and against.queries else len(items)
-            names = items.names.take(np.arange(own))
-            rows = kept_rows(
-                names, options.get("only"), options.get("exclude"), options.get("metadata")
-            )
-            selected.append(({*(names[row] for row in rows), *items.names[own:]}, len(items)))
+    def choose(names: Names) -> Ints:
+        from phylocah.api.selection import kept_rows
 
+        # The choice is among the queries, and leaves a collection read with them whole.
+        own = len(against.queries) if against and against.queries else len(names)
+        wanted = (options.get("only"), options.get("exclude"), options.get("metadata"))
+        rows = kept_rows(names.take(np.arange(own)), *wanted)
+        selected.append(({*(names[row] for row in rows), *names[own:]}, len(names)))
+        return rows
+
+    choosing = options.get("only") is not None or options.get("exclude") is not None
     selected: list[tuple[set[str], int]] = []
     with resources_of(options):
         items = as_items(
@@ -140,6 +145,7 @@ def working_on(
             model=given.get("model"),
             against=against,
             measuring=list(given),
+            choose=choose if choosing else None,
         )
         if selected:
             from phylocah.api.selection import only_these

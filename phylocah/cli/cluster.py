@@ -138,9 +138,7 @@ def _plot(table: Any, name: str, lang: Any, path: str) -> None:
         trees, cuts = table.by_other_linkages()
         pc.save(pc.plot_linkages(trees, cuts, lang), path)
     elif name == "inertia":
-        from phylocah.view.plots.inertia import plot_inertia
-
-        pc.save(plot_inertia(tree, cut, lang), path)
+        pc.save(pc.plot_inertia(tree, cut, lang), path)
     elif name == "points":
         pc.save(pc.plot_points(tree.pairs, cut, lang), path)
     else:

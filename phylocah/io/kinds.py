@@ -132,7 +132,7 @@ def _table(
 _OF_DISTANCES = ("similarity", "half")
 _OF_GENOMES = ("per_file", "kmer_size", "sketch_size", "names")
 _OF_SEQUENCES: tuple[str, ...] = ("alphabet", "align", "names", "save_alignment", "undefined")
-_OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate", "against")
+_OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate", "choose", "against")
 KINDS = {
     kind.name: kind
     for kind in (

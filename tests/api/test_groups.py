@@ -166,3 +166,14 @@ def test_a_written_list_holds_the_pairs_exactly(related, tmp_path, kind):
     _, *cells = csv.reader(lines, delimiter="," if kind == "csv" else "\t")
     assert [(a, b, float(d), int(x), int(n)) for a, b, d, x, n in cells] == list(pairs)
     assert len(cells) == 60 * 59 / 2
+
+
+def test_an_excluded_stray_cannot_stop_the_aligner():
+    rng = np.random.default_rng(0)
+    gene, stray = ("".join(rng.choice(list("ACGT"), 600)) for _ in range(2))
+    records = {"a": gene, "b": gene[:300] + gene[303:], "c": gene[:-6], "stray": stray[:590]}
+    with pytest.raises(pc.PhylocahError, match="stray"):
+        pc.distances(records, model="p")
+    matrix = pc.distances(records, model="p", exclude="stray")
+    assert list(matrix.names) == ["a", "b", "c"]
+    assert not matrix.values.any()

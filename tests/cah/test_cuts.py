@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 import phylocah as pc
+from phylocah.cah.engine.strategies import quick_outside
 from phylocah.cah.results.stable_numbers import renumber
 from phylocah.cah.results.summaries import summaries
 
@@ -93,3 +94,24 @@ def test_numbers_follow_their_members_and_are_never_used_again():
     result = renumber(labels, earlier, highest=7)
     assert result.labels.tolist() == [2, 2, 2, 2, 2, 3, 3, 9, 8, 8]
     assert result[1:] == (9, [8], {2: [1, 2]}, {3: [3, 9]})
+
+
+@pytest.mark.parametrize("count", [1, 3, 400])
+@pytest.mark.parametrize("in_space", [False, True])
+def test_summaries_of_many_points_follow_their_definitions(count, in_space):
+    rng = np.random.default_rng(count)
+    values, labels = rng.normal(size=(4100, 3)), rng.integers(count + 1, size=4100)
+    points = pc.Points(values)
+    found = summaries(points, labels, quick_outside(points) if in_space else None)
+    assert len(found) == count
+    for summary in found[:20]:
+        inside, outside = labels == summary.cluster, (labels != summary.cluster) & (labels > 0)
+        within = pdist(values[inside])
+        assert summary[1:4] == pytest.approx((inside.sum(), within.max(), within.mean()))
+        central = np.flatnonzero(inside)[squareform(within).sum(axis=0).argmin()]
+        assert summary.representative == points.names[central]
+        if count == 1:
+            assert summary[4:6] == (None, None)
+        else:
+            away = cdist(values[inside], values[outside]).min(axis=0)
+            assert summary[4:6] == pytest.approx((labels[outside][away.argmin()], away.min()))

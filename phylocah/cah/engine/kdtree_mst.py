@@ -48,6 +48,21 @@ def merge_by_spatial_tree(points: Points, items: Ints) -> Merges:
     return merges.by_level()
 
 
+def nearest_outside(points: Points, items: Ints, clusters: Ints) -> tuple[Floats, Ints]:
+    """Do one round for the given clusters: this is an `Outside` of `summaries`."""
+    count, metric = len(items), POINT_METRICS[points.metric]
+    steps = 10 * count**2
+    _, firsts, tags = np.unique(clusters, return_index=True, return_inverse=True)
+    space = space_of(points.positions[items], np.ones(count), firsts[tags], points.noise, steps)
+    search = _searching(metric.add, metric.finish).sized(steps)
+    ends, lengths, floors = np.full((count, 2), -1), np.full(count, np.inf), np.zeros(count)
+    slot = 0
+    while slot < count:
+        slot = search(space, slot, floors, ends, lengths)
+    ends = clusters[ends]
+    return lengths, np.where(ends[:, 0] == clusters, ends[:, 1], ends[:, 0])
+
+
 @cache
 def _searching(add: Add, finish: Finish) -> Kernel[Any]:
     @Kernel

@@ -1,12 +1,14 @@
 """The one way in to clustering: it puts items in name order and picks the strategy."""
 
+from functools import partial
+
 import numpy as np
 
 from phylocah.cah.engine.barycentres import merge_barycentres
 from phylocah.cah.engine.divisive import divide
 from phylocah.cah.engine.generic import merge_closest
 from phylocah.cah.engine.kdtree import LARGEST_LONE_LEAF
-from phylocah.cah.engine.kdtree_mst import merge_by_spatial_tree
+from phylocah.cah.engine.kdtree_mst import merge_by_spatial_tree, nearest_outside
 from phylocah.cah.engine.linkages import BY_NAME, LINKAGES, Linkage
 from phylocah.cah.engine.medoids import merge_medoids
 from phylocah.cah.engine.merges import Merges
@@ -18,6 +20,7 @@ from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points, has_asked_weights, has_barycentres, weights_of
 from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.summaries import Outside
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.memory import require_unpaged
@@ -74,6 +77,13 @@ def takes_as_euclidean(pairs: Pairs, linkage: Linkage) -> bool:
     if has_barycentres(pairs) and (pairs.is_euclidean or linkage.any_metric):
         return False
     return linkage.barycentric
+
+
+def quick_outside(pairs: Pairs) -> Outside | None:
+    """Return a way to find nearest clusters without trying every pair, if these have one."""
+    if has_barycentres(pairs) and _suits_spatial_tree(pairs, len(pairs)):
+        return partial(nearest_outside, pairs)
+    return None
 
 
 def _check_size(pairs: Pairs, linkage: Linkage) -> None:

@@ -1,5 +1,6 @@
 """What each cluster is like: size, spread, nearest neighbour, most central member."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,10 @@ from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import rank
 from phylocah.runtime.arrays import Floats, Ints
+
+# From items and their clusters, in order: each one's least distance to another cluster, and that
+# cluster. Infinity will do for a member that is not the closest of its own.
+Outside = Callable[[Ints, Ints], tuple[Floats, Ints]]
 
 
 class Summary(NamedTuple):
@@ -20,49 +25,91 @@ class Summary(NamedTuple):
     representative: str  # the member with the least mean distance to the others
 
 
-def summaries(pairs: Pairs, labels: Ints) -> list[Summary]:
-    """Describe each cluster but the noise, in one pass over the distances and with no matrix."""
+def summaries(pairs: Pairs, labels: Ints, outside: Outside | None = None) -> list[Summary]:
+    """Describe each cluster but the noise, with no matrix. `outside` spares a pass over it."""
     items = pairs.order[np.argsort(labels[pairs.order], kind="stable")]
     items = items[labels[items] > 0]
+    if not len(items):
+        return []
     clusters = labels[items]
-
-    def measure(strip: slice) -> Floats:
-        rows, own = items[strip], clusters[strip]
-        total, mates, furthest, nearest, neighbour = found = np.zeros((5, len(rows)))
-        nearest[:] = np.inf
-        for column, panel in panels(pairs.known_block, rows, items):
-            others = clusters[column : column + panel.shape[1]]
-            if others[0] <= own[-1] and own[0] <= others[-1]:
-                inside = (own[:, None] == others) & ~np.isnan(panel)
-                mates += inside.sum(axis=1)
-                total += panel.sum(axis=1, where=inside)
-                np.maximum(furthest, panel.max(axis=1, where=inside, initial=0), out=furthest)
-                panel[inside] = np.inf
-            np.fmin(panel, np.inf, out=panel)  # NaN would pass for the least
-            places = panel.argmin(axis=1)
-            least = panel[np.arange(len(rows)), places]
-            closer = least < nearest
-            nearest[closer], neighbour[closer] = least[closer], others[places[closer]]
-        return found
-
-    measures = np.hstack([np.empty((5, 0)), *by_strips("Clusters", len(items), measure)])
+    totals, mates, furthest = _within(pairs, items, clusters)
+    nearest, neighbours = outside(items, clusters) if outside else _outside(pairs, items, clusters)
+    means = totals / np.maximum(1, mates)
     result = []
     for number, start, size in np.transpose(
         np.unique(clusters, return_index=True, return_counts=True)
     ).tolist():
-        total, mates, furthest, nearest, neighbour = measures[:, start : start + size]
-        means = total / np.maximum(1, mates - 1)
-        closest = np.lexsort((neighbour, nearest))[0]
+        own = slice(start, start + size)
+        closest = start + np.lexsort((neighbours[own], rank(nearest[own].view(np.int64))))[0]
         alone = np.isinf(nearest[closest])
         result.append(
             Summary(
                 number,
                 size,
-                float(furthest.max()),
-                float(total.sum() / max(1, mates.sum() - size)),
-                None if alone else int(neighbour[closest]),
+                float(furthest[own].max()),
+                float(totals[own].sum() / max(1, mates[own].sum())),
+                None if alone else int(neighbours[closest]),
                 None if alone else float(nearest[closest]),
-                pairs.names[items[start + rank(means.view(np.int64)).argmin()]],
+                pairs.names[items[start + _first_lowest(means[own])]],
             )
         )
     return result
+
+
+def _first_lowest(means: Floats) -> int:
+    """Long sums of the same terms in another order differ by more than their last bits."""
+    return int(np.argmax(means <= means.min() * (1 + 1e-12)))
+
+
+def _within(pairs: Pairs, items: Ints, clusters: Ints) -> tuple[Floats, Floats, Floats]:
+    """Return the sum and number of each item's distances in its cluster, seeing each pair once,
+    and the greatest to a later member."""
+
+    def measure(strip: slice) -> tuple[slice, Floats, Floats]:
+        span = slice(strip.start, np.searchsorted(clusters, clusters[strip.stop - 1], "right"))
+        rows, own = items[strip], clusters[strip]
+        sums, furthest = np.zeros((2, span.stop - span.start)), np.zeros(len(rows))
+        for column, panel in panels(pairs.known_block, rows, items[span]):
+            columns = slice(column, column + panel.shape[1])
+            widest = panel.max(axis=1)
+            if column >= len(rows) and own[0] == own[-1] and not np.isnan(widest).any():
+                by_row, by_column = panel.shape[::-1]
+            else:
+                later = np.arange(len(rows))[:, None] < np.arange(columns.start, columns.stop)
+                counted = later & (own[:, None] == clusters[span][columns]) & ~np.isnan(panel)
+                panel[~counted] = 0
+                widest = panel.max(axis=1)
+                by_row, by_column = counted.sum(axis=1), counted.sum(axis=0)
+            np.maximum(furthest, widest, out=furthest)
+            sums[0, : len(rows)] += panel.sum(axis=1)
+            sums[0, columns] += panel.sum(axis=0)
+            sums[1, : len(rows)] += by_row
+            sums[1, columns] += by_column
+        return span, sums, furthest
+
+    found, furthest = np.zeros((2, len(items))), []
+    for span, sums, widest in by_strips("Clusters", len(items), measure):
+        found[:, span] += sums
+        furthest.append(widest)
+    return found[0], found[1], np.concatenate(furthest)
+
+
+def _outside(pairs: Pairs, items: Ints, clusters: Ints) -> tuple[Floats, Ints]:
+    def measure(strip: slice) -> tuple[Floats, Ints]:
+        rows, own = items[strip], clusters[strip]
+        nearest, neighbours = np.full(len(rows), np.inf), np.zeros_like(own)
+        wanted = (clusters != own[0]) | (clusters != own[-1])
+        theirs = clusters[wanted]
+        for column, panel in panels(pairs.known_block, rows, items[wanted]):
+            others = theirs[column : column + panel.shape[1]]
+            if others[0] <= own[-1] and own[0] <= others[-1]:
+                panel[own[:, None] == others] = np.inf
+            np.fmin(panel, np.inf, out=panel)  # NaN would pass for the least
+            places = panel.argmin(axis=1)
+            least = panel[np.arange(len(rows)), places]
+            closer = least < nearest
+            nearest[closer], neighbours[closer] = least[closer], others[places[closer]]
+        return nearest, neighbours
+
+    nearest, neighbours = zip(*by_strips("Nearest clusters", len(items), measure), strict=True)
+    return np.concatenate(nearest), np.concatenate(neighbours)

@@ -20,6 +20,7 @@ from phylocah.io.sequences.formats import parsed
 from phylocah.io.sequences.headers import Name, named
 from phylocah.io.sequences.letters import bare, tidied
 from phylocah.io.text import MAX_BYTES, Source, opened
+from phylocah.runtime.arrays import Ints
 from phylocah.runtime.memory import in_bytes
 from phylocah.runtime.progress import stage
 from phylocah.seq.align.deciding import assemble
@@ -77,6 +78,7 @@ def sequences_in(
     mask: PathLike | None = None,
     trim_ends: int = 0,
     against: Against | None = None,
+    choose: Callable[[Names], Ints] | None = None,
 ) -> Sequences:
     """Do as `read_sequences`, showing the sequences to `screen` before any aligning."""
     letters = None if alphabet is None else chosen(alphabet, ALPHABETS, "alphabet")
@@ -87,7 +89,7 @@ def sequences_in(
     given = None if reference is None else _reference(reference, mode)
     masking = Masking(None if mask is None else read_bed(mask), trim_ends, given)
     files = sum(map(_is_file, source)) if isinstance(source, list | tuple) else 1
-    job = Job(letters, mode, undefined, save_alignment is not None, files, given)
+    job = Job(letters, mode, undefined, save_alignment is not None, files, given, choose=choose)
     rename: Callable[[list[str]], Names] = partial(named, naming)
 
     def screens(items: Items) -> None:

@@ -1,11 +1,14 @@
 """Decide whether records are an alignment already, and make one of them if they are not."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
 from phylocah.cah.items.history import LeftOut
+from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Screen
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.memory import require
@@ -31,6 +34,8 @@ def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job
         held = _first_letters(rest, _LETTERS_HELD)
         lengths = [len(text) for _, text in held]
         is_whole = sum(lengths) <= _LETTERS_HELD
+        if job.choose and held and is_whole and not job.queries():
+            return _of_the_chosen(held, rename, screen, job)
         is_alignment = faults.has_aligners_gaps(held)
         source: Iterator[Record] = chain(held, rest)
         sequences = None
@@ -74,6 +79,21 @@ def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job
         return Aligned.of(sequences, held)
     kept = [row for name, row in zip(sequences.names, held, strict=False) if name not in left_out]
     return Aligned.of(sequences.without(left_out), kept)
+
+
+def _of_the_chosen(records: list[Record], rename: Rename, screen: Screen, job: Job) -> Aligned:
+    """Leave out first what is not wanted, so that it can neither stop nor sway the aligner."""
+    assert job.choose
+    names = checked_names(rename([header for header, _ in records]), len(records))
+    rows = job.choose(names)
+    chosen = [records[row] for row in rows]
+    aligned = assemble(chosen, lambda _: names.take(rows), screen, replace(job, choose=None))
+    kept = aligned.sequences
+    if {len(text) for _, text in records} == {kept.sites}:
+        with suppress(PhylocahError):  # a record may have been left out for its letters
+            usual = encode(records, kept.alphabet, lambda _: names).usual_model()
+            kept = replace(kept, history=replace(kept.history, usual_model=usual))
+    return aligned._replace(sequences=kept)
 
 
 def _why_to_align(sequences: Sequences, is_alignment: bool, job: Job) -> str:

@@ -32,6 +32,7 @@ class Job:
     reference: Record | None = None
     # Under --against, how many of the records read so far are queries. They come first.
     queries: Callable[[], int] = lambda: 0
+    choose: Callable[[Names], Ints] | None = None  # the rows that the user wants
 
     @property
     def other_uses(self) -> str:
