@@ -1,6 +1,6 @@
 """Print the table of docs/accuracy.md: the share of the true splits that each method finds.
 
-    python benchmarks/accuracy.py [SET...] [--seed 1] [--repeats 5] [--reference ../shared]
+    python benchmarks/accuracy.py [SET...] [--seed 1] [--repeats 5] [--data FOLDER]
 
 The sets are gene, gtr, rose (DNA) and protein, lg, swisstree. The peers are R's ape, scikit-bio and
 FastTree, and MAFFT aligns the SwissTree families. The peers' trees are kept in a temporary folder.
@@ -21,6 +21,7 @@ import phylocah as pc
 from phylocah.phylo.methods import METHODS
 
 DNA, PROTEIN = ("gene", "gtr", "rose"), ("protein", "lg", "swisstree")
+REAL = ("rose", "swisstree")  # those that need --data
 Build = Callable[[Path], pc.Tree | pc.Dendrogram]
 
 
@@ -102,23 +103,24 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=DNA + PROTEIN)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--repeats", type=int, default=5, help="alignments in a simulated set")
-    parser.add_argument("--reference", type=Path, default=Path(__file__).parents[2] / "shared")
-    arguments = parser.parse_args()
-    seeds, reference = (
-        range(arguments.seed, arguments.seed + arguments.repeats),
-        arguments.reference,
+    parser.add_argument(
+        "--data", type=Path, help="its folder accuracy/ has the sets rose and swisstree"
     )
+    arguments = parser.parse_args()
+    seeds = range(arguments.seed, arguments.seed + arguments.repeats)
     folder = Path(tempfile.gettempdir(), "phylocah-accuracy")
     folder.mkdir(exist_ok=True)
     makers = {
-        "gene": workloads("gene", seeds, reference, folder),
+        "gene": workloads("gene", seeds, folder),
         "gtr": clockless("gtr", seeds, folder),
-        "rose": rose(reference, folder),
-        "protein": workloads("protein", seeds, reference, folder),
+        "rose": rose(arguments.data, folder),
+        "protein": workloads("protein", seeds, folder),
         "lg": clockless("lg", seeds, folder),
-        "swisstree": swisstree(reference, folder),
+        "swisstree": swisstree(arguments.data, folder),
     }
-    sets = {name: list(makers[name]) for name in arguments.sets}
+    sets = {
+        name: list(makers[name]) for name in arguments.sets if arguments.data or name not in REAL
+    }
     warnings.simplefilter("ignore", pc.PhylocahWarning)
     print(f"| method | {' | '.join(sets)} |\n{'|---' * (1 + len(sets))}|")
     for title, build, suited in rows():

@@ -2,13 +2,13 @@
 
 import gzip
 import subprocess
-import sys
 import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import simulate
 
 import phylocah as pc
 from phylocah.seq.distance.replacement_rates import LETTERS, LG
@@ -28,12 +28,11 @@ class Sample:
         return cls(folder / f"{name}.fasta", folder / f"{name}.nwk")
 
 
-def workloads(kind: str, seeds: range, reference: Path, folder: Path) -> Iterator[Sample]:
+def workloads(kind: str, seeds: range, folder: Path) -> Iterator[Sample]:
     """The alignments on which speed is measured: nearly a clock, with gaps and ragged ends."""
     for seed in seeds:
         sample = Sample.named(folder, f"{kind}-{seed}")
-        command = [sys.executable, reference / "tools/simulate.py", kind, str(TIPS), sample.fasta]
-        subprocess.run([*command, "--seed", str(seed), "--tree", sample.true_tree], check=True)
+        sample.true_tree.write_text(simulate.write(simulate.KINDS[kind], TIPS, sample.fasta, seed))
         yield sample
 
 
@@ -77,15 +76,15 @@ def _random_tree(random: np.random.Generator, mean_length: float) -> pc.Tree:
     return pc.Tree(names, parent, random.exponential(mean_length, len(parent)))
 
 
-def rose(reference: Path, folder: Path) -> Iterator[Sample]:
-    source, fasta = reference / "data/accuracy", folder / "rose.fasta"
+def rose(data: Path, folder: Path) -> Iterator[Sample]:
+    source, fasta = data / "accuracy", folder / "rose.fasta"
     fasta.write_bytes(gzip.decompress((source / "rose_1000M4_R0.fasta.gz").read_bytes()))
     yield Sample(fasta, source / "rose_1000M4_R0.true.nwk")
 
 
-def swisstree(reference: Path, folder: Path) -> Iterator[Sample]:
+def swisstree(data: Path, folder: Path) -> Iterator[Sample]:
     """Real protein families, aligned by MAFFT, with their curated trees."""
-    with tarfile.open(reference / "data/accuracy/swisstree.tar.gz") as archive:
+    with tarfile.open(data / "accuracy/swisstree.tar.gz") as archive:
         archive.extractall(folder, filter="data")
     for family in sorted(folder.glob("ST*/")):
         fasta = folder / f"{family.name}.fasta"

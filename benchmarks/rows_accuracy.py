@@ -1,14 +1,11 @@
 """The speed of minimum evolution, of likelihood distances and of transfer supports."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from run import HERE, Command, Row, Workload, verb
+from table import Command, Row, Workload, side_in, verb
 
-
-def side(*arguments: str | int | Workload) -> Command:
-    return [sys.executable, HERE / "sides_accuracy.py", *arguments]
+side = side_in("sides_accuracy.py")
 
 
 def rows(data: Path, seed: int) -> Iterator[Row]:

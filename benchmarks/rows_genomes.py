@@ -1,16 +1,13 @@
 """The speed of distances between allele profiles, and between assemblies."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from run import HERE, Command, Row, Workload, verb
+from table import HERE, Row, Workload, side_in, verb
 
 from phylocah.runtime.workers import thread_count
 
-
-def side(*arguments: str | int) -> Command:
-    return [sys.executable, HERE / "sides_genomes.py", *arguments]
+side = side_in("sides_genomes.py")
 
 
 def rows(data: Path, seed: int) -> Iterator[Row]:

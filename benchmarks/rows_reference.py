@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from run import HERE, Command, Row, Workload, verb
+from table import HERE, Command, Row, Workload, verb
 
 MINIMAP2 = f"minimap2 -t {len(os.sched_getaffinity(0))} -a -x asm20 -o /dev/null"
 

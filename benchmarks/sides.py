@@ -148,22 +148,5 @@ def shape(name: str, method: str, count: str) -> None:
     )
 
 
-def step(name: str, path: str) -> None:
-    """Time one of the steps whose cost should follow the number of sequences."""
-    import tempfile
-
-    import phylocah as pc
-
-    if name == "read":
-        timed(lambda: pc.read_sequences(path), lambda: pc.read_sequences({"a": "ACGT"}))
-    elif name == "tree":
-        sequences = pc.read_sequences(path)
-        timed(lambda: pc.build_tree(sequences), lambda: pc.build_tree(sequences))
-    else:
-        tree = pc.build_tree(path)
-        with tempfile.TemporaryDirectory() as folder:
-            timed(lambda: pc.save(tree, f"{folder}/tree.{name}"))
-
-
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])
