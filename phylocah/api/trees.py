@@ -109,7 +109,7 @@ def summary(tree: Dendrogram | Tree) -> str:
     if measured and tree.method in ("upgma", "wpgma") and (rates := unequal_rates(measured)):
         line += (
             f"; {tree.method} assumes equal rates, but some lineages are fast "
-            f"({quoted(rates.fastest)}) and some slow ({quoted(rates.slowest)}): try --method nj"
+            f"({quoted(rates.fastest)}) and some slow ({quoted(rates.slowest)}): try --method me"
         )
     return line
 
