@@ -58,6 +58,12 @@ FORMS = {
     "mlst": MLST,
     "mlst --legacy": table("FILE|SCHEME|ST", "{}|ecoli|-", missing="2?"),
     "pandas": table("name|ST", "{}|5.0", cell="{}.0".format, missing="NA"),
+    "pandas with its index": "".join(
+        f"{k - 1 if k else ''}|{line}\n"
+        for k, line in enumerate(table("name|ST", "{}|5").splitlines())
+    ),
+    "assembly figures": table("name|MLST", "{}|5", right=("|contigs|N50", "|45|200100")),
+    "SRST2": table("Sample|ST", "{}|10*", right=("|mismatches|depth|maxMAF", "|0|25.8|0.04")),
     "R": table("ST", "{}|5"),
     "a total": table() + "Total|80002|18|10|35|12|10|28\n",
     "a title and a remark": "Run 12\n\n" + table() + "Source: our lab\n",
@@ -114,6 +120,14 @@ def test_whole_numbers_alone_are_a_doubt():
         assert isinstance(read(text, kind="points"), pc.Points)
     assert isinstance(read(table("pupil", loci="JKLMNOP")), pc.Points)
     assert isinstance(read(wide.replace("|9", "|9.5")), pc.Points)
+
+
+def test_titles_that_only_resemble_those_of_profiles():
+    clinical = table("patient|ST", "{}|2", loci=["chol", "HR", "BP", "pulse", "QRS", "QT", "PR"])
+    with pytest.raises(PhylocahError, match="--input-kind profiles or --input-kind points"):
+        read(clinical)
+    assert len(read(clinical, kind="points").features) == 8
+    assert isinstance(read(table("name", loci=[f"X{2015 + k}" for k in range(7)])), pc.Points)
 
 
 def test_a_matrix_is_no_table_of_profiles():

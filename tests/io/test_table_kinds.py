@@ -42,6 +42,10 @@ def content(items):
         ("Percent identity//|A|B|C/A|0/B|40|0/C|30|28|0", [60, 70, 72]),
         ("Similarité|A|B/B|40/C|30|28", [60, 70, 72]),
         ("query|reference|ANI/A|B|40/A|C|30/B|C|28", [60, 70, 72]),
+        ("a|b|combined_score/A|B|40/A|C|30/B|C|28", [60, 70, 72]),
+        ("gene1|gene2|correlation/A|B|0.25/A|C|0.5/B|C|0.125", [0.75, 0.5, 0.875]),
+        ("source|target|weight/A|B|0.25/A|C|0.5/B|C|0.125", [0.75, 0.5, 0.875]),
+        ("/".join(pair + "|9" * 9 for pair in ("A|B|10", "A|C|30", "B|C|28")), [90, 70, 72]),
         ("A|B|99|1303|1608/A|C|81|900|1608/B|C|80|870|1500", [1, 19, 20]),
     ],
 )
@@ -279,6 +283,19 @@ def test_blocks_of_near_pairs_in_any_order():
         ("x|y|z/0|0|0/1|0|0/2|3|0", "--input-kind matrix or --input-kind points"),
         ("A|100|250|900/B|1|2|1/C|3|1|2", "header of numbers or a point"),
         ("name|index|x/A|40|1/B|7|2/C|12|9", "identifiers or a feature.*--columns"),
+        ("seq1|seq2|length|gaps/A|B|90|1/A|C|80|2/B|C|70|3", "several numbers.*'length', 'gaps'"),
+        ("Nom|Prénom|x|y/Roy|Paul|1|2/Paul|Léa|3|4/Roy|Zoé|5|6", "--input-kind pairs or"),
+        ("AB|2/AC|4/BC|5", "two names in two columns"),
+        ("Pan-Homo|2/Pan-Mus|4/Homo-Mus|5", "two names in two columns"),
+        ("1|1|1/2|1|2/3|5|5/4|6|5/5|9|1", "first column counts the rows"),
+        ("Judge|1|2|3|4/Ann|12|15|9|11/Bob|13|8|10|17", "header of numbers or a point"),
+        ("Variety|10|20|30/v1|12|31|4/v2|3|2|50", "header of numbers or a point"),
+        ("0|1|2/7|3|9/4|8|2/6|6|1/9|5|7", "header of numbers or a point"),
+        ("Point|A|B|C/X|1|2|5/Y|1|1|4", "--transpose"),
+        ("i|1|2|3|4/xi|1|2|5|6/yi|1|1|4|5", "--transpose"),
+        ("kind|p|q|r/cat|1|1|0/dog|1|1|1/hen|0|1|1", "--input-kind matrix or --input-kind points"),
+        ("|mass|x/0|3 kg|1/1|4 kg|2", "'3 kg' is not a number"),
+        ("[[0, 2],/ [2, 0]]", "no brackets"),
         ("name|id/A|40/B|7", "only numbers are identifiers"),
     ],
 )
@@ -298,6 +315,13 @@ VALUES = [[1, 5, 2], [7, 4, 3], [2, 6, 9], [8, 8, 1]]
         "name|x|sample|y|z/A|1|3|5|2/B|7|4|4|3/C|2|5|6|9/D|8|6|8|1",
         "name|tube|x|y|z/A|007|1|5|2/B|120|7|4|3/C|033|2|6|9/D|400|8|8|1",
         "name|Acid|points|x3/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
+        "name|taxid|x|y|z/A|9606|1|5|2/B|9598|7|4|3/C|10090|2|6|9/D|7227|8|8|1",
+        "nom|Numéro étudiant|x|y|z/A|9606|1|5|2/B|9598|7|4|3/C|10090|2|6|9/D|7227|8|8|1",
+        "|name|x|y|z/0|A|1|5|2/1|B|7|4|3/2|C|2|6|9/3|D|8|8|1",
+        "|Unnamed: 0|x|y|z/A|0|1|5|2/B|1|7|4|3/C|2|2|6|9/D|3|8|8|1",
+        "sample|101|57|230/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
+        "name|x|y|z|town/A|1|5|2|D/B|7|4|3|P/C|2|6|9|Q/D|8|8|1|R",
+        "name|town|x|y|z/A|D|1|5|2/B|P|7|4|3/C|Q|2|6|9/D|R|8|8|1",
         "Wavelength|400|410|500/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
         "Time (h)|0|0.5|2/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
         "Leaf|500|450|400/A|1|5|2/B|7|4|3/C|2|6|9/D|8|8|1",
@@ -306,6 +330,66 @@ VALUES = [[1, 5, 2], [7, 4, 3], [2, 6, 9], [8, 8, 1]]
 )
 def test_identifiers_and_headers_are_not_data(sketch):
     assert content(quietly(sketch)) == ("ABCD", VALUES)
+
+
+@pytest.mark.parametrize(
+    ("sketch", "separator"),
+    [
+        ("# u v w/1 5 2/7 4 3/2 6 9/8 8 1", " "),  # NumPy's savetxt
+        ('"u" "v" "w" "kind"/"1" 1 5 2 "p"/"2" 7 4 3 "p"/"3" 2 6 9 "q"/"4" 8 8 1 "q"', " "),
+        ("u|v|w|kind/A|1|5|2|p/B|7|4|3|p/C|2|6|9|q/D|8|8|1|q", "\t"),  # R's write.table
+        ("i|u|v|w/1|1|5|2/2|7|4|3/3|2|6|9/4|8|8|1", ","),
+        ("rank|u|v|w/0|1|5|2/1|7|4|3/2|2|6|9/3|8|8|1", ","),
+    ],
+)
+def test_titles_stand_above_their_own_columns(sketch, separator):
+    points = quietly(sketch, separator)
+    assert (points.features, points.values.tolist()) == (tuple("uvw"), VALUES)
+
+
+@pytest.mark.parametrize(
+    ("sketch", "first"),
+    [
+        ("ACID|sugar/3.5|1/2.5|7/4|2", [3.5, 1]),
+        ("NO|O3/3.5|1/2.5|7/4|2", [3.5, 1]),
+        ("NO|12|5/SE|3|7/DK|4|2", [12, 5]),
+        ("A|1|2|3|4/B|7|4|3|9/C|2|6|9|1", [1, 2, 3, 4]),
+    ],
+)
+def test_data_are_not_identifiers_or_headers(sketch, first):
+    assert read(sketch).values[0].tolist() == first
+
+
+@pytest.mark.parametrize(
+    "sketch",
+    [
+        "||0/" + PAIRS,  # pandas's stack
+        "|level_0|level_1|0/" + "/".join(f"{k}|{p}" for k, p in enumerate(PAIRS.split("/"))),
+        "s1|s2|sites|differences/" + "/".join(p[:4] + "900" + p[3:] for p in PAIRS.split("/")),
+        "|index|A|B|C|D/0|A|0|2.5|4|7/1|B|2.5|0|5|8/2|C|4|5|0|3/3|D|7|8|3|0",
+    ],
+)
+def test_distances_among_other_columns(sketch):
+    assert content(read(sketch)) == ("ABCD", DISTANCES)
+
+
+def test_a_row_that_repeats_the_names_of_others_is_no_header():
+    sketch = "family|given|x|y/Roy|Paul|1|2/Paul|Léa|3|4/Lee|Roy|5|6/Roy|Max|7|8"
+    with pytest.raises(PhylocahError, match="duplicate name 'Roy'"):
+        quietly(sketch, kind="points")
+    sketch = "family|given|x/Roy|Paul|1/Paul|Roy|3/Lee|Zoé|5"
+    assert content(quietly(sketch, kind="points")) == ("RoyPaulLee", [[1], [3], [5]])
+
+
+def test_a_half_as_r_prints_it():
+    assert content(read("    1   2   3/2 2.5/3 4.0 5.0/4 7.0 8.0 3.0")) == ("1234", DISTANCES)
+
+
+def test_identities_with_an_inexact_diagonal_or_a_half_of_zeros():
+    fastani = "A|A|99.9994|20|20/A|B|98|19|20/B|B|100|20|20/B|A|98|19|20"
+    assert quietly(fastani).values.tolist() == [2]
+    plink = "1|0|0|0/0.5|1|0|0/0.25|0.75|1|0/0.125|0.5|0.625|1"
+    assert quietly(plink).values.tolist() == [0.5, 0.75, 0.875, 0.25, 0.5, 0.375]
 
 
 def test_columns_choose_the_features():

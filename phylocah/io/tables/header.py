@@ -7,27 +7,18 @@ from enum import Enum
 from itertools import pairwise
 from statistics import median_high
 
-from phylocah.cah.items.matching import NameIndex, loose
+from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import quoted, warn
 from phylocah.io.tables.grid import Row
 from phylocah.io.tables.numbers import is_missing, is_number, is_text
 from phylocah.io.tables.separators import SPACES
+from phylocah.io.tables.titles import may_be_abbreviation, titles_axis, titles_names
 
 _MOST_TITLE_ROWS = 30
 
-_NAMES_TITLE = re.compile(
-    r"#?(sample|echantillon|individual|individu|ind|item|objec?t|point|patient|subject|sujet|eleve"
-    r"|student|taxon|taxa|otu|species|espece|strain|souche|isolate|gene|country|pays|city|ville"
-    r"|customer|client|row|obs|observation|jure)?s?(?<!^s)"
-    r"(name|nom|id|identifier|identifiant|label|index|no|n°|num|number|numero|code)?s?(?<!^s)"
-)
 _TOTALS = {"total", "totals", "totaux", "grand total", "sum", "somme", "mean", "average", "moyenne"}
 _YEAR = re.compile(r"(19|20)\d\d")
 _PLAIN_NUMBER = re.compile(r"-?\d{1,30}(?:[.,]\d+)?(?:[eE]-?\d\d?)?")
-_AXIS_TITLE = re.compile(
-    r"(?i)(?:wave ?(?:length|number)|longueur d.onde|lambda|λ|nm|time|temps|hour|heure|day|jour"
-    r"|week|semaine|month|mois|year|ann[ée]e|dose|frequency|fr[ée]quence|m/z|ppm)s?(?:[ _(].*)?"
-)
 
 
 class Evidence(Enum):
@@ -36,11 +27,6 @@ class Evidence(Enum):
     NONE = 0
     SOME = 1
     SURE = 2
-
-
-def titles_names(title: str) -> bool:
-    """Tell whether a column with this title holds names, even if they are numbers."""
-    return bool(_NAMES_TITLE.fullmatch(loose(title)) or re.search(r"[\s_.](?i:id)$|ID$", title))
 
 
 def header_cells(row: Row) -> list[str]:
@@ -160,6 +146,8 @@ def _lists_the_rows(row: Row, below: Sequence[Row]) -> bool:
         # With no names at all, a matrix's first row repeats its first column: ask for more.
         same = len(set(cells)) == len(cells) > 1 and cells[: len(names)] == names[: len(cells)]
         wide = any(len(other.cells) > 2 for other in below)  # or these are points in the plane
+        if cells[1:] == names[: len(cells) - 1] and [len(r.cells) for r in below[:2]] == [2, 3]:
+            return len(cells) > 2  # a lower half, as R prints it
         return same and wide and bool(names) and len(below[0].cells) in (2, len(cells) + 1)
     marked = row.first and is_missing(row.first) and below and below[0].cell(1) == row.first
     if marked and row.rest and all(map(is_number, cells[1:])):  # on a diagonal of dashes
@@ -176,7 +164,11 @@ def _lists_the_rows(row: Row, below: Sequence[Row]) -> bool:
 
 def _lists(row: Row, names: Sequence[str]) -> bool:
     titles = NameIndex([cell for cell in header_cells(row) if cell])
-    found = len({titles.find(name) for name in names} - {None})
+    places = {place for name in names if (place := titles.find(name)) is not None}
+    found = len(places)
+    strays = (is_number(title) for k, title in enumerate(titles.names) if k not in places)
+    if is_text(row.first) and len(titles.names) <= len(names) + 1 and any(strays):
+        return False  # "Martin, Paul, 12" is data, though others are called Martin and Paul
     return 2 * found > min(len(titles.names), len(names)) and (found > 1 or not row.first)
 
 
@@ -189,12 +181,12 @@ def _is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
     if not row.first:  # an empty corner, or a first cell that is missing
         named = not is_number(below[0].first) or others == [str(k) for k in range(len(others))]
         return named and bool(below[0].first)
-    digits = [cell.zfill(12) for cell in others]
-    if not all(map(str.isdigit, others)) or any(a >= b for a, b in pairwise(digits)):
+    if not all(map(str.isdigit, others)) or len(set(others)) < len(others):
         return False
-    if titles_names(row.first):
+    rising = all(a.zfill(12) < b.zfill(12) for a, b in pairwise(others))
+    if titles_names(row.first) and (rising or not may_be_abbreviation(row.first)):
         return below[0].first != row.first  # "Point 1 3 4" is data
-    years = len(others) > 1 and all(map(_YEAR.fullmatch, others))
+    years = rising and len(others) > 1 and all(map(_YEAR.fullmatch, others))
     return years and not any(map(_YEAR.fullmatch, below[0].cells[1:]))
 
 
@@ -204,7 +196,8 @@ def is_scale(row: Row, below: Sequence[Row]) -> Evidence:
         return Evidence.NONE
     if len(others := list(filter(None, map(_numbers, below[:50])))) < 2:
         return Evidence.NONE
-    titled = row.first and (_AXIS_TITLE.fullmatch(row.first) or titles_names(row.first))
+    naming = titles_names(row.first) and not may_be_abbreviation(row.first)
+    titled = row.first and (naming or titles_axis(row.first))
     if titled and below[0].first.split()[:1] != row.first.split()[:1]:
         return Evidence.SURE
     low, high = min(map(min, others)), max(map(max, others))
@@ -212,9 +205,19 @@ def is_scale(row: Row, below: Sequence[Row]) -> Evidence:
     regular = _evenly_spaced(own) and not any(map(_evenly_spaced, others))
     if far and regular:
         return Evidence.SURE
-    alone_whole = len(own) > 3 and _whole(own) and not any(map(_whole, others))
     alone_ordered = len(own) > 5 and not any(map(_ordered, others))
-    return Evidence.SOME if far or alone_ordered or (regular and alone_whole) else Evidence.NONE
+    # A point may be evenly spaced by chance, the more so with three numbers: it needs another sign.
+    if len(own) > 3:
+        telling = _is_word(row.first) or (_whole(own) and not any(map(_whole, others)))
+    else:
+        telling = _is_word(row.first) and not any(_is_word(other.first) for other in below[:50])
+    as_in_pandas = not is_text(row.first) and own == list(range(len(own)))
+    telling = len(own) > 2 and (telling or as_in_pandas)
+    return Evidence.SOME if far or alone_ordered or (regular and telling) else Evidence.NONE
+
+
+def _is_word(name: str) -> bool:
+    return len(name) > 2 and name.isalpha()
 
 
 def _numbers(row: Row) -> list[float]:

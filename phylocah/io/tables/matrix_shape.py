@@ -11,6 +11,7 @@ from phylocah.io.tables.matrix_rows import padded
 from phylocah.io.tables.number_table import NumberTable, slope
 from phylocah.io.tables.numbers import is_number
 from phylocah.io.tables.table import Doubt, Table
+from phylocah.io.tables.titles import counts_up
 
 
 def shows_matrix(table: Table) -> bool:
@@ -27,8 +28,7 @@ def rows_match_columns(table: NumberTable) -> bool:
     if 2 * found <= min(len(index.names), len(table.sample)):
         return False
     # Rows and features may both be counted 0, 1, 2, as pandas writes them.
-    counts = [str(k) for k in range(len(index.names) + 1)]
-    return list(index.names) not in (counts[:-1], counts[1:]) or found == 1 == len(table.sample)
+    return not counts_up(index.names) or found == 1 == len(table.sample)
 
 
 def half_side(table: NumberTable) -> int:
@@ -59,12 +59,15 @@ def _shaped_as_matrix(table: NumberTable) -> Evidence:
     level = (diagonal == diagonal[0]).all() and diagonal[0] in (1, 100)
     mirrored = np.isclose(upper, lower, SLIGHT if level else 1e-5)[telling]
     features = not all(map(is_number, table.titles))  # titles that are not the rows' names
-    if not diagonal.any():
-        if mirrored.all():
-            return Evidence.SOME if size == 2 and features else Evidence.SURE
-        if square and size > 2 and not (upper.any() and lower.any()):  # a half, padded with zeros
-            filled = np.mean(telling) > 0.5
-            return Evidence.SURE if filled and size > 3 and not features else Evidence.SOME
+    if not diagonal.any() and mirrored.all():
+        return Evidence.SOME if size == 2 and features else Evidence.SURE
+    padded_half = square and size > 2 and not (upper.any() and lower.any())  # the other is zeros
+    binary = np.isin(corner, (0, 1)).all()  # as a table of characters, present or absent
+    if padded_half and (not diagonal.any() or (level and not binary)):
+        filled = np.mean(telling) > 0.5
+        return Evidence.SURE if filled and size > 3 and not features else Evidence.SOME
     hollow = np.mean(diagonal == 0) > 0.5 > np.mean(np.append(upper, lower) == 0)
     symmetric = mirrored.size and mirrored.mean() > 0.5
-    return Evidence.SURE if square and (hollow or symmetric) else Evidence.NONE
+    if not (square and (hollow or symmetric)):
+        return Evidence.NONE
+    return Evidence.SOME if binary and features else Evidence.SURE

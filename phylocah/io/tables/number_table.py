@@ -11,9 +11,14 @@ import numpy as np
 from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.grid import Grid, Row
-from phylocah.io.tables.header import find_header, header_cells, is_note, titles_names
+from phylocah.io.tables.header import find_header, header_cells, is_note
 from phylocah.io.tables.numbers import Spelling, is_missing, is_number
 from phylocah.io.tables.separators import SPACES
+from phylocah.io.tables.titles import (
+    counts_up,
+    may_be_abbreviation,
+    titles_names,
+)
 from phylocah.runtime.arrays import Floats
 
 # Meant as numbers, so to be refused by name and not left out as text: <5, 3 kg, 12/20, #DIV/0!
@@ -143,19 +148,29 @@ def _with_whole_name(row: Row) -> Row:
 def _aligned_titles(header: Row, body: Sequence[Row]) -> list[str]:
     """Return a title for each column, with an empty one where the corner cell is missing."""
     titles, names = header_cells(header), [row.first for row in body]
+    widths = [len(row.cells) for row in body]
+    if titles[0] == "#" and len(titles) > max(widths):  # as NumPy starts a header
+        titles = titles[1:] or titles
     if header.separator == SPACES:
         words = " ".join(names).split()
         if len(words) > len(names) and titles[-len(words) :] == words:
             return ["", *names]
     if not titles[0]:
         return titles
-    index, widths = NameIndex(titles), [len(row.cells) for row in body]
+    index = NameIndex(titles)
     if any(index.find(name) == 0 for name in names):
         return ["", *titles]
     if slope(widths) == 1 and index.find(names[0]) == 1 and widths[0] == 2:
         no_diagonal = body[0].cells[1] != body[1].cells[-1]
         return ["", *titles] if no_diagonal else titles
-    longer = [row for row in body if len(row.cells) == len(titles) + 1 and is_number(row.cells[-1])]
+    # An extra cell of text is a name or a remark at the right, unless every row starts with a name.
+    named = names[:3] == ["1", "2", "3"] or not any(map(is_number, names))
+    as_in_r = named and not header.padded and set(widths) == {len(titles) + 1}
+    longer = [
+        row
+        for row in body
+        if len(row.cells) == len(titles) + 1 and (as_in_r or is_number(row.cells[-1]))
+    ]
     if longer and (slope(widths) or 2 * len(longer) > len(body)) and not titles_names(titles[0]):
         return ["", *titles]
     if header.separator == SPACES and len(titles) > max(widths) and not slope(widths):
@@ -176,7 +191,7 @@ def _columns_of_text(titles: Sequence[str], body: Sequence[Row]) -> tuple[int | 
             texts.append(column)
     if 0 in texts or _first_column_names(titles, rows):
         return 0, set(texts) - {0}
-    ids = [column for column, title in enumerate(titles) if title and titles_names(title)]
+    ids = [k for k, title in enumerate(titles) if title and _holds_names(title, rows, k)]
     if texts and titles[texts[-1] : texts[-1] + 1] in ([], [""]):
         ids.insert(0, texts[-1])  # a matrix with its names at the right
     distinct = (k for k in ids + texts if len({row.cell(k) for row in rows} - {""}) == len(rows))
@@ -189,7 +204,7 @@ def _first_column_names(titles: Sequence[str], rows: Sequence[Row]) -> bool:
     firsts = [row.first for row in rows]
     if all(len(row.cells) == 1 for row in rows):
         return False
-    if titles and (titles_names(titles[0]) or firsts[:2] == list(titles[1:3])):
+    if titles and (_holds_names(titles[0], rows, 0) or firsts[:2] == list(titles[1:3])):
         return True
     if len(set(firsts)) < len(firsts):
         return False
@@ -198,8 +213,20 @@ def _first_column_names(titles: Sequence[str], rows: Sequence[Row]) -> bool:
     zeros = all(row.cell(k + 1) in ("0", "0.0") for k, row in enumerate(rows))
     if len(rows) > 2 and zeros and len(set(rows[0].cells)) > 1:  # or it is a half among zeros
         return slope([len(row.cells) for row in rows]) != 1 or rows[0].cell(1) != ""
-    counting = len(rows) > 3 and firsts == [str(k + 1) for k in range(len(rows))]
-    if counting and titles and len(titles[0]) > 2 and len(titles) > 2:
+    if len(rows) > 3 and counts_up(firsts) and len(titles) > 2 and not _is_a_coordinate(titles):
         warn(f"took the column {quoted(titles[:1])}, which counts the rows, for their names")
         return True
     return False
+
+
+def _holds_names(title: str, rows: Sequence[Row], column: int) -> bool:
+    """Go by the title, unless it may mean something else and stands over decimals."""
+    cells = (row.cell(column) for row in rows) if may_be_abbreviation(title) else ()
+    decimals = any(is_number(cell) and not cell.isdigit() for cell in cells)
+    return titles_names(title) and not decimals
+
+
+def _is_a_coordinate(titles: Sequence[str]) -> bool:
+    """Tell a first title such as x or V1 from i or N, and from the X that R gives to row names."""
+    counter = titles[0] in ("i", "n", "N") or (titles[0] == "X" and len(titles[1]) > 2)
+    return len(titles[0]) < 3 and not counter

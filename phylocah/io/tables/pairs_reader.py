@@ -19,29 +19,24 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.tables.grid import Grid, Row
 from phylocah.io.tables.halves import Halves
-from phylocah.io.tables.header import (
-    Evidence,
-    header_cells,
-    is_note,
-    is_total,
-    is_units,
-    leave_out,
-    titles_names,
-)
+from phylocah.io.tables.header import Evidence, header_cells, is_note, is_total, is_units, leave_out
 from phylocah.io.tables.matrix_rows import Rows, folded
 from phylocah.io.tables.numbers import Spelling, is_missing, is_number, is_text
 from phylocah.io.tables.separators import SPACES
 from phylocah.io.tables.similarities import Reading, says_similarity, to_distances
 from phylocah.io.tables.table import Doubt, Reader, Table
+from phylocah.io.tables.titles import titles_names
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats, Ints
 
 _DISTANCE_TITLE = re.compile(r"(?i).*(?:distance|(?<![a-z])dist(?![a-z])|dissimil).*|snps?")
+_COUNT_TITLE = re.compile(r"(?i)(?:\w+[ _])?(?:diff[eé]rences?|diffs?|mismatch(?:es)?)")
 _COUPLE = re.compile(
     r"from,to|source,target|i,j|(?:qu|qry|qseq|ref)\w*,(?:ref|sub|sseq|target|qu)\w*"
     r"|(\D+)1,(?:\1)2|(\D*)a,\2b"
 )
 _SHARED_HASHES = re.compile(r"\d+/\d+")  # the last cell of a line of `mash dist`
+_BLAST_COLUMNS = 12
 _LINES_BETWEEN_CHECKS = 1_000_000
 _BYTES_A_LINE = 100  # at the peak of sorting them
 
@@ -61,29 +56,34 @@ class _Layout:
         numeric = (
             k
             for k, row in enumerate(rows)
-            if len(row) > 2 and any(map(is_number, row[2:] + row[:1]))
+            if len(row) > 2 and row[0] and any(map(is_number, row[2:] + row[:1]))
         )
         top = next(numeric, 0)
         names = {name for row in rows[top:] for name in row[:2]}
         above = [k for k in range(top) if len(rows[k]) > 2]
         titled = [k for k in above if any(map(_names_a_measure, rows[k]))]
         # A first pair whose distance is faulty must not pass for a header.
-        faulty = [k for k in above if is_missing(rows[k][2]) or names & set(rows[k][:2])]
+        blank = [k for k in above if is_missing(rows[k][2]) and rows[k][2].lower() != "x"]
+        faulty = [k for k in above if k in blank or names & set(rows[k][:2])]
         headers = [k for k in titled or above if k not in faulty]
         if not headers:
             return cls(min([top, *faulty]), None)
         place = headers[0] if is_units(sample[headers[-1]]) else headers[-1]
         titles, below = rows[place], rows[top]
-        start = int(not titles[0] or (len(below) == len(titles) + 1 and below[0] == "1"))
+        corner = not titles[0] and bool(titles[1])
+        start = int(corner or (len(below) == len(titles) + 1 and below[0] == "1"))
         if start and not below[0].isdigit():
             return cls(len(sample), None)  # names under an empty corner: a matrix, or points
-        measures = (k for k, title in enumerate(titles) if _names_a_measure(title))
-        value = next((k - (not titles[0]) for k in measures), 2)
+        measures = [k for k, title in enumerate(titles) if _names_a_measure(title)]
+        measures += [k for k, title in enumerate(titles) if _COUNT_TITLE.fullmatch(title)]
+        value = measures[0] - corner if measures else 2
         return cls(place + 1 + is_units(sample[place + 1]), sample[place], start, value)
 
     @property
     def titles(self) -> list[str]:
-        titles = header_cells(self.header) if self.header else [""]
+        titles = header_cells(self.header) if self.header else []
+        if not any(titles[:2]):  # as pandas titles the names of a stacked matrix
+            return []
         return self._ordered(titles if titles[0] else titles[1:])
 
     def cells(self, row: Row) -> list[str]:
@@ -138,8 +138,10 @@ def lists_pairs(grid: Grid) -> Evidence:
     if 2 * sum(is_text(second) for _, second in pairs) <= len(pairs) and not shared:
         return Evidence.NONE  # points, with a faulty cell
     spaced = grid.separator == SPACES  # then two words may be one name, as in "Homo sapiens"
+    recurring = 2 * len(firsts & seconds) >= len(seconds)
+    if shared and layout.titles and not (measured or recurring):  # a surname that is a first name
+        return Evidence.SOME if repeated or len(layout.titles) == 3 else Evidence.NONE
     if shared:
-        recurring = 2 * len(firsts & seconds) >= len(seconds)
         plain = (repeated or not layout.titles) and (recurring or not spaced)
         return Evidence.SURE if measured or plain else Evidence.SOME
     if not grid.whole and not layout.top and 20 * len(firsts) < len(set(pairs)) == len(pairs):
@@ -190,7 +192,7 @@ def pairs_of(table: Table, **options: Any) -> Pairs:
     above, sample = grid.sample[: layout.top], grid.sample[layout.top :]
     leave_out([row for row in above if row is not layout.header], "above the list")
     cells = [cell for row in sample for cell in layout.cells(row)[2:3]]
-    title = "".join(layout.titles[2:3])
+    title = _title_of_values(layout.titles, layout.cells(sample[0]) if sample else [])
     reading = reading.under(title, any("%" in cell for cell in cells))
     spelling = Spelling(cells, grid.separator)
     names, firsts, seconds, values = _listed(chain(sample, grid.later), layout, spelling)
@@ -214,6 +216,20 @@ def pairs_of(table: Table, **options: Any) -> Pairs:
     pairs = NearPairs(names, lows, highs, near)
     pairs.history = History(similarity=scale)
     return pairs
+
+
+def _title_of_values(titles: Sequence[str], first: Sequence[str]) -> str:
+    """Return what the third column is called, after checking that no other could be meant."""
+    if len(titles) < 3:
+        return "BLAST's percent identity" if len(first) == _BLAST_COLUMNS else ""
+    told = _names_a_measure(titles[2]) or _COUNT_TITLE.fullmatch(titles[2])
+    numeric = [title for title, cell in zip(titles[2:], first[2:], strict=False) if is_number(cell)]
+    if len(numeric) > 1 and not told:
+        raise PhylocahError(
+            f"it lists pairs with several numbers ({quoted(numeric)}); "
+            "title the one to use 'distance' or 'similarity'"
+        )
+    return titles[2]
 
 
 def _listed(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import comb
 
 import numpy as np
 
@@ -10,20 +11,18 @@ from phylocah.cah.items.matching import loose
 from phylocah.cah.items.points import Points
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.grid import Row
-from phylocah.io.tables.header import Evidence, is_note, is_scale, is_total, leave_out, titles_names
+from phylocah.io.tables.header import Evidence, is_note, is_scale, is_total, leave_out
 from phylocah.io.tables.matrix_rows import padded
 from phylocah.io.tables.number_table import NumberTable, Record, places_of
 from phylocah.io.tables.profiles_reader import may_be_loci
 from phylocah.io.tables.table import Doubt, Reader, Table
+from phylocah.io.tables.titles import counts_up, titles_identifiers, titles_names
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats
 
 _COORDINATES = re.compile(r"([^(=,;\t]*+)=?\s*+\(([-+−\d.,;\s]++)\)[\s.,;]*+")
 _TWO_NUMBERS = re.compile(r"\d\D++\d")
-_IDENTIFIER = re.compile(
-    r"(?i:(?:.*[\s_.])?(?:id|identifi(?:er|ant)|name|nom|label|code|accession|barcode|matricule))"
-    r"|(?i:(?:id|n°)[\s_.].*|n°)|.*[a-z]I[Dd]|[A-Z]ID"
-)
+_AXES = ("x y", "x y z", "xi yi", "abscisse ordonnee")
 _PADDED = re.compile(r"0\d{2,}")
 
 
@@ -33,15 +32,35 @@ def _shows_points(table: Table) -> bool:
     if len(records) < 2:  # more often a sentence, or values on one line
         return False
     names, width = [record.name for record in records], len(records[0].values)
-    if names in (["x", "y"], ["x", "y", "z"]) and width > len(names):
+    if " ".join(map(loose, names[:4])) in _AXES and width > len(names):
         raise PhylocahError(
             f"its rows are {quoted(names)}, so its points seem to be in columns; "
             "use --transpose to read them so, or --input-kind points to keep the rows"
+        )
+    if width == 1 and _name_every_pair(names):
+        raise PhylocahError(
+            f"{quoted(names, 3)} could be pairs with their distances; put the two names in two "
+            "columns (A,B,2), or use --input-kind points"
+        )
+    firsts = [record.row.cell(1) for record in records]
+    bare = not (table.numbers.named or table.numbers.titles)
+    if bare and width > 2 and len(records) > 4 and counts_up(firsts):
+        raise PhylocahError(
+            "its first column counts the rows, so it could be their names or a feature; add a "
+            "header that titles it id, or use --input-kind points to keep it as a feature"
         )
     values = np.nan_to_num(np.concatenate([record.values for record in records]))
     if may_be_loci(table.numbers.titles, width) and (values % 1 == 0).all() and values.max() > 1:
         raise Doubt("allele profiles, since all its numbers are whole,", "profiles")
     return True
+
+
+def _name_every_pair(names: Sequence[str]) -> bool:
+    """Tell AB, AC, BC and A-B, A-C, B-C."""
+    pairs = {frozenset(name.split("-") if "-" in name else name) for name in names}
+    if any(len(pair) != 2 for pair in pairs) or any(len(n) > 2 and "-" not in n for n in names):
+        return False
+    return len(pairs) == comb(len(frozenset().union(*pairs)), 2) > 1
 
 
 def _read_points(
@@ -99,8 +118,8 @@ def _transposed(table: NumberTable, features: Sequence[str] | None) -> Points:
     if features is not None:
         records = [records[place] for place in sorted(places_of(features, names, "row"))]
     else:
-        leave_out([r.row for r in records if _IDENTIFIER.fullmatch(r.name)], "of identifiers")
-        records = [record for record in records if not _IDENTIFIER.fullmatch(record.name)]
+        leave_out([r.row for r in records if titles_identifiers(r.name)], "of identifiers")
+        records = [record for record in records if not titles_identifiers(record.name)]
     values, rows, points = _columns(table, records, identified=False)
     return Points(values.T, points, features=rows)
 
@@ -148,7 +167,7 @@ def _identifiers(table: NumberTable, values: Floats, titles: Sequence[str]) -> l
         distinct = not (numbers % 1).any() and np.diff(numbers).all()
         if np.isnan(numbers).all():
             continue
-        if _IDENTIFIER.fullmatch(title) or (distinct and zero_filled):
+        if titles_identifiers(title) or (distinct and zero_filled):
             found.append(column)
         elif distinct and title and titles_names(title) and not loose(title).endswith("s"):
             if (np.diff(numbers) != 1).any():

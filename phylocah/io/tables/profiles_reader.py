@@ -14,12 +14,12 @@ from phylocah.io.tables.header import (
     is_total,
     leave_out,
     text_header_place,
-    titles_names,
     with_corner,
 )
 from phylocah.io.tables.numbers import is_missing
 from phylocah.io.tables.separators import SPACES
-from phylocah.io.tables.table import Reader, Table
+from phylocah.io.tables.table import Doubt, Reader, Table
+from phylocah.io.tables.titles import titles_names
 from phylocah.runtime import memory
 from phylocah.seq.distance.mismatches import Codes
 from phylocah.seq.profiles import Profiles, allele_label
@@ -37,13 +37,19 @@ _UNSURE = re.compile(
     r"[IS]|(?i:new|failed|missing)|\?.*|~\d+\??|\d+[?*!]+|[~\d?]+(?: ?[,;/] ?[~\d?]+)+"
 )
 _CALLERS_MARK = re.compile(r"INF-\*?\d+|LNF|PLOT[35]|NIPH(?:EM)?|[0-9a-f]{32,}")
-_TYPE_TITLE = re.compile(r"(?:cg|wg|r)?ST(?: ?\(.*\))?|(?i:sequence[ _]type)")
+_TYPE_TITLE = re.compile(r"(?:cg|wg|r)?(?:ML)?ST(?: ?\(.*\))?|(?i:sequence[ _]type)")
 _DESCRIPTIVE_TITLE = re.compile(
-    r"(?i)(?:(?:cg|wg|r)?st|cc|ct|hc\d+|c?ebg|(?:clonal|st)[ _]complex|(?:sequence|complex)[ _]type"
-    r"|scheme|lineage|lincode|sero(?:type|var|group)|cluster|group|status|score|count|age(?:_\w+)?"
+    r"(?i)(?:(?:cg|wg|r)?(?:ml)?st|cc|ct|hc\d+|c?ebg|(?:clonal|st)[ _]complex|scheme"
+    r"|lineage|lincode|sero(?:type|var|group)|cluster|group|status|score|count|age(?:_\w+)?"
+    r"|(?:sequence|complex)[ _]type|n50|mismatches|uncertainty"
+    r"|(?:\w+[ _])?(?:contigs|length|size|depth|coverage|missing|called)"
     r"|(?:\w+[ _])?(?:year|month|day|date))(?: ?\(.*\))?"
 )
-_LOCUS_TITLE = re.compile(r"(?:\w+_)?[a-z]{3}[A-Z]\d?|(?i:loc(?:us|i)?[ _.-]?\d+)|[A-Za-z_]+\d{4,}")
+_LOCUS_TITLE = re.compile(
+    r"(?:\w+_)?[a-z]{3}[A-Z]\d?|(?i:(?:loc(?:us|i)?|miru|vntr)[ _.-]?\d+)|[A-Za-z_]+\d{4,}"
+)
+_SHORT_GENE = re.compile(r"[a-z]{3}\d*|[A-Z]{3}\d\w?")  # adk or ACC1, but also "age" and "jan"
+_DATED = re.compile(r"\D*(?:19|20)\d\d")
 _MLST_CALL = re.compile(r"([^\s,;()]++)\(([\d~?,-]++)\)")
 
 
@@ -61,9 +67,14 @@ def _shows_profiles(table: Table) -> bool:
     if not (titled or marked or titles[1].endswith(".fasta")):
         return False
     loci = _loci(titles, rows)
-    others = set(range(1, len(rows[0]))) - set(loci)
-    measures = any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", rows[0][column]) for column in others)
-    return len(loci) >= FEWEST_LOCI and (marked or len(loci) >= WIDE or not measures)
+    if len(loci) < FEWEST_LOCI:
+        return False
+    genes = sum(_is_locus_title(titles[k]) or bool(_SHORT_GENE.fullmatch(titles[k])) for k in loci)
+    if marked or len(loci) >= WIDE or 2 * genes > len(loci):
+        return True
+    if any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", cell) for cell in rows[0][1:]):
+        return False
+    raise Doubt("allele profiles, since it has a column such as ST or FILE,", "profiles")
 
 
 def _by_words(row: Row) -> Row:
@@ -74,6 +85,8 @@ def _by_words(row: Row) -> Row:
 
 def may_be_loci(titles: Sequence[str], count: int) -> bool:
     """Tell whether that many columns of whole numbers could be loci as well as counts."""
+    if titles and all(map(_DATED.fullmatch, titles)):
+        return False
     like_genes = sum(map(_is_locus_title, titles))
     return count >= WIDE or (count >= FEWEST_LOCI and like_genes > 1)
 

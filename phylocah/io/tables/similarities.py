@@ -1,11 +1,11 @@
 """Tell whether the values of a matrix are similarities, and turn those into distances."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, chosen, quoted, warn
@@ -13,7 +13,7 @@ from phylocah.io.tables.halves import HALVES
 from phylocah.runtime.arrays import Floats
 
 _SIMILAR = re.compile(
-    r"(?i:(?<![a-z])(?:[pf]?ident(?!if)|simil|ress?embl))|\b(?:ANI|AAI|ani)[bm]?\b"
+    r"(?i:(?<![a-z])(?:[pf]?ident(?!if)|simil|ress?embl|corr[eé]lation))|\b(?:ANI|AAI|ani)[bm]?\b"
 )
 _DISTANT = re.compile(r"(?i)distance|diff[eé]ren|divergen|\b1(?:00)? ?[-−]")
 
@@ -51,15 +51,14 @@ def to_distances(
 
     `diagonal` is NaN where it is not given, and `pair_at` tells whose value is at a place.
     """
-    given = diagonal[~np.isnan(diagonal)].tolist()
-    usual, times = Counter(given).most_common(1)[0] if given else (0, 0)
-    perfect = usual if usual in (1, 100) and 2 * times > len(given) else 0
+    given = diagonal[~np.isnan(diagonal)]
+    perfect = next((top for top in (1, 100) if 2 * _near(given, top).sum() > len(given)), 0)
     if reading.similarity is None and not perfect:
         if reading.percentages:
             raise _doubt("it has percentages and its diagonal is not 100 %")
-        if says_similarity(reading.title):
+        if says_similarity(reading.title) or (not given.size and _are_scores(reading, values)):
             raise _doubt(f"it says {quoted([reading.title])} but has no diagonal of 100 or 1")
-        if not given and _look_like_identities(values, pair_at, breaks_triangle):
+        if not given.size and _look_like_identities(values, pair_at, breaks_triangle):
             span = f"{values.min():g} to {values.max():g}"
             raise _doubt(f"it has no diagonal and ranges from {span}, as identities do")
     if not (perfect if reading.similarity is None else reading.similarity):
@@ -68,12 +67,11 @@ def to_distances(
         return None
     largest = values.max(initial=0)
     scale = perfect or (100 if reading.percentages or largest > 1 else 1)
-    for name, value in zip(names, diagonal.tolist(), strict=True):
-        if not np.isnan(value) and not np.isclose(value, perfect, 1e-6, 0):
-            raise PhylocahError(
-                f"the similarity of {quoted([name])} to itself is {value:g}, not {scale:g}; "
-                "correct that cell"
-            )
+    if (wrong := np.flatnonzero(~np.isnan(diagonal) & ~_near(diagonal, perfect))).size:
+        raise PhylocahError(
+            f"the similarity of {quoted([names[wrong[0]]])} to itself is {diagonal[wrong[0]]:g}, "
+            f"not {scale:g}; correct that cell"
+        )
     if largest > scale * (1 + 1e-9):
         both = " and ".join(quoted([names[item]]) for item in pair_at(int(values.argmax())))
         raise PhylocahError(
@@ -87,6 +85,17 @@ def to_distances(
     with np.errstate(over="ignore"):  # what is that large is refused as a distance
         np.round(np.subtract(scale, values, out=values), 12, out=values)
     return scale
+
+
+def _are_scores(reading: Reading, values: Floats) -> bool:
+    """Tell values of which more may be nearer. A weight above 1 is a length, as in a graph."""
+    title = reading.title.lower()
+    return title.endswith("score") or (title == "weight" and values.max(initial=0) <= 1)
+
+
+def _near(diagonal: Floats, perfect: int) -> NDArray[np.bool_]:
+    """An estimate, such as FastANI's, leaves a genome just short of identical to itself."""
+    return (diagonal >= 0.995 * perfect) & (diagonal <= (1 + 1e-6) * perfect)
 
 
 def _look_like_identities(

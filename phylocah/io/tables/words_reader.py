@@ -7,10 +7,11 @@ from phylocah.cah.items.matching import loose
 from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.grid import Row
-from phylocah.io.tables.header import leave_out, titles_names
+from phylocah.io.tables.header import leave_out
 from phylocah.io.tables.numbers import is_number
 from phylocah.io.tables.separators import SPACES
 from phylocah.io.tables.table import Reader, Table
+from phylocah.io.tables.titles import titles_names
 
 _WORDS_TITLE = re.compile(r"(word|mot|string|chaine|text|texte|sequence|seq)s?")
 _BITS = re.compile(r"[01]{3,}")
