@@ -64,7 +64,8 @@ def alphabet_of(records: list[Record]) -> Alphabet:
 
 def checked_codes(records: list[Record], alphabet: Alphabet, *, guessed: bool) -> Bytes:
     """Return the codes of all the records, end to end."""
-    codes = np.frombuffer(_joined(records).translate(alphabet.codes), dtype=np.uint8)
+    letters = _joined(records)
+    codes = np.frombuffer(letters.translate(alphabet.codes), dtype=np.uint8)
     if codes.max() == INVALID:
         site = int(codes.argmax())
         for record in records:
@@ -76,7 +77,18 @@ def checked_codes(records: list[Record], alphabet: Alphabet, *, guessed: bool) -
         for name, text in records:
             if _is_surely_dna(text):
                 raise _mixture(name, DNA, PROTEIN)
+    if guessed and alphabet is DNA and (b"I" in letters or b"i" in letters):
+        # Nor has it caught a peptide whose letters are all IUPAC codes, with I for inosine.
+        for name, text in records:
+            if _is_peptide(text.encode()):
+                raise _mixture(name, PROTEIN, DNA)
     return codes
+
+
+def _is_peptide(text: bytes) -> bool:
+    """Bases and inosines alone are a primer, however short."""
+    others = text.upper().translate(None, b"ACGTUNX-?*")
+    return b"I" in others and bool(others.strip(b"I")) and guess_alphabet(text) is PROTEIN
 
 
 def _is_surely_dna(text: str) -> bool:

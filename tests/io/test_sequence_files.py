@@ -501,6 +501,14 @@ def test_peptides_whose_letters_could_all_be_bases(peptide):
     assert content(read(f">a\n{peptide}\n")) == {"a": peptide}
 
 
+@pytest.mark.parametrize("peptide", ["MKIVSWIRDHIY", "gigavikgiaaa"])
+def test_a_peptide_whose_letters_could_all_be_bases_among_dna(peptide):
+    genes = "".join(f">g{k}\nACGTACGTACGT\n" for k in range(30))
+    with pytest.raises(PhylocahError, match="'p' looks like protein but others are DNA"):
+        read(f"{genes}>p\n{peptide}\n")
+    assert content(read(f"{genes}>p\nGGIACIGGIAAI\n"))["p"] == "GG-AC-GG-AA-"
+
+
 def test_nexus_marks_and_quoted_names():
     text = NEXUS.format("protein gap=_ matchchar=.", "'Homo sapiens 1' MKLX\nb_2 ._V.")
     assert content(read(text)) == {"Homo sapiens 1": "MKL-", "b_2": "M-V-"}
