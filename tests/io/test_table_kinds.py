@@ -66,6 +66,7 @@ def test_identities_are_never_taken_for_distances(sketch, distances):
         "Dissimilarity|A|B/B|4/C|3|2",
         "1 - identity|A|B/B|0.1/C|0.3|0.2",
         "A/B|1/C|1|1",
+        "correlation|A|B/A|0|0.3/B|0.3|0",
     ],
 )
 def test_distances_raise_no_doubt(sketch):
@@ -352,6 +353,8 @@ def test_titles_stand_above_their_own_columns(sketch, separator):
     [
         ("ACID|sugar/3.5|1/2.5|7/4|2", [3.5, 1]),
         ("NO|O3/3.5|1/2.5|7/4|2", [3.5, 1]),
+        ("i|1|2/j|5|3/k|4|9", [1, 2]),
+        ("project|code lines|tests/A|1200|3/B|300|9", [1200, 3]),
         ("NO|12|5/SE|3|7/DK|4|2", [12, 5]),
         ("A|1|2|3|4/B|7|4|3|9/C|2|6|9|1", [1, 2, 3, 4]),
     ],
@@ -379,6 +382,10 @@ def test_a_row_that_repeats_the_names_of_others_is_no_header():
         quietly(sketch, kind="points")
     sketch = "family|given|x/Roy|Paul|1/Paul|Roy|3/Lee|Zoé|5"
     assert content(quietly(sketch, kind="points")) == ("RoyPaulLee", [[1], [3], [5]])
+
+
+def test_a_remark_with_no_title_leaves_the_titles_in_place():
+    assert quietly("fruit|x|y/A|1|2|ok/B|3|4|ok", ",").features == ("x", "y")
 
 
 def test_a_half_as_r_prints_it():

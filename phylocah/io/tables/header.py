@@ -12,7 +12,7 @@ from phylocah.errors import quoted, warn
 from phylocah.io.tables.grid import Row
 from phylocah.io.tables.numbers import is_missing, is_number, is_text
 from phylocah.io.tables.separators import SPACES
-from phylocah.io.tables.titles import may_be_abbreviation, titles_axis, titles_names
+from phylocah.io.tables.titles import counts_up, may_be_abbreviation, titles_axis, titles_names
 
 _MOST_TITLE_ROWS = 30
 
@@ -183,6 +183,8 @@ def _is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
         return named and bool(below[0].first)
     if not all(map(str.isdigit, others)) or len(set(others)) < len(others):
         return False
+    if row.first == "i" and len(others) > 2 and counts_up(others):
+        return True
     rising = all(a.zfill(12) < b.zfill(12) for a, b in pairwise(others))
     if titles_names(row.first) and (rising or not may_be_abbreviation(row.first)):
         return below[0].first != row.first  # "Point 1 3 4" is data

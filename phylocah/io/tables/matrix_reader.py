@@ -16,7 +16,8 @@ from phylocah.io.tables.header import Evidence, is_note, is_total, leave_out
 from phylocah.io.tables.matrix_rows import Rows, folded, padded, with_history
 from phylocah.io.tables.matrix_shape import half_side, rows_match_columns, shows_matrix
 from phylocah.io.tables.number_table import NumberTable, Record, slope
-from phylocah.io.tables.pairs_reader import lists_pairs, pairs_of
+from phylocah.io.tables.pairs_reader import pairs_of
+from phylocah.io.tables.pairs_shape import lists_pairs
 from phylocah.io.tables.phylip_matrix import is_phylip, phylip_matrix
 from phylocah.io.tables.program_matrices import program_reader
 from phylocah.io.tables.similarities import Reading

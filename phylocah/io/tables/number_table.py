@@ -165,7 +165,8 @@ def _aligned_titles(header: Row, body: Sequence[Row]) -> list[str]:
         return ["", *titles] if no_diagonal else titles
     # An extra cell of text is a name or a remark at the right, unless every row starts with a name.
     named = names[:3] == ["1", "2", "3"] or not any(map(is_number, names))
-    as_in_r = named and not header.padded and set(widths) == {len(titles) + 1}
+    cornerless = header.separator not in ",;" and not header.padded  # R's CSV has its corner
+    as_in_r = named and cornerless and set(widths) == {len(titles) + 1}
     longer = [
         row
         for row in body

@@ -13,7 +13,7 @@ from phylocah.io.tables.halves import HALVES
 from phylocah.runtime.arrays import Floats
 
 _SIMILAR = re.compile(
-    r"(?i:(?<![a-z])(?:[pf]?ident(?!if)|simil|ress?embl|corr[eé]lation))|\b(?:ANI|AAI|ani)[bm]?\b"
+    r"(?i:(?<![a-z])(?:[pf]?ident(?!if)|simil|ress?embl))|\b(?:ANI|AAI|ani)[bm]?\b"
 )
 _DISTANT = re.compile(r"(?i)distance|diff[eé]ren|divergen|\b1(?:00)? ?[-−]")
 
@@ -90,7 +90,9 @@ def to_distances(
 def _are_scores(reading: Reading, values: Floats) -> bool:
     """Tell values of which more may be nearer. A weight above 1 is a length, as in a graph."""
     title = reading.title.lower()
-    return title.endswith("score") or (title == "weight" and values.max(initial=0) <= 1)
+    if title == "weight":
+        return bool(values.max(initial=0) <= 1)
+    return title.endswith(("score", "correlation", "corrélation")) and not _DISTANT.search(title)
 
 
 def _near(diagonal: Floats, perfect: int) -> NDArray[np.bool_]:

@@ -16,12 +16,12 @@ _NAMES = re.compile(
 )
 _IDENTIFIERS = re.compile(
     r"(?i:(?:.*[\s_.])?(?:id|identifi(?:er|ant)|name|nom|label|code|accession|barcode|matricule))"
-    r"|(?i:(?:id|n°|num[eé]ro|code)[\s_.].*|n°)|.*[a-z]I[Dd]|[A-Z]ID"
-    rf"|(?i:(?:{_THINGS}|tax|user)id)"
+    r"|(?i:(?:id|n°|num[eé]ro)[\s_.].*|n°)|.*[a-z]I[Dd]|[A-Z]ID"
+    rf"|(?i:(?:{_THINGS}|tax|user)id|code[\s_.](?:postal|insee|{_THINGS}))"
     r"|Unnamed: \d+"  # an index of pandas that was saved, read and saved again
 )
 _AXIS = re.compile(
-    r"i|(?i:(?:wave ?(?:length|number)|longueur d.onde|lambda|λ|nm|time|temps|hour|heure|day|jour"
+    r"(?i:(?:wave ?(?:length|number)|longueur d.onde|lambda|λ|nm|time|temps|hour|heure|day|jour"
     r"|week|semaine|month|mois|year|ann[ée]e|dose|frequency|fr[ée]quence|m/z|ppm)s?(?:[ _(].*)?)"
 )
 
