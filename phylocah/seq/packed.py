@@ -44,7 +44,7 @@ class Packed(Items):
         """Pack tables of codes, a row for each sequence."""
         tables = iter(batches)
         first = next(tables)
-        packed = (_pack(codes, alphabet.planes) for codes in chain([first], tables))
+        packed = (pack(codes, alphabet.planes) for codes in chain([first], tables))
         return cls.from_planes(names, packed, alphabet, first.shape[1])
 
     @classmethod
@@ -138,7 +138,8 @@ def unpack(words: Ints, sites: int) -> Bytes:
     return np.unpackbits(np.ascontiguousarray(words).view(np.uint8), axis=-1, count=sites)
 
 
-def _pack(codes: Bytes, planes: int) -> Ints:
+def pack(codes: Bytes, planes: int) -> Ints:
+    """Return a table of codes as (planes, sequences, words)."""
     rows, sites = codes.shape
     packed = np.zeros((planes, rows, -(-sites // 64) * 8), dtype=np.uint8)
     for plane in range(planes):

@@ -1,4 +1,4 @@
-"""Vectors of 64-bit integers for kernels: NumPy arrays in Python, SIMD registers once compiled.
+"""Vectors of integers for kernels: NumPy arrays in Python, SIMD registers once compiled.
 
 They take `+ - & | ^` with each other and with an integer, and `~`. These are the Python forms;
 `intrinsics` tells Numba what each one is in LLVM, which then uses whatever the processor has.
@@ -17,7 +17,7 @@ def aligned(shape: tuple[int, ...], dtype: Any) -> Any:
 
 
 def load(array: Any, index: int, rows: int, lanes: int) -> Any:
-    """Return the `rows` vectors of `array[index]`, in a C-contiguous 3-D array of int64.
+    """Return the `rows` vectors of `array[index]`, in a C-contiguous 3-D array of integers.
 
     Compiled, both sizes must be constants and the array's own. In Python any width will do.
     """
@@ -27,6 +27,16 @@ def load(array: Any, index: int, rows: int, lanes: int) -> Any:
 def popcounts(vectors: tuple[Any, ...]) -> Any:
     """Return the number of bits set in each lane, for several vectors stacked into one."""
     return np.bitwise_count(np.array(vectors).view(np.uint64)).astype(np.int64)
+
+
+def equal(vector: Any, number: Any) -> Any:
+    """Return 1 in the lanes that hold `number`, and 0 in the others."""
+    return (vector == number).astype(vector.dtype)
+
+
+def add_to(array: Any, vector: Any) -> None:
+    """Add the lanes of a vector, taken as signed, to an array of as many wider integers."""
+    array += vector.view(f"i{vector.itemsize}")
 
 
 def floats(stack: Any) -> Any:

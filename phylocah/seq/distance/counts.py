@@ -13,6 +13,7 @@ import numpy as np
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.jit.vectors import aligned, floats, load, popcounts, store
+from phylocah.seq.distance.edit_counts import count_by_edits, quicker_edits
 from phylocah.seq.packed import Packed
 
 
@@ -109,6 +110,12 @@ _TALLIES = {
 
 def count_pairs(sequences: Packed, kind: str, rows: Ints, columns: Ints) -> Floats:
     """Return an array (count, row, column); for "differences", sites compared then differences."""
+    if kind == "differences" and (edits := quicker_edits(sequences, rows, columns)):
+        return count_by_edits(edits, rows, columns)
+    return count_by_words(sequences, kind, rows, columns)
+
+
+def count_by_words(sequences: Packed, kind: str, rows: Ints, columns: Ints) -> Floats:
     tally, keep, depth, width = _TALLIES[kind, sequences.alphabet.name]
     kernel = _counting(tally, keep, sequences.alphabet.planes, width)
     # Uncompiled, each word of each row takes a few NumPy calls, across all the columns at once.

@@ -17,22 +17,47 @@ _PAIRS_PER_PASS = 32_768
 _SATURATED = 1 - 1e-13
 
 
-@dataclass(frozen=True)
-class Formula:
-    """A model's way to compute a block: count, then correct."""
+class Counted:
+    """A model's way to compute a block: count, then correct. Plain, it gives p."""
 
-    correction: Callable[[Any, Shares], Terms]
-    counts: str = "differences"  # which tally it needs
+    counts = "differences"  # which tally it needs
 
     def __call__(self, pairs: Any, rows: Any, columns: Any) -> Any:
-        import numpy as np  # the help reads the table of models, and needs none of this
+        return self.corrected(pairs, self.count(pairs, rows, columns))
 
+    def count(self, pairs: Any, rows: Any, columns: Any) -> Any:
+        """Return a table for each count. The first is that of the sites compared."""
+        return pairs.samples.counts(rows, columns)
+
+    def corrected(self, pairs: Any, counts: Any) -> Any:
+        return counts[1] / counts[0]
+
+
+class Differences(Counted):
+    """Their number, which is undefined where no site is compared."""
+
+    def corrected(self, pairs: Any, counts: Any) -> Any:
+        return counts[1] / counts[0].clip(max=1)
+
+
+@dataclass(frozen=True)
+class Formula(Counted):
+    """A correction by logarithms."""
+
+    correction: Callable[[Any, Shares], Terms]
+    counts: str = "differences"
+
+    def count(self, pairs: Any, rows: Any, columns: Any) -> Any:
         from phylocah.seq.distance.counts import count_pairs
 
-        counts = count_pairs(pairs.samples, self.counts, rows, columns)
-        block = np.empty((len(rows), len(columns)))
-        step = 1 + _PAIRS_PER_PASS // (1 + len(columns))
-        for row in range(0, len(rows), step):
+        return count_pairs(pairs.samples, self.counts, rows, columns)
+
+    def corrected(self, pairs: Any, counts: Any) -> Any:
+        import numpy as np  # the help reads the table of models, and needs none of this
+
+        block = np.empty(counts.shape[1:])
+        step = 1 + _PAIRS_PER_PASS // (1 + block.shape[1])
+        for row in range(0, len(block), step):
             out, terms = (
                 block[row : row + step],
                 self.correction(counts[:, row : row + step], pairs.shares),

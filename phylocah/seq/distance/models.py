@@ -8,7 +8,7 @@ from typing import Any
 
 from phylocah.errors import PhylocahError, chosen
 from phylocah.seq.distance import formulas
-from phylocah.seq.distance.formulas import Formula
+from phylocah.seq.distance.formulas import Counted, Differences, Formula
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,6 @@ class Model:
     per_site: bool = True  # or else a whole number of sites
     has_gamma: bool = False
     uses_shares: bool = False
-
-
-def _share(pairs: Any, rows: Any, columns: Any) -> Any:
-    sites, differences = pairs.samples.counts(rows, columns)
-    return differences / sites
-
-
-def _count(pairs: Any, rows: Any, columns: Any) -> Any:
-    sites, differences = pairs.samples.counts(rows, columns)
-    return differences / sites.clip(max=1)
 
 
 def _likeliest(pairs: Any, rows: Any, columns: Any) -> Any:
@@ -64,12 +54,12 @@ _of_replacements = partial(
     has_gamma=True,
 )
 MODELS = (
-    _plain("p", "the share of sites that differ", "p", _share, unit="differences per site"),
+    _plain("p", "the share of sites that differ", "p", Counted(), unit="differences per site"),
     _plain(
         "snp",
         "the number of sites that differ",
         "differences",
-        _count,
+        Differences(),
         unit="differences",
         per_site=False,
     ),

@@ -1,7 +1,8 @@
 """Distances between samples under a model, computed when they are asked for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bools, Floats, Ints
+from phylocah.seq.distance.formulas import Counted, Formula
+from phylocah.seq.distance.lookup import tabulated
 from phylocah.seq.distance.models import Model, check_model, model_named
 from phylocah.seq.samples import Samples
 
@@ -86,21 +89,39 @@ class SamplePairs(Pairs):
 
     def raw_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, with NaN or infinity where the distance is undefined."""
+        way, counts = self.model.block, None
         with np.errstate(all="ignore"):
-            block = self.model.block(self, rows, columns)
-        if self._thin.any():
-            thin_rows, thin_columns = self._thin[rows], self._thin[columns]
-            for some, others in (
-                (thin_rows, np.ones_like(thin_columns)),
-                (~thin_rows, thin_columns),
-            ):
-                if some.any() and others.any():
-                    shared = self.samples.counts(rows[some], columns[others])[0]
-                    down, across = np.nonzero(shared < self.overlap(rows[some], columns[others]))
-                    block[np.flatnonzero(some)[down], np.flatnonzero(others)[across]] = np.nan
+            if isinstance(way, Counted):
+                counts = way.count(self, rows, columns)
+                block = self._correction(counts)
+            else:
+                block = way(self, rows, columns)
+        thin_rows, thin_columns = self._thin[rows], self._thin[columns]
+        if block.size and (thin_rows.any() or thin_columns.any()):
+            if counts is None:
+                self._recount_thin(block, rows, columns)
+            elif counts[0].min() < (self.min_overlap or self.samples.usual_overlap):
+                block[counts[0] < self.overlap(rows, columns)] = np.nan
         _, own_rows, own_columns = np.intersect1d(rows, columns, return_indices=True)
         block[own_rows, own_columns] = 0
         return block
+
+    @cached_property
+    def _correction(self) -> Callable[[Floats], Floats]:
+        way = self.model.block
+        assert isinstance(way, Counted)
+        # A copy, since a reference to itself would keep this object's samples alive.
+        formula = partial(way.corrected, replace(self))
+        has_logarithm = isinstance(way, Formula) and way.counts == "differences"
+        return tabulated(formula, self.samples) if has_logarithm else formula
+
+    def _recount_thin(self, block: Floats, rows: Ints, columns: Ints) -> None:
+        thin_rows, thin_columns = self._thin[rows], self._thin[columns]
+        for some, others in ((thin_rows, np.ones_like(thin_columns)), (~thin_rows, thin_columns)):
+            if some.any() and others.any():
+                shared = self.samples.counts(rows[some], columns[others])[0]
+                down, across = np.nonzero(shared < self.overlap(rows[some], columns[others]))
+                block[np.flatnonzero(some)[down], np.flatnonzero(others)[across]] = np.nan
 
     def overlap(self, rows: Ints, columns: Ints) -> Floats:
         """Return the number of sites that each pair must share to have a distance."""
