@@ -64,6 +64,7 @@ FORMS = {
     ),
     "assembly figures": table("name|MLST", "{}|5", right=("|contigs|N50", "|45|200100")),
     "SRST2": table("Sample|ST", "{}|10*", right=("|mismatches|depth|maxMAF", "|0|25.8|0.04")),
+    "titles in lower case": table("name|st", "{}|5"),
     "R": table("ST", "{}|5"),
     "a total": table() + "Total|80002|18|10|35|12|10|28\n",
     "a title and a remark": "Run 12\n\n" + table() + "Source: our lab\n",
@@ -94,7 +95,7 @@ def test_spaces_workbooks_and_no_header():
 
 def test_names_after_the_loci():
     lines = (line.partition("|") for line in table(missing="LNF").splitlines())
-    profiles = read("".join(f"{rest}|{name}\n" for name, _, rest in lines).replace("adk", "adkA"))
+    profiles = read("".join(f"{rest}|{name}\n" for name, _, rest in lines))
     assert (profiles.names, pc.distances(profiles).values.tolist()) == (tuple("abcd"), DISTANCES)
 
 

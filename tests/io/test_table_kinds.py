@@ -296,6 +296,7 @@ def test_blocks_of_near_pairs_in_any_order():
         ("i|1|2|3|4/xi|1|2|5|6/yi|1|1|4|5", "--transpose"),
         ("kind|p|q|r/cat|1|1|0/dog|1|1|1/hen|0|1|1", "--input-kind matrix or --input-kind points"),
         ("|mass|x/0|3 kg|1/1|4 kg|2", "'3 kg' is not a number"),
+        ("x|y|name|/0.5|2|A|0/1.5|7|B|1/3.5|1|C|2", "more cells than the header"),
         ("[[0, 2],/ [2, 0]]", "no brackets"),
         ("name|id/A|40/B|7", "only numbers are identifiers"),
     ],
@@ -369,6 +370,7 @@ def test_data_are_not_identifiers_or_headers(sketch, first):
         "||0/" + PAIRS,  # pandas's stack
         "|level_0|level_1|0/" + "/".join(f"{k}|{p}" for k, p in enumerate(PAIRS.split("/"))),
         "s1|s2|sites|differences/" + "/".join(p[:4] + "900" + p[3:] for p in PAIRS.split("/")),
+        "distance|sites|s1|s2/" + "/".join(f"{p[4:]}|900|{p[:3]}" for p in PAIRS.split("/")),
         "|index|A|B|C|D/0|A|0|2.5|4|7/1|B|2.5|0|5|8/2|C|4|5|0|3/3|D|7|8|3|0",
     ],
 )

@@ -166,8 +166,9 @@ def _lists(row: Row, names: Sequence[str]) -> bool:
     titles = NameIndex([cell for cell in header_cells(row) if cell])
     places = {place for name in names if (place := titles.find(name)) is not None}
     found = len(places)
-    strays = (is_number(title) for k, title in enumerate(titles.names) if k not in places)
-    if is_text(row.first) and len(titles.names) <= len(names) + 1 and any(strays):
+    strays = [k for k in range(1, len(titles.names)) if is_number(titles.names[k])]
+    worded = places and all(is_text(titles.names[place]) for place in places)
+    if worded and strays and (len(titles.names) <= len(names) + 1 or strays[0] < min(places)):
         return False  # "Martin, Paul, 12" is data, though others are called Martin and Paul
     return 2 * found > min(len(titles.names), len(names)) and (found > 1 or not row.first)
 

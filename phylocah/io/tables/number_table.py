@@ -170,7 +170,9 @@ def _aligned_titles(header: Row, body: Sequence[Row]) -> list[str]:
     longer = [
         row
         for row in body
-        if len(row.cells) == len(titles) + 1 and (as_in_r or is_number(row.cells[-1]))
+        if len(row.cells) == len(titles) + 1
+        and (as_in_r or is_number(row.cells[-1]))
+        and (row.padded or not header.padded)  # or the header has an empty title for that cell
     ]
     if longer and (slope(widths) or 2 * len(longer) > len(body)) and not titles_names(titles[0]):
         return ["", *titles]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import comb
 
 from phylocah.cah.items.matching import loose
@@ -32,7 +33,7 @@ class Layout:
     top: int  # how many rows precede the first pair
     header: Row | None
     start: int = 0  # 1 if the rows are numbered, as R and pandas do
-    value: int = 2  # the column of the distance, counted from there
+    columns: tuple[int, ...] = (0, 1, 2)  # of the two names and the distance, counted from there
 
     @classmethod
     def of(cls, sample: Sequence[Row]) -> "Layout":
@@ -58,10 +59,8 @@ class Layout:
         start = int(corner or (len(below) == len(titles) + 1 and below[0] == "1"))
         if start and not below[0].isdigit():
             return cls(len(sample), None)  # names under an empty corner: a matrix, or points
-        measures = [k for k, title in enumerate(titles) if _names_a_measure(title)]
-        measures += [k for k, title in enumerate(titles) if _COUNT_TITLE.fullmatch(title)]
-        value = measures[0] - corner if measures else 2
-        return cls(place + 1 + is_units(sample[place + 1]), sample[place], start, value)
+        columns = _columns(titles[corner:])
+        return cls(place + 1 + is_units(sample[place + 1]), sample[place], start, columns)
 
     @property
     def titles(self) -> list[str]:
@@ -75,10 +74,21 @@ class Layout:
         return self._ordered(header_cells(row)[self.start :])
 
     def _ordered(self, cells: list[str]) -> list[str]:
-        if self.value == 2 or len(cells) < 3:
+        if self.columns == (0, 1, 2) or len(cells) < 3:
             return cells
-        others = cells[: self.value] + cells[self.value + 1 :]
-        return [*others[:2], "".join(cells[self.value : self.value + 1]), *others[2:]]
+        others = [cell for k, cell in enumerate(cells) if k not in self.columns]
+        return ["".join(cells[k : k + 1]) for k in self.columns] + others
+
+
+def _columns(titles: Sequence[str]) -> tuple[int, ...]:
+    """Return where the titles put the two names and the distance: by default, in that order."""
+    measures = [k for k, title in enumerate(titles) if _names_a_measure(title)]
+    measures += [k for k, title in enumerate(titles) if _COUNT_TITLE.fullmatch(title)]
+    if not measures:
+        return 0, 1, 2
+    others = [k for k in range(len(titles)) if k != measures[0]]
+    couples = ((a, b) for a, b in pairwise(others) if _titles_a_couple([titles[a], titles[b], ""]))
+    return *next(couples, others[:2]), measures[0]
 
 
 def _names_a_measure(title: str) -> bool:

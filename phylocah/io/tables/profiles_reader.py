@@ -37,7 +37,7 @@ _UNSURE = re.compile(
     r"[IS]|(?i:new|failed|missing)|\?.*|~\d+\??|\d+[?*!]+|[~\d?]+(?: ?[,;/] ?[~\d?]+)+"
 )
 _CALLERS_MARK = re.compile(r"INF-\*?\d+|LNF|PLOT[35]|NIPH(?:EM)?|[0-9a-f]{32,}")
-_TYPE_TITLE = re.compile(r"(?:cg|wg|r)?(?:ML)?ST(?: ?\(.*\))?|(?i:sequence[ _]type)")
+_TYPE_TITLE = re.compile(r"(?i)(?:cg|wg|r)?(?:ML)?ST(?: ?\(.*\))?|sequence[ _]type")
 _DESCRIPTIVE_TITLE = re.compile(
     r"(?i)(?:(?:cg|wg|r)?(?:ml)?st|cc|ct|hc\d+|c?ebg|(?:clonal|st)[ _]complex|scheme"
     r"|lineage|lincode|sero(?:type|var|group)|cluster|group|status|score|count|age(?:_\w+)?"
@@ -69,7 +69,7 @@ def _shows_profiles(table: Table) -> bool:
     loci = _loci(titles, rows)
     if len(loci) < FEWEST_LOCI:
         return False
-    genes = sum(_is_locus_title(titles[k]) or bool(_SHORT_GENE.fullmatch(titles[k])) for k in loci)
+    genes = sum(_may_title_a_gene(titles[k]) for k in loci)
     if marked or len(loci) >= WIDE or 2 * genes > len(loci):
         return True
     if any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", cell) for cell in rows[0][1:]):
@@ -138,7 +138,7 @@ def _titles_and_rows(
         raise PhylocahError("it has a header but no profile under it")
     titles = with_corner(first, body)
     key = next((k for k, title in enumerate(titles) if title and _titles_samples(title)), 0)
-    if key and _is_locus_title(titles[0]):
+    if key and _may_title_a_gene(titles[0]) and not _titles_samples(titles[0]):
         titles = [titles[key], *titles[:key], *titles[key + 1 :]]
         return titles, list(_name_first(body, key)), _name_first(later, key)
     return titles, body, later
@@ -146,6 +146,10 @@ def _titles_and_rows(
 
 def _is_locus_title(title: str) -> bool:
     return title.endswith(".fasta") or _LOCUS_TITLE.fullmatch(title) is not None
+
+
+def _may_title_a_gene(title: str) -> bool:
+    return _is_locus_title(title) or _SHORT_GENE.fullmatch(title) is not None
 
 
 def _titles_samples(title: str) -> bool:
