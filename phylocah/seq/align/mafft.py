@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
@@ -14,19 +15,37 @@ from phylocah.errors import PhylocahError
 from phylocah.runtime.progress import stage
 from phylocah.seq.alphabets import DNA, Alphabet
 
-_CHILD = """
+_START = """
 import ctypes, signal, sys
 if sys.platform == "linux":
     ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG: end with a killed parent
+folder, kind, memory, turn = sys.argv[1:]
+"""
+_ORIGINAL = """
 from itaxotools.mafftpy import MultipleSequenceAlignment
 
-folder, kind, memory, turn = sys.argv[1:]
 job = MultipleSequenceAlignment(folder + "/input", strategy="fftns1")
 job.target, job.log = folder, folder + "/log"
 job.vars.seqtype, job.vars.memopt = kind, memory
 job.vars.set_adjust_direction(int(turn))
 job.run()
 """
+# The original has no wheel for ARM Linux. This port to Rust has, but is never frugal.
+_PORT = """
+import pymafft
+
+with open(folder + "/pre", "w") as output:
+    result = pymafft.align_file(
+        folder + "/input",
+        retree=1,
+        seq_type="nuc" if kind == "-D" else "amino",
+        adjust_direction=turn == "1",
+        threads=1,
+    )
+    output.write(result.to_fasta())
+"""
+IS_PORT = find_spec("itaxotools") is None
+_CHILD = _START + (_PORT if IS_PORT else _ORIGINAL)
 
 
 def run_mafft(

@@ -6,7 +6,7 @@ from Bio.Seq import reverse_complement, reverse_complement_rna
 from phylocah.runtime.memory import require
 from phylocah.seq.align.filling import Filled, filled
 from phylocah.seq.align.job import ELSEWHERE, TooBigToAlign
-from phylocah.seq.align.mafft import run_mafft
+from phylocah.seq.align.mafft import IS_PORT, run_mafft
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record
 from phylocah.seq.kmers import kmers
@@ -18,7 +18,7 @@ MAX_CELLS = 2 * 10**11
 _SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
 # MAFFT cuts close sequences at anchors. Distant ones fill a table of every site against every site.
 _LONGEST_IN_ONE_TABLE = 12_000
-_BYTES_A_CELL = 8
+_BYTES_A_CELL, _BYTES_A_CELL_IN_PORT = 8, 12
 
 
 def aligned(records: list[Record], alphabet: Alphabet) -> tuple[list[Record], list[str]]:
@@ -72,25 +72,31 @@ def _plan(texts: list[bytes], alphabet: Alphabet) -> bool:
             f"{len(texts):,} distinct sequences of up to {longest:,} letters are too much to align "
             f"here (at most {MAX_SEQUENCES:,}, of {MAX_LENGTH:,} letters)"
         )
-    distant = _distant_lengths(texts, alphabet) if longest > _LONGEST_IN_ONE_TABLE else []
-    if sum(distant) * longest > MAX_CELLS:
+    unshared = _unshared(texts, alphabet)
+    distant = sum(len(t) for t, count in zip(texts, unshared, strict=True) if 2 * count > len(t))
+    frugal = longest > _LONGEST_IN_ONE_TABLE and distant > 0
+    if frugal and distant * longest > MAX_CELLS:
         raise TooBigToAlign(
             f"these sequences are too long (up to {longest:,} letters) and too different "
             "to align here"
         )
-    cells = min(longest, _LONGEST_IN_ONE_TABLE) ** 2 + len(texts) ** 2
-    require(_BYTES_A_CELL * cells, "aligning", ELSEWHERE)
-    return bool(distant)
+    # A table spans a stretch without anchors, and shared k-mers are such anchors.
+    side = 0 if frugal else min(max(unshared), _LONGEST_IN_ONE_TABLE)
+    table = _BYTES_A_CELL * side**2
+    if IS_PORT:
+        table = _BYTES_A_CELL_IN_PORT * (longest if distant else max(unshared)) ** 2
+    require(table + _BYTES_A_CELL * len(texts) ** 2, "aligning", ELSEWHERE)
+    return frugal
 
 
-def _distant_lengths(texts: list[bytes], alphabet: Alphabet) -> list[int]:
-    """Return the lengths of the texts that share under half of their k-mers with the first."""
+def _unshared(texts: list[bytes], alphabet: Alphabet) -> list[int]:
+    """Return how many sites of each text start no k-mer of the first."""
     states, k = len(alphabet.plain), 12 if alphabet is DNA else 5
     codes = (np.frombuffer(text.translate(alphabet.codes), np.uint8) for text in texts)
     known = np.zeros(states**k + 1, dtype=bool)
     known[kmers(next(codes), states, k)] = True
     known[-1] = False
-    return [len(row) for row in codes if 2 * known[kmers(row, states, k)].sum() < len(row)]
+    return [0, *(len(row) - int(known[kmers(row, states, k)].sum()) for row in codes)]
 
 
 def _other_strand(text: str) -> str:
