@@ -7,6 +7,7 @@ import faulthandler
 import os
 import pickle
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +36,22 @@ def _start_qt() -> Any:
     import PyQt5
     from PyQt5.QtWidgets import QApplication
 
-    from phylocah.view.tree.qt.canvas import load_fonts
-
     # PyQt tells Qt of this folder in Latin-1, which loses a letter such as Ł.
     QApplication.addLibraryPath(str(Path(PyQt5.__file__).parent / "Qt5" / "plugins"))
     application = QApplication(["phylocah"])
-    load_fonts()
+    _load_fonts()
     return application
+
+
+def _load_fonts() -> None:
+    from PyQt5.QtGui import QFontDatabase
+
+    matplotlib = find_spec("matplotlib")  # importing it would write to the home folder
+    assert matplotlib and matplotlib.origin
+    fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
+    for style in ("", "-Bold", "-Oblique"):
+        # Given a path, Qt on Windows cannot open one with Ł in it either.
+        QFontDatabase.addApplicationFontFromData((fonts / f"DejaVuSans{style}.ttf").read_bytes())
 
 
 main()

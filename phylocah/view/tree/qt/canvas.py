@@ -5,8 +5,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -17,7 +15,6 @@ from PyQt5.QtGui import (
     QBrush,
     QColor,
     QFont,
-    QFontDatabase,
     QFontMetricsF,
     QImage,
     QPainterPath,
@@ -181,14 +178,6 @@ class Canvas:
         """Return the characters written that no font on this machine has."""
         metrics = QFontMetricsF(_font(""))
         return "".join(c for c in self._characters if not metrics.inFontUcs4(ord(c)))
-
-
-def load_fonts() -> None:
-    matplotlib = find_spec("matplotlib")  # importing it would write to the home folder
-    assert matplotlib and matplotlib.origin
-    fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
-    for style in ("", "-Bold", "-Oblique"):
-        QFontDatabase.addApplicationFont(str(fonts / f"DejaVuSans{style}.ttf"))
 
 
 @cache
