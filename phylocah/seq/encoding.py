@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 
 from phylocah.errors import PhylocahError, counted, quoted
-from phylocah.runtime.arrays import Bytes
+from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN, Alphabet, guess_alphabet
-from phylocah.seq.packed import BATCH_SITES
+from phylocah.seq.packed import BATCH_SITES, pack
 from phylocah.seq.sequences import Sequences
 
 Record = tuple[str, str]  # a name and its letters
@@ -40,18 +40,46 @@ def encode(
     chosen = alphabet or alphabet_of(first)
     names: list[str] = []
 
-    def tables() -> Iterator[Bytes]:
+    def tables() -> Iterator[Ints]:
+        model = None
         for batch in chain([first], batches):
             names.extend(name for name, _ in batch)
-            yield checked_codes(batch, chosen, guessed=alphabet is None).reshape(len(batch), -1)
+            planes = None if model is None else _planes_like(model, batch)
+            if planes is None:
+                codes = checked_codes(batch, chosen, guessed=alphabet is None)
+                planes = pack(codes.reshape(len(batch), -1), chosen.planes)
+                model = (batch[-1], planes[:, -1:]) if chosen is DNA else None
+            yield planes
 
-    sequences = Sequences.from_codes(lambda: rename(names), tables(), chosen)
+    sequences = Sequences.from_planes(lambda: rename(names), tables(), chosen, len(first[0][1]))
     start = "".join(text[:_LETTERS_TO_GUESS_FROM] for _, text in first[:100]).upper()
     written = {}
     if len(sequences) * sequences.sites <= _MOST_LETTERS_KEPT:
         written = {name: row[1].upper() for name, row in zip(sequences.names, first, strict=True)}
     is_rna = chosen is DNA and start.count("U") > start.count("T")
     return replace(sequences, is_rna=is_rna, written=written)
+
+
+def _planes_like(model: tuple[Record, Ints], records: list[Record]) -> Ints | None:
+    """Pack DNA by the words whose text differs from that of a packed record: few, in genomes.
+
+    Return None if they are many, or if a letter needs the checks of `checked_codes`.
+    """
+    record, usual = model
+    padding = "-" * (-len(record[1]) % 64)
+    own = np.frombuffer(_joined([record], padding), dtype=np.uint8)
+    letters = _joined(records, padding)
+    table = np.frombuffer(letters, dtype=np.uint8).reshape(len(records), -1)
+    places = np.flatnonzero(np.packbits(table != own).view(np.uint64))
+    if 2 * 64 * len(places) > table.size or b"I" in letters or b"i" in letters:
+        return None
+    words = table.reshape(-1, 64).take(places, axis=0).tobytes()
+    codes = np.frombuffer(words.translate(DNA.codes), dtype=np.uint8)
+    if codes.max(initial=0) == INVALID:
+        return None
+    planes = np.repeat(usual, len(records), axis=1)
+    planes.reshape(DNA.planes, -1)[:, places] = pack(codes[None], DNA.planes)[:, 0]
+    return planes
 
 
 def alphabet_of(records: list[Record]) -> Alphabet:
@@ -120,9 +148,9 @@ def _mixture(name: str, found: Alphabet, others: Alphabet) -> PhylocahError:
     )
 
 
-def _joined(records: list[Record]) -> bytes:
+def _joined(records: list[Record], padding: str = "") -> bytes:
     """Return a byte for each character: for one that is not ASCII, a byte of no alphabet."""
-    text = "".join([text for _, text in records])
+    text = padding.join([*(text for _, text in records), ""])
     if text.isascii():
         return text.encode()
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")

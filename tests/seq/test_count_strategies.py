@@ -96,3 +96,18 @@ def test_a_table_changes_no_bit(related, monkeypatch, options):
     assert isinstance(pairs._correction, lookup.Lookup)
     sent = pickle.loads(pickle.dumps(pairs))
     assert np.array_equal(sent.raw_block(every, every), expected, equal_nan=True)
+
+
+@pytest.mark.parametrize("sites", [640, 1001])
+def test_batches_packed_by_their_differences_keep_every_letter(related, monkeypatch, sites):
+    monkeypatch.setattr("phylocah.seq.encoding.BATCH_SITES", 3 * sites)
+    texts = related(40, sites, rate=0.0005, missing="-")
+    texts["s9"], texts["s20"] = texts["s9"].lower(), texts["s20"][:-1] + "-"
+    sequences = pc.read_sequences(texts, align="never")
+    codes = np.concatenate(list(sequences.codes()))
+    read = [row.tobytes().translate(sequences.alphabet.letters).decode() for row in codes]
+    assert read == [text.upper().replace("-", "N") for text in texts.values()]
+    for letter in "!é":
+        texts["s31"] = texts["s31"][:99] + letter + texts["s31"][100:]
+        with pytest.raises(pc.PhylocahError, match=f"'s31' has '{letter}' at site 100"):
+            pc.read_sequences(texts, align="never")

@@ -77,11 +77,16 @@ def _sift(
     panel: Ints, start: int, column: int, shortest: Ints, owners: Ints, links: Ints, ends: Ints
 ) -> None:
     rows, columns = panel.shape
-    for row in range(rows):
+    # Rank and row in one number: a plain minimum is far quicker than one that tracks its place.
+    for k in range(columns):
+        owners[k] = rank(panel[0, k]) * STRIP_ROWS
+    for row in range(1, rows):
         line = panel[row]
         for k in range(columns):
-            if rank(line[k]) < rank(shortest[k]):
-                shortest[k], owners[k] = line[k], row
+            owners[k] = min(owners[k], rank(line[k]) * STRIP_ROWS + row)
+    for k in range(columns):
+        owners[k] %= STRIP_ROWS
+        shortest[k] = panel[owners[k], k]
     inside = rows if column == start else 0  # these columns are the rows themselves
     for k in range(inside):
         owners[k] = k

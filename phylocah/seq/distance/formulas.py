@@ -37,7 +37,8 @@ class Differences(Counted):
     """Their number, which is undefined where no site is compared."""
 
     def corrected(self, pairs: Any, counts: Any) -> Any:
-        return counts[1] / counts[0].clip(max=1)
+        sites, differences = counts
+        return differences.copy() if sites.min(initial=1) else differences / sites.clip(max=1)
 
 
 @dataclass(frozen=True)
