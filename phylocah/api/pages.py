@@ -119,7 +119,7 @@ def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
     if tree.pairs is None:
         raise PhylocahError(
             "this tree comes without the distances and merges that made it; if its tips line up, "
-            "give `phylocah draw` a cut, such as -k 2"
+            "give phylocah draw -k, --threshold or --elbow"
         )
     if tree.history.consensus:
         raise PhylocahError("a consensus has no merge levels")

@@ -172,7 +172,7 @@ def test_left_goes_on_from_a_click_and_escape_closes(show):
     page.keyboard.press("ArrowLeft")
     says(page, "#tip", "2 tips", "c to d")
     page.keyboard.press("Escape")
-    counts(page, "#tip div, #tree circle, #card:visible", 0)
+    counts(page, "#tip:visible, #tree circle, #card:visible", 0)
 
 
 def test_identical_items_fold_as_one_clade(show):

@@ -181,7 +181,7 @@ def test_a_mostly_missing_genome_is_drawn_but_chains_nothing(
     shows(page, "h1", "Tree of 21 sequences")
     page.check("#complete")
     counts(page, NAMES, 20)
-    shows(page, "h1", "Tree of 20 sequences")
+    shows(page, "h1", "Tree of 20 sequences, as clustered")
     says(page, "#summary", "20 DNA sequences")
     assert download(page, "newick") == run(*command[1:], to="without.nwk").read_bytes()
 

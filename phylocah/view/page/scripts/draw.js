@@ -75,14 +75,15 @@ function nodeLabels(places) {
   return kept.map(({ x, y, words }) => text(x, y, words, style));
 }
 
-// A clade's name goes under its branch, and its support over it.
+// A support goes on the side of its branch that is clear of the fork, and a name on the other.
 function labelsAt(node, x, y) {
-  const { support, supportTexts, clades, folded, parent, x: depth } = view.tree;
+  const { support, supportTexts, clades, folded, parent, end, x: depth } = view.tree;
+  const clear = end[node] === end[parent[node]] ? 8 : -8;
   const labels = [];
   if (node in support && depth[node] > depth[parent[node]]) {
-    labels.push({ x, y: y - 7, words: supportTexts[node] ?? `${Math.floor(support[node])}` });
+    labels.push({ x, y: y + clear, words: supportTexts[node] ?? `${Math.floor(support[node])}` });
   }
-  if (node in clades && !folded.has(node)) labels.push({ x, y: y + 8, words: clades[node] });
+  if (node in clades && !folded.has(node)) labels.push({ x, y: y - clear, words: clades[node] });
   return labels;
 }
 

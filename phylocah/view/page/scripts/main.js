@@ -81,9 +81,11 @@ function colour() {
 }
 
 function chooseTree() {
-  showTree(byId("complete")?.checked ? 1 : 0);
+  const isSecond = byId("complete")?.checked;
+  showTree(isSecond ? 1 : 0);
   const { samples, summary } = view.tree;
-  byId("title").textContent = `Tree of ${counted(samples.length, data.noun)}`;
+  byId("title").textContent =
+    `Tree of ${counted(samples.length, data.noun)}${isSecond ? ", as clustered" : ""}`;
   byId("summary").textContent = summary;
   document.title = `${byId("title").textContent} · phylocah`;
   drawHeat();
@@ -130,6 +132,8 @@ document.querySelector("aside").addEventListener("click", (event) => {
 });
 
 byId("search").oninput = search;
+// A tap on the tree takes the focus only after it has shown its own details.
+byId("search").onblur = (event) => event.relatedTarget === stage || showTip([]);
 byId("search").onkeydown = (event) => {
   if (event.key === "Enter") nextMatch(event.shiftKey ? -1 : 1);
   if (event.key !== "Escape") return;
