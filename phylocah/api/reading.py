@@ -17,7 +17,8 @@ from phylocah.io.text import opened
 from phylocah.seq.align.faults import SEVERAL_FILES
 from phylocah.seq.distance.models import model_named
 
-_OF_GENES = ("alphabet", "align", "names", "save_alignment", "undefined")
+_OF_GENES = ("alphabet", "align", "names", "save_alignment", "undefined", "choose")
+_OF_ALIGNMENTS = {"save_alignment", "reference", "mask", "trim_ends"}
 
 
 class Files(NamedTuple):
@@ -145,12 +146,17 @@ def _asked_kind(
         return KINDS["sequences"]
     if options.keys() & {"per_file", "kmer_size", "sketch_size"} or _is_for_genomes(model):
         return KINDS["genomes"]
-    if folder := next(filter(is_folder, filter(_is_path, paths)), None):
-        if model:
+    if any(map(is_folder, paths)):
+        unsuited = ["model"] if model else sorted(options.keys() & _OF_ALIGNMENTS)
+        if unsuited:
+            genes = ""
+            if options.keys() <= set(_OF_GENES):
+                genes = "--concatenate if each file holds one gene, "
             raise PhylocahError(
-                f"{folder} is a folder, so each file is taken as one genome, which the model "
-                f"{model} does not suit; leave out --model, use --concatenate if each file holds "
-                "one gene, or --input-kind sequences to align all their sequences together"
+                "each file of a folder is taken as one genome, with no alignment, which "
+                f"--{unsuited[0].replace('_', '-')} {f'{model} ' if model else ''}needs; use "
+                f"--input-kind sequences if each record is one sample, {genes}"
+                "or leave that option out"
             )
         return KINDS["genomes"]
     return None

@@ -1,5 +1,6 @@
 """From assemblies, a file each, or from whole genomes, a record each, to `Sketches`."""
 
+import heapq
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phylocah.cah.items.names import Names
+from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items, Screen
 from phylocah.choices import Naming
 from phylocah.errors import PhylocahError, counted, located, one_among, quoted
@@ -28,6 +29,7 @@ from phylocah.seq.encoding import Record, alphabet_of
 from phylocah.seq.sketches import doubts, minhash
 from phylocah.seq.sketches.samples import Sketches
 
+_FILES_TRIED = 3
 _BYTES_PER_HASH = 6  # as read, in one table, and packed
 _GENOMES_BETWEEN_CHECKS = 1000
 _LETTERS_BETWEEN_CHECKS = 100_000_000
@@ -93,8 +95,17 @@ def genomes_in(
         doubts.refuse_contigs(genomes, [genome.label for genome in read])
     elif by_file and not per_file:
         doubts.refuse_other_folders(genomes, [genome.records for genome in read])
+        several = [one for one, genome in zip(inputs, read, strict=True) if genome.records > 1]
+        tried = several[:_FILES_TRIED]
+        doubts.refuse_batches({file.label: _two_longest(file, genomes) for file in tried})
     doubts.note_doubts(genomes)
     return genomes
+
+
+def _two_longest(file: _Input, like: Sketches) -> Sketches:
+    two = heapq.nlargest(2, file.records(), key=lambda record: (len(record[1]), record))
+    sketches = [minhash.sketch_of([_codes(record)], like.kmer_size, like.sites) for record in two]
+    return Sketches(checked_names(["longest", "next"], 2), sketches, like.kmer_size)
 
 
 def _check_size(size: Any, allowed: range, option: str) -> None:

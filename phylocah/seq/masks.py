@@ -1,6 +1,7 @@
 """Leave out of an alignment the ranges that the user distrusts, and its ends."""
 
 import re
+from bisect import insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from phylocah.seq.encoding import Record
 from phylocah.seq.sequences import Sequences
 
 _VERSION = re.compile(r"\.\d+$")
+_ROWS_SAMPLED = 25
 
 
 @dataclass(frozen=True)
@@ -31,19 +33,26 @@ class Mask:
 class Masking:
     """A mask counts along the reference, else along the record that it names, else by columns."""
 
-    def __init__(self, mask: Mask | None, trim_ends: int, reference: Record | None) -> None:
+    def __init__(
+        self, mask: Mask | None, trim_ends: int, reference: Record | None, as_they_stand: bool
+    ) -> None:
         if not isinstance(trim_ends, int | np.integer) or trim_ends < 0:
             raise PhylocahError(f"trim_ends is a number of sites, 0 or more, not {trim_ends!r}")
         self._mask, self._trim_ends, self._reference = mask, trim_ends, reference
         self._named: Record | None = None
+        self._as_they_stand = as_they_stand
+        self._sample: list[Record] = []  # the first in the order of names
         if mask and reference:
             _places(mask, np.arange(len(reference[1])), quoted([reference[0]]))
 
     def watched(self, records: Iterable[Record]) -> Iterator[Record]:
         """Pass the records on, and keep the one that the mask names."""
         for record in records:
-            if self._mask and not self._reference and self._mask.names(record[0]):
-                self._named = min(record, self._named or record)
+            if self._mask and not self._reference:
+                insort(self._sample, record)
+                del self._sample[_ROWS_SAMPLED:]
+                if self._mask.names(record[0]):
+                    self._named = min(record, self._named or record)
             yield record
 
     def check(self, items: Items) -> None:
@@ -83,24 +92,40 @@ class Masking:
             columns, holder = _letters_in(self._new_row(aligned)), quoted([mask.sequence])
         elif self._named:
             columns, holder = _letters_in(self._named[1]), quoted([mask.sequence])
+        elif not self._reference and not self._as_they_stand:
+            self._refuse_inserted_columns(mask, len(columns))
         for first, last in _places(mask, columns, holder):
             masked[first : last + 1] = True  # with what is inserted inside
+
+    def _refuse_inserted_columns(self, mask: Mask, sites: int) -> None:
+        """A column that most rows skip may be an insertion, which puts later sites out of count."""
+        rows = [text for _, text in self._sample if len(text) == sites]
+        gaps = np.zeros(sites, dtype=np.int64)
+        for row in rows:
+            start, inner = len(row) - len(row.lstrip("-")), row.strip("-").encode()
+            gaps[start : start + len(inner)] += np.frombuffer(inner, np.uint8) == ord("-")
+        skipped = np.flatnonzero(2 * gaps[: max(end for _, end in mask.ranges)] > len(rows))
+        if len(skipped):
+            raise self._unnumbered(
+                f"is not in this alignment and may lack column {skipped[0] + 1:,}, as most rows do",
+                ", or use --align never if the mask counts these very columns",
+            )
 
     def _new_row(self, aligned: Aligned) -> str:
         """Return the named record as it was aligned here."""
         headers = aligned.sequences.names.headers
         if self._named is None or self._named[0] not in headers:
-            raise self._unnumbered("is not one of these raw sequences")
+            raise self._unnumbered("is not among the raw sequences that were kept")
         row = aligned.text(headers.index(self._named[0]))
         if row.replace("-", "") != self._named[1].replace("-", ""):
             raise self._unnumbered("had to be turned round or rotated")
         return row
 
-    def _unnumbered(self, why: str) -> PhylocahError:
+    def _unnumbered(self, why: str, or_else: str = "") -> PhylocahError:
         assert self._mask
         return PhylocahError(
             f"{self._mask.label} counts sites along {quoted([self._mask.sequence])}, which {why}; "
-            "give that sequence as --reference FILE"
+            f"give that sequence as --reference FILE{or_else}"
         )
 
 

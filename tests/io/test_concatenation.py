@@ -71,6 +71,38 @@ def test_a_raw_gene_is_aligned_alone_and_species_join_accessions(related, tmp_pa
     assert ends == ["-" * 40 + whole[0][40:], *whole[1:]]
 
 
+def test_a_species_with_several_records_is_joined_by_specimen_or_refused(related, tmp_path):
+    texts = list(related(3, 200, missing="").values())
+
+    def joined(first, second):
+        write(tmp_path / "in/a.fa", dict(zip(first, texts, strict=True)))
+        write(tmp_path / "in/b.fa", dict(zip(second, texts, strict=False)))
+        return pc.read(tmp_path / "in", concatenate=True, names="species")
+
+    specimens = "X1-20|Aus aus", "X2-20|Aus bus", "X3-20|Aus aus"
+    with pytest.warns(pc.PhylocahWarning):
+        found = joined([f"{one}|COI" for one in specimens], [f"{one}|ITS" for one in specimens[1:]])
+    assert dict(zip(found.names, found.present, strict=True)) == {
+        "Aus aus X1-20": 200,
+        "Aus bus": 400,
+        "Aus aus X3-20": 400,
+    }
+    with pytest.raises(pc.PhylocahError, match=r"a\.fa: it has several records of 'Aus aus'"):
+        joined(
+            ["AB100001.1 Aus aus", "AB100002.1 Aus bus", "AB100003.1 Aus aus"],
+            ["AB200001.1 Aus aus", "AB200002.1 Aus bus"],
+        )
+
+
+def test_an_excluded_taxon_cannot_stop_the_aligner(phylocah, related, tmp_path):
+    stranger = related(1, 290, 9, missing="")["s0"]
+    write(tmp_path / "a.fa", related(4, 300, 1, missing="") | {"s4": stranger})
+    write(tmp_path / "b.fa", related(5, 300, 2, missing=""))
+    arguments = "dist", "a.fa", "b.fa", "--concatenate"
+    assert "'s4' is no more like" in phylocah(*arguments).err
+    assert "4 DNA sequences, 600 sites" in phylocah(*arguments, "--exclude", "s4").err
+
+
 def test_spellings_of_one_name_are_one_taxon(related, tmp_path):
     texts = list(related(2, 100, missing="").values())
     spellings = ("Homo sapiens", "Pan"), ("Homo sapiens", "Pan"), ("homo_sapiens", "Pan")

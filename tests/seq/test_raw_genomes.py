@@ -207,6 +207,72 @@ def test_a_wrong_reference_is_refused():
             pc.read_sequences(rows, reference=reference)
 
 
+def test_a_wrong_reference_is_refused_before_all_are_aligned(monkeypatch):
+    sizes, align = [], multiple.aligned
+    monkeypatch.setattr(multiple, "aligned", lambda *a: sizes.append(len(a[0])) or align(*a))
+    rows = {f"s{k}": changed(dna(600), 30 * k)[k:] for k in range(8)}
+    with pytest.raises(PhylocahError, match="the reference 'x' is no more like"):
+        pc.read_sequences(rows, reference={"x": dna(600, 1)})
+    assert sizes == [3]
+    distant = changed(dna(600), *np.random.default_rng(1).choice(600, 150, replace=False))
+    assert pc.read_sequences(rows, reference={"x": distant}).sites == 600
+
+
+@pytest.mark.parametrize("strand", [str, reverse_complement])
+def test_small_circles_keep_all_their_sites(strand):
+    root = dna(1200)
+    rows = {"a": root, "b": changed(root, 50, 700), "c": changed(root, 300, 1100)}
+    given = rows | {"c": strand(rows["c"][500:] + rows["c"][:500])}
+    assert snps(given) == true_snps(rows)
+
+
+@pytest.mark.parametrize("length", [3000, 2900])
+def test_an_excluded_record_cannot_stop_a_large_job(too_big_for_mafft, length):
+    rows = {f"s{k}": changed(dna(3000), 100 * k + 100) for k in range(6)}
+    given = rows | {"z": reverse_complement(rows["s0"][:1500]) + rows["s0"][1500:length]}
+    with pytest.raises(PhylocahError, match="'z'"):
+        snps(given)
+    assert snps(given, exclude="z") == true_snps(rows)
+
+
+def test_contigs_on_a_reference_are_not_taken_for_samples(phylocah, write):
+    root = dna(6000)
+    reference = "--reference", write("r", {"ref": root})
+    cuts = 2000, 2500
+    contigs = [write(f"s{k}", {f"a{k}": root[:k], f"b{k}": root[k - 50 :]}) for k in cuts]
+    assert "as contigs are; use --per-file" in phylocah("tree", *contigs, *reference).err
+    assert phylocah("tree", *contigs, "--per-file").code == 0
+    batches = [write(f"w{k}", {f"a{k}": root[:-k], f"b{k}": root[9:]}) for k in cuts]
+    assert phylocah("tree", *batches, *reference).code == 0
+
+
+@pytest.mark.parametrize("between", [[], ["--against"]])
+def test_snps_of_two_runs_are_refused_though_they_are_as_many(between, phylocah, write):
+    def run(seed):
+        root = dna(80, seed)
+        return [(f"r{seed}s{k}", changed(root, *range(k, 80, 4))) for k in range(4)]
+
+    first, second = write("a", dict(run(1))), write("b", dict(run(2)))
+    assert "rebuild the alignment of SNPs" in phylocah("dist", first, *between, second).err
+    later = write("c", {f"{name}b": text for name, text in run(1)})
+    assert phylocah("dist", first, *between, later, "--model", "snp").code == 0
+
+
+def test_raw_queries_may_be_in_the_collection_too(phylocah, write):
+    file = write("q", {"a": dna(600), "b": changed(dna(600), 50)[5:]})
+    result = phylocah("dist", file, "--against", file, "--model", "snp")
+    assert "a\tb (against)\t1\t" in result.out
+
+
+def test_an_excluded_query_cannot_stop_the_aligner(phylocah, write):
+    root = dna(600)
+    queries = write("q", {"junk": dna(500, 1), "q": root[5:]})
+    collection = write("c", {"c1": changed(root, 50), "c2": changed(root, 60, 70)})
+    result = phylocah("dist", queries, "--against", collection, "--model=snp", "--exclude=junk")
+    pairs = [line.split("\t")[:3] for line in result.out.splitlines()[1:]]
+    assert pairs == [["q", "c1", "1"], ["q", "c2", "2"]]
+
+
 def test_a_far_sequence_is_named_when_mafft_cannot_take_the_job(too_big_for_mafft):
     rows = outbreak(10)
     given = bare(rows) | {"far": changed(bare(rows)["g0"], *range(0, 3500, 6))}
@@ -277,6 +343,7 @@ ALIGNED = {"ref": "AC--GTACGT", "x": "ACTTGTACGA", "y": "TCTAGTCCGT"}
         ("columns\t0\t1\ncolumns\t3\t5\n", "CTTACGA"),
         ("Chrom\tChromStart\tChromEnd\tComment\nstrain 2\t0\t1\t5 prime\n", "CTTGTACGA"),
         ("# sites\ntrack name=a\n\ncolumns 0 2 start to end\r\n", "TTGTACGA"),
+        ("Sites to mask (v2)\nchrom\tfrom\tto\ncolumns\t0\t2\n", "TTGTACGA"),
         ("name;start;end\ncolumns;9;10\n;;\n", "ACTTGTACG"),
         ("ref\t1\t3\nref\t7\t8\n", "ATACG"),
         ("ref.1\t4\t5\n", "ACTTGTCGA"),
@@ -295,6 +362,8 @@ def test_a_mask_counts_along_the_record_it_names_or_else_by_columns(bed, left, w
         ("a\t1\t2\nb\t1\t2\n", "several sequences"),
         ("a\t5\t11\n", "masks site 11, but the alignment has 10"),
         ("a\t0\t10\n", "leaves no site"),
+        ("a\t1\t2\na\tx\ty\n", "line 2.*is not BED"),
+        ("##fileformat=VCFv4.3\na\t5\t.\tA\t.\n", "--mask takes BED.*POS - 1"),
         ("# nothing\n", "lists no site"),
     ],
 )
@@ -310,6 +379,18 @@ def test_a_mask_on_raw_sequences_needs_one_to_count_along(length, write):
     assert snps(pc.read_sequences(rows, mask=write("m.bed", "a\t100\t101\n")))["a", "b"] == 1
     with pytest.raises(PhylocahError, match=r"along 'z', which is not one of.*--reference"):
         pc.read_sequences(rows, mask=write("m.bed", "z\t100\t101\n"))
+
+
+def test_a_mask_is_not_counted_across_columns_that_its_sequence_may_lack(write):
+    root = dna(3000)
+    rows = {"a": root[:500] + "-" * 6 + root[500:], "c": root[:500] + "GGTTCC" + root[500:]}
+    rows["b"] = changed(rows["a"], 1006)
+    mask = write("m.bed", "genome\t1000\t1001\n")
+    with pytest.raises(PhylocahError, match=r"may lack column 501.*--reference.*--align never"):
+        pc.read_sequences(rows, mask=mask)
+    assert snps(pc.read_sequences(rows, mask=mask, reference={"genome": root}))["a", "b"] == 0
+    assert snps(pc.read_sequences(rows, mask=mask, align="never"))["a", "b"] == 1
+    assert pc.read_sequences(rows, mask=write("m.bed", "genome\t10\t11\n")).sites == 3005
 
 
 def test_ends_are_trimmed_from_the_reference_and_not_from_an_overhang():

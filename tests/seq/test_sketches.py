@@ -176,7 +176,8 @@ def test_a_folder_for_each_sample(tmp_path):
         ([BASE], ["--kmer-size", 8], "use --kmer-size 13"),
         ([BASE], ["--sketch-size", 5], "goes from 100 to 1,000,000"),
         ([BASE], ["--model", "snp"], "--input-kind sequences"),
-        ([BASE], ["--save-alignment", "x.fa"], "does not apply"),
+        ([BASE], ["--save-alignment", "x.fa"], "--input-kind sequences if each record"),
+        ([BASE], ["--trim-ends", 5], "one sample, or leave that option out"),
         ([genome(900, 8)] * 2, [], "--concatenate if each file holds one gene"),
     ],
 )
@@ -185,6 +186,26 @@ def test_refusals(phylocah, tmp_path, second, options, message):
     result = phylocah("tree", "in", *options)
     assert result.code == 1
     assert message in result.err
+
+
+def test_a_download_from_ncbi_gives_a_genome_for_each_assembly(tmp_path):
+    for name in ("GCF_1.1", "GCF_2.1"):
+        (folder := tmp_path / name).mkdir()
+        (folder / f"{name}_ASM_genomic.fna").write_text(fasta([BASE[:9000], BASE[9000:]]))
+        (folder / "cds_from_genomic.fna").write_text(fasta([BASE[:900], BASE[1000:1900]]))
+        (folder / "protein.faa").write_text(fasta(["MKVLEEFPQRSTLLIEE" * 9]))
+    with pytest.warns(pc.PhylocahWarning, match="passed over 4 items"):
+        assert pc.read(tmp_path).names == ("GCF_1.1_ASM_genomic", "GCF_2.1_ASM_genomic")
+
+
+def test_batches_of_samples_are_not_taken_for_genomes(phylocah, tmp_path):
+    (tmp_path / "in").mkdir()
+    for week in (1, 2):
+        records = (f">w{week}s{k}\n{mutated(BASE[:3000], 0.002, 2 * week + k)}\n" for k in (0, 1))
+        (tmp_path / f"in/week{week}.fa").write_text("".join(records))
+    assert "--input-kind sequences if each record is one sample" in phylocah("tree", "in").err
+    assert "4 DNA sequences" in phylocah("tree", "in", "--input-kind", "sequences").err
+    assert "2 genomes" in phylocah("tree", "in", "--per-file").err
 
 
 def test_contigs_are_not_taken_for_genomes(phylocah, tmp_path):

@@ -1,6 +1,8 @@
 """BED: on each line a sequence's name, a start counted from 0, and an end that is left out."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from phylocah.errors import PhylocahError, quoted
 from phylocah.io.outputs import PathLike
@@ -15,12 +17,14 @@ _LONGEST_LINE = 1000  # what follows is comment
 def read_bed(path: PathLike) -> Mask:
     ranges: list[tuple[int, int]] = []
     names: set[str] = set()
-    with opened(path) as source:
+    with _as_mask(), opened(path) as source:
         for number, whole in enumerate(source.lines, 1):
             line = whole[:_LONGEST_LINE].replace('"', "").strip()
             found = _range_in(line)
             if not line.strip(",;") or line[0] == "#" or (not found and _NOT_A_RANGE.match(line)):
                 continue
+            if not found and not ranges and not re.search(r"(?:^|[\s,;])-?\d+(?:[\s,;]|$)", line):
+                continue  # a title or headings, since it has no number to lose
             if not found:
                 raise PhylocahError(
                     f"line {number:,}, {quoted([line])}, is not BED; give a sequence's name, a "
@@ -41,6 +45,21 @@ def read_bed(path: PathLike) -> Mask:
                 f"it has sites of several sequences, {quoted(sorted(names))}; keep the lines of one"
             )
         return Mask(source.label, names.pop(), tuple(ranges))
+
+
+@contextmanager
+def _as_mask() -> Iterator[None]:
+    """Problematic sites are often published as VCF, whose usual advice is meant for samples."""
+    try:
+        yield
+    except PhylocahError as error:
+        found, is_vcf, _ = str(error).partition("(VCF)")
+        if not is_vcf:
+            raise
+        raise PhylocahError(
+            f"{found}{is_vcf}, and --mask takes BED; for each site to leave out, write a line "
+            "with its CHROM, POS - 1 and POS, such as 'genome 99 100' for site 100"
+        ) from None
 
 
 def _range_in(line: str) -> re.Match[str] | None:

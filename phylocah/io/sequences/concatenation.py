@@ -3,7 +3,7 @@
 import tempfile
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from phylocah.cah.items.history import History, Step
 from phylocah.cah.items.matching import loose
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Screen
 from phylocah.choices import Naming
 from phylocah.errors import PhylocahError, chosen, counted, located, one_among, quoted, warn
@@ -19,12 +19,13 @@ from phylocah.io.outputs import PathLike, check_outputs, write_whole
 from phylocah.io.sequences.fasta import fasta_chunks
 from phylocah.io.sequences.folders import files_among, names_of_files
 from phylocah.io.sequences.formats import parsed
-from phylocah.io.sequences.headers import named
+from phylocah.io.sequences.headers import named, species_of, specimen_of
 from phylocah.io.sequences.letters import tidied
 from phylocah.io.sequences.reader import sequences_in
 from phylocah.io.text import opened
 from phylocah.io.trees.safe_names import safe_names
 from phylocah.runtime import memory
+from phylocah.runtime.arrays import Ints
 from phylocah.runtime.jit.kernels import repeated
 from phylocah.runtime.progress import stage
 from phylocah.seq.align.job import Raw
@@ -40,6 +41,7 @@ class _Gene(NamedTuple):
     name: str
     label: str  # its file's, for messages
     rows: dict[str, str]  # each taxon's letters
+    headers: dict[str, str]
     history: History = History()
 
     @property
@@ -53,6 +55,7 @@ def concatenated(
     alphabet: str | None = None,
     names: str = "auto",
     save_alignment: PathLike | None = None,
+    choose: Callable[[Names], Ints] | None = None,
     **aligning: Any,
 ) -> Sequences:
     """Join files or a folder of genes. `aligning` has more options of `sequences_in`, for each."""
@@ -67,11 +70,14 @@ def concatenated(
         for name, file in zip(names_of_files(files), files, strict=True):
             genes.append(_read(name, file, naming))
             advance(1)
-    genes = _spelled_alike(genes)
+    genes = _spelled_alike(_by_specimen(genes) if naming == "species" else genes)
     letters = _one_alphabet(genes) if alphabet is None else chosen(alphabet, ALPHABETS, "alphabet")
     uses = Counter(taxon for gene in genes for taxon in gene.rows)
-    screen(Raw(checked_names(uses, len(uses)), letters))
     _check_joining(genes, uses, naming)
+    if choose:
+        genes = _of_the_chosen(genes, choose)
+        uses = Counter(taxon for gene in genes for taxon in gene.rows)
+    screen(Raw(checked_names(uses, len(uses)), letters))
 
     with stage("Aligning genes", len(genes)) as advance, repeated(len(genes)):
         for place, gene in enumerate(genes):
@@ -98,7 +104,51 @@ def _read(name: str, file: PathLike, naming: Naming) -> _Gene:
             raise PhylocahError("there is no sequence in it")
         memory.require(2 * letters, "reading on", "use fewer genes")
         taxa = named(naming, [header for header, _ in records])
-    return _Gene(name, source.label, {n: text for n, (_, text) in zip(taxa, records, strict=True)})
+    rows = {taxon: text for taxon, (_, text) in zip(taxa, records, strict=True)}
+    return _Gene(name, source.label, rows, dict(zip(taxa, taxa.headers, strict=True)))
+
+
+def _by_specimen(genes: list[_Gene]) -> list[_Gene]:
+    """Where one file has a species several times, name it by its specimens in all the files."""
+    species = [{taxon: species_of(gene.headers[taxon]) for taxon in gene.rows} for gene in genes]
+    repeated_in = {
+        name: gene.label
+        for gene, found in zip(genes, species, strict=True)
+        for name, times in Counter(found.values()).items()
+        if name and times > 1
+    }
+    renamed = []
+    for gene, found in zip(genes, species, strict=True):
+        longer = {
+            taxon: specimen_of(gene.headers[taxon])
+            for taxon, name in found.items()
+            if name == taxon and name in repeated_in
+        }
+        rows = {longer.get(taxon, taxon): text for taxon, text in gene.rows.items()}
+        renamed.append(gene._replace(rows=rows))
+    for name in sorted(repeated_in):
+        specimens = [
+            {taxon for taxon, its in zip(gene.rows, found.values(), strict=True) if its == name}
+            for gene, found in zip(renamed, species, strict=True)
+        ]
+        uses = Counter(taxon for taxa in specimens for taxon in taxa)
+        if sum(map(bool, specimens)) > 1 and max(uses.values()) == 1:
+            with located(repeated_in[name]):
+                raise PhylocahError(
+                    f"it has several records of {quoted([name])}, and nothing tells which goes "
+                    "with those of the other files; keep one record of each species in each file, "
+                    "or give each specimen one name in all the files"
+                )
+    return renamed
+
+
+def _of_the_chosen(genes: list[_Gene], choose: Callable[[Names], Ints]) -> list[_Gene]:
+    headers = {taxon: gene.headers.get(taxon, taxon) for gene in genes for taxon in gene.rows}
+    names = checked_names(headers, len(headers))
+    names.headers = list(headers.values())
+    wanted = set(names.take(choose(names)))
+    kept = [g._replace(rows={t: text for t, text in g.rows.items() if t in wanted}) for g in genes]
+    return [gene for gene in kept if gene.rows]
 
 
 def _spelled_alike(genes: list[_Gene]) -> list[_Gene]:

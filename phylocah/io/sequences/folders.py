@@ -16,6 +16,12 @@ _PACKED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?$"
 # A file with one of these endings is read, so that a damaged one is reported and not passed over.
 _SEQUENCES = re.compile(rf"(?i)\.(?:fa|fasta|fna|fas|fsa|faa|seq|gb|gbk|gbff|aln|phy){_PACKED}")
 _ENDING = re.compile(rf"(?i)(?:\.[a-z][a-z2]{{1,7}})?{_PACKED}")
+# NCBI puts a genome's genes, transcripts, proteins and annotated copy beside it.
+_NCBI_GENOME = re.compile(rf"(?<!_from)_genomic\.fna{_PACKED}")
+_NCBI_EXTRA = re.compile(
+    rf"(?:^|_)(?:from_genomic\.fna|rna\.(?:fna|gbff)|genomic\.gbff|protein\.(?:faa|gpff)"
+    rf"|translated_cds\.faa){_PACKED}"
+)
 
 
 def is_folder(path: Any) -> bool:
@@ -58,12 +64,17 @@ def _inside(folder: Path) -> list[Path]:
         except OSError as error:
             raise PhylocahError(f"{error.filename}: cannot read it: {error.strerror}") from error
         entries = [entries[place] for place in name_order([str(path) for path in entries])]
-        if found := [path for path in entries if _has_sequences(path)]:
+        if found := [path for path in _without_ncbi_extras(entries) if _has_sequences(path)]:
             if others := sorted(path.name for path in set(entries) - set(found)):
                 warn(f"passed over {counted(len(others), 'item')} in {folder}: {quoted(others)}")
             return found
         level = [path for path in entries if path.is_dir() and not _leads_back(path)]
     raise PhylocahError(f"{folder}: this folder has no file of sequences, such as FASTA or GenBank")
+
+
+def _without_ncbi_extras(paths: list[Path]) -> list[Path]:
+    with_genome = {path.parent for path in paths if _NCBI_GENOME.search(path.name)}
+    return [p for p in paths if p.parent not in with_genome or not _NCBI_EXTRA.search(p.name)]
 
 
 def _leads_back(folder: Path) -> bool:

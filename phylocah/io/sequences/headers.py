@@ -74,14 +74,24 @@ def _by_species(headers: list[str]) -> list[str]:
         )
     both = list(zip(names, species, strict=True))
     chosen = [found or name for name, found in both]
-    # A name that holds its species already, as BOLD's do, adds its first field alone.
-    short = [name.partition("|")[0] if found and found in name else name for name, found in both]
+    short = [_specimen(name, found) for name, found in both]
     for suffixes in (short, names):
         longer = (
             f"{found} {suffix}".lstrip() for found, suffix in zip(species, suffixes, strict=True)
         )
         chosen = _unless_repeated(chosen, longer)
     return chosen
+
+
+def _specimen(name: str, species: str) -> str:
+    """A name that holds its species already, as BOLD's do, adds its first field alone."""
+    return name.partition("|")[0] if species and species in name else name
+
+
+def specimen_of(header: str) -> str:
+    """Return the name that a record has beside others of its species."""
+    species = species_of(header)
+    return f"{species} {_specimen(_identifier(header), species)}"
 
 
 def species_of(header: str) -> str:

@@ -87,7 +87,7 @@ def sequences_in(
         one_among(names, Naming, "kind of names"),
     )
     given = None if reference is None else _reference(reference, mode)
-    masking = Masking(None if mask is None else read_bed(mask), trim_ends, given)
+    masking = Masking(None if mask is None else read_bed(mask), trim_ends, given, mode == "never")
     files = sum(map(_is_file, source)) if isinstance(source, list | tuple) else 1
     job = Job(letters, mode, undefined, save_alignment is not None, files, given, choose=choose)
     rename: Callable[[list[str]], Names] = partial(named, naming)
@@ -100,7 +100,8 @@ def sequences_in(
         if _is_file(source):
             source = stack.enter_context(opened(source))
         records: Iterator[Record]
-        records = stack.enter_context(closing(_given_records(source, naming == "species")))
+        read = partial(_file_by_file, job.file_of) if files > 1 else _given_records
+        records = stack.enter_context(closing(read(source, naming == "species")))
         if against:
             others = stack.enter_context(
                 closing(_given_records(against.source, naming == "species"))
@@ -161,6 +162,13 @@ def _file_records(source: Source, with_species: bool) -> Iterator[Record]:
             raise PhylocahError("there is no sequence in it")
         yield first
         yield from records
+
+
+def _file_by_file(file_of: dict[str, int], sources: Any, with_species: bool) -> Generator[Record]:
+    for number, source in enumerate(sources):
+        for record in _given_records([source], with_species):
+            file_of[record[0]] = number
+            yield record
 
 
 def _given_records(source: Any, with_species: bool) -> Generator[Record]:

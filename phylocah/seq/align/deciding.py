@@ -8,9 +8,10 @@ from itertools import chain
 import numpy as np
 
 from phylocah.cah.items.history import LeftOut
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Screen
 from phylocah.errors import PhylocahError, counted
+from phylocah.runtime.arrays import Ints
 from phylocah.runtime.memory import require
 from phylocah.runtime.progress import Advance, stage
 from phylocah.seq.align import faults
@@ -34,7 +35,7 @@ def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job
         held = _first_letters(rest, _LETTERS_HELD)
         lengths = [len(text) for _, text in held]
         is_whole = sum(lengths) <= _LETTERS_HELD
-        if job.choose and held and is_whole and not job.queries():
+        if job.choose and held and is_whole:
             return _of_the_chosen(held, rename, screen, job)
         is_alignment = faults.has_aligners_gaps(held)
         source: Iterator[Record] = chain(held, rest)
@@ -51,15 +52,26 @@ def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job
             items, store = raw.stored(source, job.alphabet or alphabet_of(held), rename, job)
 
     if sequences is None:
+        if job.choose:
+            rows, job = _chosen(items.names, job)
+            items = replace(items, names=items.names.take(rows))
+            store.keep_only(rows)
         screen(items)
         held.clear()
         reason = f"their lengths go from {min(store.lengths):,} to {max(store.lengths):,}"
         if is_whole:  # as they were given, with any gaps
             reason = f"their lengths go from {min(lengths):,} to {max(lengths):,}"
         return raw.aligned(items, store, job, "" if asked else reason)
+    if job.choose:
+        rows, job = _chosen(sequences.names, job)
+        history = replace(sequences.history, usual_model=sequences.usual_model())
+        sequences = replace(sequences.take(rows), history=history)
+        held = [held[row] for row in rows if row < len(held)]
     screen(sequences)
     if job.align == "never":
         return Aligned.of(sequences, held)
+    if is_whole and (job.files > 1 or job.queries()):
+        faults.refuse_separate_snps(sequences, job.parts(sequences.names))
     left_out: dict[str, LeftOut] = {}
     if reason := _why_to_align(sequences, is_alignment, job):
         try:
@@ -83,17 +95,26 @@ def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job
 
 def _of_the_chosen(records: list[Record], rename: Rename, screen: Screen, job: Job) -> Aligned:
     """Leave out first what is not wanted, so that it can neither stop nor sway the aligner."""
-    assert job.choose
     names = checked_names(rename([header for header, _ in records]), len(records))
-    rows = job.choose(names)
+    rows, job = _chosen(names, job)
     chosen = [records[row] for row in rows]
-    aligned = assemble(chosen, lambda _: names.take(rows), screen, replace(job, choose=None))
+    aligned = assemble(chosen, lambda _: names.take(rows), screen, job)
     kept = aligned.sequences
     if {len(text) for _, text in records} == {kept.sites}:
         with suppress(PhylocahError):  # a record may have been left out for its letters
             usual = encode(records, kept.alphabet, lambda _: names).usual_model()
             kept = replace(kept, history=replace(kept.history, usual_model=usual))
     return aligned._replace(sequences=kept)
+
+
+def _chosen(names: Names, job: Job) -> tuple[Ints, Job]:
+    """Return the rows that are wanted, with all those of --against, and the job that is left."""
+    assert job.choose
+    rows = job.choose(names)
+    if not (queries := job.queries()):
+        return rows, replace(job, choose=None)
+    both = np.concatenate([rows, np.arange(queries, len(names))])
+    return both, replace(job, choose=None, queries=lambda: len(rows))
 
 
 def _why_to_align(sequences: Sequences, is_alignment: bool, job: Job) -> str:

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+import numpy as np
+
 from phylocah.cah.items.history import LeftOut
 from phylocah.choices import Undefined
 from phylocah.errors import PhylocahError, counted, quoted, warn
@@ -55,11 +57,48 @@ def refuse_mixed_snps(records: list[Record], alphabet: Alphabet) -> None:
         usual = [record for record in records if len(record[1]) == sites]
         # Two shifted sequences may differ at every site for a while; three seldom look like SNPs.
         fewest = _FEWEST_SNPS if len(usual) > 2 else 3 * _FEWEST_SNPS
+        # They are not named yet, and a header may be on both sides of --against.
+        usual = [(str(row), text) for row, (_, text) in enumerate(usual)]
         if len(usual) > 1 and sites and has_variable_sites_only(encode(usual, alphabet), fewest):
             raise PhylocahError(
                 f"{_unequal(records, sites)}; all its sites vary, and SNPs from separate runs do "
                 f"not line up: unless a record was cut short, {REBUILD}"
             )
+
+
+def refuse_separate_snps(sequences: Sequences, parts: list[list[int]]) -> None:
+    """Two runs may find as many SNPs by chance. Put together, their sites have three letters."""
+    runs = [
+        rows
+        for rows in parts
+        if len(rows) > 2 and has_variable_sites_only(sequences.take(np.array(rows)), _FEWEST_SNPS)
+    ]
+    if len(runs) > 1 and not has_variable_sites_only(sequences, _FEWEST_SNPS):
+        first, second = (quoted([min(sequences.names[row] for row in rows)]) for rows in runs[:2])
+        raise PhylocahError(
+            f"{first} and {second} come from two alignments in which all sites vary, and SNPs "
+            f"from separate runs do not line up, even if they are as many: {REBUILD}"
+        )
+
+
+def refuse_contigs(names: Sequence[str], spans: list[range], parts: list[list[int]]) -> None:
+    """Records of a file that lie side by side on the reference are one sample's contigs."""
+    several = [rows for rows in parts if sum(bool(spans[row]) for row in rows) > 1]
+    tiled = [rows for rows in several if _side_by_side([spans[row] for row in rows])]
+    if 2 * len(tiled) > len(several):
+        raise PhylocahError(
+            f"records of one file, such as {quoted(sorted(names[row] for row in tiled[0]), 2)}, "
+            "are different parts of the genome, as contigs are; use --per-file, which needs no "
+            "reference, if each file is one sample, or join the files if each record is"
+        )
+
+
+def _side_by_side(spans: list[range]) -> bool:
+    twice, reached = 0, 0
+    for span in sorted(spans, key=lambda span: span.start):
+        twice += max(0, min(reached, span.stop) - span.start)
+        reached = max(reached, span.stop)
+    return twice <= _FEW * sum(map(len, spans))
 
 
 def refuse_damaged_alignment(records: list[Record], files: int) -> None:

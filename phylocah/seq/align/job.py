@@ -1,7 +1,7 @@
 """What the user asked of an alignment, and what is handed back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from phylocah.cah.items.names import Names
@@ -33,6 +33,14 @@ class Job:
     # Under --against, how many of the records read so far are queries. They come first.
     queries: Callable[[], int] = lambda: 0
     choose: Callable[[Names], Ints] | None = None  # the rows that the user wants
+    file_of: dict[str, int] = field(default_factory=dict)  # by header, if there are several
+
+    def parts(self, names: Names) -> list[list[int]]:
+        """Return the rows of each file, with all those of --against as one."""
+        parts, own = dict[int, list[int]](), self.queries() or len(names)
+        for row, header in enumerate(names.headers):
+            parts.setdefault(self.file_of.get(header, 0) if row < own else -1, []).append(row)
+        return list(parts.values())
 
     @property
     def other_uses(self) -> str:

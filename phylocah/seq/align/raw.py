@@ -1,5 +1,6 @@
 """Align raw sequences: to one reference if they are long and close, and otherwise with MAFFT."""
 
+import heapq
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -22,13 +23,18 @@ from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
 from phylocah.seq.align.reference.choosing import reference_among
 from phylocah.seq.align.reference.placing import LEAST_PLACED, MOST_DIFFERENT, Reference
 from phylocah.seq.align.reference.store import Store
-from phylocah.seq.align.relatedness import unrelated_groups
+from phylocah.seq.align.relatedness import Groups, unrelated_groups
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record, Rename, checked_codes, encode
+from phylocah.seq.kmers import kmers, other_strand
 
 MAX_GENOME = 10_000_000  # letters
 
 _LONG = 2500  # letters: from here on a sequence is taken for a genome
+_SHORTEST_CIRCLE = 240  # a viroid
+_PROBES, _PROBE = 32, 16  # how many words of a sequence are looked for in the others, and how long
+_WHOLE_TURN = 0.9  # of a circle's length
+_TRIED_WITH_REFERENCE = 2
 _BYTES_A_SITE = 150
 _TOO_MANY = f"over {MAX_LETTERS_FOR_MAFFT:,} letters are too many for MAFFT here"
 _MAFFT = Step(
@@ -83,6 +89,9 @@ def _attempt(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[st
         else:
             name, reference = reference_among(store, raw.names)
         placed = Placed(store, reference)
+        if job.files > 1 and not job.queries():
+            spans = [placement.span for placement in placed.placements]
+            faults.refuse_contigs(raw.names, spans, job.parts(raw.names))
         if not placed.far:
             return _on_reference(raw.names, placed, name, job, reason)
         if job.align != "anyway" and (moved := placed.rearranged()):
@@ -106,7 +115,24 @@ def _suits_a_reference(store: Store) -> bool:
     lengths = np.array(store.lengths, dtype=float)
     is_long = lengths @ lengths >= _LONG * store.letters  # the mean, over letters and not records
     is_big = store.letters > MAX_LETTERS_FOR_MAFFT or len(store) > multiple.MAX_SEQUENCES
-    return bool(is_long or is_big)
+    return bool(is_long or is_big) or _has_circles(store)
+
+
+def _has_circles(store: Store) -> bool:
+    """Tell whether some sequence has the start of a usual one after its end, on either strand."""
+    texts = {store[row].translate(DNA.codes) for row in range(len(store))}
+    usual = sorted(texts, key=lambda text: (len(text), text))[len(texts) // 2]
+    if len(usual) < _SHORTEST_CIRCLE:
+        return False
+    starts = np.linspace(0, len(usual) - _PROBE, _PROBES, dtype=int).tolist()
+    for strand in (usual, other_strand(np.frombuffer(usual, np.uint8)).tobytes()):
+        probes = {start: strand[start : start + _PROBE] for start in starts}
+        probes = {k: word for k, word in probes.items() if all(word) and strand.count(word) == 1}
+        for text in texts:
+            shifts = [at - k for k, word in probes.items() if (at := text.find(word)) >= 0]
+            if shifts and max(shifts) - min(shifts) > _WHOLE_TURN * len(text):
+                return True
+    return False
 
 
 def _on_reference(names: Names, placed: Placed, name: str, job: Job, reason: str) -> Aligned:
@@ -135,14 +161,13 @@ def _by_mafft(
     texts = [placed.reopened(row) if placed else store[row] for row in range(len(store))]
     records = [(name, text.decode()) for name, text in zip(names, texts, strict=True)]
     given = [("", job.reference[1])] if job.reference else []  # no record has that name
+    if job.reference and job.align != "anyway" and placed and len(placed.far) == len(store):
+        _try_reference(records, job.reference)
     rows, turned = multiple.aligned(records + given, alphabet)
     if job.align != "anyway":
         groups = unrelated_groups([text for _, text in rows], alphabet)
-        if job.reference and [len(names)] in groups.rows and len(groups.rows) > 1:
-            raise PhylocahError(
-                f"the reference {quoted([job.reference[0]])} is no more like the sequences than "
-                "chance; give one of the same gene or genome, or leave out --reference"
-            )
+        if job.reference:
+            _refuse_unrelated(job.reference[0], len(names), groups)
         own = [[row for row in group if row < len(names)] for group in groups.rows]
         groups = replace(groups, rows=own)
         if strays := faults.unrelated(groups, names, job.undefined, job.files, "--align anyway"):
@@ -159,6 +184,32 @@ def _by_mafft(
         warn(f"aligned the sequences with MAFFT, since {reason}")
     sequences = encode(rows, alphabet, lambda _: names)
     return Aligned.of(replace(sequences, history=history), rows)
+
+
+def _try_reference(records: list[Record], reference: Record) -> None:
+    """Find a wrong reference from the few sequences most like it, before the long work."""
+    if len(records) <= 2 * _TRIED_WITH_REFERENCE:
+        return
+    codes = codes_of(reference[1].encode())
+    known = np.union1d(*(kmers(strand, 4, _PROBE) for strand in (codes, other_strand(codes))))
+    known = known[known < 4**_PROBE]
+
+    def likeness(record: Record) -> tuple[int, int, str]:
+        own = codes_of(record[1].encode())
+        shared = np.count_nonzero(np.isin(kmers(own, 4, _PROBE), known))
+        return int(shared), int(np.count_nonzero(own)), record[1]
+
+    few = heapq.nlargest(_TRIED_WITH_REFERENCE, records, key=likeness)
+    rows, _ = multiple.aligned([*few, ("", reference[1])], DNA)
+    _refuse_unrelated(reference[0], len(few), unrelated_groups([text for _, text in rows], DNA))
+
+
+def _refuse_unrelated(reference: str, row: int, groups: Groups) -> None:
+    if [row] in groups.rows and len(groups.rows) > 1:
+        raise PhylocahError(
+            f"the reference {quoted([reference])} is no more like the sequences than "
+            "chance; give one of the same gene or genome, or leave out --reference"
+        )
 
 
 def _left_out(

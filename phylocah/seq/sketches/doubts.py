@@ -1,6 +1,6 @@
 """What sketches cannot be trusted for, and input that was not meant for them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from phylocah.seq.sketches.samples import Sketches
 _FEW_HASHES = 10  # a count below this is uncertain by a third or more
 _SHORT = 0.7  # of the median length
 _PAIRS_TRIED = 20
+_COPIES = 0.15  # the distance under which two records cannot be parts of one genome
 _LONGEST_GENE, _LONGEST_TO_ALIGN = 5000, 300_000
 
 
@@ -67,6 +68,17 @@ def refuse_other_folders(genomes: Sketches, records: Sequence[int]) -> None:
         f"{found}; use --input-kind sequences to align them, which is more exact, "
         "or --per-file to compare their k-mers all the same"
     )
+
+
+def refuse_batches(pairs: Mapping[str, Sketches]) -> None:
+    """Ask about a folder whose files hold several samples each, given two records of some files."""
+    first, second = np.array([0]), np.array([1])
+    alike = [file for file, two in pairs.items() if two.mash(first, second)[0, 0] < _COPIES]
+    if 2 * len(alike) > len(pairs):
+        raise PhylocahError(
+            f"the records within {quoted(alike)} are alike, as samples are and contigs are not; "
+            f"use --input-kind sequences if each record is one sample, or {SEVERAL_FILES}"
+        )
 
 
 def _apart_by_size(genomes: Sketches) -> list[str]:

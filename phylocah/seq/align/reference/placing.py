@@ -29,6 +29,13 @@ class Placement(NamedTuple):
     segments: Ints  # (start in the genome as it then stands, start in the reference, length)
     is_close: bool
 
+    @property
+    def span(self) -> range:
+        """The reference's sites from the first that it has to the last."""
+        if not self.is_close or len(self.segments) == 0:
+            return range(0)
+        return range(self.segments[0, 1], self.segments[-1, 1:].sum())
+
     def oriented(self, codes: Bytes) -> Bytes:
         return rotated(other_strand(codes) if self.turned else codes, self.opened_at)
 
