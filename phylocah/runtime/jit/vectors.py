@@ -35,7 +35,7 @@ def equal(vector: Any, number: Any) -> Any:
 
 
 def add_to(array: Any, vector: Any) -> None:
-    """Add the lanes of a vector, taken as signed, to an array of as many wider integers."""
+    """Add the lanes of a vector, taken as signed, to an array of as many integers, no narrower."""
     array += vector.view(f"i{vector.itemsize}")
 
 

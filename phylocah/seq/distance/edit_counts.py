@@ -69,7 +69,7 @@ def count_by_edits(edits: Edits, rows: Ints, columns: Ints) -> Floats:
     _mark.sized(steps)(edits, rows, before, marked)
     lines, ends = before[:, -1].tolist()
     tile = aligned((lines, 1, _LANES // 8), np.int64).view(np.uint8)
-    sums = aligned((ends + 1, _LANES // 2), np.int64).view(np.uint32)
+    sums = aligned((ends + 1, 1, _LANES // 2), np.int64).view(np.int32)
     totals = aligned((5, _LANES // 2), np.int64).view(np.int32)
     totals[:] = 0
     counts = aligned((2, len(rows), -(-len(columns) // _LANES) * _LANES), np.float64)
@@ -112,7 +112,7 @@ def _lay_out(
             tile[line, 0, lane] = usual
     for end in range(len(sums)):
         for lane in range(_LANES):
-            sums[end, lane] = 0
+            sums[end, 0, lane] = 0
     for lane in range(len(columns)):
         column, in_runs = columns[lane], 0
         for run in range(run_starts[column], run_starts[column + 1]):
@@ -121,24 +121,23 @@ def _lay_out(
             for line in range(before[0, start], before[0, stop]):
                 tile[line, 0, lane] = 0
             for end in range(before[1, start + one], before[1, stop]):
-                sums[end, lane] += marked[1, end] - start
+                sums[end, 0, lane] += np.int32(marked[1, end] - start)
                 start = marked[1, end]
-            sums[before[1, stop], lane] += stop - start
+            sums[before[1, stop], 0, lane] += stop - start
         lost = in_runs
         for edit in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
             site, code = sites[edit], codes[edit]
             line = before[0, site]
             tile[line * (before[0, site + one] - line), 0, lane] = code
             is_lost, is_changed = code == 0, (code != 0) & (consensus[site] != 0)
-            sums[before[1, site + one], lane] += is_lost + _CHANGED * is_changed
+            sums[before[1, site + one], 0, lane] += is_lost + _CHANGED * is_changed
             lost += is_lost
         totals[0, lane] = len(consensus) - in_runs - (starts[column + 1] - starts[column])
         totals[1, lane] = missing[column] - lost
         totals[2, lane] = len(consensus) - missing[column]
     for end in range(1, len(sums)):
-        earlier, here = sums[end - 1], sums[end]
-        for lane in range(_LANES):
-            here[lane] += earlier[lane]  # this may wrap round, and differences are still right
+        # This may wrap round, and the differences within a run are still right.
+        add_to(sums[end, 0], load(sums, end - 1, 1, _LANES)[0])
 
 
 @helper
@@ -181,8 +180,8 @@ def _count(
             low, high = before[1, runs[run, 0]], before[1, runs[run, 1]]
             length = np.int32(runs[run, 1] - runs[run, 0])
             for lane in range(_LANES):
-                within = np.uint32(sums[high, lane] - sums[low, lane])
-                lost, changed = np.int32(within % _CHANGED), np.int32(within // _CHANGED)
+                within = np.uint32(sums[high, 0, lane] - sums[low, 0, lane])
+                lost, changed = np.int32(within & LONGEST_RUN), np.int32(within >> 16)
                 same[lane] += 2 * lost + changed - length
                 both[lane] += lost
         compared, differences = counts[0, place, first:], counts[1, place, first:]

@@ -38,7 +38,9 @@ class Differences(Counted):
 
     def corrected(self, pairs: Any, counts: Any) -> Any:
         sites, differences = counts
-        return differences.copy() if sites.min(initial=1) else differences / sites.clip(max=1)
+        if sites.min(initial=1) > 0 and differences.flags.c_contiguous:
+            return differences
+        return differences / sites.clip(max=1)
 
 
 @dataclass(frozen=True)

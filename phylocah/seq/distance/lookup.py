@@ -13,6 +13,9 @@ _FEWEST_SAMPLES = 2000
 _SAMPLE = 40
 _MOST_CELLS = 2_000_000
 _PAIRS_PER_CELL = 16
+# Past this product of the two counts' spreads, the cells in use outgrow the cache, and a logarithm
+# is quicker. Genomes with long runs of N are such a case.
+_WIDEST_SPREAD = 6000
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,17 @@ def tabulated(formula: Callable[[Floats], Floats], samples: Samples) -> Callable
     most_sites, width = int(samples.present.max()), int(1.25 * differences.max()) + 8
     cells = min(_MOST_CELLS, len(samples) ** 2 // (2 * _PAIRS_PER_CELL))
     fewest = max(0, 2 * int(sites.min()) - most_sites, most_sites + 1 - cells // width)
-    if (sites >= fewest).mean() < 0.75:
+    inside = sites >= fewest
+    if inside.mean() < 0.75 or _spread(sites[inside]) * _spread(differences) > _WIDEST_SPREAD:
         return formula
     grid = np.meshgrid(np.arange(fewest, most_sites + 1.0), np.arange(float(width)), indexing="ij")
     return Lookup(formula, fewest, formula(np.array(grid)))
+
+
+def _spread(counts: Floats) -> float:
+    """Return the range of their middle half."""
+    ordered = np.sort(counts, axis=None)
+    return float(ordered[3 * len(ordered) // 4] - ordered[len(ordered) // 4])
 
 
 @Kernel
