@@ -21,7 +21,8 @@ class Look(TypedDict, total=False):
     scale_bar: bool  # in place of the axis
     even_scale: bool  # even where a few far tips squash the rest
     heatmap: bool
-    italic: bool
+    italic: bool  # names are species
+    unit: str | None  # of the lengths, which a tree file does not tell
     max_tips: int | None  # a larger tree is folded
     lang: str  # "en" or "fr", for a picture's few words
     max_missing: float  # sequences that lack more than this share are marked

@@ -103,6 +103,7 @@ def _options(look: Look, names: Sequence[str]) -> "Options":
         even_scale=look.get("even_scale", False),
         width=_points(look.get("width")),
         font_size=font_size,
+        unit=look.get("unit") or "",
         lang=look.get("lang") or "en",
     )
 

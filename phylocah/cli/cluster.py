@@ -45,7 +45,8 @@ _TABLE, _PICTURE = OutputFile(formats.TABLE), OutputFile(formats.PICTURE)
 
 @click.command(
     cls=Verb,
-    short_help="Cut the dendrogram into clusters; write their table.",
+    main="-k --threshold --elbow -o --method --model --previous --summary --metadata",
+    short_help="Put samples or points into clusters, and write their table.",
     epilog="""
     phylocah cluster data/fasta/primates.fasta -k 3 -o clusters.tsv -o dendrogram.svg
     phylocah cluster data/fasta/woodmouse.fasta --model snp --method single --threshold 3,6,9
@@ -58,7 +59,7 @@ _TABLE, _PICTURE = OutputFile(formats.TABLE), OutputFile(formats.PICTURE)
     "When the closest clusters are further apart than T; a column for each T.",
 )
 @_stop("--elbow", "Where the curve of merge levels bends.", is_flag=True)
-@options.method("Clusters", lambda method: method.linkage)
+@options.method("Clusters", lambda method: method.linkage, "Outbreaks usually take single.")
 @_own("--min-size N", "Smaller clusters are noise, numbered 0.", type=click.IntRange(1), default=1)
 @options.max_missing("Clusters", "stays unassigned")
 @_own(
@@ -77,12 +78,12 @@ _TABLE, _PICTURE = OutputFile(formats.TABLE), OutputFile(formats.PICTURE)
 @options.lang("More results")
 @options.measuring
 @options.reading
-@drawing
+@drawing()
 @options.running
 def cluster(summary: str | None, cophenetic: str | None, **given: Any) -> None:
-    """Cluster the items of INPUT: sequences, a distance matrix, points or words (- is stdin).
+    """Cluster the items of INPUT, and stop where -k, --threshold or --elbow says.
 
-    Clusters are numbered from 1, largest first.
+    Clusters are numbered from 1, largest first, or as in the table of --previous.
     """
     if (given["k"] is not None) + (given["threshold"] is not None) + given["elbow"] != 1:
         raise click.UsageError("give one of -k, --threshold and --elbow")

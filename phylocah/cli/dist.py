@@ -17,7 +17,8 @@ _pairs = group("Pairs")
 
 @click.command(
     cls=Verb,
-    short_help="Write the distances, as a matrix or as a list of pairs.",
+    main="-o --model --long --max-distance --against --nearest --group-by --metadata",
+    short_help="Write distances: a matrix, pairs, best hits or the barcode gap.",
     epilog="""
     phylocah dist data/fasta/primates.fasta --model k80 -o distances.csv
     phylocah dist data/fasta/woodmouse.fasta --model snp --order tree
@@ -31,12 +32,12 @@ _pairs = group("Pairs")
     "Keep the input's order (the default), or sort the matrix as the tree.",
     type=one_of(["input", "tree"]),
 )
-@options.method("Output")
+@options.method("Output", advice="It builds the tree of --order.")
 @_pairs("--long", "List pairs: distance, differences, sites compared.", is_flag=True)
 @_pairs("--max-distance D", "List only the pairs this near, building no matrix.", type=number)
 @_pairs(
     "--against FILE",
-    "List INPUT's sequences against those of FILE. Either may be raw.",
+    "List INPUT's samples against those of this file or folder. Sequences may be raw.",
     type=FILE,
 )
 @_pairs(
@@ -53,7 +54,7 @@ _pairs = group("Pairs")
 @options.metadata
 @options.running
 def dist(long: bool, max_distance: float | None, order: str | None, **given: Any) -> None:
-    """Write the distances between the sequences, points or words of INPUT (- is stdin)."""
+    """Write the distances between the items of INPUT: a matrix, pairs, or figures by group."""
     against, nearest = given["against"], given["nearest"]
     if given["group_by"]:
         if against or nearest or max_distance is not None or order == "tree" or given["safe_names"]:

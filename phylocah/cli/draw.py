@@ -7,20 +7,20 @@ import click
 
 import phylocah as pc
 from phylocah.api import formats
-from phylocah.choices import Root
 from phylocah.cli import options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
-from phylocah.cli.options import group, number, one_of
+from phylocah.cli.options import group, number
 from phylocah.cli.options.drawing import drawing
 
-_tree, _cut = group("Tree"), group("Cut, if the tips line up")
+_cut = group("Cut")
 _OUTPUTS = {**formats.TREE, **formats.CLUSTERS}
 
 
 @click.command(
     cls=Verb,
-    short_help="Draw a tree file from any program, or convert it.",
+    main="-o --outgroup --root --width --italic --unit --min-support --metadata -k",
+    short_help="Draw or restyle a tree file from any program, or convert it.",
     epilog="""
     phylocah tree data/fasta/primates.fasta --bootstrap 100 -o primates.nwk
     phylocah draw primates.nwk -k 3 -o primates.svg -o primates.html
@@ -31,14 +31,14 @@ _OUTPUTS = {**formats.TREE, **formats.CLUSTERS}
 @options.outputs(_OUTPUTS, "a drawing in text")
 @options.safe_names
 @options.lang("Output")
-@_tree("--root", "Root halfway along the longest path.", type=one_of(Root))
-@_tree("--outgroup NAME[,NAME]", "Root on the branch to these tips.")
-@_cut("-k K", "Into K clusters.", type=int)
+@options.rooting
+@_cut("-k K", "Cut into K clusters, if the tips line up.", type=int)
 @_cut("--threshold T", "Where tips are T apart along the tree: at a height of T/2.", type=number)
 @_cut("--elbow", "Where the curve of merge levels bends.", is_flag=True)
 @_cut("--min-size N", "Smaller clusters are noise, numbered 0.", type=click.IntRange(1), default=1)
 @options.selecting
-@drawing
+@drawing(has_distances=False)
+@group("Pictures")("--unit TEXT", "Of the lengths, for the scale: 'substitutions per site', say.")
 @options.talking
 def draw(path: str, **given: Any) -> None:
     """Draw or convert TREE: Newick, NHX, NEXUS or phyloXML. Nothing is computed again.
@@ -47,8 +47,6 @@ def draw(path: str, **given: Any) -> None:
     """
     kinds = {output: formats.format_of(output, _OUTPUTS) for output in given["outputs"]}
     is_cut = _asks_for_a_cut(given, set(kinds.values()))
-    if given["outgroup"] and given["root"]:
-        raise click.UsageError("give --root or --outgroup, not both")
     job = Job({**given, "inputs": [path], "save_alignment": None, "names": None})
     from phylocah.api import redrawing
     from phylocah.api.rendering import check_look

@@ -14,6 +14,7 @@ from phylocah.cli.job import Job
 
 @click.command(
     cls=Verb,
+    main="-o --method -k --lang --model --metric",
     short_help="Print the worked solution, merge by merge.",
     epilog="""
     phylocah explain data/fasta/exercice.fasta --lang fr
@@ -32,7 +33,7 @@ from phylocah.cli.job import Job
 def explain(method: str, k: int | None, lang: str, **given: Any) -> None:
     """Work through INPUT as a student would by hand: the distances, each merge, the tree.
 
-    INPUT holds sequences, a distance matrix, points or words (- is stdin).
+    For paper or a PDF, write a .html file and print it from a browser.
     """
     job = Job(given)
     with job.about_input():

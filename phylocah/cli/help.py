@@ -1,12 +1,26 @@
-"""The shape of `--help`: options in groups, the tables behind choices, then examples."""
+"""The shape of the help: inputs, options in groups, the tables behind choices, then examples."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from phylocah.cli import console
+
+# The groups whose options decide what is read and how it is measured, in the order of the help.
+OF_THE_DATA = ("Input", "Sequences", "Genomes", "Tables", "Distances")
+_LAST_GROUPS = (*OF_THE_DATA, "Pictures", "Running")  # after the verb's own
+_IN_FULL = "phylocah.help_in_full"
+_RANGE = re.compile(r"\s*\[x>=\d+\]")  # Click's note on a count, which tells nothing new
+_INPUTS = [
+    ("sequences", "DNA, RNA or protein, aligned or not, in one file or several: FASTA, Clustal, "
+     "PHYLIP, NEXUS, MEGA, Stockholm, GenBank or Anagène."),
+    ("a folder", "A genome in each file; with --concatenate, a gene in each."),
+    ("a table", "Allele profiles (cgMLST), a distance matrix, a list of pairs, points or words, "
+     "as text or .xlsx."),
+]  # fmt: skip
 
 
 class Option(click.Option):
@@ -32,18 +46,72 @@ class Verbs(_EndsWithExamples, click.Group):
 
 
 class Verb(_EndsWithExamples):
+    """With `main`, its --help explains only those options and names the rest, for --help-all."""
+
+    def __init__(self, *args: Any, main: str = "", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.main = main.split()
+        if main:
+            settings = {"is_flag": True, "is_eager": True, "expose_value": False}
+            text = "Explain every option."
+            self.params.append(
+                Option(["--help-all"], group="Running", help=text, callback=_show_all, **settings)
+            )
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        groups: dict[str, list[tuple[str, str]]] = {}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                groups.setdefault(getattr(parameter, "group", "Running"), []).append(record)
-        for parameter in self.params:
-            if table := getattr(parameter, "table", ()):
-                groups[f"{parameter.opts[0][2:].capitalize()}s"] = list(table)
-        for title, records in groups.items():
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        options.sort(key=_rank)
+        brief = bool(self.main) and not ctx.meta.get(_IN_FULL)
+        shown = [o for flag in self.main for o in options if flag in o.opts] if brief else options
+        sections: dict[str, list[tuple[str, str]]] = {}
+        if any(parameter.name == "inputs" for parameter in self.params):
+            sections["INPUT is one of these, compressed or not; - is stdin"] = _INPUTS
+        for option in shown:
+            if record := option.get_help_record(ctx):
+                title = "Main options" if brief else _group_of(option)
+                sections.setdefault(title, []).append((record[0], _RANGE.sub("", record[1])))
+        if brief:
+            sections["More options, which --help-all explains"] = _by_group(options, shown)
+        else:
+            for option in options:
+                if table := getattr(option, "table", ()):
+                    sections[f"{option.opts[0][2:].capitalize()}s"] = list(table)
+        for title, records in sections.items():
             with formatter.section(title):
-                formatter.write_dl(records, col_max=28)
+                _write(records, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
         with console.reporting(ctx.params["quiet"]):
             return super().invoke(ctx)
+
+
+def _show_all(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    if asked and not ctx.resilient_parsing:
+        ctx.meta[_IN_FULL] = True
+        click.echo(ctx.get_help())
+        ctx.exit()
+
+
+def _group_of(option: click.Option) -> str:
+    return getattr(option, "group", "Running")  # Click makes --help itself
+
+
+def _rank(option: click.Option) -> int:
+    return _LAST_GROUPS.index(group) if (group := _group_of(option)) in _LAST_GROUPS else -1
+
+
+def _by_group(options: list[click.Option], shown: list[click.Option]) -> list[tuple[str, str]]:
+    """Return each group's title, and the flags of its options that are not shown."""
+    flags: dict[str, list[str]] = {}
+    for option in options:
+        flag = next((flag for flag in option.opts if flag.startswith("--")), option.opts[0])
+        if not (option in shown or option.hidden or flag.startswith("--help")):
+            flags.setdefault(_group_of(option), []).append(flag)
+    return [(title, " ".join(some)) for title, some in flags.items()]
+
+
+def _write(records: list[tuple[str, str]], formatter: click.HelpFormatter) -> None:
+    """Write two columns. Click would break a line inside --max-tips, so it sees no hyphen."""
+    start = len(formatter.buffer)
+    formatter.write_dl([(term, text.replace("-", "\0")) for term, text in records], col_max=26)
+    formatter.buffer[start:] = [text.replace("\0", "-") for text in formatter.buffer[start:]]

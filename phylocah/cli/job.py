@@ -13,6 +13,7 @@ from phylocah.api.formats import PICTURE
 from phylocah.api.look import Look
 from phylocah.api.options import Options
 from phylocah.cli import console
+from phylocah.cli.help import OF_THE_DATA
 from phylocah.errors import PhylocahError, located
 from phylocah.io.kinds import KINDS
 from phylocah.io.outputs import check_outputs
@@ -28,6 +29,8 @@ class Job:
     """One run of a verb. `given` has every option by name; `more_outputs` are those beside -o."""
 
     def __init__(self, given: dict[str, Any], *more_outputs: str | None) -> None:
+        if given.get("outgroup") and given.get("root"):
+            raise click.UsageError("give --root or --outgroup, not both")
         self.given, self.outputs = given, list(given["outputs"] or ["-"])
         self.name_map = self._name_map() if given.get("safe_names") else None
         written = [*self.outputs, *more_outputs, self.name_map, given["save_alignment"]]
@@ -36,7 +39,7 @@ class Job:
         check_outputs(filter(None, written), filter(None, read))
         self.options = cast(Options, self._chosen(Options.__annotations__))
         self.look = cast(Look, self._chosen(Look.__annotations__))
-        self.look["italic"] = given["names"] == "species"
+        self.look["italic"] = given.get("italic") or given["names"] == "species"
         self.look["command"] = {
             "inputs": list(given["inputs"]),
             "options": _options_of_clusters(given),
@@ -117,7 +120,7 @@ def _options_of_clusters(given: Mapping[str, Any]) -> list[str]:
     others = {"metadata", "max_missing", *(("root", "outgroup") if verb.name == "draw" else ())}
     for option in verb.params:
         name, value = option.name or "", given.get(option.name or "")
-        decides = getattr(option, "group", "") in ("Input", "Distances") or name in others
+        decides = getattr(option, "group", "") in OF_THE_DATA or name in others
         if not decides or name == "save_alignment" or value in (None, option.default):
             continue
         if isinstance(value, bool):

@@ -33,15 +33,21 @@ _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(sig
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""
     phylocah tree genes.fasta -o tree.nwk -o tree.pdf
+    phylocah tree assemblies/ --method nj -o tree.html
+    phylocah draw tree.nwk --outgroup Lemur --width 85mm -o figure.pdf
     phylocah cluster genomes.fasta --model snp --method single --threshold 12
+    phylocah cluster cgmlst.tsv --method single --threshold 7 --previous old.tsv
+    phylocah dist barcodes.fasta --model k80 --group-by species -o gap.svg
     phylocah explain distances.csv --lang fr
-    phylocah draw tree.nwk --outgroup Lemur -o tree.svg
     phylocah tree --help
     """,
 )
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def command() -> None:
-    """Distance trees from sequences, and hierarchical clustering (CAH) with its worked solution."""
+    """Distance trees and clusters from sequences, genomes, profiles or tables.
+
+    It also works out a hierarchical clustering (CAH) step by step, in English or French.
+    """
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -7,7 +7,6 @@ import click
 import phylocah as pc
 from phylocah.api.formats import TREE, TREES
 from phylocah.api.options import DEFAULT_SEED as SEED
-from phylocah.choices import Root
 from phylocah.cli import options
 from phylocah.cli.help import Verb
 from phylocah.cli.job import Job
@@ -20,7 +19,8 @@ _tree, _COUNT = group("Tree"), click.IntRange(0)
 
 @click.command(
     cls=Verb,
-    short_help="Build a tree; write its Newick and its picture.",
+    main="-o --method --model --bootstrap --outgroup --names --metadata --width",
+    short_help="Build a tree, and write it as Newick, a picture or a web page.",
     epilog="""
     phylocah tree data/fasta/primates.fasta -o primates.nwk -o primates.svg
     phylocah tree data/fasta/globins.fasta --method me --bootstrap 100 --root midpoint -o tree.pdf
@@ -29,9 +29,11 @@ _tree, _COUNT = group("Tree"), click.IntRange(0)
 )
 @options.outputs(TREE, "Newick")
 @options.safe_names
-@options.method("Tree")
-@_tree("--root", "Root halfway along the longest path.", type=one_of(Root))
-@_tree("--outgroup NAME[,NAME]", "Root on the branch to these tips.")
+@options.lang("Output")
+@options.method(
+    "Tree", advice="It assumes a molecular clock; me does not, and is the most accurate."
+)
+@options.rooting
 @_tree("--bootstrap N", "Give each branch its percentage in N replicates.", type=_COUNT, default=0)
 @_tree(
     "--support KIND",
@@ -42,21 +44,16 @@ _tree, _COUNT = group("Tree"), click.IntRange(0)
 )
 @_tree("--seed S", f"Seed of the bootstrap; {SEED} by default.", type=_COUNT, default=SEED)
 @_tree("--consensus", "Write the replicates' majority-rule consensus.", type=OutputFile(TREE))
-@_tree("--replicates", "Write them, a Newick a line.", type=OutputFile(TREES))
+@_tree("--replicates", "Write the replicates, a Newick a line.", type=OutputFile(TREES))
 @options.max_missing("Tree", "is named and marked")
 @options.measuring
 @options.reading
-@drawing
+@drawing(has_clusters=False)
 @options.running
 def tree(consensus: str | None, replicates: str | None, **given: Any) -> None:
-    """Build a tree from INPUT: sequences (aligned or not), a distance matrix, points or words.
-
-    INPUT may be compressed, and - is stdin.
-    """
+    """Build a tree from INPUT. Keep it with -o tree.nwk, and `phylocah draw` can restyle it."""
     if (consensus or replicates) and not given["bootstrap"]:
         raise click.UsageError("--consensus and --replicates need --bootstrap N")
-    if given["outgroup"] and given["root"]:
-        raise click.UsageError("give --root or --outgroup, not both")
     job = Job(given, consensus, replicates)
     recipe = ("method", "bootstrap", "support", "seed", "root", "outgroup", "max_missing")
     with job.about_input():

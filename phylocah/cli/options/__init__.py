@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import reduce
 from typing import Any, get_args
 
 import click
@@ -10,7 +10,7 @@ import click
 from phylocah.api.formats import Formats, format_of, listed
 from phylocah.api.options import DEFAULT_MAX_MISSING, locale_language
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
-from phylocah.choices import Align, Gaps, Language, Naming, Undefined
+from phylocah.choices import Align, Gaps, Language, Naming, Root, Undefined
 from phylocah.cli.help import Option
 from phylocah.errors import PhylocahError
 from phylocah.io.kinds import KINDS
@@ -98,16 +98,17 @@ def _from_table(rows: Sequence[Method | Model]) -> dict[str, Any]:
     return {"type": one_of(n for row in rows for n in (row.name, *row.aliases)), "table": table}
 
 
-def method(title: str, wanted: Callable[[Method], object] = bool) -> Decorator:
+def method(title: str, wanted: Callable[[Method], object] = bool, advice: str = "") -> Decorator:
     choices = _from_table([row for row in METHODS if wanted(row)])
     # The others get as far as the function, which says why they do not suit.
     choices["type"] = _from_table(METHODS)["type"]
-    help_text = "One of the methods below; upgma by default."
+    names = ", ".join(name for name, _ in choices["table"])
+    help_text = f"One of {names}. The default is upgma. {advice}".strip()
     return group(title)("--method NAME", help_text, default="upgma", **choices)
 
 
 def max_missing(title: str, effect: str) -> Decorator:
-    help_text = f"A sequence that lacks more of its sites {effect}."
+    help_text = f"A sample that lacks more of its sites or loci {effect}."
     settings = {"type": share, "default": DEFAULT_MAX_MISSING, "show_default": True}
     return group(title)("--max-missing SHARE", help_text, **settings)
 
@@ -118,12 +119,18 @@ def lang(title: str) -> Decorator:
 
 
 output, _input, _distance, _running = map(group, ("Output", "Input", "Distances", "Running"))
-_flag = partial(_input, is_flag=True, default=None)
+_sequences, _genomes, _tables = map(group, ("Sequences", "Genomes", "Tables"))
+_FLAG: dict[str, Any] = {"is_flag": True, "default": None}
 
 safe_names = output(
     "--safe-names",
     "Write plain names, and their map in a .names.tsv file beside the first output.",
     is_flag=True,
+)
+
+rooting = together(
+    group("Tree")("--root", "Root halfway along the longest path.", type=one_of(Root)),
+    group("Tree")("--outgroup NAME[,NAME]", "Root on the branch to these tips."),
 )
 
 selecting = together(
@@ -140,7 +147,9 @@ selecting = together(
         callback=lambda context, option, values: values or None,
     ),
 )
-metadata = _input("--metadata FILE", "A table with a row for each name.", type=FILE)
+metadata = _input(
+    "--metadata FILE", "A table with a row for each name, and columns such as species.", type=FILE
+)
 
 reading = together(
     click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=FILE),
@@ -148,42 +157,49 @@ reading = together(
     _input(
         "--input-kind kind", "What INPUT holds, if its content leaves a doubt.", type=one_of(KINDS)
     ),
-    _input(
+    _tables(
         "--similarity/--no-similarity",
         "Whether a matrix holds similarities, read as 100 - s or 1 - s.",
         default=None,
     ),
-    _input("--half", "Read only this half of a square matrix.", type=one_of(["lower", "upper"])),
-    _input("--columns A,B", "The features of points, by their titles; all by default."),
-    _flag("--transpose", "The points are in columns, and the features in rows."),
-    _flag("--per-file", "Each file is one sample, in any number of contigs."),
-    _flag("--concatenate", "Each file is one gene: align them apart, then join them by name."),
-    _input("--alphabet", "Told from the letters by default.", type=one_of(ALPHABETS)),
-    _input(
+    _tables("--half", "Read only this half of a square matrix.", type=one_of(["lower", "upper"])),
+    _tables("--columns A,B", "The features of points, by their titles; all by default."),
+    _tables("--transpose", "The points are in columns, and the features in rows.", **_FLAG),
+    _genomes("--per-file", "Each file is one sample, in any number of contigs.", **_FLAG),
+    _sequences(
+        "--concatenate", "Each file is one gene: align each, then join them by name.", **_FLAG
+    ),
+    _sequences("--alphabet", "Told from the letters by default.", type=one_of(ALPHABETS)),
+    _sequences(
         "--align",
-        "By default, sequences are aligned if they need it. anyway: even if unrelated.",
+        "auto, the default, aligns sequences if they need it. anyway: even if unrelated.",
         type=one_of(Align),
     ),
-    _input(
+    _sequences(
         "--reference FILE",
         "Align each sequence to this one, and number sites as it does.",
         type=FILE,
     ),
-    _input("--mask FILE", "Leave out the sites that this BED file lists.", type=FILE),
-    _input("--trim-ends N", "Leave out this many sites at each end.", type=click.IntRange(0)),
-    _input("--save-alignment FILE", "Keep the alignment, as FASTA.", type=FILE),
-    _input("--names", "Which part of a header names its sequence.", type=one_of(Naming)),
+    _sequences("--mask FILE", "Leave out the sites that this BED file lists.", type=FILE),
+    _sequences("--trim-ends N", "Leave out this many sites at each end.", type=click.IntRange(0)),
+    _sequences("--save-alignment FILE", "Keep the alignment, as FASTA.", type=FILE),
+    _sequences(
+        "--names PART",
+        "Which part of a header is the name: auto (the default), id, header or species.",
+        type=one_of(Naming),
+    ),
 )
 
 measuring = together(
     _distance(
         "--model NAME",
-        "One of the models below; jc69 by default, snp if every site is variable.",
+        f"One of {', '.join(model.name for model in MODELS)}. The default is jc69; snp if every "
+        "site is variable, alleles for profiles, and mash for a folder.",
         **_from_table(MODELS),
     ),
-    _distance("--kmer-size K", "For mash; by default, from the genomes' length.", type=int),
-    _distance("--sketch-size N", "For mash: the hashes kept of each genome.", type=int),
-    _distance("--gamma ALPHA", "Let rates vary across sites.", type=number),
+    _genomes("--kmer-size K", "For mash; by default, from the genomes' length.", type=int),
+    _genomes("--sketch-size N", "For mash: the hashes kept of each genome.", type=int),
+    _distance("--gamma ALPHA", "Let rates vary across sites, with this shape.", type=number),
     _distance(
         "--gaps",
         "Leave a gap's site out for its pairs (the default), or for all.",
@@ -206,14 +222,14 @@ measuring = together(
         "at fault, or cap at twice the largest distance.",
         type=one_of(Undefined),
     ),
-    _distance(
+    _tables(
         "--metric NAME",
         f"For points: {', '.join(POINT_METRICS)}. For words: {', '.join(WORD_METRICS)}. "
         "The first is the default.",
         type=one_of(POINT_METRICS | WORD_METRICS),
     ),
-    _distance("--standardize", "Give each feature of points mean 0 and variance 1.", is_flag=True),
-    _distance("--weights COLUMN", "Weigh points by this column, or all by 1/n."),
+    _tables("--standardize", "Give each feature of points mean 0 and variance 1.", is_flag=True),
+    _tables("--weights COLUMN", "Weigh points by this column, or all by 1/n."),
 )
 
 talking = together(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ LOADED = b"Qt has loaded\n"  # the process that paints a sketch writes this befo
 NO_ROOM = "supports or clade names left out for lack of room: {}"
 # Among identical sequences, joining leaves branches this short, whose supports are only clutter.
 _INVISIBLE = 1 / 2000
+_MOST_MIXED = 2  # groups named on one row
 
 Column = Mapping[str, str]  # a value for some of the names
 
@@ -48,6 +49,7 @@ class Options:
     even_scale: bool = False  # never compress a part of the axis
     width: float | None = None  # in points, as is the next
     font_size: float | None = None
+    unit: str = ""  # in place of the tree's own
     lang: str = "en"
 
 
@@ -99,11 +101,13 @@ class Sketch:
         )
         if options.ladderize:
             self.folded = self.folded.ladderized()
+        if options.unit:
+            self.folded = replace(self.folded, unit=options.unit)
         self.rows = self.folded.rows
         self.leaves = np.concatenate([row.leaves for row in self.rows])
         self.window = None if options.even_scale else window_of(self.folded, self.cuts)
-        found = ({groups[leaf] for leaf in row.leaves} for row in self.rows)
-        self.groups = [printable(each.pop()) if len(each) == 1 else "" for each in found]
+        self._held = [Counter(printable(groups[leaf]) for leaf in row.leaves) for row in self.rows]
+        self.groups = [next(iter(held)) if len(held) == 1 else "" for held in self._held]
         self.whole = not any(row.folded for row in self.rows)
         self.brackets = list(self._brackets()) if self.whole else []
         self.strips = self._strips(tree.names)
@@ -120,7 +124,14 @@ class Sketch:
             return "" if self.brackets else group, row.name
         if group:
             return f"{group} ({self.say.number(len(row.leaves))})", ""
-        return row.size(self.say), f"{row.name}, …"
+        return row.size(self.say), self._mixture(place) or f"{row.name}, …"
+
+    def _mixture(self, place: int) -> str:
+        """Return the commonest groups of a row that holds several, as "Aus (26), Bus (4)"."""
+        held = self._held[place]
+        named = sorted(filter(None, held), key=lambda group: (-held[group], group))[:_MOST_MIXED]
+        parts = [f"{group} ({self.say.number(held[group])})" for group in named]
+        return ", ".join([*parts, "…"] if 0 < len(named) < len(held) else parts)
 
     def signs(self) -> Iterator[tuple[str, str]]:
         """Yield each sign on the rows, or its name, and what it means."""

@@ -58,9 +58,8 @@ def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, sheet: She
         leftover = sketch.cuts and sketch.folded.clusters[place] <= 0  # noise, or several clusters
         x = canvas.name(title, x, size, italic, FAINT if leftover else INK)
     if name and not (row.folded and options.width):  # which has better use for the room
-        x = canvas.name(
-            name, x + GAP if title else x, size, options.italic, FAINT if title else INK
-        )
+        italic = options.italic and not (row.folded and options.groups)  # a list of groups is not
+        x = canvas.name(name, x + GAP if title else x, size, italic, FAINT if title else INK)
     for mark in sketch.marks:
         if count := mark.counts[place]:
             text = f"{mark.sign} {sketch.say.number(count)}" if row.folded else mark.sign
