@@ -1,5 +1,6 @@
 """One Matplotlib panel: a dendrogram, or points."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -103,14 +104,18 @@ def draw_points(axes: Any, points: Points, cut: Partition | None, say: Captions,
         axes.set_aspect("equal", adjustable="datalim")  # so that near on paper means near
 
 
-def name_points(axes: Any, names: tuple[str, ...], xs: Floats, ys: Floats) -> None:
+def name_points(
+    axes: Any, names: tuple[str, ...], xs: Floats, ys: Floats, others: Iterable[Floats] = ()
+) -> list[Any]:
+    """Write names beside their points and clear of the `others`, and return the texts."""
     from phylocah.view.plots.point_names import PointNames
 
     at: dict[tuple[float, float], list[str]] = {}
     for name, x, y in zip(names, xs.tolist(), ys.tolist(), strict=True):
         at.setdefault((x, y), []).append(_short(printable(name)))
     upright = not ys.any() and max(map(len, names)) > 3
-    PointNames(axes, [", ".join(each) for each in at.values()], np.array(list(at)), upright)
+    places = np.array([*at, *others])
+    return PointNames(axes, [", ".join(each) for each in at.values()], places, upright).texts
 
 
 def _number_clusters(axes: Any, labels: Ints, xs: Floats, ys: Floats) -> None:

@@ -18,11 +18,12 @@ def placed(
     """Yield the centre of each name, and the two ends of its leader if it has one.
 
     `sizes` are the names' widths and heights, and `point` is one point in those units; y goes up.
+    Any further dots have no name, and are only kept clear.
     """
     taken = np.stack([dots - _DOT * point, dots + _DOT * point], axis=1)
     rings, sides = map(np.array, zip(*product(_RINGS, _SIDES), strict=True))
     steps = point * rings[:, None] * sides / np.hypot(*sides.T)[:, None]
-    for size, dot in zip(sizes, dots, strict=True):
+    for size, dot in zip(sizes, dots[: len(sizes)], strict=True):
         half = size / 2 + 0.5 * point
         centres = dot + steps + sides * half
         boxes = np.stack([centres - half, centres + half], axis=1)
