@@ -30,6 +30,7 @@ class Fork(NamedTuple):
     y: float
     ends: list[tuple[float, float]]
     label: str
+    above: bool  # the label's side: away from its sister, so that no line crosses it
 
 
 class Branch(NamedTuple):
@@ -68,7 +69,9 @@ class Plan:
         for node in list(rows)[len(tips) :]:
             label = say.decimal(values[node]).text if rooted else cast.label(node)
             ends = [at[child] for child in cast.children[node]]
-            self.forks.append(Fork(node, *at[node], ends, "" if rooted and lengths else label))
+            above = node == cast.tree.root or rows[node] <= rows[int(cast.tree.parent[node])]
+            shown = "" if rooted and lengths else label
+            self.forks.append(Fork(node, *at[node], ends, shown, above))
             if lengths:
                 for child, (x, y) in zip(cast.children[node], ends, strict=True):
                     length = say.decimal(cast.tree.length[child]).text

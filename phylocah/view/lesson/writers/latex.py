@@ -121,9 +121,13 @@ def _block(block: Block, document: Document) -> Iterator[str]:
         yield from _tree(document, block.lengths)
 
 
+def _caption(text: str) -> str:
+    return rf"{{\small {_prose(text)}\par}}\nopagebreak"
+
+
 def _table(table: Table) -> Iterator[str]:
     if table.caption:
-        yield rf"{{\small {_prose(table.caption)}\par}}\nopagebreak"
+        yield _caption(table.caption)
     for band in table.bands(_TABLE_ROOM):
         columns = "".join("l" if k < band.text_columns else "r" for k in range(len(band.widths)))
         yield rf"\hspace*{{1em}}\fit{{\small\begin{{tabular}}{{{columns}}}\toprule"
@@ -139,14 +143,18 @@ def _tree(document: Document, lengths: bool) -> Iterator[str]:
     colours = {fork.node: moment.colour(fork.node)[1:] for fork in plan.forks}
     for code in sorted({*colours.values(), palette.ALERT[1:]}):
         yield rf"\definecolor{{c{code}}}{{HTML}}{{{code}}}"
-    row, side = (0.8, "right") if lengths else (0.6, "above left")
+    row = 0.8 if lengths else 0.6
+    if lengths:
+        yield _caption(document.say("tree_lengths"))
     yield rf"\hspace*{{1em}}\fit{{\begin{{tikzpicture}}[x=10cm,y=-{row}cm,font=\small]"
     for fork in plan.forks:
         paths = (f"({fork.x:.4f},{fork.y:.3f}) |- ({x:.4f},{y:.3f})" for x, y in fork.ends)
         yield rf"\draw[thick,c{colours[fork.node]}] {' '.join(paths)};"
         place = f"({fork.x:.4f},{fork.y:.3f})"
+        side = "right" if lengths else f"{'above' if fork.above else 'below'} left"
         yield rf"\node[{side},inner sep=1.5pt,font=\scriptsize] at {place} {{{fork.label}}};"
-    for _, x, y, label, above in plan.branches:
+    for start, end, y, label, above in plan.branches:
+        x = min(end, (start + end + 0.015 * len(label)) / 2)  # centred, if the branch has room
         style = rf"{'above' if above else 'below'} left,inner sep=1.5pt,font=\scriptsize"
         yield rf"\node[{style}] at ({x:.4f},{y:.3f}) {{{label}}};"
     for tip in plan.tips:
