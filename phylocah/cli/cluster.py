@@ -45,7 +45,7 @@ _TABLE, _PICTURE = OutputFile(formats.TABLE), OutputFile(formats.PICTURE)
 
 @click.command(
     cls=Verb,
-    main="-k --threshold --elbow -o --method --model --previous --summary --metadata",
+    essentials="-k --threshold --elbow -o --method --model --previous --summary --metadata",
     short_help="Put samples or points into clusters, and write their table.",
     epilog="""
     phylocah cluster data/fasta/primates.fasta -k 3 -o clusters.tsv -o dendrogram.svg

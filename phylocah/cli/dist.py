@@ -17,7 +17,7 @@ _pairs = group("Pairs")
 
 @click.command(
     cls=Verb,
-    main="-o --model --long --max-distance --against --nearest --group-by --metadata",
+    essentials="-o --model --long --max-distance --against --nearest --group-by --metadata",
     short_help="Write distances: a matrix, pairs, best hits or the barcode gap.",
     epilog="""
     phylocah dist data/fasta/primates.fasta --model k80 -o distances.csv

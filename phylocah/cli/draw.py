@@ -19,7 +19,7 @@ _OUTPUTS = {**formats.TREE, **formats.CLUSTERS}
 
 @click.command(
     cls=Verb,
-    main="-o --outgroup --root --width --italic --unit --min-support --metadata -k",
+    essentials="-o --outgroup --root --width --italic --unit --min-support --metadata -k",
     short_help="Draw or restyle a tree file from any program, or convert it.",
     epilog="""
     phylocah tree data/fasta/primates.fasta --bootstrap 100 -o primates.nwk

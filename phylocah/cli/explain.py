@@ -14,7 +14,7 @@ from phylocah.cli.job import Job
 
 @click.command(
     cls=Verb,
-    main="-o --method -k --lang --model --metric",
+    essentials="-o --method -k --lang --model --metric",
     short_help="Print the worked solution, merge by merge.",
     epilog="""
     phylocah explain data/fasta/exercice.fasta --lang fr

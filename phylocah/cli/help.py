@@ -46,13 +46,13 @@ class Verbs(_EndsWithExamples, click.Group):
 
 
 class Verb(_EndsWithExamples):
-    """With `main`, its --help explains only those options and names the rest, for --help-all."""
+    """Given `essentials`, --help explains those options alone, and --help-all the rest."""
 
-    def __init__(self, *args: Any, main: str = "", **kwargs: Any) -> None:
+    def __init__(self, *args: Any, essentials: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.main = main.split()
-        if main:
-            settings = {"is_flag": True, "is_eager": True, "expose_value": False}
+        self.essentials = essentials.split()
+        if essentials:
+            settings: dict[str, Any] = {"is_flag": True, "is_eager": True, "expose_value": False}
             text = "Explain every option."
             self.params.append(
                 Option(["--help-all"], group="Running", help=text, callback=_show_all, **settings)
@@ -61,8 +61,9 @@ class Verb(_EndsWithExamples):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         options.sort(key=_rank)
-        brief = bool(self.main) and not ctx.meta.get(_IN_FULL)
-        shown = [o for flag in self.main for o in options if flag in o.opts] if brief else options
+        brief = bool(self.essentials) and not ctx.meta.get(_IN_FULL)
+        by_flag = {flag: option for option in options for flag in option.opts}
+        shown = [by_flag[flag] for flag in self.essentials] if brief else options
         sections: dict[str, list[tuple[str, str]]] = {}
         if any(parameter.name == "inputs" for parameter in self.params):
             sections["INPUT is one of these, compressed or not; - is stdin"] = _INPUTS

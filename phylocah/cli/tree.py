@@ -19,7 +19,7 @@ _tree, _COUNT = group("Tree"), click.IntRange(0)
 
 @click.command(
     cls=Verb,
-    main="-o --method --model --bootstrap --outgroup --names --metadata --width",
+    essentials="-o --method --model --bootstrap --outgroup --names --metadata --width",
     short_help="Build a tree, and write it as Newick, a picture or a web page.",
     epilog="""
     phylocah tree data/fasta/primates.fasta -o primates.nwk -o primates.svg

@@ -177,3 +177,16 @@ def test_an_excluded_stray_cannot_stop_the_aligner():
     matrix = pc.distances(records, model="p", exclude="stray")
     assert list(matrix.names) == ["a", "b", "c"]
     assert not matrix.values.any()
+
+
+def test_the_gap_picture_counts_groups_as_the_table_does(run):
+    # Within: a 3, b 2. Nearest: a is 7 from b, and b is 1 from c, which is alone.
+    groups = {name: name[0] for name in SNPS if name != "ref"}
+    sequences = pc.read("in.fa", align="never")
+    panel = pc.group_distances(sequences, groups, model="snp").plot().axes[1]
+    dots = {line.get_label(): line.get_xydata().tolist() for line in panel.lines[1:]}
+    assert dots == {
+        "Groups with a gap (1)": [[3, 7]],
+        "Groups with none (1)": [[2, 1]],
+        "Groups of one (1)": [[0, 1]],
+    }

@@ -129,3 +129,10 @@ main.main()
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (143, "cleaned\n", "")
+
+
+def test_a_tree_file_gets_its_italics_and_its_unit_back(draw):
+    assert draw("--italic", "--unit", "million years", "--scale-bar", "-o", "out.svg").code == 0
+    picture = Path("out.svg").read_text()
+    assert 'font-style="italic"' in picture
+    assert "million years" in picture

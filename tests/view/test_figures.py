@@ -186,6 +186,18 @@ def test_identical_tips_say_nothing_against_a_group():
     assert [(bracket.name, bracket.clade) for bracket in brackets] == [("x", True), ("y", True)]
 
 
+def test_a_folded_row_of_several_groups_counts_the_commonest():
+    tree, groups = (
+        clustered([0, 0, 0, 0, 9, 9], "abcdef"),
+        dict(zip("abcdef", "xyyzvw", strict=True)),
+    )
+    drawn = sketch(tree, rows=2, groups=groups, cuts=[tree.partition(k=2)])
+    assert [drawn.label(row) for row in (0, 1)] == [
+        ("4 tips", "y (2), x (1), …"),
+        ("2 tips", "v (1), w (1)"),
+    ]
+
+
 def test_an_unrooted_tree_keeps_its_named_clades(tmp_path):
     (tmp_path / "t").write_text("((a:9,b:1)Apes:3,c:1,d:1);")
     pc.draw(pc.read_tree(tmp_path / "t"), tmp_path / "tree.txt")

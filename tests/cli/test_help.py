@@ -1,0 +1,37 @@
+"""The short help, and the whole one."""
+
+import re
+
+import pytest
+
+from phylocah.cli.main import command
+from phylocah.phylo.methods import METHODS
+from phylocah.seq.distance.models import MODELS
+
+
+@pytest.mark.parametrize("name", command.commands)
+def test_the_help_is_short_and_names_every_option(phylocah, monkeypatch, name):
+    monkeypatch.setenv("COLUMNS", "80")
+    verb, text = command.commands[name], phylocah(name, "--help").out
+    assert len(text.splitlines()) <= 60
+    words = set(re.findall(r"[\w-]+", text))
+    options = [each for each in verb.params if each.param_type_name == "option"]
+    assert [each.name for each in options if not each.hidden and not words & {*each.opts}] == []
+    assert set(verb.essentials) <= {flag for each in options for flag in each.opts}
+
+
+def test_the_whole_help_explains_every_option_method_and_model(phylocah):
+    result = phylocah("tree", "--help-all")
+    assert result.code == 0
+    text = " ".join(result.out.split())
+    helps = [
+        each.help for each in command.commands["tree"].params if not getattr(each, "hidden", 1)
+    ]
+    assert all(each in text for each in helps)
+    assert all(row.meaning in text for row in (*METHODS, *MODELS))
+    assert "x>=" not in text
+
+
+def test_a_verb_offers_only_what_it_can_draw(phylocah):
+    assert "--heatmap" not in phylocah("draw", "--help-all").out
+    assert "--only-cluster" not in phylocah("tree", "--help-all").out
