@@ -35,3 +35,12 @@ def test_the_whole_help_explains_every_option_method_and_model(phylocah):
 def test_a_verb_offers_only_what_it_can_draw(phylocah):
     assert "--heatmap" not in phylocah("draw", "--help-all").out
     assert "--only-cluster" not in phylocah("tree", "--help-all").out
+
+
+def test_a_page_repeats_the_options_of_every_group_that_decides_clusters(phylocah, tmp_path):
+    (tmp_path / "in.fa").write_text(">a\nAAAACCCCGG\n>b\nAAAACCCTGG\n>c\nAAATTCCTGG\n")
+    (tmp_path / "in.csv").write_text("name,x,y\na,1,2\nb,2,2\nc,9,7\n")
+    for typed in ("in.fa --model p --trim-ends 1", "in.csv --metric manhattan --columns x"):
+        assert phylocah("cluster", *typed.split(), "-k", 2, "-o", "out.html").code == 0
+        page = (tmp_path / "out.html").read_text()
+        assert all(option in page for option in re.findall(r"--\S+ \S+", typed))
