@@ -99,7 +99,8 @@ def test_an_unwritable_home_leaves_no_noise_and_no_trace(tmp_path):
     env = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "MPL"))}
     code = """
 import os, sys
-from phylocah.view.plots.course import figure_bytes, plot_levels
+from phylocah.view.plots.course import plot_levels
+from phylocah.view.plots.figures import figure_bytes
 from tests.view.drawn_trees import five, picture
 before = dict(os.environ)
 figure_bytes(plot_levels(five()), "png"), picture(five(), "svg")
