@@ -87,6 +87,7 @@ def test_a_species_with_several_records_is_joined_by_specimen_or_refused(related
         "Aus bus": 400,
         "Aus aus X3-20": 400,
     }
+    assert len(pc.distances(found, only="X2-20,X3-20")) == 2
     with pytest.raises(pc.PhylocahError, match=r"a\.fa: it has several records of 'Aus aus'"):
         joined(
             ["AB100001.1 Aus aus", "AB100002.1 Aus bus", "AB100003.1 Aus aus"],

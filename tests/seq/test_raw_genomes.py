@@ -364,6 +364,7 @@ def test_a_mask_counts_along_the_record_it_names_or_else_by_columns(bed, left, w
         ("a\t0\t10\n", "leaves no site"),
         ("a\t1\t2\na\tx\ty\n", "line 2.*is not BED"),
         ("##fileformat=VCFv4.3\na\t5\t.\tA\t.\n", "--mask takes BED.*POS - 1"),
+        ("a:2-4\na\t5\t6\n", "line 1.*is not BED"),
         ("# nothing\n", "lists no site"),
     ],
 )

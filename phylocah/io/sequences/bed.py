@@ -11,6 +11,7 @@ from phylocah.seq.masks import Mask
 
 _NOT_A_RANGE = re.compile(r"(?i)#|(?:track|browser)\s|.*start.*(?:end|stop)(?!.*\d)")
 _RANGE = re.compile(r"(.+?)[\s,;]+(\d{1,18})[\s,;]+(\d{1,18})(?:[\s,;]|$)")
+_NUMBER = re.compile(r"(?:^|[\s,;:])-?\d")
 _LONGEST_LINE = 1000  # what follows is comment
 
 
@@ -23,7 +24,7 @@ def read_bed(path: PathLike) -> Mask:
             found = _range_in(line)
             if not line.strip(",;") or line[0] == "#" or (not found and _NOT_A_RANGE.match(line)):
                 continue
-            if not found and not ranges and not re.search(r"(?:^|[\s,;])-?\d+(?:[\s,;]|$)", line):
+            if not found and not ranges and not _NUMBER.search(line):
                 continue  # a title or headings, since it has no number to lose
             if not found:
                 raise PhylocahError(

@@ -3,7 +3,7 @@
 import tempfile
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -48,6 +48,12 @@ class _Gene(NamedTuple):
     def sites(self) -> int:
         return max(map(len, self.rows.values()))
 
+    def renamed(self, new: Mapping[str, str]) -> "_Gene":
+        return self._replace(
+            rows={new.get(taxon, taxon): text for taxon, text in self.rows.items()},
+            headers={new.get(taxon, taxon): header for taxon, header in self.headers.items()},
+        )
+
 
 def concatenated(
     paths: Sequence[PathLike],
@@ -76,15 +82,14 @@ def concatenated(
     _check_joining(genes, uses, naming)
     if choose:
         genes = _of_the_chosen(genes, choose)
-        uses = Counter(taxon for gene in genes for taxon in gene.rows)
-    screen(Raw(checked_names(uses, len(uses)), letters))
+    screen(Raw(_taxa(genes), letters))
 
     with stage("Aligning genes", len(genes)) as advance, repeated(len(genes)):
         for place, gene in enumerate(genes):
             genes[place] = _aligned(gene, alphabet, aligning)
             advance(1)
-    taxa = [taxon for taxon in uses if any(taxon in gene.rows for gene in genes)]
-    sequences = encode(_joined_rows(genes, taxa), letters)
+    taxa = _taxa(genes)
+    sequences = encode(_joined_rows(genes, taxa), letters, lambda _: taxa)
     warn(f"joined {len(genes):,} genes: {_listed(genes)}")
     if save_alignment is not None:
         write_whole(save_alignment, fasta_chunks(_joined_rows(genes, taxa)))
@@ -124,8 +129,7 @@ def _by_specimen(genes: list[_Gene]) -> list[_Gene]:
             for taxon, name in found.items()
             if name == taxon and name in repeated_in
         }
-        rows = {longer.get(taxon, taxon): text for taxon, text in gene.rows.items()}
-        renamed.append(gene._replace(rows=rows))
+        renamed.append(gene.renamed(longer))
     for name in sorted(repeated_in):
         specimens = [
             {taxon for taxon, its in zip(gene.rows, found.values(), strict=True) if its == name}
@@ -142,10 +146,19 @@ def _by_specimen(genes: list[_Gene]) -> list[_Gene]:
     return renamed
 
 
-def _of_the_chosen(genes: list[_Gene], choose: Callable[[Names], Ints]) -> list[_Gene]:
-    headers = {taxon: gene.headers.get(taxon, taxon) for gene in genes for taxon in gene.rows}
+def _taxa(genes: list[_Gene]) -> Names:
+    """Return the names, each with its header in the first gene that has it."""
+    headers: dict[str, str] = {}
+    for gene in genes:
+        for taxon in gene.rows:
+            headers.setdefault(taxon, gene.headers[taxon])
     names = checked_names(headers, len(headers))
     names.headers = list(headers.values())
+    return names
+
+
+def _of_the_chosen(genes: list[_Gene], choose: Callable[[Names], Ints]) -> list[_Gene]:
+    names = _taxa(genes)
     wanted = set(names.take(choose(names)))
     kept = [g._replace(rows={t: text for t, text in g.rows.items() if t in wanted}) for g in genes]
     return [gene for gene in kept if gene.rows]
@@ -166,10 +179,7 @@ def _spelled_alike(genes: list[_Gene]) -> list[_Gene]:
     if changed := sorted(taxon for taxon in uses if spelled[taxon] != taxon):
         others = quoted(spelled[taxon] for taxon in changed)
         warn(f"took {quoted(changed)} for {others}, as other files spell it")
-    return [
-        gene._replace(rows={spelled[taxon]: text for taxon, text in gene.rows.items()})
-        for gene in genes
-    ]
+    return [gene.renamed(spelled) for gene in genes]
 
 
 def _one_alphabet(genes: list[_Gene]) -> Alphabet:
@@ -218,7 +228,7 @@ def _aligned(gene: _Gene, alphabet: str | None, aligning: dict[str, Any]) -> _Ge
     return gene._replace(rows=rows, history=result.history)
 
 
-def _joined_rows(genes: list[_Gene], taxa: list[str]) -> Iterator[Record]:
+def _joined_rows(genes: list[_Gene], taxa: Sequence[str]) -> Iterator[Record]:
     absent = ["-" * gene.sites for gene in genes]
     for taxon in taxa:
         yield taxon, "".join(g.rows.get(taxon, gaps) for g, gaps in zip(genes, absent, strict=True))
