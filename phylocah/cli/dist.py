@@ -25,7 +25,7 @@ _pairs = group("Pairs")
     phylocah dist data/fasta/woodmouse.fasta --model snp --max-distance 5
     """,
 )
-@options.outputs({**formats.MATRIX, **formats.PICTURE}, "TSV")
+@options.outputs({**formats.MATRIX, **formats.PICTURE}, "TSV", "A picture needs --group-by.")
 @options.safe_names
 @options.output(
     "--order",

@@ -25,16 +25,13 @@ from phylocah.cli.job import Job
 @options.method("Lesson", lambda method: method.lesson)
 @options.group("Lesson")("-k K", "End with the partition into K clusters.", type=int)
 @options.lang("Lesson")
-@options.outputs(formats.LESSON, "text")
+@options.outputs(formats.LESSON, "text", "For paper or a PDF, print the .html from a browser.")
 @options.measuring
 @options.reading
 @options.metadata
 @options.running
 def explain(method: str, k: int | None, lang: str, **given: Any) -> None:
-    """Work through INPUT as a student would by hand: the distances, each merge, the tree.
-
-    For paper or a PDF, write a .html file and print it from a browser.
-    """
+    """Work through INPUT as a student would by hand: the distances, each merge, the tree."""
     job = Job(given)
     with job.about_input():
         lesson = pc.explain(job.files(), method=method, k=k, lang=lang, **job.options)

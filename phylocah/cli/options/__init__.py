@@ -68,24 +68,25 @@ def size(text: str) -> float:
 class OutputFile(click.Path):
     """A file to write, whose extension must be one of some formats."""
 
-    def __init__(self, formats: Formats) -> None:
+    def __init__(self, formats: Formats, advice: str = "") -> None:
         super().__init__(readable=False, allow_dash=True)
-        self.formats, self.name = formats, "file"
+        self.formats, self.advice, self.name = formats, advice, "file"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> Any:
         try:
             format_of(value, self.formats)
         except PhylocahError as error:
-            self.fail(str(error), param, ctx)
+            self.fail(f"{error}. {self.advice}" if self.advice else str(error), param, ctx)
         return value
 
 
-def outputs(formats: Formats, default: str) -> Decorator:
+def outputs(formats: Formats, default: str, advice: str = "") -> Decorator:
     help_text = (
         f"Write FILE; may be repeated. Its extension picks the format: {listed(formats)}. "
-        f"Without it, {default} goes to stdout."
-    )
-    return output("-o --output outputs", help_text, type=OutputFile(formats), multiple=True)
+        f"Without it, {default} goes to stdout. {advice}"
+    ).strip()
+    kind = OutputFile(formats, advice)
+    return output("-o --output outputs", help_text, type=kind, multiple=True)
 
 
 def _from_table(rows: Sequence[Method | Model]) -> dict[str, Any]:
