@@ -119,6 +119,16 @@ class Packed(Items):
         return frozen(usual.sum() + np.diff(np.concatenate([[0], np.cumsum(more)])[self.starts]))
 
     @cached_property
+    def varied(self) -> tuple[Ints, Ints, int]:
+        """`reference` and `words` without the words that all share, and the letters in those."""
+        listed = np.zeros(len(self.reference), dtype=bool)
+        listed[self.words] = listed[0] = True
+        if 2 * listed.sum() > len(listed):
+            return self.reference, self.words, 0
+        letters = int(np.bitwise_count(self.reference[~listed, 0].view(np.uint64)).sum())
+        return frozen(self.reference[listed]), frozen(np.cumsum(listed)[self.words] - 1), letters
+
+    @cached_property
     def twins(self) -> Ints:
         """For each sequence, the first one with the same letters and the same missing sites."""
         # Only those whose sums agree can be twins, and most often no two do.

@@ -111,3 +111,15 @@ def test_batches_packed_by_their_differences_keep_every_letter(related, monkeypa
         texts["s31"] = texts["s31"][:99] + letter + texts["s31"][100:]
         with pytest.raises(pc.PhylocahError, match=f"'s31' has '{letter}' at site 100"):
             pc.read_sequences(texts, align="never")
+
+
+@pytest.mark.parametrize("rate", [0, 0.0002])
+def test_words_that_all_share_still_count_as_sites(related, rate):
+    texts = related(6, 9000, rate=rate, missing="")
+    texts = {name: text[:4000] + "-" * 100 + text[4100:] for name, text in texts.items()}
+    sequences, every = pc.read_sequences(texts, align="never"), np.arange(6)
+    assert sequences.varied[2] > 4500
+    sites, differences = naive_counts(texts, every, every)
+    assert np.array_equal(sequences.counts(every, every), [sites, differences])
+    by_kind = count_by_words(sequences, "transitions", every, every)
+    assert np.array_equal([by_kind[0], by_kind[1:].sum(axis=0)], [sites, differences])

@@ -118,15 +118,20 @@ def count_pairs(sequences: Packed, kind: str, rows: Ints, columns: Ints) -> Floa
 def count_by_words(sequences: Packed, kind: str, rows: Ints, columns: Ints) -> Floats:
     tally, keep, depth, width = _TALLIES[kind, sequences.alphabet.name]
     kernel = _counting(tally, keep, sequences.alphabet.planes, width)
+    # Words that all share only add to the sites compared, but a determinant needs their letters.
+    whole = sequences.reference, sequences.words, 0
+    reference, words, shared = whole if kind == "determinant" else sequences.varied
     # Uncompiled, each word of each row takes a few NumPy calls, across all the columns at once.
-    terms = len(sequences.words) + len(sequences.reference) + len(sequences)
+    terms = len(words) + len(reference) + len(sequences)
     count = kernel.sized(terms * (240 / width + 3 * depth) * (1 + len(sequences) / 250))
     lanes = max(1, len(columns)) if count is kernel.source else width
-    tile = aligned((*sequences.reference.shape, lanes), np.int64)
-    tile[:] = sequences.reference[:, :, None]
+    tile = aligned((*reference.shape, lanes), np.int64)
+    tile[:] = reference[:, :, None]
     counts = aligned((depth, len(rows), -(-len(columns) // lanes) * lanes), np.float64)
-    packed = (sequences.reference, sequences.starts, sequences.words, sequences.bits)
+    packed = (reference, sequences.starts, words, sequences.bits)
     count(*packed, np.array(rows), np.array(columns), tile, counts)
+    if shared:
+        counts[0] += shared
     return counts[:, :, : len(columns)]
 
 
