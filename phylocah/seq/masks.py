@@ -4,6 +4,7 @@ import re
 from bisect import insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class Masking:
         masked, parts = np.zeros(sites[-1] + 1, dtype=bool), []
         if self._mask:
             self._mark_ranges(self._mask, aligned, masked)
-            parts.append(f"those listed in {self._mask.label}")
+            parts.append(f"those listed in {PurePath(self._mask.label).name}")
         if trimmed := self._trim_ends:
             if 2 * trimmed >= len(body):
                 raise PhylocahError(

@@ -1,14 +1,12 @@
 """Find the item that a user means, however the name is spelled or shortened."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from phylocah.cah.items.names import Names
+from phylocah.cah.items.names import Names, without_accents
 from phylocah.errors import PhylocahError, quoted
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _GAPS = re.compile(r"(?<=[^\s_.-])[\s_.-]++(?=.)")
 _GAP_OUTSIDE_NUMBER = re.compile(r"(?<!\d) | (?!\d)")  # 1.11 is not 11.1
 _VERSIONED = re.compile(r"([A-Za-z]\w*\d{3})\.\d{1,2}")
@@ -79,6 +77,4 @@ def _parts(header: str) -> Iterator[str]:
 
 def loose(name: str) -> str:
     """Return what "Orang-outan", "ORANG OUTAN" and "orang_outan" have in common."""
-    if not name.isascii():
-        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name))
-    return _GAP_OUTSIDE_NUMBER.sub("", _GAPS.sub(" ", name.casefold()))
+    return _GAP_OUTSIDE_NUMBER.sub("", _GAPS.sub(" ", without_accents(name).casefold()))

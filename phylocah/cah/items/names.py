@@ -69,6 +69,8 @@ def name_order(names: Sequence[str]) -> Ints:
 
 
 def _sort_key(name: str) -> str:
-    if not name.isascii():
-        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name))
-    return _DIGITS.sub(lambda number: number[0].zfill(20), name.casefold())
+    return _DIGITS.sub(lambda number: number[0].zfill(20), without_accents(name).casefold())
+
+
+def without_accents(name: str) -> str:
+    return name if name.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", name))
