@@ -24,8 +24,7 @@ from pathlib import Path
 from table import HERE, PROGRAM, Row, Workload
 
 WORKLOADS = Path(tempfile.gettempdir(), "phylocah-workloads")
-# A side is run again until it has had this long, or this many runs.
-SECONDS_EACH, MOST_RUNS = 5, 21
+MOST_RUNS = 21
 # A virtual machine takes freed memory back after a moment; until then the next run gets it cheap.
 SECONDS_TO_SETTLE = 3
 
@@ -46,13 +45,13 @@ def run(command: list[str]) -> tuple[float, float]:
     return float(inside[1]) if inside else seconds, gigabytes
 
 
-def measure(commands: list[list[str]]) -> list[tuple[float, float]]:
+def measure(commands: list[list[str]], seconds_each: float) -> list[tuple[float, float]]:
     """Run the sides in turn, and return each one's median time and peak memory."""
     results: list[list[tuple[float, float]]] = [[] for _ in commands]
     spent = [0.0] * len(commands)
     for _ in range(MOST_RUNS):
         for number, command in enumerate(commands):
-            if spent[number] < SECONDS_EACH * len(commands):
+            if spent[number] < seconds_each:
                 start = time.perf_counter()
                 results[number].append(run(command))
                 spent[number] += time.perf_counter() - start
@@ -82,7 +81,7 @@ def as_text(part: str | int | Path | Workload, seed: int, for_peer: bool) -> str
     return str(part)
 
 
-def line(row: Row, seed: int, earlier: str | None) -> str:
+def line(row: Row, seed: int, earlier: str | None, seconds_each: float) -> str:
     ours = [as_text(part, seed, False) for part in row.ours]
     is_command = row.ours[0] == PROGRAM
     others = {}
@@ -91,10 +90,12 @@ def line(row: Row, seed: int, earlier: str | None) -> str:
     if earlier and is_command and row.has_earlier:
         others["earlier"] = [earlier, *ours[1:]]
     try:
-        results = measure([ours, *others.values()])
+        results = measure([ours, *others.values()], seconds_each)
     except subprocess.CalledProcessError as error:
         return f"| {row.title} | {' '.join(error.cmd)} failed: {error.output.splitlines()[-1:]} |"
-    times = [f"{s:.3g} s" + (f", {gb:.2f} GB" if is_command else "") for s, gb in results]
+    times = [
+        f"{s:.3g} s" + (f", {gb:.2f} GB" if is_command and gb > 0.25 else "") for s, gb in results
+    ]
     cells = [row.title, times[0]]
     for name, shown, (seconds, _) in zip(others, times[1:], results[1:], strict=True):
         cells += [name, shown, f"{seconds / results[0][0]:.3g}x"]
@@ -109,6 +110,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--earlier")
+    parser.add_argument("--seconds", type=float, default=6, help="repeat each side for this long")
     parser.add_argument("--prepare", action="store_true", help="only write the workloads")
     arguments = parser.parse_args()
     compileall.compile_dir(HERE.parent / "phylocah", quiet=1)  # as pip does when it installs
@@ -124,7 +126,7 @@ def main() -> None:
                 for part in row.ours:
                     as_text(part, arguments.seed, False)
             else:
-                print(line(row, arguments.seed, arguments.earlier), flush=True)
+                print(line(row, arguments.seed, arguments.earlier, arguments.seconds), flush=True)
 
 
 if __name__ == "__main__":
