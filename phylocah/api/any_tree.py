@@ -3,15 +3,18 @@
 import os
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahWarning
 from phylocah.io.trees import newick
 from phylocah.io.trees.foreign import converter_for
-from phylocah.phylo import comparison, rooting
+from phylocah.phylo import rooting
 from phylocah.view.tree import ete
+
+if TYPE_CHECKING:
+    from phylocah.phylo.comparison import Comparison
 
 AnyTree = Any  # whatever `as_tree` takes; the other libraries have no types to name
 
@@ -35,8 +38,10 @@ def as_tree(tree: AnyTree) -> Tree | Dendrogram:
     )
 
 
-def compare(first: AnyTree, second: AnyTree, rooted: bool = False) -> comparison.Comparison:
+def compare(first: AnyTree, second: AnyTree, rooted: bool = False) -> "Comparison":
     """Compare the splits of two trees on the tips that they share, or their clades if `rooted`."""
+    from phylocah.phylo import comparison
+
     return comparison.compare(branching_of(first), branching_of(second), rooted)
 
 

@@ -15,7 +15,6 @@ from phylocah.api.rendering import tree_bytes
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.cah.results.tree_levels import dendrogram_of
 from phylocah.display import Tabular
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
@@ -61,6 +60,8 @@ def draw(
     check_outputs([path])
     tree, cut = as_tree(tree), None
     if k is not None or threshold is not None or elbow:
+        from phylocah.cah.results.tree_levels import dendrogram_of
+
         tree = dendrogram_of(tree)
         cut = tree.partition(k, threshold=threshold, elbow=elbow, min_size=min_size)
     kind = format_of(path, {**formats.PICTURE, "text": (".txt",)})

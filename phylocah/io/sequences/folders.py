@@ -14,11 +14,11 @@ from phylocah.io.text import opened
 
 _PACKED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?$"
 # A file with one of these endings is read, so that a damaged one is reported and not passed over.
-_SEQUENCES = re.compile(rf"(?i)\.(?:fa|fasta|fna|fas|fsa|faa|seq|gb|gbk|gbff|aln|phy){_PACKED}")
-_ENDING = re.compile(rf"(?i)(?:\.[a-z][a-z2]{{1,7}})?{_PACKED}")
+_SEQUENCES = rf"(?i)\.(?:fa|fasta|fna|fas|fsa|faa|seq|gb|gbk|gbff|aln|phy){_PACKED}"
+_ENDING = rf"(?i)(?:\.[a-z][a-z2]{{1,7}})?{_PACKED}"
 # NCBI puts a genome's genes, transcripts, proteins and annotated copy beside it.
-_NCBI_GENOME = re.compile(rf"(?<!_from)_genomic\.fna{_PACKED}")
-_NCBI_EXTRA = re.compile(
+_NCBI_GENOME = rf"(?<!_from)_genomic\.fna{_PACKED}"
+_NCBI_EXTRA = (
     rf"(?:^|_)(?:from_genomic\.fna|rna\.(?:fna|gbff)|genomic\.gbff|protein\.(?:faa|gpff)"
     rf"|translated_cds\.faa){_PACKED}"
 )
@@ -38,7 +38,7 @@ def names_of_files(files: Sequence[Any]) -> Names:
     paths = [
         Path(f if isinstance(f, str | os.PathLike) else str(getattr(f, "name", f))) for f in files
     ]
-    stems = [_ENDING.sub("", path.name, count=1) or path.name for path in paths]
+    stems = [re.sub(_ENDING, "", path.name, count=1) or path.name for path in paths]
     places = Counter(zip(stems, (path.absolute().parent for path in paths), strict=True))
     uses = Counter(stem for stem, _ in places)
     names = [
@@ -73,8 +73,8 @@ def _inside(folder: Path) -> list[Path]:
 
 
 def _without_ncbi_extras(paths: list[Path]) -> list[Path]:
-    with_genome = {path.parent for path in paths if _NCBI_GENOME.search(path.name)}
-    return [p for p in paths if p.parent not in with_genome or not _NCBI_EXTRA.search(p.name)]
+    with_genome = {path.parent for path in paths if re.search(_NCBI_GENOME, path.name)}
+    return [p for p in paths if p.parent not in with_genome or not re.search(_NCBI_EXTRA, p.name)]
 
 
 def _leads_back(folder: Path) -> bool:
@@ -82,7 +82,7 @@ def _leads_back(folder: Path) -> bool:
 
 
 def _has_sequences(path: Path) -> bool:
-    if _SEQUENCES.search(path.name):
+    if re.search(_SEQUENCES, path.name):
         return not path.is_dir()
     if not path.is_file():
         return False

@@ -99,4 +99,5 @@ def parsed(source: Source, with_species: bool) -> Iterable[Record]:
     raise PhylocahError(
         f"no sequences were recognised: it starts with {start}; give FASTA (a line with '>' and "
         "a name above each sequence), Clustal, PHYLIP, NEXUS, MEGA, Stockholm, GenBank or Anagène"
+        "; a table must be the only input, with all its rows in one file"
     )
