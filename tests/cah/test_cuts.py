@@ -115,3 +115,20 @@ def test_summaries_of_many_points_follow_their_definitions(count, in_space):
         else:
             away = cdist(values[inside], values[outside]).min(axis=0)
             assert summary[4:6] == pytest.approx((labels[outside][away.argmin()], away.min()))
+
+
+def test_a_list_of_near_pairs_is_clustered_without_its_matrix(monkeypatch):
+    rng = np.random.default_rng(3)
+    firsts, seconds = np.unique(np.sort(rng.integers(300, size=(250, 2))), axis=0).T
+    firsts, seconds = firsts[firsts < seconds], seconds[firsts < seconds]
+    values = rng.integers(6, size=len(firsts)).astype(float)
+    square = np.full((300, 300), 99.0)
+    square[firsts, seconds] = square[seconds, firsts] = values
+    np.fill_diagonal(square, 0)
+    listed = pc.NearPairs(rng.permutation(300), firsts, seconds, values).with_no_link_at(99)
+    expected = pc.cluster(square, "single", names=listed.names).linkage
+    monkeypatch.setattr(pc.NearPairs, "block", None)
+    found = pc.cluster(listed, "single").linkage
+    assert (found == expected).all()
+    by_scipy = hierarchy.single(squareform(square))
+    assert (hierarchy.cophenet(found) == hierarchy.cophenet(by_scipy)).all()

@@ -40,6 +40,8 @@ def merge_by_spanning_tree(pairs: Pairs, items: Ints, tiers: Ints | None = None)
 
 def _forest(pairs: Pairs, items: Ints) -> Ints:
     count = len(items)
+    if few := pairs.shortest_pairs(items):
+        return spanning_forest(np.column_stack([few[2].view(np.int64), *few[:2]]), count)
     forest = np.empty((0, 3), dtype=np.int64)
     starts = range(0, count - 1, STRIP_ROWS)
     with stage("Distances", row_start(count, count)) as advance:

@@ -42,13 +42,25 @@ class NearPairs(Pairs):
         return f"{counted(len(self), 'item')}, {counted(self._count, 'near pair')}"
 
     def take(self, rows: Ints) -> "NearPairs":
+        taken = NearPairs(self.names.take(rows), *self._listed_among(rows))
+        taken.largest = self.largest
+        return taken
+
+    def shortest_pairs(self, items: Ints) -> tuple[Ints, Ints, Floats] | None:
+        if not self._unlisted > self.largest:
+            return None
+        # All the unlisted pairs tie, so those of the first item are the ones that get taken.
+        later = np.arange(1, len(items))
+        unlisted = (np.zeros_like(later), later, np.full(len(later), self._unlisted))
+        firsts, seconds, values = map(np.append, self._listed_among(items), unlisted)
+        return firsts, seconds, values
+
+    def _listed_among(self, rows: Ints) -> tuple[Ints, Ints, Floats]:
         places = np.full(len(self), -1)
         places[rows] = np.arange(len(rows))
         firsts, seconds = np.repeat(places, np.diff(self._starts)), places[self._partners]
         kept = (firsts >= 0) & (firsts < seconds)
-        taken = NearPairs(self.names.take(rows), firsts[kept], seconds[kept], self._values[kept])
-        taken.largest = self.largest
-        return taken
+        return firsts[kept], seconds[kept], self._values[kept]
 
     def links(self, threshold: float) -> Pairs:
         # A list is cut at a round distance, which the largest of many pairs comes close to.

@@ -65,6 +65,10 @@ class Pairs(Items, ABC):
         """Like `block`, but NaN where that only stands in for a pair that is no link."""
         return self.block(rows, columns)
 
+    def shortest_pairs(self, items: Ints) -> tuple[Ints, Ints, Floats] | None:
+        """Return few pairs, as places in `items`, that hold their spanning tree, if it can."""
+        return None
+
     def links(self, threshold: float) -> "Pairs":
         """Return them for a job that asks only which pairs are within `threshold`.
 
