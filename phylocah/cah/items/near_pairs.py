@@ -51,9 +51,9 @@ class NearPairs(Pairs):
             return None
         # All the unlisted pairs tie, so those of the first item are the ones that get taken.
         later = np.arange(1, len(items))
-        unlisted = (np.zeros_like(later), later, np.full(len(later), self._unlisted))
-        firsts, seconds, values = map(np.append, self._listed_among(items), unlisted)
-        return firsts, seconds, values
+        firsts, seconds, values = self._listed_among(items)
+        values = np.append(values, np.full(len(later), self._unlisted))
+        return np.append(firsts, np.zeros_like(later)), np.append(seconds, later), values
 
     def _listed_among(self, rows: Ints) -> tuple[Ints, Ints, Floats]:
         places = np.full(len(self), -1)
