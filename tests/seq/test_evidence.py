@@ -4,6 +4,7 @@ import random
 import tarfile
 from itertools import combinations
 
+import numpy as np
 import pytest
 from Bio import SeqIO
 from Bio.Seq import reverse_complement
@@ -12,7 +13,7 @@ import phylocah as pc
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.seq.align import deciding, multiple, raw
 from phylocah.seq.align.relatedness import unrelated_groups
-from phylocah.seq.align.shifts import misplaced_rows
+from phylocah.seq.align.shifts import misplaced_rows, shifted_pair
 from phylocah.seq.alphabets import DNA
 
 pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences", "ignore:.*sites missing")
@@ -298,3 +299,15 @@ def test_the_saved_alignment_has_the_headers_of_those_kept(written, tmp_path, si
     pc.read(path, undefined="drop", save_alignment=tmp_path / "saved")
     saved = {one.description: str(one.seq) for one in SeqIO.parse(tmp_path / "saved", "fasta")}
     assert saved == {f"{name} Aus bus": text for name, text in family("a").items()}
+
+
+def test_a_short_shift_is_found_in_long_genomes_and_scattered_snps_are_none():
+    rng = np.random.default_rng(5)
+    genome = rng.choice(list("ACGT"), 600_000)
+    relative, shifted = genome.copy(), genome.copy()
+    relative[::500] = "A"
+    shifted[300_000:300_200] = genome[300_003:300_203]
+    records = {"a": "".join(genome), "b": "".join(relative)}
+    assert shifted_pair(pc.read_sequences(records, align="never")) is None
+    records["c"] = "".join(shifted)
+    assert "c" in shifted_pair(pc.read_sequences(records, align="never"))

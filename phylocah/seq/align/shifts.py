@@ -128,6 +128,12 @@ def _false_differences(first: Bytes, second: Bytes, states: int, risk: float) ->
     differs = _differs(first, second)
     if len(first) <= _SHORT and _is_shifted_whole(first, second, chance, risk):
         return int(differs.sum())
+    if len(first) > _MOST_SITES:
+        # The search is slow, and in vain if no stretch would do even with every difference gone.
+        shared = _both(first, second)
+        at_best = _scores(first[shared], first[shared], chance, ~differs[shared])
+        if best_stretch(at_best)[0] < np.log(len(first) / risk):
+            return 0
     explained = np.zeros(len(second), dtype=bool)
     for columns in _better_elsewhere(first, second, states, chance, risk):
         explained[columns] = True
