@@ -3,7 +3,7 @@
     python benchmarks/run.py [WORD...] [--seed 7] [--data FOLDER] [--earlier PROGRAM]
 
 Only the rows whose title has one of the WORDs run. Rows on real files need --data, and rows whose
-peer is a missing program show phylocah alone. --earlier adds the time of another phylocah program to
+peer is a missing program show phylocah alone. --earlier adds the time of another phylocah to
 each row that is a command. The rows are in the files rows_*.py.
 """
 
