@@ -1,12 +1,11 @@
 """Columns of metadata for the scripts, with the colours that they have in pictures."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from phylocah.view.page.report import Column, Report
+from phylocah.view.page.report import Report
 from phylocah.view.style.captions import Captions, printable
-from phylocah.view.style.columns import NO_VALUE, Scale, ordered_values, scale_of
+from phylocah.view.style.columns import NO_VALUE, Column, Scale, ordered_values, scale_of, texts_of
 
 _EPOCH = date(1970, 1, 1).toordinal()  # JavaScript's
 
@@ -18,7 +17,7 @@ def columns_data(report: Report) -> dict[str, Any]:
     scales: dict[str, Scale] = {}
     for title in dict.fromkeys([*known.coloured, *columns]):
         beside = list(scales.values()) if title in known.coloured else []
-        scales[title] = scale_of(_texts(columns[title], report.tree.names), Captions(), beside)
+        scales[title] = scale_of(texts_of(columns[title], report.tree.names), Captions(), beside)
     titles = list(columns)
     asked = [titles.index(title) for title in known.coloured]
     singles = [[place] for place in range(len(titles))]
@@ -28,17 +27,15 @@ def columns_data(report: Report) -> dict[str, Any]:
         "colourings": colourings,
         "colouring": colourings.index(asked),
         "groups": next((titles.index(title) for title in known.grouped), None),
-        "labels": list(map(printable, _texts(known.labels, report.names))) if known.labels else [],
+        "labels": list(map(printable, texts_of(known.labels, report.names)))
+        if known.labels
+        else [],
     }
-
-
-def _texts(column: Column, names: Sequence[str]) -> list[str]:
-    return [str(column.get(name, "")).strip() for name in names]
 
 
 def _column(title: str, column: Column, scale: Scale, report: Report) -> dict[str, Any]:
     """`of` gives each sample's value, and `symbolOf` each value's symbol; 0 is none in both."""
-    texts = _texts(column, report.names)
+    texts = texts_of(column, report.names)
     values = {text: place for place, text in enumerate(dict.fromkeys(["", *texts]))}
     symbols = {s: n for n, s in enumerate(dict.fromkeys([NO_VALUE, *scale.symbols.values()]))}
     days = ordered_values(texts)[1] if scale.kind == "dates" else {}

@@ -10,8 +10,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.io.tables.cluster_table import Settings
 from phylocah.seq.distance.sample_pairs import SamplePairs
-
-Column = Mapping[str, str]  # the value of each name that has one
+from phylocah.view.style.columns import Column
 
 
 @dataclass(frozen=True)

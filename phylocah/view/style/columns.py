@@ -1,7 +1,7 @@
 """Tell what a column of metadata holds (dates, numbers or categories), and give it colours."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -15,6 +15,7 @@ from phylocah.view.style import palette
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.dates import dates_of
 
+Column = Mapping[str, str]  # the value of each name that has one
 Kind = Literal["dates", "numbers", "categories"]
 
 _LISTED = 7  # so few dates or numbers are listed one by one, as they may be codes: ward 1, ST 22
@@ -54,6 +55,10 @@ def ordered_values(values: Iterable[str]) -> tuple[Kind, dict[str, float]]:
     if read < 0.8 * with_digits or 2 * read <= counts.total():
         return "categories", {}
     return kind, dict(sorted(places.items(), key=lambda item: (item[1], item[0])))
+
+
+def texts_of(column: Column, names: Sequence[str]) -> list[str]:
+    return [str(column.get(name, "")).strip() for name in names]
 
 
 def scale_of(values: Iterable[str], say: Captions, earlier: Iterable[Scale] = ()) -> Scale:

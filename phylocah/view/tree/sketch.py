@@ -13,7 +13,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.captions import Captions, printable
-from phylocah.view.style.columns import NO_VALUE, OTHER, Scale, Symbol, scale_of
+from phylocah.view.style.columns import NO_VALUE, OTHER, Column, Scale, Symbol, scale_of, texts_of
 from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.layout import window_of
@@ -24,8 +24,6 @@ NO_ROOM = "supports or clade names left out for lack of room: {}"
 # Among identical sequences, joining leaves branches this short, whose supports are only clutter.
 _INVISIBLE = 1 / 2000
 _MOST_MIXED = 2  # groups named on one row
-
-Column = Mapping[str, str]  # a value for some of the names
 
 
 @dataclass(frozen=True)
@@ -90,7 +88,7 @@ class Sketch:
         self.transfer = source.history.support == "transfer"
         self.circular = options.layout.lower() == "circular"
         self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]
-        tree, groups = source.tree, _texts(options.groups, source.names)
+        tree, groups = source.tree, texts_of(options.groups, source.names)
         self.folded = fold(
             source,
             default_rows if options.max_tips is None else options.max_tips,
@@ -177,7 +175,7 @@ class Sketch:
     def _strips(self, names: Sequence[str]) -> list[Strip]:
         strips: list[Strip] = []
         for title, column in self.options.strips.items():
-            values = _texts(column, names)
+            values = texts_of(column, names)
             shown = (values[leaf] for leaf in self.leaves)
             scale = scale_of(shown, self.say, [strip.scale for strip in strips])
             order = dict.fromkeys(scale.symbols.values())
@@ -210,7 +208,3 @@ class Sketch:
                 number = ""
             if text := f"{name} {number}".strip():
                 yield node, text
-
-
-def _texts(column: Column, names: Sequence[str]) -> list[str]:
-    return [str(column.get(name, "")).strip() for name in names]
