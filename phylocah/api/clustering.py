@@ -13,7 +13,8 @@ from phylocah.api.options import DEFAULT_MAX_MISSING, Options, check_share
 from phylocah.api.reading import Data
 from phylocah.cah.engine.linkages import Linkage
 from phylocah.cah.engine.strategies import agglomerate, quick_outside
-from phylocah.cah.items.history import LeftOut
+from phylocah.cah.items.history import LeftOut, checksum
+from phylocah.cah.items.matching import loose
 from phylocah.cah.items.pairs import NO_LINK, Items, Pairs
 from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.cuts import Partition, as_threshold, check_k, check_one_rule
@@ -22,7 +23,7 @@ from phylocah.cah.results.neighbours import near_other_clusters, nearest_neighbo
 from phylocah.cah.results.quality import silhouette
 from phylocah.cah.results.stable_numbers import renumber
 from phylocah.cah.results.summaries import summaries
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.cluster_table import EarlierColumn, Settings, column_for, read_earlier
 from phylocah.phylo.methods import linkage_named
@@ -59,11 +60,6 @@ def find_clusters(
     cuts, earlier = _columns(threshold), list[EarlierColumn]()
     levels = [level for level in cuts.values() if level is not None]
 
-    def settings_of(items: Items) -> Settings:
-        return Settings(
-            measure_words(items, options), linkage.name, tuple(f"{t:.12g}" for t in levels)
-        )
-
     def screen(items: Items) -> None:
         if levels:
             needs_explicit_model(items, options, "--threshold")
@@ -71,9 +67,14 @@ def find_clusters(
             check_k(k, len(items))
         if previous is not None:
             titles = [[c] if t is None else [c, column_for(t)] for c, t in cuts.items()]
-            earlier.extend(read_earlier(previous, titles, items.names, settings_of(items)))
+            settings = settings_of(items, options, linkage.name, levels)
+            earlier.extend(read_earlier(previous, titles, items.names, settings))
 
     with working_on(data, options, screen) as items:
+        settings = settings_of(items, options, linkage.name, levels)
+        if earlier:  # again, since the size of k-mers is known only once the genomes are read
+            with located(str(previous)):
+                settings.check(earlier[0].settings)
         kept, how = _without_incomplete(items, max_missing, options)
         tree = measure(kept, how, lambda pairs: _dendrogram(pairs, linkage, levels))
         partitions = {
@@ -111,7 +112,7 @@ def find_clusters(
             widths,
             described,
             min_size,
-            settings_of(items),
+            settings,
             notes=unassigned | notes,
             nearest=nearest,
             new=frozenset(names).difference(earlier[0].numbers if earlier else names),
@@ -195,9 +196,35 @@ def nearest_by_name(tree: Dendrogram) -> dict[str, tuple[str, float]]:
     return {name: (tree.names[other], distance) for name, other, distance in found if other >= 0}
 
 
-def measure_words(items: Items, options: Options) -> str:
-    """Return what gives a threshold its unit."""
+def settings_of(items: Items, options: Options, method: str, levels: Iterable[float]) -> Settings:
     source = items.source if isinstance(items, Pairs) else items
+    measure = _measure_words(source, options)
+    others = measure and _option_words(source, options)
+    return Settings(measure, method, tuple(f"{level:.12g}" for level in levels), others)
+
+
+def _option_words(source: Items, options: Options) -> str:
+    """Return the other options that change distances, in one spelling for each effect."""
+    words = dict(source.history.options)
+    if source.kind == "genomes" and not words:
+        return ""  # they are not sketched yet
+    measured = sample_pairs_of(source) if isinstance(source, Pairs) else None
+    given = measured.options if measured else options
+    if coverage := 1 if given.get("gaps") == "complete" else given.get("min_coverage"):
+        words["min-coverage"] = f"{coverage:g}"
+    if overlap := given.get("min_overlap"):
+        words["min-overlap"] = str(overlap)
+    if (measured.given if measured else source).holds == "protein":
+        words["alphabet"] = "protein"
+    weights = options.get("weights")
+    weights = getattr(source, "asked_weights", None) if weights is None else weights
+    if isinstance(weights, str):
+        words["weights"] = checksum(loose(weights))
+    return ",".join(f"{name}:{word}" for name, word in sorted(words.items())) or "none"
+
+
+def _measure_words(source: Items, options: Options) -> str:
+    """Return what gives a threshold its unit."""
     model, gamma = options.get("model") or source.history.model, options.get("gamma")
     if not model and isinstance(source, Samples):
         model = source.default_model[0]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from phylocah.api.clustering import find_clusters, measure_words, nearest_by_name
+from phylocah.api.clustering import find_clusters, nearest_by_name, settings_of
 from phylocah.api.clusters import ClusterTable
 from phylocah.api.columns import coloured_columns, column_of
 from phylocah.api.look import Look
@@ -15,7 +15,6 @@ from phylocah.api.trees import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.tables.cluster_table import Settings
 from phylocah.io.tables.delimited import table_chunks
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
@@ -100,7 +99,7 @@ def _of_table(table: ClusterTable, look: Look) -> Clustering:
 
 
 def _of_dendrogram(dendrogram: Dendrogram) -> Clustering:
-    settings = Settings(measure_words(dendrogram.pairs, {}), dendrogram.method, ())
+    settings = settings_of(dendrogram.pairs, {}, dendrogram.method, ())
     return Clustering(dendrogram, settings, _nearest_if_cheap(dendrogram))
 
 

@@ -1,13 +1,17 @@
 """The table of clusters from one week to the next, and from one release to the next."""
 
 import csv
+import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import phylocah as pc
 
-STORED = Path(__file__).parent / "stored"  # written by release 0.1.0 from WEEK1; never rewrite them
+# Written from WEEK1, and never to be rewritten: no_options.tsv by c4f16d5, with --trim-ends 2, and
+# the others by release 0.1.0.
+STORED = Path(__file__).parent / "stored"
 WEEK1 = {
     "hCoV-19/Peru/P1/2021|EPI_ISL_1": 0,
     "hCoV-19/Peru/P2/2021|EPI_ISL_2": 1,
@@ -68,9 +72,74 @@ def test_other_settings_are_refused(phylocah, extension):
         ("--model", "snp", "--threshold", 3),
     ]:
         result = phylocah("cluster", *week, *settings, "--previous", table)
-        assert result.code == 1 and "are for model=snp method=single threshold=3" in result.err
+        assert result.code == 1
+        assert "are for model=snp options=none method=single threshold=3" in result.err
     same = ("--model", "SNP", "--method", "lien-minimum", "--threshold", "3.0")
     assert column(phylocah("cluster", *week, *same, "--previous", table), "new") == ["no"] * 4
+
+
+def test_a_table_that_records_no_options_keeps_every_number(phylocah):
+    week = (*fasta("w2.fa", WEEK2), "--trim-ends", 2, "--previous", STORED / "no_options.tsv")
+    result = phylocah("cluster", *week, *OUTBREAK, "--threshold", 3)
+    assert column(result, "cluster") == ["1", "1", "3", "2", "3", "3"]
+    assert column(result, "new") == ["no"] * 4 + ["yes"] * 2
+    assert phylocah("cluster", *week, *OUTBREAK, "--threshold", 4).code == 1
+
+
+@pytest.fixture
+def inputs(phylocah):
+    genome = "".join(np.random.default_rng(0).choice(list("ACGT"), 600))
+    samples = {name: genome[:k] + "TTT" + genome[k + 3 :] for name, k in (("a", 99), ("b", 300))}
+    files = {
+        "s.fa": "".join(f">{name}\n{text}\n" for name, text in samples.items()),
+        "ref.fa": f">ref\n{genome}\n",
+        "same.fa": f">renamed\n{genome.lower()}\n",
+        "other.fa": f">ref\n{genome[:-9]}\n",
+        "m.bed": "a\t10\t30\n",
+        "same.bed": "a\t20\t30\na\t10\t20\na\t12\t14\n",
+        "other.bed": "a\t11\t31\n",
+        "p.csv": "name,x,y,z\nA,1,2,3\nB,4,6,5\n",
+        **{f"g/{name}.fa": f">{name}\n{text}\n" for name, text in samples.items()},
+    }
+    Path("g").mkdir()
+    for name, text in files.items():
+        Path(name).write_text(text)
+
+
+@pytest.mark.usefixtures("inputs")
+@pytest.mark.parametrize(
+    ("data", "first", "same", "other"),
+    [
+        ("s.fa --model snp", "--mask m.bed", "--mask same.bed", "--mask other.bed"),
+        ("s.fa --model snp", "--reference ref.fa", "--reference same.fa", "--reference other.fa"),
+        ("s.fa --model snp", "--trim-ends 5", "--trim-ends 5", "--trim-ends 6"),
+        ("s.fa --model snp", "--gaps complete", "--min-coverage 1", "--min-coverage 0.5"),
+        ("s.fa --model snp", "--min-overlap 9", "--min-overlap 9", "--min-overlap 90"),
+        ("s.fa --model p", "--alphabet protein", "--alphabet protein", "--alphabet dna"),
+        ("g --model mash", "--kmer-size 13", "--kmer-size 13", "--kmer-size 15"),
+        ("g --model mash", "--sketch-size 512", "--sketch-size 512", "--sketch-size 1024"),
+        ("p.csv", "--columns x,y", "--columns Y,x", "--columns x,z"),
+        ("p.csv", "--weights x", "--weights x", "--weights y"),
+    ],
+)
+def test_an_option_that_changes_the_distances_must_stay(phylocah, data, first, same, other):
+    def run(options, *more):
+        return phylocah("cluster", *data.split(), "--threshold", 3, *options.split(), *more)
+
+    assert run(first, "-o", "with.csv").code == run("", "-o", "without.tsv").code == 0
+    assert column(run(same, "--previous", "with.csv"), "new") == ["no", "no"]
+    for options, table in ((other, "with.csv"), ("", "with.csv"), (first, "without.tsv")):
+        result = run(options, "--previous", table)
+        assert result.code == 1 and f"{table}: its numbers are for" in result.err
+
+
+@pytest.mark.usefixtures("inputs")
+def test_the_options_follow_the_samples_and_their_distances():
+    sequences = pc.read_sequences("s.fa", mask="m.bed", trim_ends=5)
+    how, cut = {"model": "snp", "gaps": "complete"}, {"threshold": 3, "exclude": "b"}
+    expected = f"mask:{zlib.crc32(b'10 30'):08x},min-coverage:1,trim-ends:5"
+    assert pc.find_clusters(sequences, **cut, **how).settings.options == expected
+    assert pc.find_clusters(pc.distances(sequences, **how), **cut).settings.options == expected
 
 
 def test_an_address_is_no_number_and_each_sample_has_its_nearest(phylocah):

@@ -28,7 +28,7 @@ def test_one_column_a_threshold_and_an_address(phylocah):
         "address": ["c1.2", "c1.2", "c1.1", "c1.1", "c1.1", "c2.3"],
         "nearest": list("badcde"),
         "nearest_distance": ["2", "2", "1", "1", "1", "28"],
-        "settings": ["model=snp method=single threshold=2,8"] * 6,
+        "settings": ["model=snp options=none method=single threshold=2,8"] * 6,
     }
 
 

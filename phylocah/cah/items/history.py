@@ -1,5 +1,6 @@
 """The one record of how a result was made. Items start it, and each step adds its part."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -20,6 +21,8 @@ class LeftOut(NamedTuple):
 @dataclass(frozen=True)
 class History:
     prepared: tuple[Step, ...] = ()  # how it was aligned, for one
+    # The reading options that change distances, as one word each: {"trim-ends": "50"}.
+    options: Mapping[str, str] = field(default_factory=dict)
     reference: str = ""  # the sequence that the others were aligned to
     similarity: float | None = None  # the distances are this less the similarities given
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
@@ -32,3 +35,8 @@ class History:
     consensus: bool = False
     root: Literal["", "midpoint", "outgroup"] = ""  # where it was put, if not by the method
     outgroup: tuple[str, ...] = ()
+
+
+def checksum(text: str) -> str:
+    """Return one word for a long option. Cluster tables keep it, so it must never change."""
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby, islice
 from typing import IO, Any
 
+from phylocah.cah.items.history import checksum
 from phylocah.cah.items.names import Names
 from phylocah.cah.items.pairs import Items, Screen
 from phylocah.choices import Align, Naming, Undefined
@@ -27,7 +28,7 @@ from phylocah.seq.align.deciding import assemble
 from phylocah.seq.align.job import Aligned, Job
 from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.encoding import Record
-from phylocah.seq.masks import Masking
+from phylocah.seq.masks import Mask, Masking
 from phylocah.seq.sequences import Sequences
 
 # A path, an open file or a list of those; Biopython records or an alignment; {name: letters}.
@@ -87,13 +88,16 @@ def sequences_in(
         one_among(names, Naming, "kind of names"),
     )
     given = None if reference is None else _reference(reference, mode)
-    masking = Masking(None if mask is None else read_bed(mask), trim_ends, given, mode == "never")
+    ranges = None if mask is None else read_bed(mask)
+    masking = Masking(ranges, trim_ends, given, mode == "never")
+    recorded = _recorded(given, ranges, trim_ends)
     files = sum(map(_is_file, source)) if isinstance(source, list | tuple) else 1
     job = Job(letters, mode, undefined, save_alignment is not None, files, given, choose=choose)
     rename: Callable[[list[str]], Names] = partial(named, naming)
 
     def screens(items: Items) -> None:
         masking.check(items)
+        vars(items)["history"] = replace(items.history, options=recorded)
         screen(items)
 
     with ExitStack() as stack:
@@ -111,7 +115,25 @@ def sequences_in(
         aligned = assemble(masking.watched(records), rename, screens, job)
     if save_alignment is not None:
         _save(aligned, save_alignment)
-    return masking.applied(aligned)
+    sequences = masking.applied(aligned)
+    vars(sequences)["history"] = replace(sequences.history, options=recorded)
+    return sequences
+
+
+def _recorded(reference: Record | None, mask: Mask | None, trim_ends: int) -> dict[str, str]:
+    """Files go by their letters and sites, whatever their names and however they are written."""
+    options = {"trim-ends": str(trim_ends)} if trim_ends else {}
+    if reference:
+        options["reference"] = checksum(reference[1].upper().replace("U", "T"))
+    if mask:
+        edges: list[int] = []
+        for start, end in sorted(mask.ranges):
+            if edges and start <= edges[-1]:
+                edges[-1] = max(edges[-1], end)
+            else:
+                edges += [start, end]
+        options["mask"] = checksum(" ".join(map(str, edges)))
+    return options
 
 
 def _reference(source: SequenceData, align: Align) -> Record:

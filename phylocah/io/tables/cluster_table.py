@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from phylocah.io.outputs import PathLike
 from phylocah.io.tables.delimited import Cell
 
 UNASSIGNED = -1
+_SETTINGS = r"(.*?)(?: options=(\S+))? ?method=(\S+) threshold=(\S+)"
 
 
 def column_for(threshold: float) -> str:
@@ -50,30 +51,48 @@ def _address(numbers: Sequence[int]) -> str | None:
 
 
 class Settings(NamedTuple):
-    """What the numbers of a table mean. As text: "model=snp method=single threshold=5,12"."""
+    """What the numbers of a table mean.
+
+    As text: "model=snp options=trim-ends:50 method=single threshold=5,12".
+    """
 
     measure: str  # "model=snp", "metric=euclidean", or "" for a matrix
     method: str
     thresholds: tuple[str, ...]
+    options: str = ""  # the others that change distances, or "none"; "" if they are not known
 
     def __str__(self) -> str:
         cut = f"threshold={','.join(self.thresholds)}" if self.thresholds else "and no threshold"
-        return f"{self.measure} method={self.method} {cut}".lstrip()
+        options = self.options and f" options={self.options}"
+        return f"{self.measure}{options} method={self.method} {cut}".lstrip()
 
-    def follows(self, text: str) -> bool:
+    def check(self, texts: Iterable[str]) -> None:
+        """Refuse an earlier table whose cells under `settings` say something else."""
+        for text in texts:
+            if not self._follows(text):
+                raise PhylocahError(
+                    f"its numbers are for {text}, and this run has {self}; give the same settings, "
+                    "leave out --previous to number the clusters afresh, or delete its column "
+                    "'settings' to carry the numbers over all the same"
+                )
+
+    def _follows(self, text: str) -> bool:
         """Tell whether a table of `text` has numbers for these settings; it may have more cuts."""
-        if not (earlier := re.fullmatch(r"(.*?) ?method=(\S+) threshold=(\S+)", text)):
+        if not (earlier := re.fullmatch(_SETTINGS, text)):
             raise PhylocahError(f"{quoted([text])} under 'settings' is damaged; correct that cell")
-        # A matrix does not say what measured it.
-        same = earlier[1] == self.measure or not (earlier[1] and self.measure)
+        measure, options, method, thresholds = earlier.groups()
+        # A matrix does not say what measured it, and not every table records the options.
+        told = ((measure, self.measure), (options, self.options))
+        same = all(then == now for then, now in told if then and now)
         cuts = set(self.thresholds)
-        return same and earlier[2] == self.method and set() < cuts <= set(earlier[3].split(","))
+        return same and method == self.method and set() < cuts <= set(thresholds.split(","))
 
 
 @dataclass(frozen=True)
 class EarlierColumn:
     numbers: dict[str, int]  # by today's names; 0 for noise and for the unassigned
     highest: int
+    settings: list[str]  # the distinct cells of that column
 
 
 def read_earlier(
@@ -93,14 +112,12 @@ def read_earlier(
         if len(by_name) < len(rows):
             twice = [name for name, n in Counter(row[key] for row in rows).items() if n > 1]
             raise PhylocahError(f"{quoted(twice)} is listed twice; keep one row for each")
-        for text in sorted({row.get("settings", "") for row in by_name.values()} - {""}):
-            if not settings.follows(text):
-                raise PhylocahError(
-                    f"its numbers are for {text}, and this run has {settings}; give the same "
-                    "settings, or leave out --previous to number the clusters afresh"
-                )
+        texts = sorted({row.get("settings", "") for row in by_name.values()} - {""})
+        settings.check(texts)
         today = _todays_names(list(by_name), names, str(path))
-        return [_column(by_name, titles, wanted, today) for wanted in columns]
+        return [
+            EarlierColumn(*_column(by_name, titles, wanted, today), texts) for wanted in columns
+        ]
 
 
 def _todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[str, str]:
@@ -137,7 +154,7 @@ def _todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[
 
 def _column(
     rows: dict[str, dict[str, str]], titles: list[str], wanted: Sequence[str], today: dict[str, str]
-) -> EarlierColumn:
+) -> tuple[dict[str, int], int]:
     title = next((title for title in wanted if title in titles), None)
     if title is None:
         raise PhylocahError(
@@ -157,4 +174,4 @@ def _column(
     numbers = {name: number(name, title) for name in rows}
     used = (number(name, f"highest_{title}") for name in rows)
     highest = max([0, *numbers.values(), *used])
-    return EarlierColumn({name: numbers[old] for old, name in today.items()}, highest)
+    return {name: numbers[old] for old, name in today.items()}, highest

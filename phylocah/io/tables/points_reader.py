@@ -7,6 +7,7 @@ from math import comb
 
 import numpy as np
 
+from phylocah.cah.items.history import History, checksum
 from phylocah.cah.items.matching import loose
 from phylocah.cah.items.points import Points
 from phylocah.errors import PhylocahError, counted, quoted, warn
@@ -70,8 +71,13 @@ def _read_points(
     if _is_coordinates(table.source.head):
         table = Table(replace(table.source, lines=_as_columns(table.source.lines)))
     if transpose:
-        return _transposed(table.numbers, titles)
-    return _points_of(table.numbers if titles is None else table.numbers_under(titles))
+        points = _transposed(table.numbers, titles)
+    else:
+        points = _points_of(table.numbers if titles is None else table.numbers_under(titles))
+    if titles is not None:
+        chosen = sorted({loose(str(title)) for title in titles})
+        points.history = History(options={"columns": checksum(",".join(chosen))})
+    return points
 
 
 def _is_coordinates(head: str) -> bool:

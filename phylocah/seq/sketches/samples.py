@@ -34,7 +34,8 @@ class Sketches(CodedSamples):
             f"Each genome was reduced to a one-permutation MinHash sketch of {self.sites:,} "
             f"hashes of its canonical {kmer_size}-mers"
         )
-        self.history = History((Step(made, _ONE_PERMUTATION),))
+        sizes = {"kmer-size": str(kmer_size), "sketch-size": str(self.sites)}
+        self.history = History((Step(made, _ONE_PERMUTATION),), options=sizes)
 
     @property
     def description(self) -> str:
