@@ -73,6 +73,30 @@ def test_distances_raise_no_doubt(sketch):
     assert read(sketch).history.similarity is None
 
 
+def half_of(square):
+    rows = ([f"t{k}", *(f"{value:g}" for value in row[:k])] for k, row in enumerate(square))
+    return "/".join(map("|".join, rows))
+
+
+@pytest.mark.parametrize(("size", "scale", "extra"), [(6, 100, 0.5), (8, 100, 0), (50, 1, 0)])
+def test_low_identities_are_told_by_the_tree_that_they_fit(size, scale, extra):
+    # A balanced tree: two tips meet at the highest bit in which their numbers differ.
+    meets = np.array([[(a ^ b).bit_length() for b in range(size)] for a in range(size)])
+    identities = (48 + extra - 5 * meets) * scale / 100
+    with pytest.raises(PhylocahError, match=r"higher means closer.*--similarity or --no-sim"):
+        read(half_of(identities))
+    assert read(half_of(identities), similarity=True)["t0", "t1"] == (57 - extra) * scale / 100
+    assert read(half_of((10 + extra + 5 * meets) * scale / 100)).history.similarity is None
+
+
+def test_exercises_and_distances_in_a_plane_are_not_inside_out():
+    rng = np.random.default_rng(0)
+    for size in [*range(3, 8)] * 4:
+        assert read(half_of(rng.integers(5, 50, (size, size)))).history.similarity is None
+        plane = 5 + pc.distances(pc.Points(30 * rng.random((2 * size, 2)))).square()
+        assert read(half_of(plane)).history.similarity is None
+
+
 def test_directions_that_differ_slightly_are_averaged():
     with pytest.warns(PhylocahWarning, match="averaged .* 1 of 3 pairs: .*'A' to 'C' is 80 .* 81"):
         assert read("|A|B|C/A|0|1|80/B|1|0|7/C|81|7|0").values.tolist() == [1, 80.5, 7]
@@ -288,7 +312,7 @@ def test_blocks_of_near_pairs_in_any_order():
         ("Nom|Prénom|x|y/Roy|Paul|1|2/Paul|Léa|3|4/Roy|Zoé|5|6", "--input-kind pairs or"),
         ("AB|2/AC|4/BC|5", "two names in two columns"),
         ("Pan-Homo|2/Pan-Mus|4/Homo-Mus|5", "two names in two columns"),
-        ("1|1|1/2|1|2/3|5|5/4|6|5/5|9|1", "first column counts the rows"),
+        ("1|1|1/2|1|2/3|5|5/4|6|5/5|9|1", "column 1 counts the rows"),
         ("Judge|1|2|3|4/Ann|12|15|9|11/Bob|13|8|10|17", "header of numbers or a point"),
         ("Variety|10|20|30/v1|12|31|4/v2|3|2|50", "header of numbers or a point"),
         ("0|1|2/7|3|9/4|8|2/6|6|1/9|5|7", "header of numbers or a point"),
@@ -297,6 +321,7 @@ def test_blocks_of_near_pairs_in_any_order():
         ("kind|p|q|r/cat|1|1|0/dog|1|1|1/hen|0|1|1", "--input-kind matrix or --input-kind points"),
         ("|mass|x/0|3 kg|1/1|4 kg|2", "'3 kg' is not a number"),
         ("x|y|name|/0.5|2|A|0/1.5|7|B|1/3.5|1|C|2", "more cells than the header"),
+        ("name|x|y|/A|1|2|101/B|3|4|102/C|5|1|103", "more cells than the header"),
         ("[[0, 2],/ [2, 0]]", "no brackets"),
         ("name|id/A|40/B|7", "only numbers are identifiers"),
     ],
@@ -404,6 +429,7 @@ def test_identities_with_an_inexact_diagonal_or_a_half_of_zeros():
 def test_columns_choose_the_features():
     sketch = "name|id|Mass|size|note/A|5|1|3 cm|ok/B|6|2|NA|ok/C|7|4|1|"
     assert content(read(sketch, columns="mass")) == ("ABC", [[1], [2], [4]])
+    assert content(read("|0|1|2/A|5|6|1/B|8|3|2", columns="0,1")) == ("AB", [[5, 6], [8, 3]])
     assert read(sketch, columns=["Mass", "id"]).features == ("id", "Mass")
     with pytest.raises(PhylocahError, match=r"no column is titled 'age'; .*'Mass', 'size'"):
         read(sketch, columns="mass,age")
@@ -411,6 +437,63 @@ def test_columns_choose_the_features():
         read(sketch, columns="size")
     with pytest.raises(PhylocahError, match="--columns is for points"):
         read(sketch, columns="mass", kind="matrix")
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"),
+    [
+        ("Points", (40, 7, 12)),
+        ("Genes", (4100, 4100, 3900)),
+        ("species", (40, 7, 12)),
+        ("Number", (40, 7, 12)),
+        ("Point", (0.5, 0.25, -2)),
+    ],
+)
+def test_numbers_that_may_be_names_or_a_feature(title, cells):
+    sketch = "{}|x|y/{}|1|2/{}|3|5/{}|9|4".format(title, *cells)
+    with pytest.raises(PhylocahError, match=f"--columns x,y if .* or --columns {title},x,y if"):
+        read(sketch)
+    assert read(sketch, columns=f"{title},x,y").values[:, 0].tolist() == list(cells)
+    if len(set(cells)) == 3:
+        assert read(sketch, columns="x,y").names == tuple(map(str, cells))
+
+
+def test_names_in_another_column_survive_an_amount():
+    first = "Points|team|x/40|A|1/7|B|3/12|C|9"
+    assert content(read(first, columns="Points,x")) == ("ABC", [[40, 1], [7, 3], [12, 9]])
+    assert content(read("x|Points|team/1|40|A/3|7|B")) == ("AB", [[1, 40], [3, 7]])
+
+
+@pytest.mark.parametrize(
+    ("title", "names"),
+    [("Points", "1 2 3"), ("Genes", "07 40 12"), ("sample", "40 7 12"), ("id", "1.1 1.2 2.1")],
+)
+def test_numbers_that_are_names(title, names):
+    points = read("{}|x|y/{}|1|2/{}|3|5/{}|9|4".format(title, *names.split()))
+    assert (points.names, points.features) == (tuple(names.split()), ("x", "y"))
+
+
+@pytest.mark.parametrize(
+    ("sketch", "column", "features"),
+    [
+        ("name||x|y|z/A|31|1|5|2/B|12|7|4|3/C|25|2|6|9/D|14|8|8|1", 2, "x,y,z"),
+        ("A|9606|1|5|2/B|9598|7|4|3/C|10090|2|6|9/D|7227|8|8|1", 2, "3,4,5"),
+        ("101|1|5|2/102|7|4|3/103|2|6|9/104|8|8|1", 1, "2,3,4"),
+        ("A|1|5|2|501/B|7|4|3|230/C|2|6|9|777/D|8|8|1|412", 5, "2,3,4"),
+    ],
+)
+def test_untitled_identifiers_are_a_question(sketch, column, features):
+    with pytest.raises(PhylocahError, match=f"column {column} .* --columns {features} or"):
+        read(sketch)
+    assert read(sketch, columns=features).values.tolist() == VALUES
+    assert read(sketch, kind="points").values.shape == (4, 4)
+
+
+@pytest.mark.parametrize(
+    "sketch", ["A|1|1/B|2|1/C|3|5/D|4|4/E|5|2", "A|170|65/B|182|80/C|158|52", "A|100/B|700/C|400"]
+)
+def test_untitled_features_raise_no_doubt(sketch):
+    assert read(sketch).values[0, 0] == float(sketch.split("/")[0].split("|")[1])
 
 
 def test_transpose():

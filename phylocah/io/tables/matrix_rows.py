@@ -11,7 +11,7 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import warn
 from phylocah.io.tables.halves import Halves
 from phylocah.io.tables.similarities import Reading, to_distances
-from phylocah.runtime.arrays import Floats
+from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 
 Rows = Iterator[tuple[int, Floats]]  # an item's place, and its value for every item or NaN
@@ -45,13 +45,15 @@ def folded(names: Sequence[str], rows: Rows, reading: Reading) -> DistanceMatrix
         row = int(np.searchsorted(row_start(size, np.arange(size)), place, "right")) - 1
         return row, place - origins[row]
 
+    def between(ones: Ints | int, others: Ints) -> Floats:
+        return values[origins[np.minimum(ones, others)] + np.maximum(ones, others)]
+
     def breaks_triangle(one: int, other: int) -> bool:
         thirds = np.delete(np.arange(size), [one, other])
-        legs = (origins[np.minimum(thirds, end)] + np.maximum(thirds, end) for end in (one, other))
-        detours = np.add(*(values[leg] for leg in legs))
+        detours = between(one, thirds) + between(other, thirds)
         return bool((detours < 0.9 * values[origins[one] + other]).any())
 
-    scale = to_distances(values, diagonal, names, reading, pair_at, breaks_triangle)
+    scale = to_distances(values, diagonal, names, reading, pair_at, breaks_triangle, between)
     return with_history(values, names, History(similarity=scale))
 
 

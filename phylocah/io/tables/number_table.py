@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, pairwise, zip_longest
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from phylocah.io.tables.separators import SPACES
 from phylocah.io.tables.titles import (
     counts_up,
     may_be_abbreviation,
+    may_title_amounts,
     titles_names,
 )
 from phylocah.runtime.arrays import Floats
@@ -76,13 +77,19 @@ class NumberTable:
         titles = _aligned_titles(header, body) if header else []
         self.caption = " ".join(filter(None, caption + titles[:1]))  # the titles and the corner
         self._name_column, self._left_out = _columns_of_text(titles, body)
+        # To --columns and in messages, a column with no title goes by its number.
+        width, taken = max(len(titles), *(len(row.cells) for row in body)), set(titles)
+        numbers = (f"column {k}" if str(k) in taken else str(k) for k in range(1, width + 1))
+        labels = [title or number for title, number in zip_longest(titles, numbers)]
         self.chosen = chosen is not None
         if chosen is not None:
-            wanted = places_of(chosen, titles, "column")
-            self._name_column = None if self._name_column in wanted else self._name_column
-            self._left_out = set(range(len(titles))) - wanted - {self._name_column}
+            wanted = places_of(chosen, labels, "column")
+            if self._name_column in wanted:
+                self._name_column = _first_distinct(sorted(self._left_out - wanted), body)
+            self._left_out = set(range(len(labels))) - wanted - {self._name_column}
         self.named = self._name_column is not None
-        self.titles = self._kept(titles)
+        self.titles, self.labels = self._kept(titles), self._kept(labels)
+        self.name_title = "" if self._name_column is None else labels[self._name_column]
         rows = [self._named(row) for row in body]
         cells = chain.from_iterable(row.cells[1:] for row in rows)
         spelling = Spelling(cells, grid.separator)
@@ -90,7 +97,7 @@ class NumberTable:
         self._later = (record_of(self._named(row), spelling, self.titles) for row in later)
         self.percentages = any("%" in row.rest for row in rows)
         if self._left_out and chosen is None:
-            left = ["".join(titles[k : k + 1]) or str(k + 1) for k in sorted(self._left_out)]
+            left = [labels[k] for k in sorted(self._left_out)]
             warn(f"left out {counted(len(left), 'column')} of text: {quoted(left)}")
 
     def __iter__(self) -> Iterator[Record]:
@@ -197,9 +204,17 @@ def _columns_of_text(titles: Sequence[str], body: Sequence[Row]) -> tuple[int | 
     ids = [k for k, title in enumerate(titles) if title and _holds_names(title, rows, k)]
     if texts and titles[texts[-1] : texts[-1] + 1] in ([], [""]):
         ids.insert(0, texts[-1])  # a matrix with its names at the right
-    distinct = (k for k in ids + texts if len({row.cell(k) for row in rows} - {""}) == len(rows))
-    name = next(distinct, None)
+    # Beside a column of texts that can name the rows, Points is a feature.
+    amounts = [k for k in ids if k not in texts and may_title_amounts(titles[k])]
+    name = _first_distinct([k for k in ids if k not in amounts] + texts + amounts, rows)
     return name, set(texts) - {name}
+
+
+def _first_distinct(columns: Sequence[int], body: Sequence[Row]) -> int | None:
+    """Return the first of these columns that could name the rows."""
+    rows = [row for row in body if not is_note(row)] or body
+    distinct = (k for k in columns if len({row.cell(k) for row in rows} - {""}) == len(rows))
+    return next(distinct, None)
 
 
 def _first_column_names(titles: Sequence[str], rows: Sequence[Row]) -> bool:

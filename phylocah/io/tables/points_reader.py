@@ -15,9 +15,10 @@ from phylocah.io.tables.grid import Row
 from phylocah.io.tables.header import Evidence, is_note, is_scale, is_total, leave_out
 from phylocah.io.tables.matrix_rows import padded
 from phylocah.io.tables.number_table import NumberTable, Record, places_of
+from phylocah.io.tables.numbers import is_number, is_text
 from phylocah.io.tables.profiles_reader import may_be_loci
 from phylocah.io.tables.table import Doubt, Reader, Table
-from phylocah.io.tables.titles import counts_up, titles_identifiers, titles_names
+from phylocah.io.tables.titles import counts_up, may_title_amounts, titles_identifiers, titles_names
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats
 
@@ -43,17 +44,71 @@ def _shows_points(table: Table) -> bool:
             f"{quoted(names, 3)} could be pairs with their distances; put the two names in two "
             "columns (A,B,2), or use --input-kind points"
         )
-    firsts = [record.row.cell(1) for record in records]
-    bare = not (table.numbers.named or table.numbers.titles)
-    if bare and width > 2 and len(records) > 4 and counts_up(firsts):
-        raise PhylocahError(
-            "its first column counts the rows, so it could be their names or a feature; add a "
-            "header that titles it id, or use --input-kind points to keep it as a feature"
-        )
     values = np.nan_to_num(np.concatenate([record.values for record in records]))
     if may_be_loci(table.numbers.titles, width) and (values % 1 == 0).all() and values.max() > 1:
         raise Doubt("allele profiles, since all its numbers are whole,", "profiles")
+    _ask_about_untitled(
+        table.numbers, np.array([padded(r.values[:width], 0, width) for r in records])
+    )
     return True
+
+
+def _ask_about_untitled(table: NumberTable, values: Floats) -> None:
+    """Distinct whole numbers with no title to vouch for them may be identifiers."""
+    rows, width = values.shape
+    tops = np.nan_to_num(abs(values)).max(axis=0)
+    if rows < 3 or np.count_nonzero(tops) < 2:
+        return
+    second = np.sort(tops)[-2]
+    for column, numbers in enumerate(values.T):
+        if any(table.titles[column : column + 1]) or (numbers % 1).any():
+            continue
+        if numbers.min() < 0 or len(set(numbers.tolist())) < rows:
+            continue
+        # The x of a small exercise in the plane may well run 1, 2, 3.
+        long = numbers[0] >= 100 or rows > (4 if width > 2 else 9)
+        if any(table.titles):
+            if not any(table.titles[column:]):
+                break  # cells past the header are refused in their own words
+            sign = "has no title, unlike the others"
+        elif long and (np.diff(numbers) == 1).all():
+            sign = "counts the rows"
+        elif numbers.min() >= max(100, 10 * second):
+            sign = "has whole numbers far above all the others"
+        else:
+            continue
+        others = ",".join(label for k, label in enumerate(table.labels[:width]) if k != column)
+        raise PhylocahError(
+            f"its column {table.labels[column]} {sign}, so it could hold identifiers or a feature; "
+            f"leave it out with {_columns_option(others)} or by titling it id, or keep it with "
+            "--input-kind points"
+        )
+
+
+def _ask_about_names(table: NumberTable) -> None:
+    """Numbers name the rows only if their title and their values cannot be a measurement's."""
+    names = [record.name for record in table.sample if len(record.values)]
+    title = table.name_title
+    if not titles_names(title) or titles_identifiers(title) or not any(map(is_number, names)):
+        return
+    if any(is_text(name) or re.match(r"0\d", name) for name in names):
+        return
+    whole = all(map(str.isdecimal, names))
+    counting = whole and len(names) > 2 and (np.diff(np.array(names, float)) == 1).all()
+    if counting or counts_up(names) or (whole and not may_title_amounts(title)):
+        return
+    others = ",".join(table.labels)
+    raise PhylocahError(
+        f"the column {quoted([title])} ({quoted(names, 3)}) could hold names or a feature; use "
+        f"{_columns_option(others)} if they are names, or {_columns_option(f'{title},{others}')} "
+        "if not"
+    )
+
+
+def _columns_option(labels: str) -> str:
+    if len(labels) > 60:
+        labels = labels[:60].rpartition(",")[0] + ",…"
+    return f"--columns {labels}" if re.fullmatch(r"[\w,.…]+", labels) else f'--columns "{labels}"'
 
 
 def _name_every_pair(names: Sequence[str]) -> bool:
@@ -113,6 +168,8 @@ def _points_of(table: NumberTable) -> Points:
             f"{first.place} could be a header of numbers or a point; if it is a header, put a "
             "letter in each title (t10), and if not, add a header above it"
         )
+    if not table.chosen:
+        _ask_about_names(table)
     values, names, features = _columns(table, table, identified=not table.chosen)
     return Points(values, names, features=features)
 

@@ -3,19 +3,24 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.names import name_order
 from phylocah.errors import PhylocahError, chosen, quoted, warn
 from phylocah.io.tables.halves import HALVES
-from phylocah.runtime.arrays import Floats
+from phylocah.runtime.arrays import Floats, Ints
 
 _SIMILAR = re.compile(
     r"(?i:(?<![a-z])(?:[pf]?ident(?!if)|simil|ress?embl))|\b(?:ANI|AAI|ani)[bm]?\b"
 )
 _DISTANT = re.compile(r"(?i)distance|diff[eé]ren|divergen|\b1(?:00)? ?[-−]")
+_LEAST_IDENTITY = 0.05  # that of unrelated proteins
+_ITEMS_TRIED = 20
 
 
 @dataclass(frozen=True)
@@ -46,10 +51,12 @@ def to_distances(
     reading: Reading,
     pair_at: Callable[[int], tuple[int, int]],
     breaks_triangle: Callable[[int, int], bool] = lambda one, other: False,
+    between: Callable[[Ints, Ints], Floats] | None = None,
 ) -> float | None:
     """Make distances of `values`, in place. Return the similarity of identical items, if any.
 
     `diagonal` is NaN where it is not given, and `pair_at` tells whose value is at a place.
+    `between` gives the values of pairs of items, if every pair has one.
     """
     given = diagonal[~np.isnan(diagonal)]
     perfect = next((top for top in (1, 100) if 2 * _near(given, top).sum() > len(given)), 0)
@@ -61,6 +68,8 @@ def to_distances(
         if not given.size and _look_like_identities(values, pair_at, breaks_triangle):
             span = f"{values.min():g} to {values.max():g}"
             raise _doubt(f"it has no diagonal and ranges from {span}, as identities do")
+        if not given.size and between and _is_inside_out(values, names, between):
+            raise _doubt("it has no diagonal and fits a tree better if higher means closer")
     if not (perfect if reading.similarity is None else reading.similarity):
         if (wrong := np.flatnonzero(np.nan_to_num(diagonal))).size:
             DistanceMatrix([[diagonal[wrong[0]]]], [names[wrong[0]]])  # it names the cell
@@ -114,6 +123,29 @@ def _look_like_identities(
     return bool(least >= 0.15 and largest > scale / 2) and breaks_triangle(
         *pair_at(int(values.argmax()))
     )
+
+
+def _is_inside_out(
+    values: Floats, names: Sequence[str], between: Callable[[Ints, Ints], Floats]
+) -> bool:
+    """Tell low identities by the four-point condition.
+
+    Of the three ways to pair off four tips of a tree, the two largest sums are equal for distances
+    and the two smallest for similarities. The upper gap is about 0.1 of the range for distances
+    between sequences, 0.25 in a plane, 0.5 for noise, and 0.7 for distant proteins' identities.
+    """
+    # Few items may fit by chance, and an exercise's whole numbers need follow no tree.
+    if len(names) < 6 or (len(names) < 8 and not (values % 1).any()):
+        return False
+    largest = values.max()
+    if largest > 100 or values.min() < _LEAST_IDENTITY * (100 if largest > 1 else 1):
+        return False
+    items = np.array(name_order(names))[:: ceil(len(names) / _ITEMS_TRIED)]
+    a, b, c, d = np.array(list(combinations(items, 4))).T
+    pairings = ((a, b, c, d), (a, c, b, d), (a, d, b, c))
+    sums = np.sort([between(w, x) + between(y, z) for w, x, y, z in pairings], axis=0)
+    low, middle, high = sums.round(9).sum(axis=1)
+    return bool(high - middle > 0.6 * (high - low))
 
 
 def _doubt(reason: str) -> PhylocahError:

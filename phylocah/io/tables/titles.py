@@ -14,6 +14,7 @@ _NAMES = re.compile(
     rf"#?({_THINGS})?s?(?<!^s)"
     r"(name|nom|id|identifier|identifiant|label|index|no|n°|num|number|numero|code)?s?(?<!^s)"
 )
+_AMOUNTS = re.compile(rf"(?:{_THINGS})s|taxa|species|index|num|numbers?")
 _IDENTIFIERS = re.compile(
     r"(?i:(?:.*[\s_.])?(?:id|identifi(?:er|ant)|name|nom|label|code|accession|barcode|matricule))"
     r"|(?i:(?:id|n°|num[eé]ro)[\s_.].*|n°)|.*[a-z]I[Dd]|[A-Z]ID"
@@ -34,6 +35,11 @@ def titles_names(title: str) -> bool:
 def titles_identifiers(title: str) -> bool:
     """Tell whether a column with this title measures nothing, wherever it stands."""
     return _IDENTIFIERS.fullmatch(title) is not None
+
+
+def may_title_amounts(title: str) -> bool:
+    """Tell Points, Genes or Number, which may say how many as well as which."""
+    return bool(_AMOUNTS.fullmatch(loose(title)))
 
 
 def may_be_abbreviation(title: str) -> bool:
