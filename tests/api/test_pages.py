@@ -1,5 +1,6 @@
 """What the page says, which needs no browser."""
 
+import base64
 import html
 import json
 import re
@@ -84,6 +85,32 @@ def test_the_same_tree_gives_the_same_page(primates):
 
 def data_in(page):
     return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+
+
+def test_the_page_follows_the_options_of_pictures(phylocah, tmp_path):
+    (tmp_path / "t.nwk").write_text("(a:3,(b:2,(c:1,d:1)70:1)69:1);")
+
+    def drawing(*options):
+        assert phylocah("draw", "t.nwk", *options, "-o", "page.html").code == 0
+        data = data_in((tmp_path / "page.html").read_text())
+        shown = data["drawings"][0]
+        return shown | {"tips": "".join(data["names"][k] for k in shown["samples"])}, data["unit"]
+
+    plain, unit = drawing()
+    assert (plain["tips"], plain["support"], unit) == ("abcd", {"2": 69, "4": 70}, "")
+    styled, unit = drawing("--ladderize", "--min-support", 70, "--unit", "My")
+    assert (styled["tips"], styled["parent"]) == ("cdba", [-1, 0, 1, 2, 2, 1, 0])
+    assert (styled["support"], styled["axis"], unit) == ({"2": 70}, "Height (My)", "My")
+    assert styled["newick"] == plain["newick"] and "under 70%" in styled["summary"]
+    assert "in percent" in phylocah("draw", "t.nwk", "--min-support", 0.7, "-o", "page.html").err
+
+
+def test_a_ladderized_heat_map_follows_its_tips():
+    tree = pc.build_tree(pc.Points([0, 10, 11], "abc"))
+    data = data_in(tree_page(tree, {"ladderize": True}, None))["drawings"][0]
+    shares = np.frombuffer(base64.b64decode(data["heat"]["shares"]), "<f4")
+    assert data["samples"] == [1, 2, 0]
+    assert (shares[:3] * data["heat"]["top"]).round().tolist() == [0, 1, 10]
 
 
 def test_a_page_does_not_tell_where_files_are_kept(phylocah, primates, tmp_path):

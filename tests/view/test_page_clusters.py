@@ -294,6 +294,14 @@ def test_a_tree_that_was_read_is_cut_as_draw_cuts_it(run, show, agrees):
     assert agrees(page)[:3] == ["phylocah", "draw", "t.nwk"]
 
 
+def test_neighbouring_clusters_never_look_alike(show):
+    # Numbered by name, the first and the tenth are the nearest two.
+    points = pc.Points([0, *(4.0**k for k in range(2, 10)), 1], "abcdefghij")
+    page = show(pc.find_clusters(points, k=10))
+    paths = page.locator('.strip path[fill^="#"]')
+    assert waited(lambda: len({path.get_attribute("fill") for path in paths.all()}) == 10)
+
+
 def test_a_large_job_says_what_its_download_lacks(run, show, patchy, monkeypatch):
     monkeypatch.setattr("phylocah.view.page.neighbours._MOST_PAIRS", 100)
     page = show(run("tree", patchy, *SINGLE, to="page.html"))

@@ -63,7 +63,7 @@ def _data(report: Report) -> dict[str, Any]:
         "notes": {samples[name]: note for name, note in report.notes.items()},
         "new": sorted(samples[name] for name in report.new),
         "sites": _sites(report),
-        "unit": Captions().unit(report.tree.tree.unit),
+        "unit": Captions().unit(report.drawings[0].unit),
         "species": [species_part(name) for name in labels or shown] if report.italic else [],
         "nearest": neighbours.nearest,
         "drawings": [drawing_data(drawing, samples) for drawing in report.drawings],

@@ -24,7 +24,9 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
     `x` is the distance from the root or, if the tips line up, minus the height or the level.
     """
     tree, dendrogram = drawable(drawing.tree), drawing.dendrogram
-    order = np.lexsort((-np.arange(len(tree.parent)), tree.starts))
+    starts = _ladderized_starts(tree) if drawing.ladderize else tree.starts
+    leaves = np.argsort(starts[: len(tree)])
+    order = np.lexsort((-np.arange(len(tree.parent)), starts))
     place = np.append(np.argsort(order), -1)
     x, title, inversions = tree.depths, "Distance from the root", {}
     if dendrogram:
@@ -36,14 +38,14 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         x, title = np.where(np.arange(len(x)) < len(tree), 0, np.minimum(x - x[0], 0)), "Height"
     return {
         "parent": place[tree.parent[order]].tolist(),
-        "samples": [samples[tree.names[leaf]] for leaf in tree.leaf_order],
+        "samples": [samples[tree.names[leaf]] for leaf in leaves],
         "x": short(x[order]),
         "levels": dendrogram is not None,
         "aligned": not x[: len(tree)].any(),
         "inversions": inversions,
         "support": {
             int(place[node]): round(tree.support[node], 2)
-            for node in np.flatnonzero(~np.isnan(tree.support))
+            for node in np.flatnonzero(tree.support >= drawing.min_support)
         },
         "supportTexts": {
             int(place[n]): text for n, text in tree.labels.items() if supports_in(text)
@@ -51,10 +53,21 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         "clades": {int(place[node]): printable(name) for node, name in tree.clade_names.items()},
         "unlinked": place[len(tree) + dendrogram.measured : -1].tolist() if dendrogram else [],
         "summary": drawing.summary,
-        "axis": has_lengths(drawing.tree) and Captions().with_unit(title, tree.unit),
+        "axis": has_lengths(drawing.tree) and Captions().with_unit(title, drawing.unit),
         "newick": drawing.newick,
-        "heat": _heat(tree),
+        "heat": _heat(tree, leaves),
     }
+
+
+def _ladderized_starts(tree: Tree) -> Ints:
+    """Return `Tree.starts` with the larger side of each fork first."""
+    sizes, starts = tree.sizes.tolist(), [0] * len(tree.parent)
+    for node in range(tree.root, len(tree) - 1, -1):
+        place = starts[node]
+        for child in sorted(tree.children[node], key=lambda child: -sizes[child]):
+            starts[child] = place
+            place += sizes[child]
+    return np.array(starts)
 
 
 def short(values: Floats, digits: int = 7) -> list[float]:
@@ -72,12 +85,12 @@ class _Known(Pairs):
         return self._pairs.known_block(rows, columns)
 
 
-def _heat(tree: Tree) -> dict[str, Any] | None:
+def _heat(tree: Tree, leaves: Ints) -> dict[str, Any] | None:
     if tree.pairs is None or tree.pairs.only_near or len(tree) < 2:
         return None
     bins = min(len(tree), HEAT_BINS)
     bounds = np.arange(bins + 1) * len(tree) // bins
-    means = mean_distances(_Known(tree.pairs), np.split(tree.leaf_order, bounds[1:-1]))
+    means = mean_distances(_Known(tree.pairs), np.split(leaves, bounds[1:-1]))
     known = np.append(means[~np.isnan(means)], [0] if np.isnan(means).all() else [])
     top = key_top(known)
     return {

@@ -18,7 +18,10 @@ class Drawing:
     tree: Tree  # rooted
     summary: str
     newick: str
+    unit: str  # of its lengths
     dendrogram: Dendrogram | None = None  # with the same nodes; the axis is then in whole levels
+    ladderize: bool = False
+    min_support: float = 0  # in percent
 
 
 @dataclass(frozen=True)

@@ -64,15 +64,20 @@ function columnStrip(sheet, x, column) {
 
 function clusterStrip(sheet, x) {
   const [paths, numbers] = [new Map(), []];
-  runsOf(sheet, clusterOf).forEach((run, place) => {
-    // Beside metadata all clusters are grey, and two shades part neighbours.
-    const isLight = colours.columns.length && run.label && place % 2;
-    gather(paths, isLight ? "#999999" : clusterColour(run.label), bar(x, run));
+  let above = { label: 0, fill: "" };
+  for (const run of runsOf(sheet, clusterOf)) {
+    // Colours repeat, and beside metadata all clusters are grey, so a tint parts neighbours.
+    let fill = run.label === above.label && run.label ? above.fill : clusterColour(run.label);
+    if (run.label !== above.label && fill === above.fill) {
+      fill = colours.columns.length ? "#999999" : `${fill}66`;
+    }
+    above = { label: run.label, fill };
+    gather(paths, fill, bar(x, run));
     if (run.label && sheet.pitch < NAMED_PITCH && run.bottom - run.top >= 11) {
       const words = `Cluster ${run.label} (${whole(cut.members.get(run.label).length)})`;
       numbers.push(text(sheet.names + 14, (run.top + run.bottom) / 2, words, { "font-size": 11 }));
     }
-  });
+  }
   return [...filledPaths(paths), ...numbers];
 }
 
