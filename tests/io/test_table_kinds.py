@@ -466,7 +466,13 @@ def test_names_in_another_column_survive_an_amount():
 
 @pytest.mark.parametrize(
     ("title", "names"),
-    [("Points", "1 2 3"), ("Genes", "07 40 12"), ("sample", "40 7 12"), ("id", "1.1 1.2 2.1")],
+    [
+        ("Points", "1 2 3"),
+        ("Genes", "07 40 12"),
+        ("sample", "40 7 12"),
+        ("sample", "40.0 7.0 12.0"),
+        ("id", "1.1 1.2 2.1"),
+    ],
 )
 def test_numbers_that_are_names(title, names):
     points = read("{}|x|y/{}|1|2/{}|3|5/{}|9|4".format(title, *names.split()))

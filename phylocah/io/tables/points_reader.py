@@ -93,7 +93,7 @@ def _ask_about_names(table: NumberTable) -> None:
         return
     if any(is_text(name) or re.match(r"0\d", name) for name in names):
         return
-    whole = all(map(str.isdecimal, names))
+    whole = all(re.fullmatch(r"\d+(\.0)?", name) for name in names)
     counting = whole and len(names) > 2 and (np.diff(np.array(names, float)) == 1).all()
     if counting or counts_up(names) or (whole and not may_title_amounts(title)):
         return
