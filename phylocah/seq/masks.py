@@ -18,6 +18,7 @@ from phylocah.seq.sequences import Sequences
 
 _VERSION = re.compile(r"\.\d+$")
 _ROWS_SAMPLED = 25
+_COLUMNS = "columns"  # in place of a sequence's name
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Mask:
     label: str  # its name in messages
     sequence: str  # along which it counts
     ranges: tuple[tuple[int, int], ...]  # from 0, without their ends
+
+    @property
+    def last(self) -> int:
+        return max(end for _, end in self.ranges)
 
     def names(self, header: str) -> bool:
         spellings = (header, *header.split(maxsplit=1)[:1])
@@ -91,25 +96,31 @@ class Masking:
         columns, holder = np.arange(len(masked)), "the alignment"
         if aligned.sequences.history.prepared and not self._reference:
             columns, holder = _letters_in(self._new_row(aligned)), quoted([mask.sequence])
-        elif self._named:
-            columns, holder = _letters_in(self._named[1]), quoted([mask.sequence])
-        elif not self._reference and not self._as_they_stand:
-            self._refuse_inserted_columns(mask, len(columns))
+        elif not self._reference:
+            if self._named:
+                columns, holder = _letters_in(self._named[1]), quoted([mask.sequence])
+            # A mask that ends with the last site fits, and one that goes further is refused below.
+            if mask.last < len(columns) and not self._as_they_stand:
+                self._refuse_unknown_start(mask)
         for first, last in _places(mask, columns, holder):
             masked[first : last + 1] = True  # with what is inserted inside
 
-    def _refuse_inserted_columns(self, mask: Mask, sites: int) -> None:
-        """A column that most rows skip may be an insertion, which puts later sites out of count."""
-        rows = [text for _, text in self._sample if len(text) == sites]
-        gaps = np.zeros(sites, dtype=np.int64)
-        for row in rows:
-            start, inner = len(row) - len(row.lstrip("-")), row.strip("-").encode()
-            gaps[start : start + len(inner)] += np.frombuffer(inner, np.uint8) == ord("-")
-        skipped = np.flatnonzero(2 * gaps[: max(end for _, end in mask.ranges)] > len(rows))
-        if len(skipped):
+    def _refuse_unknown_start(self, mask: Mask) -> None:
+        """An alignment made elsewhere may have been cut, which puts every site out of count."""
+        if self._named:
+            # Ends are cut to where most rows have begun, so a row that starts earlier is whole.
+            start = _start(self._named[1])
+            others = [text for header, text in self._sample if header != self._named[0]]
+            if 2 * sum(_start(text) > start for text in others) <= len(others):
+                raise self._unnumbered(
+                    "starts no earlier than most rows, and so may have lost its first sites",
+                    ", or use --align never if it is whole in this alignment",
+                )
+        elif mask.sequence.lower() != _COLUMNS:
             raise self._unnumbered(
-                f"is not in this alignment and may lack column {skipped[0] + 1:,}, as most rows do",
-                ", or use --align never if the mask counts these very columns",
+                "is not in this alignment, whose columns may lack its start or hold insertions",
+                f", or write '{_COLUMNS}' for that name in the mask if the columns are exactly its "
+                "sites, as Nextclade's are",
             )
 
     def _new_row(self, aligned: Aligned) -> str:
@@ -118,7 +129,8 @@ class Masking:
         if self._named is None or self._named[0] not in headers:
             raise self._unnumbered("is not among the raw sequences that were kept")
         row = aligned.text(headers.index(self._named[0]))
-        if row.replace("-", "") != self._named[1].replace("-", ""):
+        now, given = row.replace("-", ""), self._named[1].replace("-", "")
+        if any(new not in (old, "N") for new, old in zip(now, given, strict=True)):
             raise self._unnumbered("had to be turned round or rotated")
         return row
 
@@ -132,10 +144,9 @@ class Masking:
 
 def _places(mask: Mask, columns: Ints, holder: str) -> list[tuple[int, int]]:
     """Return the first and last column of each range, given the column of each site."""
-    last = max(end for _, end in mask.ranges)
-    if last > len(columns):
+    if mask.last > len(columns):
         raise PhylocahError(
-            f"{mask.label} masks site {last:,}, but {holder} has {len(columns):,}; "
+            f"{mask.label} masks site {mask.last:,}, but {holder} has {len(columns):,}; "
             "give a mask that is numbered as these sequences are"
         )
     return [(columns[start], columns[end - 1]) for start, end in mask.ranges]
@@ -143,3 +154,7 @@ def _places(mask: Mask, columns: Ints, holder: str) -> list[tuple[int, int]]:
 
 def _letters_in(row: str) -> Ints:
     return np.flatnonzero(np.frombuffer(row.encode(), dtype=np.uint8) != ord("-"))
+
+
+def _start(row: str) -> int:
+    return len(row) - len(row.lstrip("-?NnXx"))

@@ -350,7 +350,8 @@ ALIGNED = {"ref": "AC--GTACGT", "x": "ACTTGTACGA", "y": "TCTAGTCCGT"}
     ],
 )
 def test_a_mask_counts_along_the_record_it_names_or_else_by_columns(bed, left, write):
-    assert list(pc.read_sequences(ALIGNED, mask=write("m.bed", bed)).texts())[1] == left
+    masked = pc.read_sequences(ALIGNED, mask=write("m.bed", bed), align="never")
+    assert list(masked.texts())[1] == left
 
 
 @pytest.mark.parametrize(
@@ -387,11 +388,33 @@ def test_a_mask_is_not_counted_across_columns_that_its_sequence_may_lack(write):
     rows = {"a": root[:500] + "-" * 6 + root[500:], "c": root[:500] + "GGTTCC" + root[500:]}
     rows["b"] = changed(rows["a"], 1006)
     mask = write("m.bed", "genome\t1000\t1001\n")
-    with pytest.raises(PhylocahError, match=r"may lack column 501.*--reference.*--align never"):
+    with pytest.raises(PhylocahError, match=r"hold insertions.*--reference.*'columns'"):
         pc.read_sequences(rows, mask=mask)
     assert snps(pc.read_sequences(rows, mask=mask, reference={"genome": root}))["a", "b"] == 0
     assert snps(pc.read_sequences(rows, mask=mask, align="never"))["a", "b"] == 1
-    assert pc.read_sequences(rows, mask=write("m.bed", "genome\t10\t11\n")).sites == 3005
+    assert pc.read_sequences(rows, mask=write("m.bed", "columns\t10\t11\n")).sites == 3005
+
+
+@pytest.mark.parametrize("length", [600, 3000])
+@pytest.mark.parametrize("own_row", [None, "cut", "blanked"])
+def test_a_mask_is_not_counted_from_a_start_that_was_cut(length, own_row, write):
+    root = dna(length)
+    rows = {"a": root[40:], "b": changed(root, 300, 340, 341)[40:], "c": root[40:]}
+    if own_row:
+        rows["genome"] = root[40:] if own_row == "cut" else "-" * 20 + root[60:]
+    mask = write("m.bed", "genome\t300\t302\n")
+    with pytest.raises(PhylocahError, match=r"(lack its start|lost its first sites).*--reference"):
+        pc.read_sequences(rows, mask=mask)
+    assert snps(pc.read_sequences(rows, mask=mask, reference={"genome": root}))["a", "b"] == 2
+
+
+def test_a_mask_goes_on_where_it_is_seen_to_fit(write):
+    root = dna(600)
+    rows = {"a": "-" * 30 + root[30:], "b": "N" * 9 + changed(root, 300, 340, 341)[9:]}
+    to_the_end = write("end.bed", "genome\t300\t302\ngenome\t590\t600\n")
+    assert snps(pc.read_sequences(rows, mask=to_the_end))["a", "b"] == 2
+    inner = write("m.bed", "genome\t300\t302\n")
+    assert snps(pc.read_sequences(rows | {"genome": root}, mask=inner))["a", "b"] == 2
 
 
 def test_ends_are_trimmed_from_the_reference_and_not_from_an_overhang():
