@@ -214,6 +214,16 @@ def test_a_few_among_thousands_of_distant_ones(letters):
             pc.read_sequences(order)
 
 
+@pytest.mark.parametrize(("change", "length"), [(0.002, 30), (0.04, 50)])
+def test_a_short_shift_among_close_rows_is_named(change, length):
+    rows = alignment("a", count=300, sites=1500, change=change)
+    assert not list(misplaced_rows(pc.read_sequences(rows, align="never")))
+    text = rows["a7"]
+    rows["a7"] = text[:700] + text[701 : 701 + length] + "-" + text[701 + length :]
+    with pytest.raises(PhylocahError, match=r"^'a7' is out of step"):
+        pc.read_sequences(rows)
+
+
 def test_raw_sequences_too_many_to_align_can_do_without_the_odd_one(monkeypatch):
     monkeypatch.setattr(deciding, "_LETTERS_HELD", 1000)
     monkeypatch.setattr(raw, "MAX_GENOME", 10)

@@ -10,7 +10,7 @@ from phylocah.cah.items.history import History, LeftOut, Step
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.memory import require
-from phylocah.seq.align import faults, multiple
+from phylocah.seq.align import faults, foreign, multiple
 from phylocah.seq.align.job import (
     ELSEWHERE,
     MAX_LETTERS_FOR_MAFFT,
@@ -178,12 +178,28 @@ def _by_mafft(
         kept = Step(f"The sites are those of the reference {job.reference[0]}")
         history = History((_MAFFT, kept), reference=job.reference[0])
     _note_turned(turned)
+    if alphabet is DNA and job.align != "anyway":
+        rows, history = _without_foreign(rows, history)
     if placed:
         _note_rotated(names, placed)
     if reason:
         warn(f"aligned the sequences with MAFFT, since {reason}")
     sequences = encode(rows, alphabet, lambda _: names)
     return Aligned.of(replace(sequences, history=history), rows)
+
+
+def _without_foreign(rows: list[Record], history: History) -> tuple[list[Record], History]:
+    cleaned = foreign.blanked(rows)
+    names = sorted(old[0] for old, new in zip(rows, cleaned, strict=True) if old != new)
+    if not names:
+        return rows, history
+    where = f"in {counted(len(names), 'sequence')}"
+    warn(
+        f"took as missing an inverted part or an unrelated end, such as vector or adapter, "
+        f"{where}: {quoted(names)}; --align anyway compares every letter"
+    )
+    step = Step(f"Inverted parts or unrelated ends {where} were taken as missing")
+    return cleaned, replace(history, prepared=(*history.prepared, step))
 
 
 def _try_reference(records: list[Record], reference: Record) -> None:

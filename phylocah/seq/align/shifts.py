@@ -29,6 +29,12 @@ _FALSE_ALARMS = 1e-3  # the chance of one, in a file of unrelated sequences
 # this many of its differences, and this share of them, are false.
 _FEWEST_FALSE = 30
 _FALSE_SHARE = 0.4
+# Between close sequences no stretch is hard to align, so less will do.
+_SURELY_ALIGNABLE = 0.1  # true differences a site
+_FEWEST_IF_CLOSE = 12
+_SHARE_IF_CLOSE = 0.1
+_PATIENCE_IF_CLOSE = 3
+_EXCESS = 7  # of differences over matches, in a stretch that is worth a search
 _LIKE_CHANCE = 0.85  # of the distance between random sequences
 
 
@@ -57,21 +63,37 @@ def misplaced_rows(sequences: Sequences, queries: int = 0) -> Iterator[int]:
     typical, states = row_codes(sequences, anchor), len(sequences.alphabet.plain)
     fewest = np.clip(sequences.present // 3, 1, _FEWEST_FALSE)
     patience = min(_MOST_SUSPECTS, max(3, _MOST_SITES // sequences.sites))
-    risk, innocent = _FALSE_ALARMS / patience, 0
+    risk = _FALSE_ALARMS / patience
     relatives = _Relatives(sequences, typical)
-    for row in scrambled(sequences, anchor, fewest, _FALSE_SHARE):
+    widely, locally = scrambled(sequences, anchor, fewest, _FALSE_SHARE)
+
+    def is_misplaced(row: int) -> bool:
         codes = row_codes(sequences, row)
-        enough = max(fewest[row], _FALSE_SHARE * _differs(codes, typical).sum())
-        is_misplaced = _false_differences(typical, codes, states, risk) >= enough
-        if not is_misplaced and (relative := relatives.nearest(codes)) is not None:
-            # Against a close relative any flaw looks large, so only the whole row counts.
-            enough = max(fewest[row], _FALSE_SHARE * _both(codes, relative).sum())
-            is_misplaced = _false_differences(relative, codes, states, risk) >= enough
-        innocent = 0 if is_misplaced else innocent + 1
-        if is_misplaced:
-            yield row
-        elif innocent == patience:
-            return
+        differs = _differs(codes, typical)[_both(codes, typical)]
+        differences, shared = np.count_nonzero(differs), len(differs)
+        # Most suspects only have a variable region, where no stretch differs as chance would.
+        if best_stretch(np.where(differs, 1.0, -1.0))[0] < min(_EXCESS, fewest[row] // 4):
+            return False
+        false = _false_differences(typical, codes, states, risk)
+        if false >= max(fewest[row], _FALSE_SHARE * differences):
+            return True
+        is_close = differences - false <= _SURELY_ALIGNABLE * shared
+        if is_close and false >= max(_FEWEST_IF_CLOSE, _SHARE_IF_CLOSE * differences):
+            return True
+        if (relative := relatives.nearest(codes)) is None:
+            return False
+        # Against a close relative any flaw looks large, so only the whole row counts.
+        enough = max(fewest[row], _FALSE_SHARE * _both(codes, relative).sum())
+        return bool(_false_differences(relative, codes, states, risk) >= enough)
+
+    for suspects, most_innocent in ((widely, patience), (locally, _PATIENCE_IF_CLOSE)):
+        innocent = 0
+        for row in suspects:
+            if is_misplaced(row):
+                innocent = 0
+                yield row
+            elif (innocent := innocent + 1) == most_innocent:
+                break
 
 
 class _Relatives:
@@ -123,9 +145,7 @@ def _false_differences(first: Bytes, second: Bytes, states: int, risk: float) ->
 
     Only the moves count that chance would suggest less often than `risk`.
     """
-    shares = [np.bincount(row, minlength=2 * states)[1::2] for row in (first, second)]
-    chance = np.clip(shares[0] @ shares[1] / shares[0].sum() / shares[1].sum(), 1 / states, 0.99)
-    differs = _differs(first, second)
+    chance, differs = _chance(first, second, states), _differs(first, second)
     if len(first) <= _SHORT and _is_shifted_whole(first, second, chance, risk):
         return int(differs.sum())
     if len(first) > _MOST_SITES:
@@ -135,9 +155,16 @@ def _false_differences(first: Bytes, second: Bytes, states: int, risk: float) ->
         if best_stretch(at_best)[0] < np.log(len(first) / risk):
             return 0
     explained = np.zeros(len(second), dtype=bool)
-    for columns in _better_elsewhere(first, second, states, chance, risk):
-        explained[columns] = True
+    for turn in (False, True) if states == len(DNA.plain) else (False,):
+        for columns in better_elsewhere(first, second, states, risk, turn=turn):
+            explained[columns] = True
     return int((explained & differs).sum())
+
+
+def _chance(first: Bytes, second: Bytes, states: int) -> float:
+    """Return how often unrelated rows of these compositions have the same letter."""
+    one, other = (np.bincount(row, minlength=2 * states)[1::2] for row in (first, second))
+    return float(np.clip(one @ other / one.sum() / other.sum(), 1 / states, 0.99))
 
 
 def _is_shifted_whole(first: Bytes, second: Bytes, chance: float, risk: float) -> bool:
@@ -169,47 +196,49 @@ def _has_shifted_end(first: Bytes, second: Bytes, states: int) -> bool:
     return False
 
 
-def _better_elsewhere(
-    first: Bytes, second: Bytes, states: int, chance: float, risk: float
+def better_elsewhere(
+    first: Bytes, second: Bytes, states: int, risk: float, *, turn: bool
 ) -> Iterator[Ints]:
     """Yield, a stretch at a time, columns of `second` whose letters match `first` elsewhere.
 
     The rows are compared without their gaps, which are wrong too if a row is out of step.
+    `turn` searches the other strand instead.
     """
-    in_place = first == second
+    in_place, chance = first == second, _chance(first, second, states)
     own_columns, columns = np.flatnonzero(first), np.flatnonzero(second)
     own, letters = first[own_columns], second[columns]
     k = int(np.ceil(np.log(2 * len(own)) / np.log(states)))
     places = np.full(states**k, -1, dtype=np.int32)
     numbers = kmers(own, states, k)
     places[numbers] = np.arange(len(numbers))
-    strands = [(letters, columns)]
-    if states == len(DNA.plain):
-        strands.append((other_strand(letters), columns[::-1]))
-    for strand, columns in strands:
-        found = places[kmers(strand, states, k)]
-        voters = np.flatnonzero(found >= 0)
-        if strand is letters:
-            matched = np.concatenate([[0], np.cumsum(in_place[columns])])
-            voters = voters[matched[voters + k] - matched[voters] < k]
-        shifts, votes = np.unique(found[voters] - voters, return_counts=True)
-        in_vain = 0
-        for shift in shifts[np.lexsort((abs(shifts), -votes))[:_MOST_PIECES]].tolist():
-            here, there = _overlap(len(own), len(strand), shift)
-            # A site that matches as the rows stand counts against, or any repeat would be a shift.
-            scores = _scores(own[here], strand[there], chance, in_place[columns[there]])
-            odds, stretch = best_stretch(scores)
-            moved = columns[there][stretch]
-            # Far shifts are many, and repeats make some look good: they need more evidence.
-            distance = abs(shift)
-            if strand is letters and len(moved):
-                distance = abs(own_columns[here][stretch] - moved).min()
-            if odds > np.log(len(own) * 8 * (1.0 + distance) ** 2 / risk):
-                yield moved[scores[stretch] > 0]
-            else:
-                in_vain += 1
-                if in_vain == _SHIFTS_TRIED:
-                    break
+    if turn:
+        letters, columns = other_strand(letters), columns[::-1]
+    found = places[kmers(letters, states, k)]
+    voters = np.flatnonzero(found >= 0)
+    if not turn:
+        matched = np.concatenate([[0], np.cumsum(in_place[columns])])
+        voters = voters[matched[voters + k] - matched[voters] < k]
+    shifts, votes = np.unique(found[voters] - voters, return_counts=True)
+    in_vain = 0
+    for shift in shifts[np.lexsort((abs(shifts), -votes))[:_MOST_PIECES]].tolist():
+        here, there = _overlap(len(own), len(letters), shift)
+        # A site that matches as the rows stand counts against, or any repeat would be a shift.
+        against = False if turn else in_place[columns[there]]
+        scores = _scores(own[here], letters[there], chance, against)
+        odds, stretch = best_stretch(scores)
+        moved = columns[there][stretch]
+        if turn:  # an aligner matches half of an inverted part, but all of a hairpin
+            odds -= max(0, _scores(first[moved], second[moved], chance).sum())
+        # Far shifts are many, and repeats make some look good: they need more evidence.
+        distance = abs(shift)
+        if len(moved):
+            distance = abs(own_columns[here][stretch] - moved).min()
+        if odds > np.log(len(own) * 8 * (1.0 + distance) ** 2 / risk):
+            yield moved[scores[stretch] > 0]
+        else:
+            in_vain += 1
+            if in_vain == _SHIFTS_TRIED:
+                break
 
 
 def best_stretch(scores: Floats) -> tuple[float, slice]:

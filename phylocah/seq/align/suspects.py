@@ -6,11 +6,14 @@ Each function here reads the words once, so that only a handful of rows need a r
 
 import numpy as np
 
-from phylocah.runtime.arrays import Bytes, Ints
+from phylocah.runtime.arrays import Bytes, Floats, Ints
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.sequences import Sequences
 
 _SAMPLE = 15
+_CLOSE = 0.2  # differences a site, the false ones included
+_CROWDED = 12  # differences in a word: more than close rows have
+_MOST_CROWDED = 100  # rows
 _WORDS_AT_A_TIME = 1 << 14
 
 # A table of weights has a cell for each number of shared sites and of differences in a word.
@@ -51,22 +54,39 @@ def most_unlike(sequences: Sequences, anchor: int, most: int) -> list[int]:
     return sorted(rows, key=lambda row: (-suspicion[row], sequences.names[row]))[:most]
 
 
-def scrambled(sequences: Sequences, anchor: int, fewest: Ints, share: float) -> list[int]:
-    """Return the rows with many differences in words that look like chance, the worst first.
+def scrambled(
+    sequences: Sequences, anchor: int, fewest: Ints, share: float
+) -> tuple[list[int], list[int]]:
+    """Return the rows that look like chance in many words, and close ones that may in a few.
 
-    Many is at least a row's own `fewest`, and `share` of all its differences from the anchor.
+    Many is at least a row's own `fewest` differences, and `share` of all those from the anchor.
+    The worst come first.
     """
     own = _words(sequences, anchor)
     like_chance = _SHARED * (0.5 if sequences.alphabet is DNA else 0.75) < _DIFFERENCES
-    dense = _weighed(sequences, own, _DIFFERENCES * like_chance)
-    rows = np.flatnonzero(dense >= fewest)
+    # One reading of the words gives two sums, each in half of an integer.
+    weights = (_DIFFERENCES * like_chance << 32) + _DIFFERENCES * (_DIFFERENCES >= _CROWDED)
+    sums = _weighed(sequences, own, weights)
+    dense, crowded = sums >> 32, sums & 0xFFFFFFFF
+    least_crowded = max(1, np.sort(crowded)[-_MOST_CROWDED:][0])
+    rows = np.flatnonzero((dense >= fewest) | (crowded >= least_crowded))
     if len(rows) == 0:
-        return []
-    dense = dense[rows]
+        return [], []
+    total = _weighed(sequences.take(rows), own, _DIFFERENCES)
+    dense, crowded, fewest, present = (a[rows] for a in (dense, crowded, fewest, sequences.present))
     # Added differences rank a whole row above a scrap that is all in one variable region.
-    shares = dense / (_weighed(sequences.take(rows), own, _DIFFERENCES) + fewest[rows] / 2)
-    ranked = sorted(zip(-shares, (sequences.names[row] for row in rows), rows, strict=True))
-    return [int(row) for minus_share, _, row in ranked if -minus_share >= share]
+    shares = dense / (total + fewest / 2)
+    widely = (dense >= fewest) & (shares >= share)
+    locally = ~widely & (crowded >= least_crowded) & (total <= _CLOSE * present)
+    return (
+        _ranked(sequences, rows[widely], shares[widely]),
+        _ranked(sequences, rows[locally], (crowded / (total + _CROWDED))[locally]),
+    )
+
+
+def _ranked(sequences: Sequences, rows: Ints, scores: Floats) -> list[int]:
+    names = (sequences.names[row] for row in rows)
+    return [row for _, _, row in sorted(zip(-scores, names, rows.tolist(), strict=True))]
 
 
 def _words(sequences: Sequences, row: int) -> Ints:
@@ -91,10 +111,15 @@ def _weighed(sequences: Sequences, own: Ints, weights: Ints) -> Ints:
         return weights.take(shared.astype(np.uint16) * 65 + differences)
 
     usual = weight(sequences.reference, own)
-    running = np.zeros(len(sequences.words) + 1, dtype=np.int64)
-    for start in range(0, len(sequences.words), _WORDS_AT_A_TIME):
-        part = slice(start, start + _WORDS_AT_A_TIME)
+    sums = np.full(len(sequences), usual.sum())
+    rows = np.flatnonzero(np.diff(sequences.starts))  # those with words of their own
+    step = max(1, _WORDS_AT_A_TIME * len(rows) // max(1, len(sequences.words)))
+    for first in range(0, len(rows), step):
+        some = rows[first : first + step]
+        starts = sequences.starts[some]
+        part = slice(starts[0], sequences.starts[some[-1] + 1])
         words = sequences.words[part]
-        more = weight(sequences.bits[part], own.take(words, axis=0)) - usual.take(words)
-        running[1:][part] = running[start] + np.cumsum(more)
-    return usual.sum() + np.diff(running[sequences.starts])
+        more = weight(sequences.bits[part], own.take(words, axis=0))
+        more -= usual.take(words)
+        sums[some] += np.add.reduceat(more, starts - starts[0])
+    return sums
