@@ -1,4 +1,9 @@
-"""Aligned sequences as edits of their consensus: single sites, and runs of missing sites."""
+"""Aligned sequences as the marks that set each apart from their consensus.
+
+A grouping sorts letters into groups, and counts the sites where a pair's letters are in one group.
+A sequence has a mark for each site and group where it is in and the consensus is out, or the
+reverse. A pair's count then follows from the number of marks that both have.
+"""
 
 from typing import Any, NamedTuple
 
@@ -6,29 +11,29 @@ import numpy as np
 
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Bytes, Ints
+from phylocah.runtime.jit.bit_sums import LINES_AT_ONCE
 from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.seq.packed import Packed, pack
 
-LONGEST_RUN = 2**16 - 1  # so that a count within one fits in 16 bits
-_SHORTEST_RUN = 12  # fewer missing sites are quicker to count one by one
-_SITES_AT_A_TIME = 1 << 22
+BLOCK = 16  # sites; a run is made of whole blocks
+_LONGEST_RUN = 2**16 // BLOCK - 1  # so that a count within one fits in 16 bits
+_SHORTEST_RUN = 32  # fewer lost letters are quicker to count one by one
+_SITES_AT_A_TIME = 1 << 21
+
+Groupings = tuple[tuple[str, ...], ...]  # the first is all the letters in one group
 
 
 class Edits(NamedTuple):
-    """Sites are numbered anew: first those at which the consensus has a letter, then the others.
-
-    Sequence i has the edits from `starts[i]` to `starts[i + 1]`, and likewise its runs. The edits
-    that turn one letter into another come first; from `indels[i]` on, they lose or gain one.
+    """Each sequence has a list of marks for each grouping, and then a list of runs: the first block
+    and the next of stretches with no letter. A run stands for the `usual` marks of its sites.
     """
 
-    consensus: Bytes
-    starts: Ints
-    indels: Ints
-    sites: Any  # of each edit, in 32 bits
-    codes: Bytes
-    run_starts: Ints
-    runs: Any  # (run, 2): its first site, and the one after its last
-    missing: Ints  # the number of such sites in each sequence
+    bounds: Ints  # of those lists, end to end
+    marks: Any  # in 32 bits; mark 0 is nobody's, and pads the lists
+    usual: Any  # (grouping, site): the mark for lacking the consensus's group, or 0 if it has none
+    blocks: Any  # for each mark: 1 + its block if it is one of those, else 0
+    kept: Any  # (grouping, sequence): its count against the consensus
+    whole: Any  # (grouping, 1): the consensus's count against itself
 
 
 def consensus_of(sequences: Packed) -> Bytes:
@@ -41,40 +46,86 @@ def consensus_of(sequences: Packed) -> Bytes:
     return codes[votes.argmax(axis=0)]
 
 
-def edits_of(sequences: Packed, consensus: Bytes) -> Edits:
-    """Any `consensus` gives exact counts, and a good one gives few edits."""
-    order = np.argsort(consensus == 0, kind="stable")
-    numbers = np.empty_like(order)
-    numbers[order] = np.arange(len(order))
-    usual = pack(consensus[None], sequences.alphabet.planes)[:, 0].T.copy()
+def possible_marks(sequences: Packed, groupings: Groupings) -> int:
+    return 1 + sum(map(len, groupings)) * 64 * len(sequences.reference)
+
+
+def edits_of(sequences: Packed, consensus: Bytes, groupings: Groupings) -> Edits:
+    """Any `consensus` gives exact counts, and a good one gives few marks."""
+    consensus, lists = np.pad(consensus, (0, -len(consensus) % 64)), len(groupings) + 1
+    firsts, sites = _first_marks(sequences, groupings), np.arange(len(consensus))
+    usual = np.where(firsts[:, consensus], firsts[:, consensus] + sites, 0).astype(np.uint32, "C")
+    blocks = np.zeros(possible_marks(sequences, groupings), dtype=np.uint32)
+    blocks[usual] = np.where(usual, 1 + sites // BLOCK, 0)
+    in_blocks = np.count_nonzero(usual.reshape(len(usual), -1, BLOCK), axis=2)
+    before = np.pad(in_blocks.cumsum(axis=1), ((0, 0), (1, 0)))
+    model = pack(consensus[None], sequences.alphabet.planes)[:, 0].T.copy(), firsts, usual, before
     find = _find.sized(50 * len(sequences.words))
-    step = 1 + _SITES_AT_A_TIME // sequences.sites
+    step, room = 1 + _SITES_AT_A_TIME // len(sites), lists * (2 * len(sites) + LINES_AT_ONCE)
 
     def of_batch(first: int) -> tuple[Any, ...]:
         starts = sequences.starts[first : first + step + 1]
-        sizes = np.empty((len(starts) - 1, 3), dtype=np.int64)
-        room = len(sizes) * sequences.sites
-        sites, codes = np.empty(room, np.uint32), np.empty(room, np.uint8)
-        runs = np.empty((room // _SHORTEST_RUN + 1, 2), np.uint32)
+        sizes, kept = np.empty((2, len(starts) - 1, lists), dtype=np.int64)
+        marks = np.empty(len(sizes) * room, dtype=np.uint32)
         packed = sequences.reference, starts, sequences.words, sequences.bits
-        spare = np.empty_like(usual), np.empty((2, sequences.sites + 1), dtype=np.int64)
-        find(*packed, usual, numbers, *spare, sizes, sites, codes, runs)
-        _, edit_count, run_count = sizes.sum(axis=0)
-        return sizes, sites[:edit_count].copy(), codes[:edit_count].copy(), runs[:run_count].copy()
+        spare = np.empty_like(model[0]), np.empty((3, len(sites)), dtype=np.uint32)
+        find(*packed, *model, *spare, sizes, kept, marks)
+        return sizes, kept[:, :-1], marks[: sizes.sum()].copy()
 
     batches = workers.on_threads(of_batch, range(0, len(sequences), step))
-    sizes, sites, codes, runs = map(np.concatenate, zip(*batches, strict=True))
-    starts, run_starts = (np.append(0, np.cumsum(sizes[:, k])) for k in (1, 2))
-    indels, missing = starts[:-1] + sizes[:, 0], sequences.sites - sequences.present
-    return Edits(consensus[order], starts, indels, sites, codes, run_starts, runs, missing)
+    sizes, kept, marks = map(np.concatenate, zip(*batches, strict=True))
+    counts = (part.astype(np.int32, "C") for part in (kept.T, before[:, -1:]))
+    return Edits(np.append(0, np.cumsum(sizes)), marks, usual, blocks, *counts)
+
+
+def _first_marks(sequences: Packed, groupings: Groupings) -> Ints:
+    """Return, for each grouping and code, the mark of its group at site 0, or 0 if it has none."""
+    firsts, mark = np.zeros((len(groupings), 2**sequences.alphabet.planes), dtype=np.int64), 1
+    for own, grouping in zip(firsts, groupings, strict=True):
+        for group in grouping:
+            own[list(group.encode().translate(sequences.alphabet.codes))] = mark
+            mark += 64 * len(sequences.reference)
+    return firsts
 
 
 @helper
-def _code(own: Ints, word: int, bit: int) -> int:
-    code = 0
-    for plane in range(own.shape[1]):
-        code |= (own[word, plane] >> bit & 1) << plane
-    return code
+def _in_block(word: int, block: int) -> int:
+    return int(word >> BLOCK * (block & 3) & 0xFFFF)
+
+
+@helper
+def _lowest_bit(bits: int) -> int:
+    return int(np.float64(bits & -bits).view(np.int64) >> 52) - 1023
+
+
+@helper
+def _compare(own: Ints, consensus: Ints, before: Ints, found: Any) -> tuple[int, int]:
+    """List the sites that differ, their codes, and the ends of the runs. Return how many."""
+    length, planes = own.shape
+    count = ends = run_end = 0
+    for word in range(length):
+        differs = 0
+        for plane in range(planes):
+            differs |= own[word, plane] ^ consensus[word, plane]
+        if differs == 0:
+            continue
+        for block in range(4 * word, 4 * word + 4):
+            marked = _in_block(differs, block)
+            if marked and block >= run_end:
+                stop, furthest = block, min(4 * length, block + _LONGEST_RUN)
+                while stop < furthest and _in_block(own[stop >> 2, 0], stop) == 0:
+                    stop += 1
+                if before[0, stop] - before[0, block] >= _SHORTEST_RUN:
+                    found[2, ends], found[2, ends + 1] = block, stop
+                    ends, run_end = ends + 2, stop
+            while marked and block >= run_end:
+                bit, code = BLOCK * (block & 3) + _lowest_bit(marked), 0
+                for plane in range(planes):
+                    code |= (own[word, plane] >> bit & 1) << plane
+                # np.packbits puts a byte's first site in its last bit.
+                found[0, count], found[1, count] = 64 * word + (bit ^ 7), code
+                count, marked = count + 1, marked & marked - 1
+    return count, ends
 
 
 @Kernel
@@ -83,55 +134,39 @@ def _find(
     starts: Ints,
     words: Ints,
     bits: Ints,
-    usual: Ints,  # the consensus, as words
-    numbers: Ints,
+    consensus: Ints,  # as words
+    firsts: Ints,
+    usual: Any,
+    before: Ints,  # (grouping, block): the earlier sites that have a usual mark
     own: Ints,
-    indels: Ints,  # one sequence's: their sites, and their codes
-    sizes: Ints,  # for each sequence: its changed letters, all its edits, its runs
-    sites: Any,
-    codes: Bytes,
-    runs: Any,
+    found: Any,
+    sizes: Ints,
+    kept: Ints,
+    marks: Any,
 ) -> None:
-    length, planes = reference.shape
-    edit = run = 0
+    flat_own, flat_reference, filled = own.reshape(-1), reference.reshape(-1), 0
     for row in range(len(sizes)):
-        first_edit, first_run, count, term = edit, run, 0, starts[row]
-        for word in range(length):
-            listed, differs = term < starts[row + 1] and words[term] == word, 0
-            for plane in range(planes):
-                own[word, plane] = bits[term, plane] if listed else reference[word, plane]
-                differs |= own[word, plane] ^ usual[word, plane]
-            term += listed
-            if differs == 0:
-                continue
-            toggled = own[word, 0] ^ usual[word, 0]
-            for place in range(64):
-                bit = place ^ 7  # as np.packbits orders a word
-                if differs >> bit & 1:
-                    site, code = numbers[64 * word + place], _code(own, word, bit)
-                    if toggled >> bit & 1:
-                        indels[0, count], indels[1, count] = site, code
-                        count += 1
-                    else:
-                        sites[edit], codes[edit] = site, code
-                        edit += 1
-        sizes[row, 0] = edit - first_edit
+        for k in range(len(flat_own)):
+            flat_own[k] = flat_reference[k]
+        for term in range(starts[row], starts[row + 1]):
+            for plane in range(own.shape[1]):
+                own[words[term], plane] = bits[term, plane]
+        count, ends = _compare(own, consensus, before, found)
 
-        start = 0
-        while start < count:
-            stop = start + 1
-            while (
-                stop < min(count, start + LONGEST_RUN)
-                and indels[1, start] == indels[1, stop] == 0
-                and indels[0, stop] == indels[0, stop - 1] + 1
-            ):
-                stop += 1
-            if stop - start >= _SHORTEST_RUN:
-                runs[run, 0], runs[run, 1] = indels[0, start], indels[0, stop - 1] + 1
-                run += 1
-            else:
-                for k in range(start, stop):
-                    sites[edit], codes[edit] = indels[0, k], indels[1, k]
-                    edit += 1
-            start = stop
-        sizes[row, 1], sizes[row, 2] = edit - first_edit, run - first_run
+        for grouping in range(len(usual)):
+            start, agreeing = filled, before[grouping, -1]
+            for k in range(count):
+                site, first = found[0, k], firsts[grouping, found[1, k]]
+                old, new = usual[grouping, site], (first + site) * (first != 0)
+                # Each is written in any case and kept if it counts, which is quicker than to ask.
+                leaves, enters = int((old != new) & (old != 0)), int((old != new) & (new != 0))
+                marks[np.uint64(filled)], marks[np.uint64(filled + leaves)] = old, new
+                filled, agreeing = filled + leaves + enters, agreeing - leaves
+            for k in range(0, ends, 2):
+                agreeing -= before[grouping, found[2, k + 1]] - before[grouping, found[2, k]]
+            while (filled - start) % LINES_AT_ONCE:
+                marks[filled], filled = 0, filled + 1
+            sizes[row, grouping], kept[row, grouping] = filled - start, agreeing
+        for k in range(ends):
+            marks[filled + k] = found[2, k]
+        sizes[row, -1], filled = ends, filled + ends

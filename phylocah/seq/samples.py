@@ -108,6 +108,10 @@ class Samples(Items, ABC):
         )
         return kept
 
+    def counts_quickly(self, kind: str) -> bool:
+        """Tell whether counts of this kind take a few nanoseconds a pair."""
+        return False
+
     def mostly_variable(self) -> bool:
         """Tell whether these may be the variable sites of a longer alignment."""
         return False

@@ -11,6 +11,7 @@ from phylocah.errors import PhylocahError, counted, quoted
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.distance.counts import count_pairs
+from phylocah.seq.distance.edit_counts import edit_counter
 from phylocah.seq.packed import Packed, unpack
 from phylocah.seq.samples import Samples
 from phylocah.seq.sites import REBUILD, has_variable_sites_only, letter_shares, states_by_site
@@ -50,6 +51,9 @@ class Sequences(Packed, Samples):
 
     def counts(self, rows: Ints, columns: Ints) -> Floats:
         return count_pairs(self, "differences", rows, columns)
+
+    def counts_quickly(self, kind: str) -> bool:
+        return edit_counter(self, kind) is not None
 
     def joined(self, others: Self, names: Names) -> Self:
         if (self.sites, self.alphabet) != (others.sites, others.alphabet):

@@ -10,8 +10,9 @@ JOBS = """
 import json, sys
 import numpy as np
 import phylocah as pc
-from phylocah.cah.engine import mutual_neighbours
+from phylocah.cah.engine import mutual_neighbours, neighbourhoods, strategies
 from phylocah.runtime.jit import kernels
+from phylocah.seq.distance import counts, edit_counts
 
 kernels.STEPS_WORTH_COMPILING = kernels._STEPS_ONCE_LOADED = float(sys.argv[1])
 mutual_neighbours.SMALLEST_ROUND = 10
@@ -20,6 +21,10 @@ results = [pc.distances(dna, model=m).values.tolist() for m in ("jc69", "tn93", 
 results.append(pc.distances(protein).values.tolist())
 for method in ("upgma", "single", "ward", "centroid", "nj", "bionj", "divisive", "medoid"):
     results.append(pc.to_newick(pc.build_tree(dna, model="snp", method=method, bootstrap=2)))
+edit_counts._WORDS_WORTH_IT = edit_counts._FEWEST_SEQUENCES = counts.FEWEST_SIDE = 0
+strategies.FEWEST_FOR_NEIGHBOURHOODS, neighbourhoods.LARGEST_GROUP = 0, 16
+neighbourhoods._ITEMS_PER_LANDMARK = 4
+results.append(pc.cluster(dna, model="k80", gamma=0.5).linkage.tolist())
 points = pc.Points(np.random.default_rng(0).integers(0, 9, (50, 2)))
 for method in ("single", "ward", "centroid", "ward-course"):
     results.append(pc.cluster(points, method).linkage.tolist())

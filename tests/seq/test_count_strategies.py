@@ -1,14 +1,15 @@
+import math
 import pickle
 
 import numpy as np
 import pytest
 
 import phylocah as pc
-from phylocah.runtime.jit import kernels
-from phylocah.seq.distance import edit_counts, lookup
+from phylocah.seq.distance import corrections, edit_counts
 from phylocah.seq.distance.counts import count_by_words
+from phylocah.seq.distance.edit_counts import EditCounter, edit_counter
 from phylocah.seq.distance.sample_pairs import SamplePairs
-from phylocah.seq.edits import consensus_of, edits_of
+from phylocah.seq.edits import consensus_of
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 
@@ -18,6 +19,17 @@ def naive_counts(texts, rows, columns):
     known = letters != ord("-")
     both = known[rows, None] & known[columns]
     return np.array([both.sum(axis=2), (both & (letters[rows, None] != letters[columns])).sum(2)])
+
+
+def naive_transitions(texts, rows, columns):
+    letters = np.array([list(text) for text in texts.values()])
+
+    def between(ones, others):
+        one, other = (np.isin(letters, list(some)).astype(int) for some in (ones, others))
+        return one[rows] @ other[columns].T + other[rows] @ one[columns].T
+
+    sites = naive_counts(texts, rows, columns)[0]
+    return np.array([sites, between("AG", "CT"), between("A", "G"), between("C", "T")])
 
 
 def with_gaps(texts, seed):
@@ -40,7 +52,7 @@ def with_gaps(texts, seed):
     [
         (5, 70, 0.05, "ACGT"),
         (140, 1000, 0.002, "ACGT"),
-        (140, 640, 0.4, "ACGT"),
+        (300, 640, 0.4, "ACGT"),
         (40, 333, 0.1, AMINO_ACIDS),
     ],
 )
@@ -48,11 +60,16 @@ def test_edits_and_words_count_as_the_definition(related, count, sites, rate, le
     texts = with_gaps(related(count, sites, rate=rate, letters=letters, missing="-"), count)
     sequences = pc.read_sequences(texts, align="never")
     rows, columns = np.arange(count)[::-2], np.arange(count)
-    expected = naive_counts(texts, rows, columns)
-    assert np.array_equal(count_by_words(sequences, "differences", rows, columns), expected)
-    for voters in (sequences, sequences.take(columns[-1:])):
-        edits = edits_of(sequences, consensus_of(voters))
-        assert np.array_equal(edit_counts.count_by_edits(edits, rows, columns), expected)
+    kinds = {"differences": naive_counts, "transitions": naive_transitions}
+    for kind in kinds if letters == "ACGT" else ["differences"]:
+        expected = kinds[kind](texts, rows, columns)
+        assert np.array_equal(count_by_words(sequences, kind, rows, columns), expected)
+        for voters in (sequences, sequences.take(columns[-1:])):
+            counter = EditCounter(sequences, consensus_of(voters), kind)
+            assert np.array_equal(counter(rows, columns), expected)
+            assert np.array_equal(counter(columns, rows), expected.swapaxes(1, 2))
+            assert np.array_equal(counter(rows[:2], rows), expected[:, :2, rows])
+            assert np.array_equal(counter(columns, columns)[:, rows], expected)
 
 
 def test_edits_overflow_neither_in_long_runs_nor_in_many_changes():
@@ -64,38 +81,57 @@ def test_edits_overflow_neither_in_long_runs_nor_in_many_changes():
         "d": "-" * third + "T" * third + "A" * third,
     }
     sequences, every = pc.read_sequences(texts, align="never"), np.arange(4)
-    edits = edits_of(sequences, consensus_of(sequences.take(every[:1])))
-    found = edit_counts.count_by_edits(edits, every, every)
-    assert np.array_equal(found, naive_counts(texts, every, every))
+    counter = EditCounter(sequences, consensus_of(sequences.take(every[:1])), "differences")
+    assert np.array_equal(counter(every, every), naive_counts(texts, every, every))
 
 
 def test_the_data_chooses_the_strategy(related, monkeypatch):
-    every = np.arange(60)
     close, far = (
-        pc.read_sequences(related(60, 2000, rate=rate), align="never") for rate in (0.002, 0.3)
+        pc.read_sequences(related(60, 2000, rate=rate), align="never") for rate in (0.002, 0.9)
     )
-    assert edit_counts.quicker_edits(close, every, every) is None  # too small a job
-    monkeypatch.setattr(edit_counts, "_WORDS_WORTH_IT", 0)
-    assert edit_counts.quicker_edits(close, every, every) is not None
-    assert edit_counts.quicker_edits(close, every[:1], every) is None
-    assert edit_counts.quicker_edits(far, every, every) is None
+    assert edit_counter(close, "differences") is None  # too small a job
+    for name in ("_WORDS_WORTH_IT", "_FEWEST_SEQUENCES"):
+        monkeypatch.setattr(edit_counts, name, 0)
+    monkeypatch.setattr(edit_counts, "_BYTES_TO_SPARE", 200_000)
+    assert edit_counter(close, "differences") is not None
+    assert edit_counter(close, "determinant") is None
+    assert edit_counter(far, "differences") is None  # too many marks
+    monkeypatch.setattr(edit_counts, "_LARGEST_TILE", 100_000)
+    assert edit_counter(close, "transitions") is None
 
 
-@pytest.mark.parametrize("options", [{"model": "jc69"}, {"model": "f81", "gamma": 0.5}])
-def test_a_table_changes_no_bit(related, monkeypatch, options):
-    texts = related(300, 200, rate=0.02, missing="-")
+@pytest.mark.parametrize(
+    "options", [{"model": "snp"}, {"model": "f81", "gamma": 0.5}, {"model": "tn93"}]
+)
+def test_counting_by_edits_changes_no_bit(related, monkeypatch, options):
+    texts = related(150, 200, rate=0.02, missing="-")
     texts["s1"], texts["s2"] = "-" * 150 + texts["s1"][150:], texts["s2"][::-1]
     texts["s3"] = texts["s3"][:155] + "-" * 45
-    sequences, every = pc.read_sequences(texts, align="never"), np.arange(300)
+    sequences, every = pc.read_sequences(texts, align="never"), np.arange(150)
     expected = SamplePairs.of(sequences, **options).raw_block(every, every)
     assert np.isnan(expected[1, 3])
-    monkeypatch.setattr(lookup, "_FEWEST_SAMPLES", 0)
-    monkeypatch.setattr(kernels, "STEPS_WORTH_COMPILING", 0)
+    for name in ("_WORDS_WORTH_IT", "_FEWEST_SEQUENCES"):
+        monkeypatch.setattr(edit_counts, name, 0)
     pairs = SamplePairs.of(sequences, **options)
-    assert np.array_equal(pairs.raw_block(every, every), expected, equal_nan=True)
-    assert isinstance(pairs._correction, lookup.Lookup)
-    sent = pickle.loads(pickle.dumps(pairs))
-    assert np.array_equal(sent.raw_block(every, every), expected, equal_nan=True)
+    assert pairs.is_quick
+    for each in (pairs, pickle.loads(pickle.dumps(pairs))):
+        for rows in (every, every[:50]):
+            block = each.raw_block(rows, every)
+            assert block.flags.c_contiguous
+            assert np.array_equal(block, expected[rows], equal_nan=True)
+
+
+def test_the_logarithm_and_the_exponential_are_those_of_the_c_library():
+    small = np.geomspace(1e-12, 0.999, 5000)
+    x = np.concatenate([small, 1 - small, -small[:4000], 1 - 2.0 ** np.arange(-40, 0, 0.5)])
+    expected = [-math.log1p(-value) for value in x]
+    np.testing.assert_allclose(corrections.minus_log_of_rest(x), expected, rtol=1e-15)
+    y = np.geomspace(1e-12, 690, 5000)
+    error = corrections.exp_minus_one(y) / list(map(math.expm1, y)) - 1
+    assert (abs(error) < 1e-15 * np.maximum(1, y)).all()  # as much as the last bit of y is worth
+    with np.errstate(all="ignore"):
+        ends = corrections.minus_log_of_rest(np.array([0, 1, 1.5, np.inf, np.nan]))
+    assert ends[:1].view(np.int64) == 0 and np.isnan(ends[1:]).all()
 
 
 @pytest.mark.parametrize("sites", [640, 1001])

@@ -87,6 +87,7 @@ class Linkage:
     start: Start | None = None  # the value between a and b copies of two items, if not the distance
     squared: bool = False  # the rule works on the squares of levels
     reducible: bool = False  # a merge never brings a cluster closer, so levels only rise
+    between: bool = False  # the rule gives a value between `ac` and `bc`, whatever `ab` and `c`
     barycentric: bool = False  # it takes the distances of a bare matrix as Euclidean
     any_metric: bool = False  # on points, it measures from barycentres under their own metric
     weighs: bool = False  # sizes enter its definition, so weights can take their place
@@ -104,6 +105,7 @@ LINKAGES = (
         "the mean of the distances between members",
         _average,
         "({a} × {ac} + {b} × {bc}) / ({a} + {b})",
+        between=True,
         weighs=True,
         title="UPGMA",
         citation=_SOKAL,
@@ -114,6 +116,7 @@ LINKAGES = (
         "the mean of the two old distances, whatever the sizes",
         _weighted,
         "({ac} + {bc}) / 2",
+        between=True,
         title="WPGMA",
         citation=_SOKAL,
     ),
@@ -130,6 +133,7 @@ LINKAGES = (
         "the distance between the furthest members",
         _complete,
         "max({ac}; {bc})",
+        between=True,
     ),
     _on_points(
         "centroid",

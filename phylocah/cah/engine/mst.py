@@ -7,10 +7,10 @@ No two compare equal, so there is one spanning tree, however the work is cut up.
 import numpy as np
 
 from phylocah.cah.engine.merges import Merges, find
-from phylocah.cah.items.condensed import STRIP_ROWS, panels, row_start
+from phylocah.cah.items.condensed import STRIP_ROWS, row_start, tall_panels
 from phylocah.cah.items.nearest import nearest_among
 from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.ties import NO_DISTANCE, rank
+from phylocah.cah.ties import NO_DISTANCE, NO_RANK, rank
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
@@ -55,49 +55,44 @@ def _forest(pairs: Pairs, items: Ints) -> Ints:
 def _strip_forest(source: tuple[Pairs, Ints], start: int) -> Ints:
     """Return the spanning forest of the edges from one strip of rows to all later items.
 
-    Each column's shortest edge is in it, which ties the column to a row. Of all the other edges
-    only the shortest from each row to each row's columns can be.
+    Each later item's shortest edge is in it, which ties the item to a row, its owner. Of all the
+    other edges, only the shortest from each row to each owner's items can be.
     """
     pairs, items = source
     count, rows = len(items), min(STRIP_ROWS, len(items) - start)
     ties = np.full((2, count), NO_DISTANCE)
     links = np.full((2, rows, rows), NO_DISTANCE)
     sift = _sift.sized(10 * count**2)
-    for column, panel in panels(pairs.block, items[start : start + rows], items, start):
-        sift(panel.view(np.int64), start, column, ties[0, column:], ties[1, column:], *links)
+    for first, panel in tall_panels(pairs.block, items, items[start : start + rows], start):
+        sift(panel.view(np.int64), start, first, ties[0], ties[1], *links)
     outside = np.arange(start + rows, count)
     linked = np.flatnonzero(links[0] < NO_DISTANCE)
     edges = np.empty((len(outside) + len(linked), 3), dtype=np.int64)
     edges[:, 0] = np.concatenate([ties[0, outside], links[0].take(linked)])
-    edges[:, 1] = np.concatenate([ties[1, outside], linked // rows]) + start
+    edges[:, 1] = np.concatenate([ties[1, outside], linked % rows]) + start
     edges[:, 2] = np.concatenate([outside, links[1].take(linked)])
     return spanning_forest(edges, count)
 
 
 @Kernel
 def _sift(
-    panel: Ints, start: int, column: int, shortest: Ints, owners: Ints, links: Ints, ends: Ints
+    panel: Ints, start: int, first: int, shortest: Ints, owners: Ints, links: Ints, ends: Ints
 ) -> None:
-    rows, columns = panel.shape
-    # Rank and row in one number: a plain minimum is far quicker than one that tracks its place.
-    for k in range(columns):
-        owners[k] = rank(panel[0, k]) * STRIP_ROWS
-    for row in range(1, rows):
-        line = panel[row]
-        for k in range(columns):
-            owners[k] = min(owners[k], rank(line[k]) * STRIP_ROWS + row)
-    for k in range(columns):
-        owners[k] %= STRIP_ROWS
-        shortest[k] = panel[owners[k], k]
-    inside = rows if column == start else 0  # these columns are the rows themselves
-    for k in range(inside):
-        owners[k] = k
-    for row in range(rows):
-        line, row_links = panel[row], links[row]
-        for k in range(np.uint64(row + 1 if inside else 0), np.uint64(columns)):
-            owner = np.uint64(owners[k])
-            if line[k] < row_links[owner] and rank(line[k]) < rank(row_links[owner]):
-                row_links[owner], ends[row, owner] = line[k], column + np.int64(k)
+    for item in range(first, first + len(panel)):
+        line = panel[item - first]
+        if item - start < len(line):  # it is one of the rows
+            owner = rows = item - start
+        else:
+            # Rank and row in one number: a plain minimum is quicker than one that tracks its place.
+            least, rows = NO_RANK * STRIP_ROWS, len(line)
+            for row in range(rows):
+                least = min(least, rank(line[row]) * STRIP_ROWS + row)
+            owner = least % STRIP_ROWS
+            shortest[item], owners[item] = line[owner], owner
+        own_links, own_ends = links[owner], ends[owner]
+        for row in range(rows):
+            if rank(line[row]) < rank(own_links[row]):
+                own_links[row], own_ends[row] = line[row], item
 
 
 def spanning_forest(edges: Ints, count: int, united: Ints | None = None) -> Ints:

@@ -30,6 +30,7 @@ from phylocah.runtime.progress import stage
 MAX_ITEMS = {"divisive": 20_000, "medoid": 50_000}
 # With more features, a k-d tree rules out too little to beat a pass over all pairs.
 MOST_SPATIAL_FEATURES = 8
+FEWEST_FOR_NEIGHBOURHOODS = 6000
 _SMALL_MATRIX = 8000  # items, or 256 MB
 _TINY = 1 / MAX_DISTANCE
 
@@ -164,6 +165,10 @@ def _merge_in_matrix(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage)
         require_unpaged(
             row_start(len(items), len(items)), f"{linkage.name} on {len(items):,} items"
         )
+    if linkage.between and len(items) >= FEWEST_FOR_NEIGHBOURHOODS and pairs.is_quick:
+        from phylocah.cah.engine.neighbourhoods import merge_by_neighbourhoods
+
+        return merge_by_neighbourhoods(pairs, items, sizes, linkage)
     as_stored = np.array_equal(items, np.arange(len(pairs))) and (sizes == 1).all()
     if isinstance(pairs, DistanceMatrix) and as_stored:
         values = frozen(pairs.values)

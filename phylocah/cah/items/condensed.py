@@ -1,6 +1,6 @@
 """The upper half of a distance matrix in one array, row after row, as SciPy keeps it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -15,8 +15,11 @@ from phylocah.runtime.progress import stage
 # Distances are made in panels that stay in the processor's cache while they are worked on.
 STRIP_ROWS = 256
 PANEL_COLUMNS = 512
+TALL_PANEL_ROWS = 1024
 
 Result = TypeVar("Result")
+Source = TypeVar("Source")
+Panels = Iterable[tuple[int, Floats]]
 
 
 @helper
@@ -60,6 +63,14 @@ def panels(
         yield column, block(rows, items[column : column + PANEL_COLUMNS])
 
 
+def tall_panels(
+    block: Callable[[Ints, Ints], Floats], items: Ints, columns: Ints, first: int
+) -> Panels:
+    """Like `panels`, from `items[first:]` to `columns`: sequences give these sooner."""
+    for row in range(first, len(items), TALL_PANEL_ROWS):
+        yield row, block(items[row : row + TALL_PANEL_ROWS], columns)
+
+
 def by_strips(
     title: str, count: int, work: Callable[[slice], Result], height: int = STRIP_ROWS
 ) -> Iterator[Result]:
@@ -73,32 +84,46 @@ def by_strips(
 
 def condense(pairs: Pairs, items: Ints) -> Floats:
     """Return a new condensed matrix of the distances between `items`, in that order."""
-    size = len(items)
+    cuts = [*range(0, len(items), STRIP_ROWS), len(items)]
+    return filled_by_strips(_strip, (pairs, items), cuts)
+
+
+def _strip(source: tuple[Pairs, Ints], first: int, stop: int) -> Panels:
+    pairs, items = source
+    return panels(pairs.block, items[first:stop], items, first)
+
+
+def filled_by_strips(
+    strip: Callable[[Source, int, int], Panels], source: Source, cuts: list[int]
+) -> Floats:
+    """Return a new condensed matrix, whose rows between two `cuts` come from `strip`."""
+    size = cuts[-1]
     values = own_matrix(size)
-    starts = range(0, size - 1, STRIP_ROWS)
-    parts = np.split(values, [row_start(size, start) for start in starts[1:]])
+    parts = np.split(values, [row_start(size, cut) for cut in cuts[1:-1]])
     # Threads write in place; workers elsewhere send their strip back.
     remote = workers.has_executor()
-    tasks = [(start, None if remote else part) for start, part in zip(starts, parts, strict=False)]
+    spans = zip(pairwise(cuts), parts, strict=False)
+    tasks = [(first, stop, None if remote else part) for (first, stop), part in spans if len(part)]
     with stage("Distances", len(values)) as advance:
-        for part, strip in zip(
-            parts, workers.anywhere(_strip, (pairs, items), tasks), strict=False
+        for part, filled in zip(
+            parts, workers.anywhere(_fill, (strip, source, size), tasks), strict=False
         ):
             if remote:
-                part[:] = strip
+                part[:] = filled
             advance(len(part))
     return values
 
 
-def _strip(source: tuple[Pairs, Ints], task: tuple[int, Floats | None]) -> Floats:
-    (pairs, items), (start, strip) = source, task
-    size = len(items) - start
-    if strip is None:
-        strip = np.empty(row_start(size, min(size, STRIP_ROWS)))
-    place = _place.sized(len(items) ** 2 / 50)
-    for column, panel in panels(pairs.block, items[start : start + STRIP_ROWS], items, start):
-        place(panel, column - start, size, strip)
-    return strip
+def _fill(
+    job: tuple[Callable[..., Panels], Any, int], task: tuple[int, int, Floats | None]
+) -> Floats:
+    (strip, source, size), (first, stop, part) = job, task
+    if part is None:
+        part = np.empty(row_start(size - first, stop - first))
+    place = _place.sized(size**2 / 50)
+    for column, panel in strip(source, first, stop):
+        place(panel, column - first, size - first, part)
+    return part
 
 
 @Kernel

@@ -61,6 +61,11 @@ class Pairs(Items, ABC):
     def take(self, rows: Ints) -> "Pairs":
         raise NotImplementedError
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether computing a distance once more takes less time than storing it."""
+        return False
+
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, but NaN where that only stands in for a pair that is no link."""
         return self.block(rows, columns)

@@ -19,6 +19,7 @@ from phylocah.runtime.jit.kernels import Kernel, helper
 # Ward's rule on squared distances takes fourth powers, which must stay finite.
 # Where all are below the inverse of this, those powers would round to 0.
 MAX_COORDINATE = 1e60
+_MOST_QUICK_FEATURES = 32
 
 
 class Points(Pairs):
@@ -133,6 +134,10 @@ class Points(Pairs):
         steps = np.diff(np.sort(self.values, axis=0), axis=0)
         least = steps.min(axis=0, where=steps > 0, initial=np.inf)
         return np.minimum(least / 2, 1e-12 * np.abs(self.values).max(axis=0))
+
+    @property
+    def is_quick(self) -> bool:
+        return len(self.features) <= _MOST_QUICK_FEATURES
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self._table(self.positions.take(rows, 0), self.positions.take(columns, 0))

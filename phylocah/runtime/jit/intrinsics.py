@@ -17,15 +17,13 @@ _INLINED = {"forceinline": True}
 class Stack(types.Type):
     """`depth` vectors of `lanes` integers or floats; a plain vector is a stack of one."""
 
-    def __init__(self, depth: int, lanes: int, floating: bool = False, bits: int = 64) -> None:
-        self.depth, self.lanes, self.floating, self.bits = depth, lanes, floating, bits
-        super().__init__(f"Stack({depth}, {lanes}, {floating}, {bits})")
+    def __init__(self, depth: int, lanes: int, floating: bool = False) -> None:
+        self.depth, self.lanes, self.floating = depth, lanes, floating
+        super().__init__(f"Stack({depth}, {lanes}, {floating})")
 
     @property
     def vector(self) -> Any:
-        return ir.VectorType(
-            ir.DoubleType() if self.floating else ir.IntType(self.bits), self.lanes
-        )
+        return ir.VectorType(ir.DoubleType() if self.floating else _I64, self.lanes)
 
 
 @register_model(Stack)
@@ -35,8 +33,6 @@ class _StackModel(models.PrimitiveModel):
 
 
 def _spread(builder: Any, number: Any, like: Stack) -> list[Any]:
-    if like.bits < 64:
-        number = builder.trunc(number, like.vector.element)
     first = builder.insert_element(like.vector(ir.Undefined), number, _I32(0))
     return [
         builder.shuffle_vector(first, first, ir.VectorType(_I32, like.lanes)(None))
@@ -83,6 +79,8 @@ _define_operator(operator.mul, "mul")
 _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
 _define_operator(operator.xor, "xor")
+_define_operator(operator.lshift, "shl")
+_define_operator(operator.rshift, "ashr")
 
 
 @overload(operator.invert, strict=False, jit_options=_INLINED)
@@ -92,7 +90,7 @@ def _invert(vector: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def _load(_: Any, array: Any, index: Any, rows: Any, lanes: Any) -> Any:
-    kind = Stack(1, lanes.literal_value, bits=array.dtype.bitwidth)
+    kind = Stack(1, lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         places = [[args[1], _I64(row), _I64(0)] for row in range(rows.literal_value)]
@@ -116,28 +114,6 @@ def _popcounts(_: Any, several: Any) -> Any:
         return cgutils.pack_array(builder, each)
 
     return kind(several), emit
-
-
-@intrinsic
-def _equal(_: Any, vector: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes, wanted = builder.extract_value(args[0], 0), _spread(builder, args[1], vector)[0]
-        holds = builder.icmp_unsigned("==", lanes, wanted)
-        return cgutils.pack_array(builder, [builder.zext(holds, vector.vector)])
-
-    return vector(vector, types.int64), emit
-
-
-@intrinsic
-def _add_to(_: Any, array: Any, vector: Any) -> Any:
-    wide = Stack(1, vector.lanes, bits=array.dtype.bitwidth).vector
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, array, args[0], [_I64(0)], wide)
-        more = builder.sext(builder.extract_value(args[1], 0), wide)
-        builder.store(builder.add(builder.load(address, align=4), more), address, align=4)
-
-    return types.void(array, vector), emit
 
 
 @intrinsic
@@ -176,10 +152,9 @@ def _stands_for(function: Any, compiled: Any) -> None:
     overload(function, strict=False, prefer_literal=True, jit_options=_INLINED)(lambda *_: compiled)
 
 
+_stands_for(vectors.each, lambda count: range(count))
 _stands_for(vectors.load, lambda array, index, rows, lanes: _load(array, index, rows, lanes))
 _stands_for(vectors.popcounts, lambda several: _popcounts(several))
-_stands_for(vectors.equal, lambda vector, number: _equal(vector, number))
-_stands_for(vectors.add_to, lambda array, vector: _add_to(array, vector))
 _stands_for(vectors.floats, lambda stack: _floats(stack))
 _stands_for(vectors.store, lambda array, row, column, each: _store(array, row, column, each))
 _stands_for(vectors.prefetch, lambda array, index: _prefetch(array, index))

@@ -1,7 +1,7 @@
 """Vectors of integers for kernels: NumPy arrays in Python, SIMD registers once compiled.
 
-They take `+ - & | ^` with each other and with an integer, and `~`. These are the Python forms;
-`intrinsics` tells Numba what each one is in LLVM, which then uses whatever the processor has.
+They take `+ - & | ^` with each other and with an integer, and `~ << >>`. These are the Python
+forms; `intrinsics` tells Numba what each is in LLVM, which then uses whatever the processor has.
 """
 
 from math import prod
@@ -14,6 +14,11 @@ def aligned(shape: tuple[int, ...], dtype: Any) -> Any:
     """Return an unset array of 8-byte items that starts a cache line, as a vector should."""
     spare = np.empty(prod(shape) + 8, dtype)
     return spare[-spare.ctypes.data % 64 // 8 :][: prod(shape)].reshape(shape)
+
+
+def each(count: int) -> Any:
+    """Give the indices of a loop that does the same to every place: in Python, all at once."""
+    return (slice(count),)
 
 
 def load(array: Any, index: int, rows: int, lanes: int) -> Any:
@@ -29,23 +34,13 @@ def popcounts(vectors: tuple[Any, ...]) -> Any:
     return np.bitwise_count(np.array(vectors).view(np.uint64)).astype(np.int64)
 
 
-def equal(vector: Any, number: Any) -> Any:
-    """Return 1 in the lanes that hold `number`, and 0 in the others."""
-    return (vector == number).astype(vector.dtype)
-
-
-def add_to(array: Any, vector: Any) -> None:
-    """Add the lanes of a vector, taken as signed, to an array of as many integers, no narrower."""
-    array += vector.view(f"i{vector.itemsize}")
-
-
 def floats(stack: Any) -> Any:
     """Return the vectors of a stack one by one, as floats, which take `+ - *` with each other."""
     return stack.astype(np.float64)
 
 
 def store(array: Any, row: int, column: int, vectors: Any) -> None:
-    """Write the k-th of these vectors of floats at `array[k, row, column:]`."""
+    """Write the k-th of these vectors at `array[k, row, column:]`."""
     array[:, row, column : column + len(vectors[0])] = vectors
 
 

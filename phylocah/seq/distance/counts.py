@@ -13,7 +13,7 @@ import numpy as np
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.jit.vectors import aligned, floats, load, popcounts, store
-from phylocah.seq.distance.edit_counts import count_by_edits, quicker_edits
+from phylocah.seq.distance.edit_counts import FEWEST_SIDE, edit_counter
 from phylocah.seq.packed import Packed
 
 
@@ -110,8 +110,8 @@ _TALLIES = {
 
 def count_pairs(sequences: Packed, kind: str, rows: Ints, columns: Ints) -> Floats:
     """Return an array (count, row, column); for "differences", sites compared then differences."""
-    if kind == "differences" and (edits := quicker_edits(sequences, rows, columns)):
-        return count_by_edits(edits, rows, columns)
+    if min(len(rows), len(columns)) >= FEWEST_SIDE and (counter := edit_counter(sequences, kind)):
+        return counter(rows, columns)
     return count_by_words(sequences, kind, rows, columns)
 
 

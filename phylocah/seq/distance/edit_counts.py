@@ -1,192 +1,191 @@
-"""Count sites compared and differences at a cost that follows the edits, not the length.
+"""Count what pairs of sequences share at a cost that follows their marks, not their length.
 
-A row counts against a column as the consensus does, but for its edits. The columns are laid out
-side by side, a byte each, at the sites that some row edits; one edit is then one comparison for
-them all. For the rows' missing runs, the columns' own edits are summed between the runs' ends.
-Two things are counted: the sites with the `same` code, and those of them missing in `both`.
+A tile lays 256 sequences side by side: for each possible mark, a line with a bit for each. The
+marks that another sequence shares with them are the sum of its own marks' lines.
 """
 
 import threading
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.jit.bit_sums import LANES, LINE_BYTES, MOST_LINES, sum_of_lines
 from phylocah.runtime.jit.kernels import Kernel, helper
-from phylocah.runtime.jit.vectors import add_to, aligned, equal, load
-from phylocah.seq.edits import LONGEST_RUN, Edits, consensus_of, edits_of
+from phylocah.runtime.jit.vectors import aligned, each, store
+from phylocah.seq.edits import BLOCK, Edits, Groupings, consensus_of, edits_of, possible_marks
 from phylocah.seq.packed import Packed
 
-_LANES = 128
-_EDITS_PER_SUM = 127  # a signed byte holds no more
-_CHANGED = LONGEST_RUN + 1  # sums hold lost letters in their low half, changed ones in the high
+FEWEST_SIDE = 48  # rows or columns that repay laying out a tile
 _LARGEST_TILE = 64_000_000  # bytes
+_BYTES_TO_SPARE = 400_000_000  # for the marks, unless the packed sequences take more themselves
 _SAMPLE = 31
-_FEWEST_SIDE = 48  # rows or columns that repay laying out a tile
-_WORDS_WORTH_IT = 1e8  # compared in a whole job
-# What a pair costs, in words compared. These err on the high side: AVX-512 speeds words up most.
-_PER_PAIR, _PER_EDIT, _PER_RUN = 3, 1 / 3, 1
-
-_known: WeakKeyDictionary[Packed, Edits | None] = WeakKeyDictionary()
-_finding = threading.Lock()
-
-
-def quicker_edits(sequences: Packed, rows: Ints, columns: Ints) -> Edits | None:
-    """Return the sequences' edits, if these pairs are counted sooner by those than by words."""
-    if min(len(rows), len(columns)) < _FEWEST_SIDE:
-        return None
-    if len(sequences) * len(sequences.words) < _WORDS_WORTH_IT:
-        return None
-    with _finding:
-        if sequences not in _known:
-            _known[sequences] = _edits_if_few(sequences)
-        edits = _known[sequences]
-    if edits is None:
-        return None
-    own = (edits.starts[rows + 1] - edits.starts[rows]).sum()
-    runs = (edits.run_starts[rows + 1] - edits.run_starts[rows]).sum()
-    lines = min(own, sequences.sites) + 4 * min(2 * runs, sequences.sites)
-    return edits if lines * _LANES <= _LARGEST_TILE else None
-
-
-def _edits_if_few(sequences: Packed) -> Edits | None:
-    sample = sequences.take(np.linspace(0, len(sequences) - 1, _SAMPLE, dtype=np.int64))
-    consensus = consensus_of(sample)
-    edits = edits_of(sample, consensus)
-    by_edits = _PER_PAIR + (_PER_EDIT * len(edits.sites) + _PER_RUN * len(edits.runs)) / _SAMPLE
-    by_words = len(sequences.words) / len(sequences)
-    return edits_of(sequences, consensus) if by_edits < by_words else None
-
-
-def count_by_edits(edits: Edits, rows: Ints, columns: Ints) -> Floats:
-    """Return an array (2, row, column): sites compared, then differences."""
-    steps = len(edits.missing) * (len(edits.sites) + len(edits.consensus))
-    rows, columns = np.array(rows), np.array(columns)
-    # For edits, then for ends: the line of the first marked site from each site on, and back.
-    before = np.zeros((2, len(edits.consensus) + 3), dtype=np.uint32)
-    marked = np.zeros_like(before)
-    _mark.sized(steps)(edits, rows, before, marked)
-    lines, ends = before[:, -1].tolist()
-    tile = aligned((lines, 1, _LANES // 8), np.int64).view(np.uint8)
-    sums = aligned((ends + 1, 1, _LANES // 2), np.int64).view(np.int32)
-    totals = aligned((5, _LANES // 2), np.int64).view(np.int32)
-    totals[:] = 0
-    counts = aligned((2, len(rows), -(-len(columns) // _LANES) * _LANES), np.float64)
-    lay_out, count = _lay_out.sized(steps), _count.sized(steps)
-    for first in range(0, len(columns), _LANES):
-        lay_out(edits, columns[first : first + _LANES], before, marked, tile, sums, totals)
-        count(edits, rows, before, tile, sums, totals, counts, first)
-    return counts[:, :, : len(columns)]
-
-
-@Kernel
-def _mark(edits: Edits, rows: Ints, before: Any, marked: Any) -> None:
-    """Give a line to each site that the rows edit, and to each end of their runs."""
-    for row in rows:
-        for edit in range(edits.starts[row], edits.starts[row + 1]):
-            before[0, edits.sites[edit]] = 1
-        for run in range(edits.run_starts[row], edits.run_starts[row + 1]):
-            before[1, edits.runs[run, 0]] = before[1, edits.runs[run, 1]] = 1
-    for kind in range(2):
-        count = np.uint32(1)  # line 0 takes what no row asks for
-        for site in range(before.shape[1]):
-            is_marked = before[kind, site]
-            before[kind, site], marked[kind, count] = count, site
-            count += is_marked
-
-
-@Kernel
-def _lay_out(
-    edits: Edits, columns: Ints, before: Any, marked: Any, tile: Any, sums: Any, totals: Any
-) -> None:
-    """Fill `tile` with the columns' codes, and `sums` with their edits before each end of a run.
-
-    `totals` gets each column's `same` and `both` against the consensus, and its letters.
-    """
-    consensus, starts, _, sites, codes, run_starts, runs, missing = edits
-    one = np.uint32(1)
-    for line in range(len(tile)):
-        usual = consensus[marked[0, line]]
-        for lane in range(_LANES):
-            tile[line, 0, lane] = usual
-    for end in range(len(sums)):
-        for lane in range(_LANES):
-            sums[end, 0, lane] = 0
-    for lane in range(len(columns)):
-        column, in_runs = columns[lane], 0
-        for run in range(run_starts[column], run_starts[column + 1]):
-            start, stop = runs[run, 0], runs[run, 1]
-            in_runs += int(stop - start)
-            for line in range(before[0, start], before[0, stop]):
-                tile[line, 0, lane] = 0
-            for end in range(before[1, start + one], before[1, stop]):
-                sums[end, 0, lane] += np.int32(marked[1, end] - start)
-                start = marked[1, end]
-            sums[before[1, stop], 0, lane] += stop - start
-        lost = in_runs
-        for edit in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
-            site, code = sites[edit], codes[edit]
-            line = before[0, site]
-            tile[line * (before[0, site + one] - line), 0, lane] = code
-            is_lost, is_changed = code == 0, (code != 0) & (consensus[site] != 0)
-            sums[before[1, site + one], 0, lane] += is_lost + _CHANGED * is_changed
-            lost += is_lost
-        totals[0, lane] = len(consensus) - in_runs - (starts[column + 1] - starts[column])
-        totals[1, lane] = missing[column] - lost
-        totals[2, lane] = len(consensus) - missing[column]
-    for end in range(1, len(sums)):
-        # This may wrap round, and the differences within a run are still right.
-        add_to(sums[end, 0], load(sums, end - 1, 1, _LANES)[0])
+_FEWEST_SEQUENCES = 400  # that repay finding their marks
+_WORDS_WORTH_IT = 5e7  # compared in a whole job
 
 
 @helper
-def _line(tile: Any, before: Any, site: Any) -> Any:
-    return load(tile, before[0, site], 1, _LANES)[0]
+def _differences(totals: Any, lane: Any) -> Any:
+    return totals[0, lane], np.int32(totals[0, lane] - totals[1, lane])
+
+
+@helper
+def _transitions(totals: Any, lane: Any) -> Any:
+    sites, purines, pyrimidines = totals[0, lane], totals[1, lane], totals[2, lane]
+    ag, ct = purines - totals[3, lane], pyrimidines - totals[4, lane]
+    return sites, np.int32(sites - purines - pyrimidines), np.int32(ag), np.int32(ct)
+
+
+def _recipe(kind: str, letters: str) -> tuple[Groupings, Callable[[Any, Any], Any], int] | None:
+    """Return the groupings for a kind of counts, what makes those of them, and their number."""
+    return {
+        "differences": (((letters,), tuple(letters)), _differences, 2),
+        "transitions": (((letters,), ("AG",), ("CT",), ("A", "G"), ("C", "T")), _transitions, 4),
+    }.get(kind)
+
+
+class _Tile(NamedTuple):
+    items: Ints
+    lines: Ints  # (mark, 1, word)
+    before: Any  # (block, grouping, lane): the lane's usual marks in the earlier blocks
+    lost: Any  # (grouping, lane): all of those
+
+
+class EditCounter:
+    """Counts pairs of these sequences. Each thread keeps its last tile for the next call."""
+
+    def __init__(self, sequences: Packed, consensus: Any, kind: str) -> None:
+        recipe = _recipe(kind, sequences.alphabet.plain)
+        assert recipe
+        groupings, combine, self._depth = recipe
+        self._edits, self._last = edits_of(sequences, consensus, groupings), threading.local()
+        steps = len(sequences) * len(self._edits.marks) / 30
+        self._lay_out, self._count = _lay_out.sized(steps), _counting(combine).sized(steps)
+
+    def __call__(self, rows: Ints, columns: Ints) -> Floats:
+        """Return an array (count, row, column). It is quickest for columns that stay the same."""
+        if not self._holds(columns) and (self._holds(rows) or len(rows) < len(columns)):
+            return self._against(columns, rows).swapaxes(1, 2)
+        return self._against(rows, columns)
+
+    def _holds(self, items: Ints) -> bool:
+        return hasattr(self._last, "tile") and np.array_equal(self._last.tile.items, items)
+
+    def _against(self, rows: Ints, columns: Ints) -> Floats:
+        counts = np.empty((self._depth, len(rows), len(columns)))
+        sums = aligned((8, 1, LANES // 64), np.int64)
+        totals = aligned((len(self._edits.usual), LANES // 2), np.int64).view(np.int32)
+        spare = sums, sums.view(np.uint8).ravel(), totals
+        for first in range(0, len(columns), LANES):
+            if not self._holds(items := columns[first : first + LANES]):
+                self._last.tile = self._tile(np.array(items))
+            self._count(self._edits, np.array(rows), *self._last.tile[1:], *spare, counts, first)
+        return counts
+
+    def _tile(self, items: Ints) -> _Tile:
+        edits, (groupings, sites) = self._edits, self._edits.usual.shape
+        lines = aligned((len(edits.blocks), 1, LANES // 64), np.int64)
+        before = aligned((sites // BLOCK + 1, groupings, LANES // 4), np.int64).view(np.uint16)
+        lines[:], before[:] = 0, 0
+        self._lay_out(edits, items, lines.view(np.uint8), before)
+        return _Tile(items, lines, before, edits.whole - edits.kept.take(items, axis=1))
+
+
+_known: WeakKeyDictionary[Packed, dict[str, EditCounter | None]] = WeakKeyDictionary()
+_finding = threading.Lock()
+
+
+def edit_counter(sequences: Packed, kind: str) -> EditCounter | None:
+    """Return a counter by marks, if all the pairs of these sequences are counted sooner so."""
+    count = len(sequences)
+    if count < _FEWEST_SEQUENCES or count * len(sequences.words) < _WORDS_WORTH_IT:
+        return None
+    with _finding:
+        if kind not in (known := _known.setdefault(sequences, {})):
+            known[kind] = _counter_if_it_fits(sequences, kind)
+        return known[kind]
+
+
+def _counter_if_it_fits(sequences: Packed, kind: str) -> EditCounter | None:
+    recipe = _recipe(kind, sequences.alphabet.plain)
+    if recipe is None or LINE_BYTES * possible_marks(sequences, recipe[0]) > _LARGEST_TILE:
+        return None
+    sample = sequences.take(np.linspace(0, len(sequences) - 1, _SAMPLE, dtype=np.int64))
+    consensus = consensus_of(sample)
+    size = edits_of(sample, consensus, recipe[0]).marks.nbytes * len(sequences) / _SAMPLE
+    fits = size <= max(_BYTES_TO_SPARE, sequences.bits.nbytes)
+    return EditCounter(sequences, consensus, kind) if fits else None
 
 
 @Kernel
-def _count(
-    edits: Edits,
-    rows: Ints,
-    before: Any,
-    tile: Any,
-    sums: Any,
-    totals: Any,
-    counts: Floats,
-    first: int,
-) -> None:
-    consensus, starts, indels, sites, codes, run_starts, runs, missing = edits
-    same, both = totals[3], totals[4]
-    zero = load(tile, 0, 1, _LANES)[0] & 0
-    for place in range(len(rows)):
-        row = rows[place]
-        for lane in range(_LANES):
-            same[lane], both[lane] = totals[0, lane], totals[1, lane]
-        last = starts[row + 1]
-        for start in range(starts[row], last, _EDITS_PER_SUM):
-            more = zero
-            for edit in range(np.uint64(start), np.uint64(min(start + _EDITS_PER_SUM, last))):
-                others = _line(tile, before, sites[edit])
-                more = more + equal(others, codes[edit]) - equal(others, consensus[sites[edit]])
-            add_to(same, more)
-        for start in range(indels[row], last, _EDITS_PER_SUM):
-            more = zero
-            for edit in range(np.uint64(start), np.uint64(min(start + _EDITS_PER_SUM, last))):
-                absent = equal(_line(tile, before, sites[edit]), 0)
-                more = more - absent if codes[edit] else more + absent
-            add_to(both, more)
-        for run in range(run_starts[row], run_starts[row + 1]):
-            low, high = before[1, runs[run, 0]], before[1, runs[run, 1]]
-            length = np.int32(runs[run, 1] - runs[run, 0])
-            for lane in range(_LANES):
-                within = np.uint32(sums[high, 0, lane] - sums[low, 0, lane])
-                lost, changed = np.int32(within & LONGEST_RUN), np.int32(within >> 16)
-                same[lane] += 2 * lost + changed - length
-                both[lane] += lost
-        compared, differences = counts[0, place, first:], counts[1, place, first:]
-        own_missing = missing[row]
-        for lane in range(_LANES):
-            shared = np.int32(totals[2, lane] - own_missing + both[lane])
-            compared[lane] = shared
-            differences[lane] = np.int32(shared - same[lane] + both[lane])
+def _lay_out(edits: Edits, items: Ints, lines: Any, before: Any) -> None:
+    bounds, marks, usual, blocks, _, _ = edits
+    groupings = len(usual)
+    for lane in range(len(items)):
+        own = (groupings + 1) * items[lane]
+        byte, bit = lane % LINE_BYTES, np.uint8(1 << lane // LINE_BYTES)
+        for grouping in range(groupings):
+            for k in range(
+                np.uint64(bounds[own + grouping]), np.uint64(bounds[own + grouping + 1])
+            ):
+                lines[marks[k], 0, byte] |= bit
+                before[blocks[marks[k]], grouping, lane] += 1
+            for run in range(bounds[own + groupings], bounds[own + groupings + 1], 2):
+                for block in range(marks[run], marks[run + 1]):
+                    lost = 0
+                    for k in range(BLOCK):
+                        mark = usual[grouping, np.uint64(BLOCK * block + k)]
+                        lines[mark, 0, byte] |= bit
+                        lost += mark != 0
+                    before[block + 1, grouping, lane] = lost
+    for byte in each(LINE_BYTES):
+        lines[0, 0, byte] = 0
+    # These sums start anywhere and may wrap round: their differences within a run are still right.
+    for block in range(1, len(before)):
+        for grouping in range(groupings):
+            for lanes in each(LANES):
+                before[block, grouping, lanes] += before[block - 1, grouping, lanes]
+
+
+@cache
+def _counting(combine: Callable[[Any, Any], Any]) -> Kernel[Any]:
+    @Kernel
+    def count(
+        edits: Edits,
+        rows: Ints,
+        lines: Ints,
+        before: Any,
+        lost: Any,
+        sums: Ints,
+        sum_bytes: Any,  # the same memory
+        totals: Any,  # (grouping, lane): one row's counts
+        counts: Floats,
+        first: int,
+    ) -> None:
+        bounds, marks, _, _, kept, _ = edits
+        groupings, width = lost.shape
+        for place in range(len(rows)):
+            own = (groupings + 1) * rows[place]
+            for grouping in range(groupings):
+                agreeing, stop = kept[grouping, rows[place]], bounds[own + grouping + 1]
+                for lane in each(width):
+                    totals[grouping, lane] = agreeing - lost[grouping, lane]
+                for start in range(bounds[own + grouping], stop, MOST_LINES):
+                    store(
+                        sums, 0, 0, sum_of_lines(lines, marks, start, min(start + MOST_LINES, stop))
+                    )
+                    for lane in each(LANES):
+                        totals[grouping, lane] += sum_bytes[lane]
+                for run in range(bounds[own + groupings], bounds[own + groupings + 1], 2):
+                    low, high = before[marks[run], grouping], before[marks[run + 1], grouping]
+                    for lane in each(LANES):
+                        totals[grouping, lane] += np.uint16(high[lane] - low[lane])
+            for kind in range(len(counts)):
+                line = counts[kind, place, first:]
+                for lane in each(width):
+                    line[lane] = combine(totals, lane)[kind]
+
+    return count

@@ -8,13 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-Terms = list[tuple[float, Any]]
-Shares = Sequence[float]  # of each letter in the whole alignment; for DNA: A, G, C, T
+from phylocah.runtime.jit.kernels import helper
 
-# Pairs corrected at a time, so that a formula's temporary arrays stay in the cache.
-_PAIRS_PER_PASS = 32_768
-# Base frequencies are rounded, so the x of a pair that is just saturated may fall short of 1.
-_SATURATED = 1 - 1e-13
+Terms = tuple[tuple[float, Any], ...]
+Shares = Sequence[float]  # of each letter in the whole alignment; for DNA: A, G, C, T
 
 
 class Counted:
@@ -38,7 +35,7 @@ class Differences(Counted):
 
     def corrected(self, pairs: Any, counts: Any) -> Any:
         sites, differences = counts
-        if sites.min(initial=1) > 0 and differences.flags.c_contiguous:
+        if sites.min(initial=1) > 0:
             return differences
         return differences / sites.clip(max=1)
 
@@ -56,84 +53,72 @@ class Formula(Counted):
         return count_pairs(pairs.samples, self.counts, rows, columns)
 
     def corrected(self, pairs: Any, counts: Any) -> Any:
-        import numpy as np  # the help reads the table of models, and needs none of this
+        from phylocah.seq.distance.corrections import corrected  # the help loads no NumPy
 
-        block = np.empty(counts.shape[1:])
-        step = 1 + _PAIRS_PER_PASS // (1 + block.shape[1])
-        for row in range(0, len(block), step):
-            out, terms = (
-                block[row : row + step],
-                self.correction(counts[:, row : row + step], pairs.shares),
-            )
-            for number, (weight, x) in enumerate(terms):
-                if pairs.model.uses_shares:
-                    x[x > _SATURATED] = 1
-                logarithm = np.log1p(np.negative(x, out=x), out=x)
-                if pairs.gamma is not None:
-                    logarithm = -pairs.gamma * np.expm1(logarithm / -pairs.gamma)
-                if number == 0:
-                    np.multiply(logarithm, -weight, out=out)
-                else:
-                    out -= weight * logarithm
-            if self.counts != "differences":
-                np.abs(out, out=out)  # rounding can leave a zero just below, or with a sign
-        return block
+        return corrected(self.correction, counts, pairs.shares, pairs.gamma, len(pairs) ** 2)
 
 
+@helper
 def jc69(counts: Any, shares: Shares) -> Terms:
-    sites, differences = counts
+    sites, differences = counts[0], counts[1]
     limit = 1 - 1 / len(shares)
-    return [(limit, differences / (limit * sites))]
+    return ((limit, differences / (limit * sites)),)
 
 
+@helper
 def f81(counts: Any, shares: Shares) -> Terms:
-    sites, differences = counts
-    limit = 1 - sum(share * share for share in shares)
-    return [(limit, differences / (limit * sites))]
+    sites, differences = counts[0], counts[1]
+    a, g, c, t = shares
+    limit = 1 - (a * a + g * g + c * c + t * t)
+    return ((limit, differences / (limit * sites)),)
 
 
+@helper
 def k80(counts: Any, shares: Shares) -> Terms:
-    sites, transversions, ag, ct = counts
-    return [(1 / 2, (2 * (ag + ct) + transversions) / sites), (1 / 4, 2 * transversions / sites)]
+    sites, transversions, ag, ct = counts[0], counts[1], counts[2], counts[3]
+    return (1 / 2, (2 * (ag + ct) + transversions) / sites), (1 / 4, 2 * transversions / sites)
 
 
+@helper
 def f84(counts: Any, shares: Shares) -> Terms:
-    sites, transversions, ag, ct = counts
+    sites, transversions, ag, ct = counts[0], counts[1], counts[2], counts[3]
     a, g, c, t = shares
     within, products, between = a * g / (a + g) + c * t / (c + t), a * g + c * t, (a + g) * (c + t)
     q = transversions / (2 * between * sites)
-    return [
+    return (
         (2 * within, (ag + ct) / (2 * within * sites) + (1 - products / within) * q),
         (2 * (products + between - within), q),
-    ]
+    )
 
 
+@helper
 def tn93(counts: Any, shares: Shares) -> Terms:
-    sites, transversions, ag, ct = counts
+    sites, transversions, ag, ct = counts[0], counts[1], counts[2], counts[3]
     a, g, c, t = shares
     r, y = a + g, c + t
     purines, pyrimidines, q = 2 * a * g / r, 2 * c * t / y, transversions / (2 * sites)
-    return [
+    return (
         (purines, ag / (purines * sites) + q / r),
         (pyrimidines, ct / (pyrimidines * sites) + q / y),
         (2 * r * y - purines * y - pyrimidines * r, q / (r * y)),
-    ]
+    )
 
 
+@helper
 def logdet(counts: Any, shares: Shares) -> Terms:
-    import numpy as np
+    sites, matches, determinant, margins = counts[0], counts[1], counts[2], counts[3]
+    # With no difference x is 0, and a base that both lack must not make it 0 / 0.
+    same = (matches == sites) * sites
+    return ((1 / 4, (1 - determinant / (margins + same) ** 0.5) * (same == 0)),)
 
-    sites, matches, determinant, margins = counts
-    # With no difference, a base that both lack must not make it 0 / 0.
-    return [(1 / 4, 1 - np.where(matches == sites, sites / sites, determinant / np.sqrt(margins)))]
 
-
+@helper
 def poisson(counts: Any, shares: Shares) -> Terms:
-    sites, differences = counts
-    return [(1, differences / sites)]
+    sites, differences = counts[0], counts[1]
+    return ((1, differences / sites),)
 
 
+@helper
 def kimura(counts: Any, shares: Shares) -> Terms:
-    sites, differences = counts
-    p = differences / sites
-    return [(1, p + 0.2 * p * p)]
+    p = counts[1] / counts[0]
+    return ((1, p + 0.2 * p * p),)

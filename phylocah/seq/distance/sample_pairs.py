@@ -1,8 +1,7 @@
 """Distances between samples under a model, computed when they are asked for."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,7 @@ import numpy as np
 from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bools, Floats, Ints
-from phylocah.seq.distance.formulas import Counted, Formula
-from phylocah.seq.distance.lookup import tabulated
+from phylocah.seq.distance.formulas import Counted
 from phylocah.seq.distance.models import Model, check_model, model_named
 from phylocah.seq.samples import Samples
 
@@ -70,6 +68,11 @@ class SamplePairs(Pairs):
         twins = np.where(enough, self.samples.twins, own)
         return None if (twins == own).all() else twins
 
+    @property
+    def is_quick(self) -> bool:
+        way = self.model.block
+        return isinstance(way, Counted) and self.samples.counts_quickly(way.counts)
+
     def take(self, rows: Ints) -> "SamplePairs":
         kept = self.samples.take(rows)
         given = self.given.take(np.flatnonzero(np.isin(self.given.names, kept.names)))
@@ -93,7 +96,7 @@ class SamplePairs(Pairs):
         with np.errstate(all="ignore"):
             if isinstance(way, Counted):
                 counts = way.count(self, rows, columns)
-                block = self._correction(counts)
+                block = np.ascontiguousarray(way.corrected(self, counts))
             else:
                 block = way(self, rows, columns)
         thin_rows, thin_columns = self._thin[rows], self._thin[columns]
@@ -102,18 +105,10 @@ class SamplePairs(Pairs):
                 self._recount_thin(block, rows, columns)
             elif counts[0].min() < (self.min_overlap or self.samples.usual_overlap):
                 block[counts[0] < self.overlap(rows, columns)] = np.nan
-        _, own_rows, own_columns = np.intersect1d(rows, columns, return_indices=True)
-        block[own_rows, own_columns] = 0
+        if (own := np.flatnonzero(np.isin(columns, rows, kind="table"))).size:
+            down, across = np.nonzero(rows[:, None] == columns[own])
+            block[down, own[across]] = 0
         return block
-
-    @cached_property
-    def _correction(self) -> Callable[[Floats], Floats]:
-        way = self.model.block
-        assert isinstance(way, Counted)
-        # A copy, since a reference to itself would keep this object's samples alive.
-        formula = partial(way.corrected, replace(self))
-        has_logarithm = isinstance(way, Formula) and way.counts == "differences"
-        return tabulated(formula, self.samples) if has_logarithm else formula
 
     def _recount_thin(self, block: Floats, rows: Ints, columns: Ints) -> None:
         thin_rows, thin_columns = self._thin[rows], self._thin[columns]
