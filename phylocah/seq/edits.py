@@ -47,19 +47,20 @@ def consensus_of(sequences: Packed) -> Bytes:
 
 
 def possible_marks(sequences: Packed, groupings: Groupings) -> int:
-    return 1 + sum(map(len, groupings)) * 64 * len(sequences.reference)
+    return 2 + sum(map(len, groupings)) * 64 * len(sequences.reference)
 
 
 def edits_of(sequences: Packed, consensus: Bytes, groupings: Groupings) -> Edits:
     """Any `consensus` gives exact counts, and a good one gives few marks."""
     consensus, lists = np.pad(consensus, (0, -len(consensus) % 64)), len(groupings) + 1
-    firsts, sites = _first_marks(sequences, groupings), np.arange(len(consensus))
-    usual = np.where(firsts[:, consensus], firsts[:, consensus] + sites, 0).astype(np.uint32, "C")
+    (firsts, widths), sites = _numbering(sequences, groupings), np.arange(len(consensus))
+    usual = firsts[:, consensus] + widths[:, None] * sites
+    usual = np.where(firsts[:, consensus], usual, 0).astype(np.uint32, "C")
     blocks = np.zeros(possible_marks(sequences, groupings), dtype=np.uint32)
     blocks[usual] = np.where(usual, 1 + sites // BLOCK, 0)
     in_blocks = np.count_nonzero(usual.reshape(len(usual), -1, BLOCK), axis=2)
     before = np.pad(in_blocks.cumsum(axis=1), ((0, 0), (1, 0)))
-    model = pack(consensus[None], sequences.alphabet.planes)[:, 0].T.copy(), firsts, usual, before
+    model = pack(consensus[None], sequences.alphabet.planes)[:, 0].T.copy()
     find = _find.sized(50 * len(sequences.words))
     step, room = 1 + _SITES_AT_A_TIME // len(sites), lists * (2 * len(sites) + LINES_AT_ONCE)
 
@@ -68,8 +69,8 @@ def edits_of(sequences: Packed, consensus: Bytes, groupings: Groupings) -> Edits
         sizes, kept = np.empty((2, len(starts) - 1, lists), dtype=np.int64)
         marks = np.empty(len(sizes) * room, dtype=np.uint32)
         packed = sequences.reference, starts, sequences.words, sequences.bits
-        spare = np.empty_like(model[0]), np.empty((3, len(sites)), dtype=np.uint32)
-        find(*packed, *model, *spare, sizes, kept, marks)
+        spare = np.empty_like(model), np.empty((3, len(sites)), dtype=np.uint32)
+        find(*packed, model, firsts, widths, usual, before, *spare, sizes, kept, marks)
         return sizes, kept[:, :-1], marks[: sizes.sum()].copy()
 
     batches = workers.on_threads(of_batch, range(0, len(sequences), step))
@@ -78,14 +79,17 @@ def edits_of(sequences: Packed, consensus: Bytes, groupings: Groupings) -> Edits
     return Edits(np.append(0, np.cumsum(sizes)), marks, usual, blocks, *counts)
 
 
-def _first_marks(sequences: Packed, groupings: Groupings) -> Ints:
-    """Return, for each grouping and code, the mark of its group at site 0, or 0 if it has none."""
-    firsts, mark = np.zeros((len(groupings), 2**sequences.alphabet.planes), dtype=np.int64), 1
+def _numbering(sequences: Packed, groupings: Groupings) -> tuple[Ints, Ints]:
+    """Return for each grouping the mark of each code at site 0 (0 if none), and the marks a site.
+
+    A site's marks are neighbours, and a transition's two are in one line of the cache.
+    """
+    firsts, mark = np.zeros((len(groupings), 2**sequences.alphabet.planes), dtype=np.int64), 2
     for own, grouping in zip(firsts, groupings, strict=True):
-        for group in grouping:
-            own[list(group.encode().translate(sequences.alphabet.codes))] = mark
-            mark += 64 * len(sequences.reference)
-    return firsts
+        for place, group in enumerate(grouping):
+            own[list(group.encode().translate(sequences.alphabet.codes))] = mark + place
+        mark += len(grouping) * 64 * len(sequences.reference)
+    return firsts, np.array(list(map(len, groupings)))
 
 
 @helper
@@ -136,6 +140,7 @@ def _find(
     bits: Ints,
     consensus: Ints,  # as words
     firsts: Ints,
+    widths: Ints,
     usual: Any,
     before: Ints,  # (grouping, block): the earlier sites that have a usual mark
     own: Ints,
@@ -157,7 +162,7 @@ def _find(
             start, agreeing = filled, before[grouping, -1]
             for k in range(count):
                 site, first = found[0, k], firsts[grouping, found[1, k]]
-                old, new = usual[grouping, site], (first + site) * (first != 0)
+                old, new = usual[grouping, site], (first + widths[grouping] * site) * (first != 0)
                 # Each is written in any case and kept if it counts, which is quicker than to ask.
                 leaves, enters = int((old != new) & (old != 0)), int((old != new) & (new != 0))
                 marks[np.uint64(filled)], marks[np.uint64(filled + leaves)] = old, new

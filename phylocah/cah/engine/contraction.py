@@ -68,9 +68,9 @@ class Clusters(NamedTuple):
 def distances_between(clusters: Clusters, pairs: Pairs, items: Ints, update: Update) -> Floats:
     """Return the clusters' condensed matrix. `update` may not depend on the third cluster."""
     count = len(clusters.starts) - 1
-    width = int(np.clip(_VALUES_PER_STRIP // count, STRIP_ROWS, TALL_PANEL_ROWS))
+    width = STRIP_ROWS * int(np.clip(_VALUES_PER_STRIP // (STRIP_ROWS * count), 1, 4))
     source = clusters, pairs, items[clusters.members], update
-    return filled_by_strips(_strip, source, clusters.bands(0, width - width % STRIP_ROWS))
+    return filled_by_strips(_strip, source, clusters.bands(0, width))
 
 
 def _strip(source: tuple[Clusters, Pairs, Ints, Update], first: int, stop: int) -> Panels:

@@ -39,8 +39,8 @@ class _Job(NamedTuple):
 def merge_by_neighbourhoods(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage) -> Merges:
     """Return the merges of `items`, numbered by their places in it. The linkage is `between`."""
     assert linkage.update is not None
-    groups = _groups(pairs, items, linkage)
-    limits = _limits(pairs, items, groups)
+    groups = _groups(pairs.floor, items, linkage)
+    limits = _limits(pairs.floor, items, groups)
     job, tasks = _Job(pairs, items, sizes, linkage.update), [(g, limits[g]) for g in groups]
     with stage("Clustering", len(groups)) as advance:
         found = []

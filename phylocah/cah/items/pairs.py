@@ -66,6 +66,11 @@ class Pairs(Items, ABC):
         """Whether computing a distance once more takes less time than storing it."""
         return False
 
+    @property
+    def floor(self) -> "Pairs":
+        """The same items at distances that are no larger and not much smaller, but come sooner."""
+        return self
+
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, but NaN where that only stands in for a pair that is no link."""
         return self.block(rows, columns)

@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -152,7 +153,8 @@ def _stands_for(function: Any, compiled: Any) -> None:
     overload(function, strict=False, prefer_literal=True, jit_options=_INLINED)(lambda *_: compiled)
 
 
-_stands_for(vectors.each, lambda count: range(count))
+# Unsigned indices spare Numba its test for negative ones, which would keep a loop from vectorising.
+_stands_for(vectors.each, lambda count: range(np.uint64(count)))
 _stands_for(vectors.load, lambda array, index, rows, lanes: _load(array, index, rows, lanes))
 _stands_for(vectors.popcounts, lambda several: _popcounts(several))
 _stands_for(vectors.floats, lambda stack: _floats(stack))

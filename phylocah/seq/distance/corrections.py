@@ -21,17 +21,18 @@ _LN_2 = log(2)
 _ONE, _ROOT_OF_2 = np.array([1, 2**0.5]).view(np.int64).tolist()  # as bits
 _EXPONENT = -1 << 52
 _ROUNDER = 1.5 * 2**52  # a sum with this keeps a whole number, in its last bits
-# Taylor's series, highest power first, as far as their terms reach the last bit.
-_OF_ATANH = tuple(2 / power for power in range(19, 0, -2))
-_OF_EXPM1 = tuple(1 / factorial(power) for power in range(13, 0, -1))
+# Taylor's series, as far as their terms reach the last bit.
+_OF_ATANH = tuple(2 / power for power in range(1, 20, 2))
+_OF_EXPM1 = tuple(1 / factorial(power) for power in range(1, 15))
 _PAIRS_PER_STEP = 20  # that NumPy gets through in the time of one step of Python
 
 
 @helper
 def _polynomial(coefficients: Any, x: Any) -> Any:
-    total = coefficients[0]
-    for k in range(1, len(coefficients)):
-        total = total * x + coefficients[k]
+    """By pairs of terms, which the processor works on side by side."""
+    square, total = x * x, coefficients[-1] * x + coefficients[-2]
+    for k in range(len(coefficients) - 4, -1, -2):
+        total = total * square + (coefficients[k + 1] * x + coefficients[k])
     return total
 
 
@@ -40,9 +41,11 @@ def minus_log_of_rest(x: Any) -> Any:
     """Return -ln(1 - x), or NaN if x saturates. Doubled enough, 1 - x is some 1 - g near 1."""
     doublings = (_ROOT_OF_2 - np.float64(1 - x).view(np.int64)) & _EXPONENT
     scale = np.int64(doublings + _ONE).view(np.float64)
-    g, defined = x * scale - (scale - 1), np.float64(x <= _SATURATED)
-    z = g * defined / ((2 - g) * defined)
-    return np.int32(doublings >> 52) * _LN_2 + z * _polynomial(_OF_ATANH, z * z)
+    g = x * scale - (scale - 1)
+    z = g / (2 - g)
+    result = np.float64(np.int32(doublings >> 52) * _LN_2 + z * _polynomial(_OF_ATANH, z * z))
+    # A float with all its bits set is a NaN.
+    return np.int64(result.view(np.int64) | -np.int64(x > _SATURATED)).view(np.float64)
 
 
 @helper
@@ -61,28 +64,32 @@ def corrected(
     gamma: float | None,
     pairs_in_all: int,
 ) -> Floats:
-    """Return the distances for `counts`, an array (count, row, column), laid out as those are."""
+    """Return the distances for `counts`, an array (count, row, column) in place of its second.
+
+    A new array often lies whole pages from the old, and the processor, which confuses the two,
+    then takes four times as long.
+    """
     if counts.strides[1] < counts.strides[2]:
         return corrected(correction, counts.swapaxes(1, 2), shares, gamma, pairs_in_all).T
-    block = np.empty(counts.shape[1:])
+    flat = np.ascontiguousarray(counts).reshape(len(counts), -1)
     correct = _correcting(correction, gamma is not None).sized(pairs_in_all / _PAIRS_PER_STEP)
-    correct(
-        np.ascontiguousarray(counts).reshape(len(counts), -1), shares, gamma or 0.0, block.ravel()
-    )
-    return block
+    correct(flat, shares, gamma or 0.0)
+    return flat[1].reshape(counts.shape[1:])
 
 
 @cache
 def _correcting(correction: Callable[..., Any], has_gamma: bool) -> Kernel[Any]:
     @Kernel
-    def correct(counts: Floats, shares: tuple[float, ...], gamma: float, block: Floats) -> None:
-        for pair in each(len(block)):
+    def correct(counts: Floats, shares: tuple[float, ...], gamma: float) -> None:
+        for pair in each(counts.shape[1]):
+            # There are two tables or four. A slice would keep the loop from vectorising.
+            own = counts[0, pair], counts[1, pair], counts[-2, pair], counts[-1, pair]
             distance = 0.0
-            for weight, x in correction(counts[:, pair], shares):
+            for weight, x in correction(own, shares):
                 term = minus_log_of_rest(x)
                 if has_gamma:
                     term = gamma * exp_minus_one(term / gamma)
                 distance = distance + weight * term
-            block[pair] = abs(distance)  # rounding can leave a zero just below
+            counts[1, pair] = abs(distance)  # rounding can leave a zero just below
 
     return correct

@@ -15,7 +15,7 @@ import numpy as np
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.bit_sums import LANES, LINE_BYTES, MOST_LINES, sum_of_lines
 from phylocah.runtime.jit.kernels import Kernel, helper
-from phylocah.runtime.jit.vectors import aligned, each, store
+from phylocah.runtime.jit.vectors import aligned, each, prefetch, store
 from phylocah.seq.edits import BLOCK, Edits, Groupings, consensus_of, edits_of, possible_marks
 from phylocah.seq.packed import Packed
 
@@ -75,14 +75,16 @@ class EditCounter:
         return hasattr(self._last, "tile") and np.array_equal(self._last.tile.items, items)
 
     def _against(self, rows: Ints, columns: Ints) -> Floats:
+        if len(columns) > LANES:
+            parts = np.split(columns, range(LANES, len(columns), LANES))
+            return np.concatenate([self._against(rows, part) for part in parts], axis=2)
+        if not self._holds(columns):
+            self._last.tile = self._tile(np.array(columns))
         counts = np.empty((self._depth, len(rows), len(columns)))
         sums = aligned((8, 1, LANES // 64), np.int64)
         totals = aligned((len(self._edits.usual), LANES // 2), np.int64).view(np.int32)
         spare = sums, sums.view(np.uint8).ravel(), totals
-        for first in range(0, len(columns), LANES):
-            if not self._holds(items := columns[first : first + LANES]):
-                self._last.tile = self._tile(np.array(items))
-            self._count(self._edits, np.array(rows), *self._last.tile[1:], *spare, counts, first)
+        self._count(self._edits, np.array(rows), *self._last.tile[1:], *spare, counts)
         return counts
 
     def _tile(self, items: Ints) -> _Tile:
@@ -163,12 +165,15 @@ def _counting(combine: Callable[[Any, Any], Any]) -> Kernel[Any]:
         sum_bytes: Any,  # the same memory
         totals: Any,  # (grouping, lane): one row's counts
         counts: Floats,
-        first: int,
     ) -> None:
         bounds, marks, _, _, kept, _ = edits
         groupings, width = lost.shape
         for place in range(len(rows)):
             own = (groupings + 1) * rows[place]
+            following = (groupings + 1) * rows[min(place + 1, len(rows) - 1)]
+            prefetch(bounds, (groupings + 1) * rows[min(place + 3, len(rows) - 1)])
+            for mark in range(bounds[following], bounds[following + groupings + 1], 16):
+                prefetch(marks, mark)
             for grouping in range(groupings):
                 agreeing, stop = kept[grouping, rows[place]], bounds[own + grouping + 1]
                 for lane in each(width):
@@ -183,9 +188,9 @@ def _counting(combine: Callable[[Any, Any], Any]) -> Kernel[Any]:
                     low, high = before[marks[run], grouping], before[marks[run + 1], grouping]
                     for lane in each(LANES):
                         totals[grouping, lane] += np.uint16(high[lane] - low[lane])
-            for kind in range(len(counts)):
-                line = counts[kind, place, first:]
-                for lane in each(width):
-                    line[lane] = combine(totals, lane)[kind]
+            for lane in each(width):
+                found = combine(totals, lane)
+                for kind in range(len(found)):
+                    counts[kind, place, lane] = found[kind]
 
     return count

@@ -27,7 +27,8 @@ class Counted:
         return pairs.samples.counts(rows, columns)
 
     def corrected(self, pairs: Any, counts: Any) -> Any:
-        return counts[1] / counts[0]
+        counts[1] /= counts[0]
+        return counts[1]
 
 
 class Differences(Counted):
@@ -60,14 +61,14 @@ class Formula(Counted):
 
 @helper
 def jc69(counts: Any, shares: Shares) -> Terms:
-    sites, differences = counts[0], counts[1]
+    sites, differences = counts[:2]
     limit = 1 - 1 / len(shares)
     return ((limit, differences / (limit * sites)),)
 
 
 @helper
 def f81(counts: Any, shares: Shares) -> Terms:
-    sites, differences = counts[0], counts[1]
+    sites, differences = counts[:2]
     a, g, c, t = shares
     limit = 1 - (a * a + g * g + c * c + t * t)
     return ((limit, differences / (limit * sites)),)
@@ -75,13 +76,13 @@ def f81(counts: Any, shares: Shares) -> Terms:
 
 @helper
 def k80(counts: Any, shares: Shares) -> Terms:
-    sites, transversions, ag, ct = counts[0], counts[1], counts[2], counts[3]
+    sites, transversions, ag, ct = counts
     return (1 / 2, (2 * (ag + ct) + transversions) / sites), (1 / 4, 2 * transversions / sites)
 
 
 @helper
 def f84(counts: Any, shares: Shares) -> Terms:
-    sites, transversions, ag, ct = counts[0], counts[1], counts[2], counts[3]
+    sites, transversions, ag, ct = counts
     a, g, c, t = shares
     within, products, between = a * g / (a + g) + c * t / (c + t), a * g + c * t, (a + g) * (c + t)
     q = transversions / (2 * between * sites)
@@ -93,7 +94,7 @@ def f84(counts: Any, shares: Shares) -> Terms:
 
 @helper
 def tn93(counts: Any, shares: Shares) -> Terms:
-    sites, transversions, ag, ct = counts[0], counts[1], counts[2], counts[3]
+    sites, transversions, ag, ct = counts
     a, g, c, t = shares
     r, y = a + g, c + t
     purines, pyrimidines, q = 2 * a * g / r, 2 * c * t / y, transversions / (2 * sites)
@@ -106,7 +107,7 @@ def tn93(counts: Any, shares: Shares) -> Terms:
 
 @helper
 def logdet(counts: Any, shares: Shares) -> Terms:
-    sites, matches, determinant, margins = counts[0], counts[1], counts[2], counts[3]
+    sites, matches, determinant, margins = counts
     # With no difference x is 0, and a base that both lack must not make it 0 / 0.
     same = (matches == sites) * sites
     return ((1 / 4, (1 - determinant / (margins + same) ** 0.5) * (same == 0)),)
@@ -114,7 +115,7 @@ def logdet(counts: Any, shares: Shares) -> Terms:
 
 @helper
 def poisson(counts: Any, shares: Shares) -> Terms:
-    sites, differences = counts[0], counts[1]
+    sites, differences = counts[:2]
     return ((1, differences / sites),)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bools, Floats, Ints
-from phylocah.seq.distance.formulas import Counted
+from phylocah.seq.distance.formulas import Counted, Formula
 from phylocah.seq.distance.models import Model, check_model, model_named
 from phylocah.seq.samples import Samples
 
@@ -72,6 +72,14 @@ class SamplePairs(Pairs):
     def is_quick(self) -> bool:
         way = self.model.block
         return isinstance(way, Counted) and self.samples.counts_quickly(way.counts)
+
+    @property
+    def floor(self) -> "SamplePairs":
+        # A correction only adds hidden changes to p. What stands in for no distance may be less.
+        way, is_filled = self.model.block, self.cap or self.no_link
+        if is_filled or not isinstance(way, Formula) or way.counts == "determinant":
+            return self
+        return replace(self, model=model_named("p"), gamma=None)
 
     def take(self, rows: Ints) -> "SamplePairs":
         kept = self.samples.take(rows)
