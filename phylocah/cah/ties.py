@@ -24,6 +24,12 @@ def rank(bits: Any) -> Any:
 
 
 @helper
+def rounded(bits: Any) -> Any:
+    """Like `rank`, with zeros for the dropped bits."""
+    return rank(bits) << DROPPED_BITS
+
+
+@helper
 def first_least(bits: Any, floors: Any) -> tuple[int, int]:
     """Return the least rank in `bits` and its first place. A floor of NO_RANK hides a place."""
     least, where = NO_RANK, 0

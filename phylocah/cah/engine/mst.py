@@ -10,11 +10,13 @@ from phylocah.cah.engine.merges import Merges, find
 from phylocah.cah.items.condensed import STRIP_ROWS, row_start, tall_panels
 from phylocah.cah.items.nearest import nearest_among
 from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.ties import NO_DISTANCE, NO_RANK, rank
+from phylocah.cah.ties import NO_DISTANCE, rank, rounded
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.progress import stage
+
+_EDGES_PER_ITEM = 8  # that gather before the needless ones are dropped
 
 
 def merge_by_spanning_tree(pairs: Pairs, items: Ints, tiers: Ints | None = None) -> Merges:
@@ -42,14 +44,16 @@ def _forest(pairs: Pairs, items: Ints) -> Ints:
     count = len(items)
     if few := pairs.shortest_pairs(items):
         return spanning_forest(np.column_stack([few[2].view(np.int64), *few[:2]]), count)
-    forest = np.empty((0, 3), dtype=np.int64)
+    edges = [np.empty((0, 3), dtype=np.int64)]
     starts = range(0, count - 1, STRIP_ROWS)
     with stage("Distances", row_start(count, count)) as advance:
         strips = workers.anywhere(_strip_forest, (pairs, items), starts)
-        for start, edges in zip(starts, strips, strict=True):
-            forest = spanning_forest(np.concatenate([forest, edges]), count)
+        for start, found in zip(starts, strips, strict=True):
+            edges.append(found)
+            if sum(map(len, edges)) > _EDGES_PER_ITEM * count:
+                edges = [spanning_forest(np.concatenate(edges), count)]
             advance(row_start(count, min(count, start + STRIP_ROWS)) - row_start(count, start))
-    return forest
+    return spanning_forest(np.concatenate(edges), count)
 
 
 def _strip_forest(source: tuple[Pairs, Ints], start: int) -> Ints:
@@ -84,15 +88,17 @@ def _sift(
             owner = rows = item - start
         else:
             # Rank and row in one number: a plain minimum is quicker than one that tracks its place.
-            least, rows = NO_RANK * STRIP_ROWS, len(line)
+            least, rows = NO_DISTANCE, len(line)
             for row in range(rows):
-                least = min(least, rank(line[row]) * STRIP_ROWS + row)
+                least = min(least, rounded(line[row]) + row)
             owner = least % STRIP_ROWS
             shortest[item], owners[item] = line[owner], owner
         own_links, own_ends = links[owner], ends[owner]
         for row in range(rows):
-            if rank(line[row]) < rank(own_links[row]):
-                own_links[row], own_ends[row] = line[row], item
+            # A mask, since a store that depends on a test is slow.
+            closer = -np.int64(rounded(line[row]) < rounded(own_links[row]))
+            own_links[row] ^= closer & (own_links[row] ^ line[row])
+            own_ends[row] ^= closer & (own_ends[row] ^ item)
 
 
 def spanning_forest(edges: Ints, count: int, united: Ints | None = None) -> Ints:

@@ -10,6 +10,7 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.vectors import each
 from phylocah.runtime.progress import stage
 
 # Distances are made in panels that stay in the processor's cache while they are worked on.
@@ -120,7 +121,7 @@ def _fill(
     (strip, source, size), (first, stop, part) = job, task
     if part is None:
         part = np.empty(row_start(size - first, stop - first))
-    place = _place.sized(size**2 / 50)
+    place = _place.sized(size**2 / 100)
     for column, panel in strip(source, first, stop):
         place(panel, column - first, size - first, part)
     return part
@@ -132,5 +133,5 @@ def _place(panel: Floats, column: int, size: int, values: Floats) -> None:
         skipped = max(0, row + 1 - column)
         source = panel[row, skipped:]
         target = values[row_origin(size, row) + column + skipped :]
-        for k in range(len(source)):
+        for k in each(len(source)):
             target[k] = source[k]

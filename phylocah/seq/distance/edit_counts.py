@@ -14,7 +14,7 @@ import numpy as np
 
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.bit_sums import LANES, LINE_BYTES, MOST_LINES, sum_of_lines
-from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.kernels import Kernel, helper, repeated
 from phylocah.runtime.jit.vectors import aligned, each, prefetch, store
 from phylocah.seq.edits import BLOCK, Edits, Groupings, consensus_of, edits_of, possible_marks
 from phylocah.seq.packed import Packed
@@ -117,7 +117,8 @@ def _counter_if_it_fits(sequences: Packed, kind: str) -> EditCounter | None:
         return None
     sample = sequences.take(np.linspace(0, len(sequences) - 1, _SAMPLE, dtype=np.int64))
     consensus = consensus_of(sample)
-    size = edits_of(sample, consensus, recipe[0]).marks.nbytes * len(sequences) / _SAMPLE
+    with repeated(len(sequences) // _SAMPLE):
+        size = edits_of(sample, consensus, recipe[0]).marks.nbytes * len(sequences) / _SAMPLE
     fits = size <= max(_BYTES_TO_SPARE, sequences.bits.nbytes)
     return EditCounter(sequences, consensus, kind) if fits else None
 

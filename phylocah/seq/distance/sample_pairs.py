@@ -113,9 +113,10 @@ class SamplePairs(Pairs):
                 self._recount_thin(block, rows, columns)
             elif counts[0].min() < (self.min_overlap or self.samples.usual_overlap):
                 block[counts[0] < self.overlap(rows, columns)] = np.nan
-        if (own := np.flatnonzero(np.isin(columns, rows, kind="table"))).size:
-            down, across = np.nonzero(rows[:, None] == columns[own])
-            block[down, own[across]] = 0
+        is_row = np.zeros(len(self), dtype=bool)
+        is_row[rows] = True
+        if is_row[columns].any():
+            block[tuple(np.intersect1d(rows, columns, return_indices=True)[1:])] = 0
         return block
 
     def _recount_thin(self, block: Floats, rows: Ints, columns: Ints) -> None:
