@@ -85,18 +85,22 @@ def how_many_fit(size: float, most: int) -> int:
     return min(most, int(_room(size * most) // size))
 
 
-def spare_beside(array: Floats) -> int:
-    """Return the bytes worth taking to read `array` less often: none unless it is on disk."""
+def is_on_disk(array: Floats) -> bool:
     owner: Any = array
     while isinstance(owner, np.ndarray):
         owner = owner.base
-    return int(_room(np.inf) / 2) if isinstance(owner, mmap.mmap) else 0
+    return isinstance(owner, mmap.mmap)
 
 
-def require_unpaged(count: int, purpose: str) -> None:
+def spare_beside(array: Floats) -> int:
+    """Return the bytes worth taking to read `array` less often: none unless it is on disk."""
+    return int(_room(np.inf) / 2) if is_on_disk(array) else 0
+
+
+def require_unpaged(count: int, purpose: str, methods: str = "upgma or single") -> None:
     """Refuse work that jumps all over `count` floats if the system could not cache their file."""
     with limited_to(np.inf):
-        require(8 * count, purpose, "use fewer items, or --method upgma or single")
+        require(8 * count, purpose, f"use fewer items, or --method {methods}")
 
 
 def in_bytes(size: float) -> str:

@@ -13,6 +13,7 @@ from phylocah.runtime import workers
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.jit.bit_sums import LINES_AT_ONCE
 from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.vectors import each
 from phylocah.seq.packed import Packed, pack
 
 BLOCK = 16  # sites; a run is made of whole blocks
@@ -68,8 +69,9 @@ def edits_of(sequences: Packed, consensus: Bytes, groupings: Groupings) -> Edits
         starts = sequences.starts[first : first + step + 1]
         sizes, kept = np.empty((2, len(starts) - 1, lists), dtype=np.int64)
         marks = np.empty(len(sizes) * room, dtype=np.uint32)
-        packed = sequences.reference, starts, sequences.words, sequences.bits
-        spare = np.empty_like(model), np.empty((3, len(sites)), dtype=np.uint32)
+        packed = sequences.reference.ravel(), starts, sequences.words, sequences.bits
+        own = np.empty_like(model)
+        spare = own, own.ravel(), np.empty((3, len(sites)), dtype=np.uint32)
         find(*packed, model, firsts, widths, usual, before, *spare, sizes, kept, marks)
         return sizes, kept[:, :-1], marks[: sizes.sum()].copy()
 
@@ -134,7 +136,7 @@ def _compare(own: Ints, consensus: Ints, before: Ints, found: Any) -> tuple[int,
 
 @Kernel
 def _find(
-    reference: Ints,
+    reference: Ints,  # flat
     starts: Ints,
     words: Ints,
     bits: Ints,
@@ -144,15 +146,16 @@ def _find(
     usual: Any,
     before: Ints,  # (grouping, block): the earlier sites that have a usual mark
     own: Ints,
+    own_flat: Ints,  # the same memory
     found: Any,
     sizes: Ints,
     kept: Ints,
     marks: Any,
 ) -> None:
-    flat_own, flat_reference, filled = own.reshape(-1), reference.reshape(-1), 0
+    filled = 0
     for row in range(len(sizes)):
-        for k in range(len(flat_own)):
-            flat_own[k] = flat_reference[k]
+        for k in each(len(reference)):
+            own_flat[k] = reference[k]
         for term in range(starts[row], starts[row + 1]):
             for plane in range(own.shape[1]):
                 own[words[term], plane] = bits[term, plane]

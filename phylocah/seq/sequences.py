@@ -53,7 +53,7 @@ class Sequences(Packed, Samples):
         return count_pairs(self, "differences", rows, columns)
 
     def counts_quickly(self, kind: str) -> bool:
-        return edit_counter(self, kind) is not None
+        return (counter := edit_counter(self, kind)) is not None and counter.is_quick
 
     def joined(self, others: Self, names: Names) -> Self:
         if (self.sites, self.alphabet) != (others.sites, others.alphabet):

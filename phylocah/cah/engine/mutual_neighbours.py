@@ -13,7 +13,7 @@ from phylocah.cah.engine.merges import Merges
 from phylocah.cah.engine.start_values import starting_values
 from phylocah.cah.items.condensed import own_matrix, row_origin, row_spans, row_start
 from phylocah.cah.ties import NO_RANK, first_least, rank
-from phylocah.runtime import workers
+from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.jit.kernels import Kernel
 from phylocah.runtime.progress import Advance
@@ -55,6 +55,9 @@ def merge_in_rounds(values: Floats, sizes: Floats, linkage: Linkage, advance: Ad
         sizes[low] += sizes[high]
         sizes, firsts = sizes[kept], firsts[kept]
         advance(len(low))
+    if memory.is_on_disk(values):
+        purpose = f"merging {len(sizes):,} clusters that gather round a few hubs"
+        memory.require_unpaged(len(values), purpose, "single")
     if not values.flags.writeable:
         values = starting_values(values, sizes, linkage.start)
     rest = merge_closest(values, sizes, linkage.update, advance)

@@ -30,8 +30,9 @@ from phylocah.runtime.progress import stage
 MAX_ITEMS = {"divisive": 20_000, "medoid": 50_000}
 # With more features, a k-d tree rules out too little to beat a pass over all pairs.
 MOST_SPATIAL_FEATURES = 8
-FEWEST_FOR_NEIGHBOURHOODS = 6000
+FEWEST_FOR_NEIGHBOURHOODS = 5000
 _SMALL_MATRIX = 8000  # items, or 256 MB
+_HUGE_MATRIX = 40_000  # items, or 6.4 GB
 _TINY = 1 / MAX_DISTANCE
 
 
@@ -159,13 +160,20 @@ def _distinct_items(pairs: Pairs, weights: Floats | None) -> tuple[Ints, Floats,
     )
 
 
+def _worth_two_passes(pairs: Pairs, count: int) -> bool:
+    """This looks at the data alone, since the last bits of the levels follow the strategy."""
+    if count >= _HUGE_MATRIX and not isinstance(pairs, DistanceMatrix):
+        return True
+    return count >= FEWEST_FOR_NEIGHBOURHOODS and pairs.floor.is_quick
+
+
 def _merge_in_matrix(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage) -> Merges:
     assert linkage.update is not None
     if not linkage.reducible:
         require_unpaged(
             row_start(len(items), len(items)), f"{linkage.name} on {len(items):,} items"
         )
-    if linkage.between and len(items) >= FEWEST_FOR_NEIGHBOURHOODS and pairs.is_quick:
+    if linkage.between and _worth_two_passes(pairs, len(items)):
         from phylocah.cah.engine.neighbourhoods import merge_by_neighbourhoods
 
         return merge_by_neighbourhoods(pairs, items, sizes, linkage)

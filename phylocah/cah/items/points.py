@@ -19,7 +19,7 @@ from phylocah.runtime.jit.kernels import Kernel, helper
 # Ward's rule on squared distances takes fourth powers, which must stay finite.
 # Where all are below the inverse of this, those powers would round to 0.
 MAX_COORDINATE = 1e60
-_MOST_QUICK_FEATURES = 32
+_MOST_QUICK_FEATURES = 12
 
 
 class Points(Pairs):

@@ -135,12 +135,13 @@ class Tree(Displayable):
     @cached_property
     def starts(self) -> Ints:
         """Where each node's leaves start in `leaf_order`; they take the next `sizes` places."""
-        sizes, starts = self.sizes.tolist(), [0] * len(self.parent)
-        for node in range(self.root, len(self) - 1, -1):
-            place = starts[node]
-            for child in self.children[node]:
-                starts[child] = place
-                place += sizes[child]
+        siblings, offsets = self.siblings, np.zeros_like(self.parent)
+        sizes, groups = self.sizes[siblings], self.parent[siblings]
+        before = np.cumsum(sizes) - sizes
+        offsets[siblings] = before - before[groups.searchsorted(groups)]
+        parent, starts = self.parent.tolist(), offsets.tolist()
+        for node in reversed(range(self.root)):
+            starts[node] += starts[parent[node]]
         return frozen(np.array(starts, dtype=np.int64))
 
     @cached_property

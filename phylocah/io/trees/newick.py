@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.runtime.arrays import Floats
@@ -25,10 +27,12 @@ def to_nhx(tree: Tree | Dendrogram) -> str:
 
 
 def _newick_clade(label: str, support: str, length: str) -> str:
-    if label and support and not supports_in(label):
+    if not label:
+        return support + length
+    if support and not supports_in(label):
         # The name has the support's place, so that goes where RAxML puts it.
         return f"{newick_label(label)}{length}[{support}]"
-    return (newick_label(label) or support) + length
+    return newick_label(label) + length
 
 
 def _nhx_clade(label: str, support: str, length: str) -> str:
@@ -45,7 +49,8 @@ def in_quotes(name: str) -> str:
 
 def number_texts(numbers: Floats) -> list[str]:
     """Return lengths or supports as every tree format writes them, with "" for a missing one."""
-    return ["" if number != number else f"{number:.12g}" for number in numbers.tolist()]
+    texts = ("%.12g " * len(numbers) % tuple(numbers.tolist())).replace("nan", "")
+    return texts.split(" ")[:-1]
 
 
 def newick_text(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str], str]) -> str:
@@ -54,18 +59,15 @@ def newick_text(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str]
     `clade` makes what follows a `)` from that node's label, support and length; each may be "".
     """
     lengths = [text and f":{text}" for text in number_texts(tree.length[:-1])] + [""]
-    leaves, starts = len(tree), tree.starts.tolist()
-    # Among tips that have lengths, a bare number would pass for decimals: (a:1,5).
-    some = any(lengths)
+    leaves, some = len(tree), any(lengths)
+    # Each inner node puts a bracket before its first leaf, and its text after its last.
+    opened = np.bincount(tree.starts[leaves:], minlength=leaves)[tree.starts[:leaves]].tolist()
     texts = [
-        in_quotes(tip) if some and not length and tip[0].isdigit() else tip + length
-        for tip, length in zip(tips, lengths[:leaves], strict=True)
+        # Among tips that have lengths, a bare number would pass for decimals: (a:1,5).
+        "," + "(" * count + (in_quotes(tip) if some and not end and tip[0].isdigit() else tip + end)
+        for count, tip, end in zip(opened, tips, lengths[:leaves], strict=True)
     ]
     for node, support in enumerate(number_texts(tree.support[leaves:]), leaves):
         texts.append(")" + clade(tree.labels.get(node, ""), support, lengths[node]))
-    # Each node adds its text to its last leaf's, in bottom-up order, and a bracket to its first.
-    opened, closed = [0] * leaves, [list[str]() for _ in range(leaves)]
-    for node, end in enumerate((tree.starts + tree.sizes - 1).tolist()):
-        opened[starts[node]] += node >= leaves
-        closed[end].append(texts[node])
-    return ",".join("(" * n + "".join(parts) for n, parts in zip(opened, closed, strict=True)) + ";"
+    order = np.argsort(tree.starts + tree.sizes, kind="stable")
+    return "".join(map(texts.__getitem__, order.tolist()))[1:] + ";"

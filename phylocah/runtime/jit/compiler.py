@@ -27,7 +27,7 @@ def compile_kernel(source: Any, helpers: set[Callable[..., Any]]) -> Any:
         _registered.add(function)
     # Numba names its cache files after this, and would not see an edit to a helper by itself.
     source.__qualname__ = f"{source.__name__}_{_fingerprint(source, helpers)}"
-    compiled = numba.njit(nogil=True, error_model="numpy")(source)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(source)
     try:
         compiled._cache = KernelCache(source)
     except RuntimeError:  # neither the install nor the home is writable

@@ -22,6 +22,7 @@ from phylocah.seq.packed import Packed
 FEWEST_SIDE = 48  # rows or columns that repay laying out a tile
 _LARGEST_TILE = 64_000_000  # bytes
 _BYTES_TO_SPARE = 400_000_000  # for the marks, unless the packed sequences take more themselves
+_FEW_MARKS = 2000  # in a sequence
 _SAMPLE = 31
 _FEWEST_SEQUENCES = 400  # that repay finding their marks
 _WORDS_WORTH_IT = 5e7  # compared in a whole job
@@ -62,6 +63,7 @@ class EditCounter:
         assert recipe
         groupings, combine, self._depth = recipe
         self._edits, self._last = edits_of(sequences, consensus, groupings), threading.local()
+        self.is_quick = len(self._edits.marks) <= _FEW_MARKS * len(sequences)
         steps = len(sequences) * len(self._edits.marks) / 30
         self._lay_out, self._count = _lay_out.sized(steps), _counting(combine).sized(steps)
 

@@ -27,18 +27,16 @@ class Counted:
         return pairs.samples.counts(rows, columns)
 
     def corrected(self, pairs: Any, counts: Any) -> Any:
+        """Return the distances, which may take the place of the second table."""
         counts[1] /= counts[0]
         return counts[1]
 
 
 class Differences(Counted):
-    """Their number, which is undefined where no site is compared."""
+    """Their number. Where no site is compared, `SamplePairs` makes it undefined."""
 
     def corrected(self, pairs: Any, counts: Any) -> Any:
-        sites, differences = counts
-        if sites.min(initial=1) > 0:
-            return differences
-        return differences / sites.clip(max=1)
+        return counts[1]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Model:
     aliases: tuple[str, ...] = ()
     phrase: str = "under the {name} model"  # how a paper says it
     unit: str = "substitutions per site"
-    ceiling: float = inf  # the largest distance there can be, for each site
+    ceiling: float = inf  # the largest distance for each site, if the model cannot saturate
     per_site: bool = True  # or else a whole number of sites
     has_gamma: bool = False
     uses_shares: bool = False

@@ -93,10 +93,10 @@ class SamplePairs(Pairs):
         return self if self.no_link is None else replace(self, no_link=distance)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        return self._filled(self.raw_block(rows, columns), self.no_link or self.cap)
+        return self._filled(rows, columns, self.no_link or self.cap)
 
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
-        return self._filled(self.raw_block(rows, columns), np.nan if self.no_link else self.cap)
+        return self._filled(rows, columns, np.nan if self.no_link else self.cap)
 
     def raw_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, with NaN or infinity where the distance is undefined."""
@@ -107,17 +107,19 @@ class SamplePairs(Pairs):
                 block = np.ascontiguousarray(way.corrected(self, counts))
             else:
                 block = way(self, rows, columns)
-        thin_rows, thin_columns = self._thin[rows], self._thin[columns]
-        if block.size and (thin_rows.any() or thin_columns.any()):
+        if block.size and self._may_share_little(rows, columns):
             if counts is None:
                 self._recount_thin(block, rows, columns)
             elif counts[0].min() < (self.min_overlap or self.samples.usual_overlap):
-                block[counts[0] < self.overlap(rows, columns)] = np.nan
+                block[counts[0] < np.maximum(1, self.overlap(rows, columns))] = np.nan
         is_row = np.zeros(len(self), dtype=bool)
         is_row[rows] = True
         if is_row[columns].any():
             block[tuple(np.intersect1d(rows, columns, return_indices=True)[1:])] = 0
         return block
+
+    def _may_share_little(self, rows: Ints, columns: Ints) -> bool:
+        return bool(self.min_overlap == 0 or self._thin[rows].any() or self._thin[columns].any())
 
     def _recount_thin(self, block: Floats, rows: Ints, columns: Ints) -> None:
         thin_rows, thin_columns = self._thin[rows], self._thin[columns]
@@ -140,11 +142,13 @@ class SamplePairs(Pairs):
         if self.min_overlap == 0:
             return np.zeros(len(self), dtype=bool)
         held, core = self.samples.in_core()
-        usual = min(self.samples.usual_overlap, self.samples.present.max() / 4)
+        usual = np.clip(self.samples.present.max() / 4, 1, self.samples.usual_overlap)
         return 2 * held < core + (self.min_overlap or usual)
 
-    def _filled(self, block: Floats, stand_in: float | None) -> Floats:
-        if not np.isfinite(block.max(initial=0)):
+    def _filled(self, rows: Ints, columns: Ints, stand_in: float | None) -> Floats:
+        block, saturates = self.raw_block(rows, columns), self.model.ceiling == np.inf
+        may_lack = saturates or self._may_share_little(rows, columns)
+        if may_lack and not np.isfinite(block.max(initial=0)):
             if stand_in is None:
                 raise UndefinedDistanceError("a distance is undefined")
             block[~np.isfinite(block)] = stand_in
