@@ -10,7 +10,7 @@ from phylocah.api.clusters import ClusterTable
 from phylocah.api.columns import coloured_columns, column_of
 from phylocah.api.look import Look
 from phylocah.api.options import DEFAULT_MAX_MISSING
-from phylocah.api.rendering import as_drawn, check_look, marked_in, tree_bytes
+from phylocah.api.rendering import as_drawn, least_support, marked_in, tree_bytes
 from phylocah.api.trees import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -25,8 +25,6 @@ from phylocah.view.page.report import Clustering, Columns, Drawing, Report
 
 def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -> str:
     """Return one self-contained HTML page. With `table`, `tree` is that table's dendrogram."""
-    if look.get("min_support"):  # it has the same range as in a text tree
-        check_look({"min_support": look["min_support"]}, tree.names, ["tree.txt"])
     measured = sample_pairs_of(tree.pairs)
     max_missing = look.get("max_missing", DEFAULT_MAX_MISSING)
     left_out, marked = tree.history.left_out, {} if table else marked_in(tree, look)
@@ -69,7 +67,7 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
 
 
 def _drawing(tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, look: Look) -> Drawing:
-    drawn, least = as_drawn(tree).tree, look.get("min_support") or 0
+    drawn, least = as_drawn(tree).tree, least_support(look)
     unit = look.get("unit") or drawn.unit
     if least and not np.isnan(drawn.support).all():
         line += f"; supports under {least:g}% are not shown"

@@ -41,6 +41,7 @@ def check_look(look: Look, names: Sequence[str], paths: Iterable[PathLike]) -> N
             check_picture(1 if options.only_cluster else len(names), options)
     else:
         coloured_columns(look, names)
+        least_support(look)
 
 
 def tree_bytes(
@@ -77,16 +78,20 @@ def tree_bytes(
     return pictures.render_tree(as_drawn(tree), kind, options)
 
 
+def least_support(look: Look) -> float:
+    if (least := look.get("min_support") or 0) and not 1 < least <= 100:
+        raise PhylocahError(f"the least support is in percent, such as 70, not {least:g}")
+    return least
+
+
 def _options(look: Look, names: Sequence[str]) -> "Options":
     from phylocah.view.tree.sketch import Options
 
     label_by, group_by = look.get("label_by") or "", look.get("group_by") or ""
     labels = column_of(look, label_by, names)[1] if label_by else {}
-    font_size, least = look.get("font_size"), look.get("min_support") or 0
+    font_size = look.get("font_size")
     if font_size is not None and not 4 <= font_size <= 72:
         raise PhylocahError(f"a font size is from 4 to 72 points, not {font_size:g}")
-    if least and not 1 < least <= 100:
-        raise PhylocahError(f"the least support is in percent, such as 70, not {least:g}")
     return Options(
         only_cluster=look.get("only_cluster"),
         layout=look.get("layout", "rectangular"),
@@ -97,7 +102,7 @@ def _options(look: Look, names: Sequence[str]) -> "Options":
         italic=look.get("italic", False) or label_by.lower() == "species",
         italic_groups=group_by.lower() == "species",
         max_tips=look.get("max_tips") or None,
-        min_support=least,
+        min_support=least_support(look),
         ladderize=look.get("ladderize", False),
         scale_bar=look.get("scale_bar", False),
         even_scale=look.get("even_scale", False),

@@ -95,9 +95,9 @@ def inputs(phylocah):
         "ref.fa": f">ref\n{genome}\n",
         "same.fa": f">renamed\n{genome.lower()}\n",
         "other.fa": f">ref\n{genome[:-9]}\n",
-        "m.bed": "a\t10\t30\n",
-        "same.bed": "a\t20\t30\na\t10\t20\na\t12\t14\n",
-        "other.bed": "a\t11\t31\n",
+        "m.bed": "columns\t10\t30\n",
+        "same.bed": "columns\t20\t30\ncolumns\t10\t20\ncolumns\t12\t14\n",
+        "other.bed": "columns\t11\t31\n",
         "p.csv": "name,x,y,z\nA,1,2,3\nB,4,6,5\n",
         **{f"g/{name}.fa": f">{name}\n{text}\n" for name, text in samples.items()},
     }

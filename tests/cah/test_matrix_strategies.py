@@ -177,6 +177,17 @@ def test_tiny_distances_give_the_right_tree_or_none(method):
     assert not pc.cluster(values * 0, method).levels.any()
 
 
+def test_a_star_that_would_thrash_the_disk_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("phylocah.runtime.memory._is_in_memory", lambda folder: False)
+    monkeypatch.setattr("phylocah.runtime.memory._room", lambda wanted: 1e6)
+    radii = np.arange(1.0, 1501)
+    names = [f"n{1500 - item}" for item in range(1500)]
+    values = np.add.outer(radii, radii)[np.triu_indices(1500, 1)]
+    with pytest.warns(pc.PhylocahWarning), pytest.raises(pc.PhylocahError, match="a few hubs"):
+        pc.cluster(values, names=names)
+
+
 def test_a_matrix_past_max_memory_goes_to_disk_and_gives_the_same_tree(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr("phylocah.runtime.memory._is_in_memory", lambda folder: False)

@@ -136,7 +136,7 @@ def test_dev_stdout_appends_and_stdin_is_read(fasta):
 
 def test_a_job_past_the_memory_limit_is_refused_with_its_size(fasta):
     result = run(
-        *("tree", fasta(30_000), "--model", "p"),
+        *("tree", fasta(30_000), "--model", "p", "--method", "ward"),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9)),
     )
     assert (

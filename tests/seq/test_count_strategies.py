@@ -1,5 +1,6 @@
 import math
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -119,6 +120,16 @@ def test_counting_by_edits_changes_no_bit(related, monkeypatch, options):
             block = each.raw_block(rows, every)
             assert block.flags.c_contiguous
             assert np.array_equal(block, expected[rows], equal_nan=True)
+
+
+@pytest.mark.parametrize("model", ["jc69", "k80", "f81", "f84", "tn93", "logdet", "snp"])
+def test_the_floor_is_never_above_the_distances(related, model):
+    sequences = pc.read_sequences(related(40, 400, rate=0.1, letters="AAAACGGT"), align="never")
+    pairs, every = SamplePairs.of(sequences, model=model), np.arange(40)
+    floor, distances = pairs.floor.block(every, every), pairs.block(every, every)
+    assert (floor <= distances).all() and (floor >= distances / 3).all()
+    capped = replace(pairs, cap=0.01)
+    assert capped.floor is capped
 
 
 def test_the_logarithm_and_the_exponential_are_those_of_the_c_library():

@@ -164,7 +164,7 @@ reading = together(
         default=None,
     ),
     _tables("--half", "Read only this half of a square matrix.", type=one_of(["lower", "upper"])),
-    _tables("--columns A,B", "The features of points, by their titles; all by default."),
+    _tables("--columns A,B", "The features of points, by title (else by number); all by default."),
     _tables("--transpose", "The points are in columns, and the features in rows.", **_FLAG),
     _genomes("--per-file", "Each file is one sample, in any number of contigs.", **_FLAG),
     _sequences(
@@ -173,7 +173,8 @@ reading = together(
     _sequences("--alphabet", "Told from the letters by default.", type=one_of(ALPHABETS)),
     _sequences(
         "--align",
-        "auto, the default, aligns sequences if they need it. anyway: even if unrelated.",
+        "auto, the default, aligns sequences if they need it. anyway: even unrelated ones, or "
+        "parts of them.",
         type=one_of(Align),
     ),
     _sequences(

@@ -25,7 +25,7 @@ _BYTES_TO_SPARE = 400_000_000  # for the marks, unless the packed sequences take
 _FEW_MARKS = 2000  # in a sequence
 _SAMPLE = 31
 _FEWEST_SEQUENCES = 400  # that repay finding their marks
-_WORDS_WORTH_IT = 5e7  # compared in a whole job
+_WORDS_WORTH_IT = 1.5e8  # compared in a whole job
 
 
 @helper
@@ -98,8 +98,7 @@ class EditCounter:
         return _Tile(items, lines, before, edits.whole - edits.kept.take(items, axis=1))
 
 
-_known: WeakKeyDictionary[Packed, dict[str, EditCounter | None]] = WeakKeyDictionary()
-_finding = threading.Lock()
+_known: WeakKeyDictionary[Packed, tuple[Any, dict[str, EditCounter | None]]] = WeakKeyDictionary()
 
 
 def edit_counter(sequences: Packed, kind: str) -> EditCounter | None:
@@ -107,8 +106,9 @@ def edit_counter(sequences: Packed, kind: str) -> EditCounter | None:
     count = len(sequences)
     if count < _FEWEST_SEQUENCES or count * len(sequences.words) < _WORDS_WORTH_IT:
         return None
-    with _finding:
-        if kind not in (known := _known.setdefault(sequences, {})):
+    lock, known = _known.setdefault(sequences, (threading.Lock(), {}))
+    with lock:  # the first thread finds the marks for all
+        if kind not in known:
             known[kind] = _counter_if_it_fits(sequences, kind)
         return known[kind]
 
