@@ -18,6 +18,7 @@ from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences.reader import read_sequences
 from phylocah.seq.align import mafft, multiple, raw
 from phylocah.seq.align.shifts import shifted_pair
+from phylocah.seq.alphabets import DNA
 from phylocah.seq.encoding import encode
 
 pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences")
@@ -76,6 +77,18 @@ def test_reverse_strands_are_turned_and_named(saved, make, turned):
     with pytest.warns(PhylocahWarning, match="reverse strand: " + ", ".join(map(repr, turned))):
         rows = saved(raw | {name: reverse_complement(raw[name]) for name in turned})
     assert rows == saved(raw)
+
+
+@pytest.mark.parametrize("change", [0.05, 0.35])
+def test_a_sequence_is_turned_only_on_evidence(monkeypatch, change):
+    raw, run = relatives(4, sites=600, change=change, count=12), multiple._rows
+    raw["s1"] = reverse_complement(raw["s1"])
+
+    def rash(texts, alphabet, turn):
+        return run(texts, alphabet, turn=False)[0], [turn and k < 5 for k in range(len(texts))]
+
+    monkeypatch.setattr(multiple, "_rows", rash)
+    assert multiple.aligned(list(raw.items()), DNA)[1] == ["s1"]
 
 
 def test_shifted_sequences_of_one_length_are_aligned(saved):

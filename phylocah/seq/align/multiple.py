@@ -7,6 +7,7 @@ from phylocah.runtime.memory import require
 from phylocah.seq.align.filling import Filled, filled
 from phylocah.seq.align.job import ELSEWHERE, TooBigToAlign
 from phylocah.seq.align.mafft import IS_PORT, run_mafft
+from phylocah.seq.align.strands import confirmed
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record
 from phylocah.seq.kmers import kmers
@@ -15,7 +16,6 @@ MAX_SEQUENCES = 10_000  # distinct ones
 MAX_LENGTH = 300_000
 MAX_CELLS = 2 * 10**11
 
-_SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
 # MAFFT cuts close sequences at anchors. Distant ones fill a table of every site against every site.
 _LONGEST_IN_ONE_TABLE = 12_000
 _BYTES_A_CELL, _BYTES_A_CELL_IN_PORT = 8, 12
@@ -28,7 +28,7 @@ def aligned(records: list[Record], alphabet: Alphabet) -> tuple[list[Record], li
     if any(turned):
         if 2 * sum(turned) > len(turned):
             turned = [not one for one in turned]
-        turned = [one and len(texts[k]) >= _SHORTEST_TO_TURN for k, one in enumerate(turned)]
+        turned = confirmed(texts, turned)
         texts = [_other_strand(text) if turned[k] else text for k, text in enumerate(texts)]
         # Once more, as if the file had come this way.
         rows, _ = _rows(texts, alphabet, turn=False)

@@ -85,7 +85,7 @@ def distant_pair(sequences: Sequences) -> tuple[str, str] | None:
     for names, first, second in _least_alike(sequences):
         if np.count_nonzero(first != second) > _DISTANT * len(first):
             standing, _ = best_stretch(2 * np.log2(_letter_odds(PROTEIN)[first, second]))
-            with_gaps = _aligner(PROTEIN).score(_text(first, PROTEIN), _text(second, PROTEIN))
+            with_gaps = pair_aligner(PROTEIN).score(_text(first, PROTEIN), _text(second, PROTEIN))
             if with_gaps > max(_BEYOND_CHANCE, standing * _BETTER_WITH_GAPS):
                 return names
     return None
@@ -199,12 +199,12 @@ def _letter_odds(alphabet: Alphabet) -> Floats:
     """Return how much likelier each pair of letters is between relatives, up to a factor."""
     if alphabet is DNA:  # two thirds identical, and transitions before transversions
         return np.array([[8.0, 2, 1, 1], [2, 8, 1, 1], [1, 1, 8, 2], [1, 1, 2, 8]])
-    half_bits = _aligner(PROTEIN).substitution_matrix
+    half_bits = pair_aligner(PROTEIN).substitution_matrix
     return 2 ** (np.array([[half_bits[a, b] for b in PROTEIN.plain] for a in PROTEIN.plain]) / 2)
 
 
 @cache
-def _aligner(alphabet: Alphabet) -> Any:
+def pair_aligner(alphabet: Alphabet) -> Any:
     """Return an aligner of two whole sequences, whose ends may hang over at no cost."""
     from Bio.Align import PairwiseAligner, substitution_matrices
 
@@ -243,7 +243,7 @@ def _beat_shuffles(first: list[_Member], second: list[_Member], alphabet: Alphab
             member: _text(draw.permutation(member.states) if turn else member.states, alphabet)
             for member in shuffled
         }
-        totals.append(sum(_aligner(alphabet).score(texts[a], texts[b]) for a, b in pairs))
+        totals.append(sum(pair_aligner(alphabet).score(texts[a], texts[b]) for a, b in pairs))
         if turn > 2 and max(totals[1:]) > totals[0]:
             return False
         if turn == _FIRST_SHUFFLES and _stands_out(totals, 2 * _DEVIATIONS):

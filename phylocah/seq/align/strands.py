@@ -1,0 +1,46 @@
+"""Check the sequences that MAFFT would turn round: among distant ones, it does so by chance."""
+
+import numpy as np
+
+from phylocah.runtime.arrays import Bytes
+from phylocah.seq.align.relatedness import pair_aligner
+from phylocah.seq.alphabets import DNA
+from phylocah.seq.kmers import kmers, other_strand
+
+_SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
+_K = 12
+_CLEAR_LEAD = 20  # k-mers, beyond twice those of the other strand
+_MOST_PARTNERS = 6
+_MOST_CELLS = 25_000_000  # in the alignments that judge one strand of one sequence
+
+
+def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
+    """Tell which of the `proposed` texts really match the others better once turned."""
+    coded = [text.encode().translate(DNA.codes) for text in texts]
+    others = {codes for codes, turn in zip(coded, proposed, strict=True) if codes and not turn}
+    staying = [np.frombuffer(codes, np.uint8) for codes in sorted(others)]
+    known = np.zeros(4**_K + 1, dtype=bool)
+    for codes in staying:
+        known[kmers(codes, 4, _K)] = True
+    known[-1] = False
+
+    def is_better_turned(text: bytes) -> bool:
+        codes = np.frombuffer(text, np.uint8)
+        strands = codes, other_strand(codes)
+        given, turned = (int(known[kmers(strand, 4, _K)].sum()) for strand in strands)
+        if turned <= 2 * given + _CLEAR_LEAD and given <= 2 * turned + _CLEAR_LEAD:
+            count = min(_MOST_PARTNERS, _MOST_CELLS // (len(codes) * max(map(len, staying))))
+            partners = staying[:: -(-len(staying) // count)] if count else []
+            if partners:
+                given, turned = (sum(_score(one, two) for two in partners) for one in strands)
+        return turned > given
+
+    return [
+        turn and len(codes) >= _SHORTEST_TO_TURN and is_better_turned(codes)
+        for codes, turn in zip(coded, proposed, strict=True)
+    ]
+
+
+def _score(one: Bytes, other: Bytes) -> int:
+    texts = (codes.tobytes().translate(DNA.letters).decode() for codes in (one, other))
+    return int(pair_aligner(DNA).score(*texts))
