@@ -30,7 +30,7 @@ class Edits(NamedTuple):
     """
 
     bounds: Ints  # of those lists, end to end
-    marks: Any  # in 32 bits; mark 0 is nobody's, and pads the lists
+    marks: Any  # in 16 or 32 bits; mark 0 is nobody's, and pads the lists
     usual: Any  # (grouping, site): the mark for lacking the consensus's group, or 0 if it has none
     blocks: Any  # for each mark: 1 + its block if it is one of those, else 0
     kept: Any  # (grouping, sequence): its count against the consensus
@@ -68,7 +68,7 @@ def edits_of(sequences: Packed, consensus: Bytes, groupings: Groupings) -> Edits
     def of_batch(first: int) -> tuple[Any, ...]:
         starts = sequences.starts[first : first + step + 1]
         sizes, kept = np.empty((2, len(starts) - 1, lists), dtype=np.int64)
-        marks = np.empty(len(sizes) * room, dtype=np.uint32)
+        marks = np.empty(len(sizes) * room, np.uint16 if len(blocks) <= 2**16 else np.uint32)
         packed = sequences.reference.ravel(), starts, sequences.words, sequences.bits
         own = np.empty_like(model)
         spare = own, own.ravel(), np.empty((3, len(sites)), dtype=np.uint32)

@@ -170,12 +170,12 @@ def _counting(combine: Callable[[Any, Any], Any]) -> Kernel[Any]:
         counts: Floats,
     ) -> None:
         bounds, marks, _, _, kept, _ = edits
-        groupings, width = lost.shape
+        (groupings, width), cache_line = lost.shape, 64 // marks.itemsize
         for place in range(len(rows)):
             own = (groupings + 1) * rows[place]
             following = (groupings + 1) * rows[min(place + 1, len(rows) - 1)]
             prefetch(bounds, (groupings + 1) * rows[min(place + 3, len(rows) - 1)])
-            for mark in range(bounds[following], bounds[following + groupings + 1], 16):
+            for mark in range(bounds[following], bounds[following + groupings + 1], cache_line):
                 prefetch(marks, mark)
             for grouping in range(groupings):
                 agreeing, stop = kept[grouping, rows[place]], bounds[own + grouping + 1]
