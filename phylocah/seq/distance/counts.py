@@ -12,7 +12,7 @@ import numpy as np
 
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
-from phylocah.runtime.jit.vectors import aligned, floats, load, popcounts, store
+from phylocah.runtime.jit.vectors import aligned, each, floats, load, popcounts, store
 from phylocah.seq.distance.edit_counts import FEWEST_SIDE, edit_counter
 from phylocah.seq.packed import Packed
 
@@ -154,9 +154,11 @@ def _counting(
         for first in range(0, len(columns), lanes):
             group = columns[first : first + lanes]
             for lane in range(len(group)):
-                for term in range(starts[group[lane]], starts[group[lane] + 1]):
+                start, stop = starts[group[lane]], starts[group[lane] + 1]
+                own, own_words = bits[start:stop], words[start:stop]
+                for k in each(len(own)):
                     for plane in range(planes):
-                        tile[words[term], plane, lane] = bits[term, plane]
+                        tile[own_words[k], plane, lane] = own[k, plane]
 
             to_reference = popcounts(tally(reference[0], load(tile, 0, planes, width)))
             for word in range(1, length):
@@ -181,8 +183,9 @@ def _counting(
                 store(counts, row, first, keep(floats(total)))
 
             for lane in range(len(group)):
-                for term in range(starts[group[lane]], starts[group[lane] + 1]):
+                own_words = words[starts[group[lane]] : starts[group[lane] + 1]]
+                for k in each(len(own_words)):
                     for plane in range(planes):
-                        tile[words[term], plane, lane] = reference[words[term], plane]
+                        tile[own_words[k], plane, lane] = reference[own_words[k], plane]
 
     return count
