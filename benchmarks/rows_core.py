@@ -91,5 +91,10 @@ def rows(data: Path, seed: int) -> Iterator[Row]:
     ours = verb("tree", protein, "--method", "nj", "--model", "kimura")
     yield Row("protein 3,000 → NJ", ours, has_earlier=True)
     yield Row("scale: gene 50,000 → UPGMA", verb("tree", gene[50_000]))
+    yield Row("scale: gene 100,000 → UPGMA", verb("tree", Workload("gene", 100_000)))
+    yield Row("scale: virus 100,000 → UPGMA", verb("tree", single[0]))
     yield Row("scale: gene 20,000 → NJ", verb("tree", gene[20_000], "--method", "nj"))
-    yield Row("scale: gene 20,000 on disk", verb("tree", gene[20_000], "--max-memory", "500M"))
+    yield Row(
+        "scale: gene 20,000 → Ward, on disk",
+        verb("tree", gene[20_000], "--method", "ward", "--max-memory", "500M"),
+    )

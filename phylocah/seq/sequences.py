@@ -11,7 +11,7 @@ from phylocah.errors import PhylocahError, counted, quoted
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.distance.counts import count_pairs
-from phylocah.seq.distance.edit_counts import edit_counter
+from phylocah.seq.distance.edit_counts import has_few_marks
 from phylocah.seq.packed import Packed, unpack
 from phylocah.seq.samples import Samples
 from phylocah.seq.sites import REBUILD, has_variable_sites_only, letter_shares, states_by_site
@@ -53,7 +53,7 @@ class Sequences(Packed, Samples):
         return count_pairs(self, "differences", rows, columns)
 
     def counts_quickly(self, kind: str) -> bool:
-        return (counter := edit_counter(self, kind)) is not None and counter.is_quick
+        return has_few_marks(self, kind)
 
     def joined(self, others: Self, names: Names) -> Self:
         if (self.sites, self.alphabet) != (others.sites, others.alphabet):

@@ -97,6 +97,7 @@ def test_the_data_chooses_the_strategy(related, monkeypatch):
     assert edit_counter(close, "differences") is not None
     assert edit_counter(close, "determinant") is None
     assert edit_counter(far, "differences") is None  # too many marks
+    assert close.counts_quickly("differences") and not far.counts_quickly("differences")
     monkeypatch.setattr(edit_counts, "_LARGEST_TILE", 100_000)
     assert edit_counter(close, "transitions") is None
 
@@ -114,7 +115,7 @@ def test_counting_by_edits_changes_no_bit(related, monkeypatch, options):
     for name in ("_WORDS_WORTH_IT", "_FEWEST_SEQUENCES"):
         monkeypatch.setattr(edit_counts, name, 0)
     pairs = SamplePairs.of(sequences, **options)
-    assert pairs.is_quick
+    assert edit_counter(sequences, pairs.model.block.counts)
     for each in (pairs, pickle.loads(pickle.dumps(pairs))):
         for rows in (every, every[:50]):
             block = each.raw_block(rows, every)

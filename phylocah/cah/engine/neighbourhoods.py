@@ -16,7 +16,7 @@ from phylocah.cah.engine.generic import merge_closest
 from phylocah.cah.engine.linkages import Linkage, Update
 from phylocah.cah.engine.merges import Merges
 from phylocah.cah.engine.mutual_neighbours import merge_in_rounds
-from phylocah.cah.items.condensed import STRIP_ROWS, condense, tall_panels
+from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, condense, tall_panels
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime import workers
@@ -63,19 +63,18 @@ def _groups(pairs: Pairs, items: Ints, linkage: Linkage) -> list[Ints]:
     for a, b in tree.pairs.tolist():
         lines[a], lines[b] = lines[a] + lines[b], []
     gaps[tree.pairs[:, 1]] = tree.levels
-    strips = np.split(items, range(STRIP_ROWS, len(items), STRIP_ROWS))
-    nearest = np.concatenate(list(workers.anywhere(_nearest, (pairs, landmarks[lines[0]]), strips)))
+    in_line = landmarks[lines[0]]
+
+    def nearest_landmarks(strip: slice) -> Ints:
+        return pairs.block(items[strip], in_line).argmin(axis=1)
+
+    nearest = np.concatenate(list(by_strips("Grouping", len(items), nearest_landmarks)))
     order = np.argsort(nearest, kind="stable")
     gaps = np.where(np.diff(nearest[order], prepend=0), gaps[lines[0]][nearest[order]], 0)
     cuts = [0]
     while (last := cuts[-1] + LARGEST_GROUP) < len(items):
         cuts.append(last - int(gaps[last : cuts[-1] + LARGEST_GROUP // 4 : -1].argmax()))
     return [np.sort(group) for group in np.split(order, cuts[1:])]
-
-
-def _nearest(source: tuple[Pairs, Ints], strip: Ints) -> Ints:
-    pairs, landmarks = source
-    return pairs.block(strip, landmarks).argmin(axis=1)
 
 
 def _limits(pairs: Pairs, items: Ints, groups: list[Ints]) -> Floats:

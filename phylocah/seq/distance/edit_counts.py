@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.arrays import Bytes, Floats, Ints
 from phylocah.runtime.jit.bit_sums import LANES, LINE_BYTES, MOST_LINES, sum_of_lines
 from phylocah.runtime.jit.kernels import Kernel, helper, repeated
 from phylocah.runtime.jit.vectors import aligned, each, prefetch, store
@@ -58,12 +58,11 @@ class _Tile(NamedTuple):
 class EditCounter:
     """Counts pairs of these sequences. Each thread keeps its last tile for the next call."""
 
-    def __init__(self, sequences: Packed, consensus: Any, kind: str) -> None:
+    def __init__(self, sequences: Packed, consensus: Bytes, kind: str) -> None:
         recipe = _recipe(kind, sequences.alphabet.plain)
         assert recipe
         groupings, combine, self._depth = recipe
         self._edits, self._last = edits_of(sequences, consensus, groupings), threading.local()
-        self.is_quick = len(self._edits.marks) <= _FEW_MARKS * len(sequences)
         steps = len(sequences) * len(self._edits.marks) / 30
         self._lay_out, self._count = _lay_out.sized(steps), _counting(combine).sized(steps)
 
@@ -113,16 +112,30 @@ def edit_counter(sequences: Packed, kind: str) -> EditCounter | None:
         return known[kind]
 
 
+def has_few_marks(sequences: Packed, kind: str) -> bool:
+    """Tell whether a pair takes a few nanoseconds, whatever the order of the records."""
+    sampled = _sampled(sequences, kind)
+    return sampled is not None and len(sampled[1]) <= _FEW_MARKS * _SAMPLE
+
+
 def _counter_if_it_fits(sequences: Packed, kind: str) -> EditCounter | None:
+    if (sampled := _sampled(sequences, kind)) is None:
+        return None
+    consensus, marks = sampled
+    fits = marks.nbytes * len(sequences) / _SAMPLE <= max(_BYTES_TO_SPARE, sequences.bits.nbytes)
+    return EditCounter(sequences, consensus, kind) if fits else None
+
+
+def _sampled(sequences: Packed, kind: str) -> tuple[Bytes, Any] | None:
+    """Return the consensus and the marks of a few sequences, if marks can give these counts."""
     recipe = _recipe(kind, sequences.alphabet.plain)
     if recipe is None or LINE_BYTES * possible_marks(sequences, recipe[0]) > _LARGEST_TILE:
         return None
-    sample = sequences.take(np.linspace(0, len(sequences) - 1, _SAMPLE, dtype=np.int64))
+    by_name = np.array(sorted(range(len(sequences)), key=sequences.names.__getitem__))
+    sample = sequences.take(by_name[np.linspace(0, len(by_name) - 1, _SAMPLE, dtype=np.int64)])
     consensus = consensus_of(sample)
     with repeated(len(sequences) // _SAMPLE):
-        size = edits_of(sample, consensus, recipe[0]).marks.nbytes * len(sequences) / _SAMPLE
-    fits = size <= max(_BYTES_TO_SPARE, sequences.bits.nbytes)
-    return EditCounter(sequences, consensus, kind) if fits else None
+        return consensus, edits_of(sample, consensus, recipe[0]).marks
 
 
 @Kernel
