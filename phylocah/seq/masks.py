@@ -64,6 +64,11 @@ class Masking:
     def check(self, items: Items) -> None:
         """Refuse a mask whose numbers can mean nothing: no one knows columns not yet made."""
         if self._mask and isinstance(items, Raw) and not (self._reference or self._named):
+            if self._mask.sequence.lower() == _COLUMNS:
+                raise PhylocahError(
+                    f"{self._mask.label} counts columns, but these sequences are not aligned yet; "
+                    "give the sequence whose sites it counts as --reference FILE"
+                )
             raise self._unnumbered("is not one of these raw sequences")
 
     def applied(self, aligned: Aligned) -> Sequences:

@@ -381,6 +381,8 @@ def test_a_mask_on_raw_sequences_needs_one_to_count_along(length, write):
     assert snps(pc.read_sequences(rows, mask=write("m.bed", "a\t100\t101\n")))["a", "b"] == 1
     with pytest.raises(PhylocahError, match=r"along 'z', which is not one of.*--reference"):
         pc.read_sequences(rows, mask=write("m.bed", "z\t100\t101\n"))
+    with pytest.raises(PhylocahError, match=r"counts columns, but .* not aligned.*--reference"):
+        pc.read_sequences(rows, mask=write("m.bed", "columns\t100\t101\n"))
 
 
 def test_a_mask_is_not_counted_across_columns_that_its_sequence_may_lack(write):
