@@ -14,7 +14,7 @@ from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.jit.bit_sums import LINES_AT_ONCE
 from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.jit.vectors import each
-from phylocah.seq.packed import Packed, pack
+from phylocah.seq.packed import Packed, code_at, pack, site_of
 
 BLOCK = 16  # sites; a run is made of whole blocks
 _LONGEST_RUN = 2**16 // BLOCK - 1  # so that a count within one fits in 16 bits
@@ -125,11 +125,8 @@ def _compare(own: Ints, consensus: Ints, before: Ints, found: Any) -> tuple[int,
                     found[2, ends], found[2, ends + 1] = block, stop
                     ends, run_end = ends + 2, stop
             while marked and block >= run_end:
-                bit, code = BLOCK * (block & 3) + _lowest_bit(marked), 0
-                for plane in range(planes):
-                    code |= (own[word, plane] >> bit & 1) << plane
-                # np.packbits puts a byte's first site in its last bit.
-                found[0, count], found[1, count] = 64 * word + (bit ^ 7), code
+                bit = BLOCK * (block & 3) + _lowest_bit(marked)
+                found[0, count], found[1, count] = site_of(word, bit), code_at(own, word, bit)
                 count, marked = count + 1, marked & marked - 1
     return count, ends
 

@@ -12,6 +12,7 @@ from phylocah.cah.items.history import History
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items
 from phylocah.runtime.arrays import Bytes, Ints, frozen
+from phylocah.runtime.jit.kernels import helper
 from phylocah.seq.alphabets import Alphabet
 
 # Sites handled at a time: few enough to stay in the cache.
@@ -141,6 +142,19 @@ class Packed(Items):
                 self.words[own].tobytes() + self.bits[own].tobytes(), row
             )
         return frozen(twins)
+
+
+@helper
+def site_of(word: int, bit: int) -> int:
+    return 64 * word + (bit ^ 7)  # np.packbits puts a byte's first site in its last bit
+
+
+@helper
+def code_at(bits: Ints, word: int, bit: int) -> int:
+    code = 0
+    for plane in range(bits.shape[1]):
+        code |= (bits[word, plane] >> bit & 1) << plane
+    return code
 
 
 def unpack(words: Ints, sites: int) -> Bytes:

@@ -4,6 +4,7 @@ A replicate is the same draw put in another order. Sites of one pattern come tog
 whole words, in which only the few sequences that differ from the reference take any room.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
@@ -12,7 +13,7 @@ import numpy as np
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Bytes, Ints, frozen
 from phylocah.runtime.jit.kernels import Kernel, helper
-from phylocah.seq.packed import Packed, unpack
+from phylocah.seq.packed import Packed, code_at, site_of, unpack
 
 Alignment = TypeVar("Alignment", bound=Packed)
 
@@ -88,43 +89,34 @@ class Resampler(Generic[Alignment]):
 
 
 @helper
-def _differing(own: Ints, usual: Ints) -> int:
-    differs = 0
-    for plane in range(len(own)):
-        differs |= own[plane] ^ usual[plane]
-    return differs
+def _add_key(site: int, row: int, code: int, keys: Ints, sums: Ints) -> None:
+    sums[site] ^= keys[row, code]
 
 
 @helper
-def _code(own: Ints, bit: int) -> int:
-    code = 0
-    for plane in range(len(own)):
-        code |= (own[plane] >> bit & 1) << plane
-    return code
+def _write_code(site: int, row: int, code: int, patterns: Any, codes: Bytes) -> None:
+    codes[patterns[site], row] = code
 
 
-@Kernel
-def _add_keys(
-    reference: Ints, starts: Ints, words: Ints, bits: Ints, keys: Ints, sums: Ints
-) -> None:
-    for row in range(len(starts) - 1):
-        for term in range(starts[row], starts[row + 1]):
-            differs = _differing(bits[term], reference[words[term]])
-            for bit in range(64 if differs else 0):
-                if differs >> bit & 1:  # np.packbits puts a byte's first site in its last bit
-                    sums[64 * words[term] + (bit ^ 7)] ^= keys[row, _code(bits[term], bit)]
+def _at_each_change(visit: Callable[[int, int, int, Any, Any], None]) -> Kernel[Any]:
+    """Return a kernel that visits each letter that differs from the reference."""
+
+    @Kernel
+    def walk(reference: Ints, starts: Ints, words: Ints, bits: Ints, given: Any, out: Any) -> None:
+        for row in range(len(starts) - 1):
+            for term in range(starts[row], starts[row + 1]):
+                differs = 0
+                for plane in range(bits.shape[1]):
+                    differs |= bits[term, plane] ^ reference[words[term], plane]
+                for bit in range(64 if differs else 0):
+                    if differs >> bit & 1:
+                        site = site_of(words[term], bit)
+                        visit(site, row, code_at(bits, term, bit), given, out)
+
+    return walk
 
 
-@Kernel
-def _write_codes(
-    reference: Ints, starts: Ints, words: Ints, bits: Ints, patterns: Any, codes: Bytes
-) -> None:
-    for row in range(len(starts) - 1):
-        for term in range(starts[row], starts[row + 1]):
-            differs = _differing(bits[term], reference[words[term]])
-            for bit in range(64 if differs else 0):
-                if differs >> bit & 1:
-                    codes[patterns[64 * words[term] + (bit ^ 7)], row] = _code(bits[term], bit)
+_add_keys, _write_codes = _at_each_change(_add_key), _at_each_change(_write_code)
 
 
 @Kernel

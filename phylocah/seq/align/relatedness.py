@@ -41,6 +41,8 @@ _FIRST_SHUFFLES = 20  # enough for a clear case
 _PAIRS_SHUFFLED = 8
 _CELLS_SHUFFLED = 3_000_000  # longer sequences have had room enough to show a link
 _DEVIATIONS = 4
+# Standard deviations. Scores have a long tail: one unrelated sequence in 50 would reach four.
+_BEYOND_SHUFFLES = 8
 
 
 @dataclass(frozen=True)
@@ -246,9 +248,9 @@ def _beat_shuffles(first: list[_Member], second: list[_Member], alphabet: Alphab
         totals.append(sum(pair_aligner(alphabet).score(texts[a], texts[b]) for a, b in pairs))
         if turn > 2 and max(totals[1:]) > totals[0]:
             return False
-        if turn == _FIRST_SHUFFLES and _stands_out(totals, 2 * _DEVIATIONS):
+        if turn == _FIRST_SHUFFLES and _stands_out(totals, 2 * _BEYOND_SHUFFLES):
             return True
-    return _stands_out(totals, _DEVIATIONS)
+    return _stands_out(totals, _BEYOND_SHUFFLES)
 
 
 def _stands_out(totals: list[float], deviations: float) -> bool:

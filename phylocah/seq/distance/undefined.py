@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from phylocah.cah.items.condensed import by_strips, panels
+from phylocah.cah.items.condensed import by_strips, tall_panels
 from phylocah.cah.items.history import LeftOut
 from phylocah.choices import Undefined
 from phylocah.errors import PhylocahError, counted, quoted, warn
@@ -43,14 +43,16 @@ def survey(pairs: SamplePairs) -> Survey:
 
     def survey_strip(strip: slice) -> Survey:
         undefined, largest = np.zeros(len(items), dtype=np.int64), 0.0
-        rows = items[strip]
-        for column, panel in panels(pairs.raw_block, rows, items, strip.start):
-            columns, defined = items[column : column + panel.shape[1]], np.isfinite(panel)
-            largest = max(largest, panel.max(initial=0, where=defined))
-            if not defined.all():
-                bad = ~defined & (rows[:, None] < columns)
-                undefined[rows] += bad.sum(axis=1)
+        columns = items[strip]
+        for first, panel in tall_panels(pairs.raw_block, items, columns, strip.start):
+            if not np.isfinite(top := panel.max()):
+                bad = ~np.isfinite(panel)
+                panel[bad] = 0
+                top, rows = panel.max(), np.flatnonzero(bad.any(axis=1))
+                bad = bad[rows] & (first + rows[:, None] > columns)
+                undefined[first + rows] += bad.sum(axis=1)
                 undefined[columns] += bad.sum(axis=0)
+            largest = max(largest, top)
         return Survey(undefined, float(largest))
 
     total = Survey(np.zeros(len(items), dtype=np.int64), 0.0)
