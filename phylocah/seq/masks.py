@@ -1,7 +1,6 @@
 """Leave out of an alignment the ranges that the user distrusts, and its ends."""
 
 import re
-from bisect import insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -17,7 +16,6 @@ from phylocah.seq.encoding import Record
 from phylocah.seq.sequences import Sequences
 
 _VERSION = re.compile(r"\.\d+$")
-_ROWS_SAMPLED = 25
 _COLUMNS = "columns"  # in place of a sequence's name
 
 
@@ -47,18 +45,14 @@ class Masking:
         self._mask, self._trim_ends, self._reference = mask, trim_ends, reference
         self._named: Record | None = None
         self._as_they_stand = as_they_stand
-        self._sample: list[Record] = []  # the first in the order of names
         if mask and reference:
             _places(mask, np.arange(len(reference[1])), quoted([reference[0]]))
 
     def watched(self, records: Iterable[Record]) -> Iterator[Record]:
         """Pass the records on, and keep the one that the mask names."""
         for record in records:
-            if self._mask and not self._reference:
-                insort(self._sample, record)
-                del self._sample[_ROWS_SAMPLED:]
-                if self._mask.names(record[0]):
-                    self._named = min(record, self._named or record)
+            if self._mask and not self._reference and self._mask.names(record[0]):
+                self._named = min(record, self._named or record)
             yield record
 
     def check(self, items: Items) -> None:
@@ -113,15 +107,11 @@ class Masking:
     def _refuse_unknown_start(self, mask: Mask) -> None:
         """An alignment made elsewhere may have been cut, which puts every site out of count."""
         if self._named:
-            # Ends are cut to where most rows have begun, so a row that starts earlier is whole.
-            start = _start(self._named[1])
-            others = [text for header, text in self._sample if header != self._named[0]]
-            if 2 * sum(_start(text) > start for text in others) <= len(others):
-                raise self._unnumbered(
-                    "starts no earlier than most rows, and so may have lost its first sites",
-                    ", or use --align never if it is whole in this alignment",
-                )
-        elif mask.sequence.lower() != _COLUMNS:
+            raise self._unnumbered(
+                "may have lost its first sites when this alignment was made",
+                ", or use --align never if it is whole here",
+            )
+        if mask.sequence.lower() != _COLUMNS:
             raise self._unnumbered(
                 "is not in this alignment, whose columns may lack its start or hold insertions",
                 f", or write '{_COLUMNS}' for that name in the mask if the columns are exactly its "
@@ -159,7 +149,3 @@ def _places(mask: Mask, columns: Ints, holder: str) -> list[tuple[int, int]]:
 
 def _letters_in(row: str) -> Ints:
     return np.flatnonzero(np.frombuffer(row.encode(), dtype=np.uint8) != ord("-"))
-
-
-def _start(row: str) -> int:
-    return len(row) - len(row.lstrip("-?NnXx"))

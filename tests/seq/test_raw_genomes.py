@@ -416,7 +416,11 @@ def test_a_mask_goes_on_where_it_is_seen_to_fit(write):
     to_the_end = write("end.bed", "genome\t300\t302\ngenome\t590\t600\n")
     assert snps(pc.read_sequences(rows, mask=to_the_end))["a", "b"] == 2
     inner = write("m.bed", "genome\t300\t302\n")
-    assert snps(pc.read_sequences(rows | {"genome": root}, mask=inner))["a", "b"] == 2
+    whole = rows | {"genome": root}
+    assert snps(pc.read_sequences(whole, mask=inner, align="never"))["a", "b"] == 2
+    # Starting before the others proves nothing: amplicon genomes begin with N.
+    with pytest.raises(PhylocahError, match="lost its first sites"):
+        pc.read_sequences({name: text[5:] for name, text in whole.items()}, mask=inner)
 
 
 def test_ends_are_trimmed_from_the_reference_and_not_from_an_overhang():

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from itertools import groupby, islice
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from phylocah.cah.items.history import checksum
 from phylocah.cah.items.names import Names
@@ -30,6 +30,8 @@ from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.encoding import Record
 from phylocah.seq.masks import Mask, Masking
 from phylocah.seq.sequences import Sequences
+
+_Items = TypeVar("_Items", bound=Items)
 
 # A path, an open file or a list of those; Biopython records or an alignment; {name: letters}.
 SequenceData = PathLike | IO[Any] | Iterable[Any] | Mapping[Any, Any]
@@ -95,10 +97,13 @@ def sequences_in(
     job = Job(letters, mode, undefined, save_alignment is not None, files, given, choose=choose)
     rename: Callable[[list[str]], Names] = partial(named, naming)
 
+    def with_options(items: _Items) -> _Items:
+        vars(items)["history"] = replace(items.history, options=recorded)
+        return items
+
     def screens(items: Items) -> None:
         masking.check(items)
-        vars(items)["history"] = replace(items.history, options=recorded)
-        screen(items)
+        screen(with_options(items))
 
     with ExitStack() as stack:
         if _is_file(source):
@@ -115,9 +120,7 @@ def sequences_in(
         aligned = assemble(masking.watched(records), rename, screens, job)
     if save_alignment is not None:
         _save(aligned, save_alignment)
-    sequences = masking.applied(aligned)
-    vars(sequences)["history"] = replace(sequences.history, options=recorded)
-    return sequences
+    return with_options(masking.applied(aligned))
 
 
 def _recorded(reference: Record | None, mask: Mask | None, trim_ends: int) -> dict[str, str]:

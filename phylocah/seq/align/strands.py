@@ -1,5 +1,7 @@
 """Check the sequences that MAFFT would turn round: among distant ones, it does so by chance."""
 
+from math import ceil
+
 import numpy as np
 
 from phylocah.runtime.arrays import Bytes
@@ -30,8 +32,8 @@ def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
         given, turned = (int(known[kmers(strand, 4, _K)].sum()) for strand in strands)
         if turned <= 2 * given + _CLEAR_LEAD and given <= 2 * turned + _CLEAR_LEAD:
             count = min(_MOST_PARTNERS, _MOST_CELLS // (len(codes) * max(map(len, staying))))
-            partners = staying[:: -(-len(staying) // count)] if count else []
-            if partners:
+            if count:
+                partners = staying[:: ceil(len(staying) / count)]
                 given, turned = (sum(_score(one, two) for two in partners) for one in strands)
         return turned > given
 
