@@ -67,18 +67,19 @@ def _planes_like(model: tuple[Record, Ints], records: list[Record]) -> Ints | No
     """
     record, usual = model
     padding = "-" * (-len(record[1]) % 64)
-    own = np.frombuffer(_joined([record], padding), dtype=np.uint8)
-    letters = _joined(records, padding)
-    table = np.frombuffer(letters, dtype=np.uint8).reshape(len(records), -1)
-    places = np.flatnonzero(np.packbits(table != own).view(np.uint64))
-    if 2 * 64 * len(places) > table.size or b"I" in letters or b"i" in letters:
+    own = np.frombuffer(_joined([record], padding), dtype=np.uint64)
+    table = np.frombuffer(_joined(records, padding), dtype=np.uint64).reshape(len(records), -1)
+    # Eight letters are compared at once, and eight such answers are one number for a word.
+    places = np.flatnonzero((table != own).view(np.uint64) != 0)
+    if 2 * 8 * len(places) > table.size:
         return None
-    words = table.reshape(-1, 64).take(places, axis=0).tobytes()
+    words = table.reshape(-1, 8).take(places, axis=0).tobytes()
     codes = np.frombuffer(words.translate(DNA.codes), dtype=np.uint8)
-    if codes.max(initial=0) == INVALID:
+    if codes.max(initial=0) == INVALID or b"I" in words or b"i" in words:
         return None
     planes = np.repeat(usual, len(records), axis=1)
-    planes.reshape(DNA.planes, -1)[:, places] = pack(codes[None], DNA.planes)[:, 0]
+    for plane, packed in zip(planes, pack(codes[None], DNA.planes), strict=True):
+        plane.put(places, packed)
     return planes
 
 

@@ -62,7 +62,7 @@ class Packed(Items):
             places = np.flatnonzero(differs)
             counts.append(differs.sum(axis=1))
             words.append(places % differs.shape[1])
-            bits.append(planes.reshape(alphabet.planes, -1).T.take(places, axis=0))
+            bits.append(planes.reshape(alphabet.planes, -1).take(places, axis=1).T.copy())
         starts = np.cumsum(np.concatenate(counts))
         checked = checked_names(names() if callable(names) else names, len(starts) - 1)
         assert reference is not None

@@ -141,7 +141,8 @@ def _store(_: Any, array: Any, row: Any, column: Any, several: Any) -> Any:
 @intrinsic
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, array, args[0], [args[1]], ir.IntType(8))
+        place = [args[1], *[_I64(0)] * (array.ndim - 1)]
+        address = _address(context, builder, array, args[0], place, ir.IntType(8))
         kind = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [address, _I32(0), _I32(3), _I32(1)])  # read, keep near, data

@@ -21,6 +21,7 @@ from phylocah.seq.packed import Packed
 
 FEWEST_SIDE = 48  # rows or columns that repay laying out a tile
 _LARGEST_TILE = 64_000_000  # bytes
+_CACHE_LINE, _CACHED_TILE = 64, 1_500_000  # bytes
 _BYTES_TO_SPARE = 400_000_000  # for the marks, unless the packed sequences take more themselves
 _FEW_MARKS = 2000  # in a sequence
 _SAMPLE = 31
@@ -183,13 +184,20 @@ def _counting(combine: Callable[[Any, Any], Any]) -> Kernel[Any]:
         counts: Floats,
     ) -> None:
         bounds, marks, _, _, kept, _ = edits
-        (groupings, width), cache_line = lost.shape, 64 // marks.itemsize
+        groupings, width = lost.shape
+        lists, last = groupings + 1, len(rows) - 1
         for place in range(len(rows)):
-            own = (groupings + 1) * rows[place]
-            following = (groupings + 1) * rows[min(place + 1, len(rows) - 1)]
-            prefetch(bounds, (groupings + 1) * rows[min(place + 3, len(rows) - 1)])
-            for mark in range(bounds[following], bounds[following + groupings + 1], cache_line):
-                prefetch(marks, mark)
+            own = lists * rows[place]
+            # Start loading what later rows need, each step for a row whose earlier one is done.
+            prefetch(bounds, lists * rows[min(place + 4, last)])
+            later = lists * rows[min(place + 2, last)]
+            for k in range(bounds[later], bounds[later + lists], _CACHE_LINE // marks.itemsize):
+                prefetch(marks, k)
+            if len(lines) * LINE_BYTES > _CACHED_TILE:
+                later = lists * rows[min(place + 1, last)]
+                for at in range(np.uint64(bounds[later]), np.uint64(bounds[later + groupings])):
+                    prefetch(lines, marks[at])
+
             for grouping in range(groupings):
                 agreeing, stop = kept[grouping, rows[place]], bounds[own + grouping + 1]
                 for lane in each(width):
@@ -200,7 +208,7 @@ def _counting(combine: Callable[[Any, Any], Any]) -> Kernel[Any]:
                     )
                     for lane in each(LANES):
                         totals[grouping, lane] += sum_bytes[lane]
-                for run in range(bounds[own + groupings], bounds[own + groupings + 1], 2):
+                for run in range(bounds[own + groupings], bounds[own + lists], 2):
                     low, high = before[marks[run], grouping], before[marks[run + 1], grouping]
                     for lane in each(LANES):
                         totals[grouping, lane] += np.uint16(high[lane] - low[lane])
