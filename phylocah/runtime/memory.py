@@ -13,11 +13,14 @@ import numpy as np
 
 from phylocah.errors import PhylocahError, warn
 from phylocah.runtime.arrays import Floats
+from phylocah.runtime.workers import thread_count
 
 # Asking the system costs more than a small job, and such a job fits wherever Python does.
 _ALWAYS_FITS = 32_000_000
-# What the compiler, the threads' buffers and the results need beside a matrix.
-_HEADROOM = 300_000_000
+# What the compiler and the results need beside a matrix, and each thread for its buffers.
+_HEADROOM, _HEADROOM_PER_THREAD = 240_000_000, 30_000_000
+# "Available" is the system's estimate, and includes the pages of running programs.
+_SHARE_TO_TAKE = 0.95
 
 _limit: ContextVar[float | None] = ContextVar("max_memory", default=None)
 
@@ -113,8 +116,12 @@ def _room(wanted: float) -> float:
         return wanted
     import psutil
 
-    free = min(psutil.virtual_memory().available, *_container_room()) - _HEADROOM
-    return max(0, min(free, _address_space(), limit))
+    free = min(_SHARE_TO_TAKE * psutil.virtual_memory().available, *_container_room())
+    return max(0, min(free - _headroom(), _address_space(), limit))
+
+
+def _headroom() -> int:
+    return _HEADROOM + _HEADROOM_PER_THREAD * thread_count()
 
 
 def _address_space() -> float:
@@ -123,7 +130,7 @@ def _address_space() -> float:
     process = psutil.Process()
     if not hasattr(process, "rlimit") or (limit := process.rlimit(psutil.RLIMIT_AS)[0]) < 0:
         return np.inf
-    return max(0, limit - process.memory_info().vms - 2 * _HEADROOM)
+    return max(0, limit - process.memory_info().vms - 2 * _headroom())
 
 
 def _is_in_memory(folder: str) -> bool:

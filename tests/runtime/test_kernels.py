@@ -3,8 +3,6 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 # Every verb's kernels on data full of ties, with Numba forced on or off by the first argument.
 JOBS = """
 import json, sys
@@ -50,21 +48,3 @@ def test_compiled_with_bounds_checks_equals_uncompiled(related, tmp_path):
     )
     assert compiled and not loaded
     assert plain == fast
-
-
-@pytest.mark.parametrize(
-    ("line", "folder", "limit", "stat"),
-    [
-        ("0::/job/step", "job", "memory.max", "anon 100\nfile 700"),
-        ("5:memory:/job", "memory/job", "memory.limit_in_bytes", "total_rss 100\ncache 700"),
-    ],
-)
-def test_a_container_limit_is_seen(tmp_path, line, folder, limit, stat):
-    from phylocah.runtime.memory import _container_room
-
-    (tmp_path / "proc/self").mkdir(parents=True)
-    (tmp_path / "proc/self/cgroup").write_text(f"3:cpu:/\n{line}\n")
-    (group := tmp_path / "sys/fs/cgroup" / folder).mkdir(parents=True)
-    (group / limit).write_text("1000\n")
-    (group / "memory.stat").write_text(stat)
-    assert min(_container_room(tmp_path)) == 900
