@@ -10,6 +10,7 @@ import phylocah as pc
 from phylocah.cah.items.condensed import condense
 from phylocah.phylo.minimum_evolution import averages, search
 from phylocah.phylo.minimum_evolution.averages import Averages
+from phylocah.phylo.minimum_evolution.focus import Focus
 from phylocah.phylo.minimum_evolution.topology import topology_of
 from tests.phylo.sample_trees import ladder, path_lengths, random_tree, split_lengths
 
@@ -50,6 +51,40 @@ def test_no_interchange_shortens_the_result_and_nj_is_no_shorter(count):
         length = pauplin(tree.parent, square)
         assert all(pauplin(parent, square) > length - 1e-9 for parent in interchanges(tree))
         assert length < pauplin(pc.build_tree(square, method="nj").parent, square) + 1e-9
+
+
+def test_a_search_on_parts_of_the_tree_ends_where_no_interchange_shortens_it(monkeypatch):
+    sizes, settled = [], search._settled
+    monkeypatch.setattr(search, "_FEWEST_TO_FOCUS", 8)
+    monkeypatch.setattr(search, "_LARGEST_FOCUS", 0.8)
+    monkeypatch.setattr(
+        search, "_settled", lambda f, values: sizes.append(f.whole.leaves) or settled(f, values)
+    )
+    for square in (*matrices(70, 0), *matrices(70, 1)):
+        tree = me(square)
+        length = pauplin(tree.parent, square)
+        assert all(pauplin(parent, square) > length - 1e-9 for parent in interchanges(tree))
+    assert min(sizes) < max(sizes) == 70  # parts of parts too
+
+
+def test_an_interchange_saves_as_much_in_a_part_as_in_the_whole_tree():
+    rng = np.random.default_rng(9)
+    matrix = pc.DistanceMatrix(rng.random(80 * 79 // 2))
+    start = pc.build_tree(matrix, method="nj")
+    topology, items = topology_of(start, matrix.order)
+    values = condense(matrix, items)
+
+    def length(topology):
+        tree = search._redrawn(start, Averages.of(topology, values), items)
+        return pauplin(tree.parent, matrix.square())
+
+    for _ in range(30):
+        focus = Focus.around(topology, rng.integers(80, 158, size=2))
+        assert len(focus.clades) < 80
+        nodes, savings = Averages.of(focus.topology(), focus.distances(values)).savings()
+        move = rng.integers(len(nodes), size=1)
+        before, topology = topology, focus.widened(focus.topology().interchanged(nodes[move]))
+        assert savings[move[0]] == pytest.approx(length(before) - length(topology), abs=1e-12)
 
 
 def test_the_branches_add_up_to_pauplins_length():
@@ -106,7 +141,9 @@ def test_any_unit_will_do(unit):
     assert all(pauplin(parent, square) > length - 1e-9 for parent in interchanges(tree))
 
 
-def test_order_threads_and_a_second_measuring_change_nothing(monkeypatch):
+@pytest.mark.parametrize("fewest_to_focus", [8, 100])
+def test_order_threads_and_a_second_measuring_change_nothing(monkeypatch, fewest_to_focus):
+    monkeypatch.setattr(search, "_FEWEST_TO_FOCUS", fewest_to_focus)
     monkeypatch.setattr(averages, "_ROWS_PER_TASK", 5)
     names, order = np.array([f"t{k}" for k in range(90)]), np.random.default_rng(7).permutation(90)
     for square in matrices(90, 7):

@@ -5,6 +5,7 @@ that no single interchange undoes. A few rounds on the squared distances, which 
 loosen those knots. This finds more true splits than moving whole subtrees does, and costs less.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,8 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.tree import Tree
 from phylocah.phylo.minimum_evolution.averages import Averages
-from phylocah.phylo.minimum_evolution.topology import topology_of
+from phylocah.phylo.minimum_evolution.focus import Focus
+from phylocah.phylo.minimum_evolution.topology import Topology, topology_of
 from phylocah.phylo.nj.joining import neighbour_join
 from phylocah.phylo.nj.neighbours import TIE
 from phylocah.runtime.arrays import Floats, Ints
@@ -23,6 +25,8 @@ from phylocah.runtime.progress import stage
 
 _ROUNDS_ON_SQUARES = 4
 _MOST_ITEMS_COPIED = 4000
+_FEWEST_TO_FOCUS = 2000
+_LARGEST_FOCUS = 0.4  # of the leaves; the nested matrices then add a fifth to the memory at most
 
 
 def minimum_evolution(pairs: Pairs) -> Tree:
@@ -58,20 +62,36 @@ def _descend(
 
 
 def _shortened(averages: Averages, values: Floats, squared: bool) -> Averages | None:
-    """Make at once the best interchanges that do not touch; return None if none saves anything."""
+    """Return a shorter tree, or None if no interchange saves anything."""
+    for topology in _proposals(averages, values, squared):
+        tried = Averages.of(topology, values, squared)
+        if tried.length < averages.length:
+            return tried
+    return None
+
+
+def _proposals(averages: Averages, values: Floats, squared: bool) -> Iterator[Topology]:
+    """Yield trees that should be shorter, the boldest first."""
     topology, tie = averages.topology, _tie(averages)
     nodes, savings = averages.savings()
     nodes, savings = nodes[savings > tie], savings[savings > tie]
+    if len(nodes) and not squared and topology.leaves >= _FEWEST_TO_FOCUS:
+        focus = Focus.around(topology, topology.parent[nodes])
+        if len(focus.clades) <= _LARGEST_FOCUS * topology.leaves:
+            yield _settled(focus, values)
     # Tied ones stay in the order of the topology, which comes from that of the names.
     nodes = nodes[np.argsort(-np.rint(savings / tie), kind="stable")]
     nodes = nodes[topology.apart(topology.parent[nodes])]
     # Each changes a little what the others save, so only the best alone is sure to shorten.
     while len(nodes):
-        tried = Averages.of(topology.interchanged(nodes), values, squared)
-        if tried.length < averages.length:
-            return tried
+        yield topology.interchanged(nodes)
         nodes = nodes[: len(nodes) // 2]
-    return None
+
+
+def _settled(focus: Focus, values: Floats) -> Topology:
+    """Search the smaller tree to the end. Real data take hundreds of rounds, in few places."""
+    between = focus.distances(values)
+    return focus.widened(_descend(Averages.of(focus.topology(), between), between).topology)
 
 
 def _tie(averages: Averages) -> float:
