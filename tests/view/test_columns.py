@@ -45,6 +45,13 @@ def test_many_dates_darken_steadily_and_none_turns_grey():
     assert scale.legend == [(OTHER, "pending (1)"), (NO_VALUE, "no value (2)")]
 
 
+def test_the_middle_of_a_key_of_years_is_a_year():
+    scale = scale_of(map(str, range(2005, 2021)), Captions())
+    assert sorted(scale.ticks) == [(0, "2005"), (7 / 15, "2012"), (1, "2020")]
+    shares = scale_of(["0", "1", *(f"0.{k}" for k in range(1, 10))], Captions())
+    assert (0.5, "0.5") in shares.ticks
+
+
 def test_a_few_numbers_are_listed_with_a_colour_each():
     scale = scale_of(["2371", "8", "5", "8"], Captions())
     assert [title for _, title in scale.legend] == ["5 (1)", "8 (2)", "2371 (1)"]

@@ -94,9 +94,16 @@ def scale_of(values: Iterable[str], say: Captions, earlier: Iterable[Scale] = ()
     if not continuous:
         return Scale(kind, symbols, legend)
     first, *_, last = places
-    half = (places[first] + places[last]) / 2
-    middle = date.fromordinal(int(half)).isoformat() if kind == "dates" else say.number(half)
-    return Scale(kind, symbols, legend, ramp, [(0, first), (1, last), (0.5, middle)])
+    low, high = places[first], places[last]
+    half = (low + high) / 2
+    if kind == "dates":
+        middle = date.fromordinal(int(half)).isoformat()
+    elif first.isdecimal() and last.isdecimal() and high - low >= _LISTED:
+        half, middle = int(half), str(int(half))  # written as the ends are, which may be years
+    else:
+        middle = say.number(half)
+    ticks = [(0, first), (1, last), ((half - low) / (high - low), middle)]
+    return Scale(kind, symbols, legend, ramp, ticks)
 
 
 def _numbers(texts: Iterable[str]) -> dict[str, float]:
