@@ -88,7 +88,20 @@ def test_a_sequence_is_turned_only_on_evidence(monkeypatch, change):
         return run(texts, alphabet, turn=False)[0], [turn and k < 5 for k in range(len(texts))]
 
     monkeypatch.setattr(multiple, "_rows", rash)
+    monkeypatch.setattr(multiple, "evident", lambda texts: None)
     assert multiple.aligned(list(raw.items()), DNA)[1] == ["s1"]
+
+
+@pytest.mark.parametrize(("change", "runs"), [(0.05, [False]), (0.35, [True, False])])
+def test_mafft_is_asked_for_strands_only_when_kmers_leave_a_doubt(monkeypatch, change, runs):
+    raw, run, asked = relatives(4, sites=600, change=change, count=12), multiple._rows, []
+    for name in ("s1", "s7"):
+        raw[name] = reverse_complement(raw[name])
+    monkeypatch.setattr(
+        multiple, "_rows", lambda *data, turn: asked.append(turn) or run(*data, turn=turn)
+    )
+    assert multiple.aligned(list(raw.items()), DNA)[1] == ["s1", "s7"]
+    assert asked == runs
 
 
 def test_shifted_sequences_of_one_length_are_aligned(saved):

@@ -1,6 +1,7 @@
 """Run MAFFT's FFT-NS-1 in a child process.
 
 Its C code prints, ends the process on an error and cannot be interrupted; a child can be killed.
+It gets one thread: in this build, more of them print through Python without its lock, and crash.
 """
 
 import subprocess

@@ -7,7 +7,7 @@ from phylocah.runtime.memory import require
 from phylocah.seq.align.filling import Filled, filled
 from phylocah.seq.align.job import ELSEWHERE, TooBigToAlign
 from phylocah.seq.align.mafft import IS_PORT, run_mafft
-from phylocah.seq.align.strands import confirmed
+from phylocah.seq.align.strands import confirmed, evident
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record
 from phylocah.seq.kmers import kmers
@@ -24,14 +24,16 @@ _BYTES_A_CELL, _BYTES_A_CELL_IN_PORT = 8, 12
 def aligned(records: list[Record], alphabet: Alphabet) -> tuple[list[Record], list[str]]:
     """Return the records, whose letters must be valid, with new gaps; and those turned round."""
     texts = [text.replace("-", "") for _, text in records]
-    rows, turned = _rows(texts, alphabet, turn=alphabet is DNA)
-    if any(turned):
-        if 2 * sum(turned) > len(turned):
-            turned = [not one for one in turned]
-        turned = confirmed(texts, turned)
-        texts = [_other_strand(text) if turned[k] else text for k, text in enumerate(texts)]
-        # Once more, as if the file had come this way.
-        rows, _ = _rows(texts, alphabet, turn=False)
+    rows = None
+    if (turned := evident(texts) if alphabet is DNA else [False] * len(texts)) is not None:
+        turned = _fewer(turned)
+    else:
+        rows, proposed = _rows(texts, alphabet, turn=True)
+        turned = proposed
+        if any(proposed):  # align once more, as if the file had come the right way
+            rows, turned = None, confirmed(texts, _fewer(proposed))
+    texts = [_other_strand(text) if turned[k] else text for k, text in enumerate(texts)]
+    rows = rows or _rows(texts, alphabet, turn=False)[0]
     names = [name for name, _ in records]
     reverse = sorted(name for name, one in zip(names, turned, strict=True) if one)
     return list(zip(names, map(_with_gaps, texts, rows), strict=True)), reverse
@@ -45,6 +47,11 @@ def on_columns_of_last(rows: list[Record], turned: list[str]) -> tuple[list[Reco
     *letters, last = (np.frombuffer(text.encode(), np.uint8) for _, text in rows)
     texts = (row[last != ord("-")].tobytes().decode() for row in letters)
     return list(zip((name for name, _ in rows[:-1]), texts, strict=True)), turned
+
+
+def _fewer(turned: list[bool]) -> list[bool]:
+    """Keep the strand of the majority."""
+    return [not one for one in turned] if 2 * sum(turned) > len(turned) else turned
 
 
 def _rows(texts: list[str], alphabet: Alphabet, *, turn: bool) -> tuple[list[bytes], list[bool]]:

@@ -1,4 +1,8 @@
-"""Check the sequences that MAFFT would turn round: among distant ones, it does so by chance."""
+"""Tell which sequences are on the other strand.
+
+Shared k-mers settle most files. MAFFT is asked about the others, and is then checked, since among
+distant sequences it turns some by chance.
+"""
 
 from math import ceil
 
@@ -6,7 +10,7 @@ import numpy as np
 
 from phylocah.runtime.arrays import Bytes
 from phylocah.seq.align.relatedness import pair_aligner
-from phylocah.seq.alphabets import DNA
+from phylocah.seq.alphabets import DNA, MISSING
 from phylocah.seq.kmers import kmers, other_strand
 
 _SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
@@ -14,6 +18,22 @@ _K = 12
 _CLEAR_LEAD = 20  # k-mers, beyond twice those of the other strand
 _MOST_PARTNERS = 6
 _MOST_CELLS = 25_000_000  # in the alignments that judge one strand of one sequence
+
+
+def evident(texts: list[str]) -> list[bool] | None:
+    """Tell which texts are not on the longest one's strand, or None if k-mers leave a doubt."""
+    coded = [text.encode().translate(DNA.codes) for text in texts]
+    known = np.zeros(4**_K + 1, dtype=bool)
+    is_turned: dict[bytes, bool] = {}
+    for text in sorted(set(coded), key=lambda text: (text.count(MISSING) - len(text), text)):
+        codes = np.frombuffer(text, np.uint8)
+        strands = [kmers(strand, 4, _K) for strand in (codes, other_strand(codes))]
+        given, turned = (int(known[numbers].sum()) for numbers in strands)
+        if is_turned and not _is_clear(given, turned):
+            return None
+        is_turned[text] = turned > given
+        known[strands[turned > given]], known[-1] = True, False
+    return [is_turned[text] for text in coded]
 
 
 def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
@@ -30,7 +50,7 @@ def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
         codes = np.frombuffer(text, np.uint8)
         strands = codes, other_strand(codes)
         given, turned = (int(known[kmers(strand, 4, _K)].sum()) for strand in strands)
-        if turned <= 2 * given + _CLEAR_LEAD and given <= 2 * turned + _CLEAR_LEAD:
+        if not _is_clear(given, turned):
             count = min(_MOST_PARTNERS, _MOST_CELLS // (len(codes) * max(map(len, staying))))
             if count:
                 partners = staying[:: ceil(len(staying) / count)]
@@ -41,6 +61,10 @@ def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
         turn and len(codes) >= _SHORTEST_TO_TURN and is_better_turned(codes)
         for codes, turn in zip(coded, proposed, strict=True)
     ]
+
+
+def _is_clear(given: int, turned: int) -> bool:
+    return max(given, turned) > 2 * min(given, turned) + _CLEAR_LEAD
 
 
 def _score(one: Bytes, other: Bytes) -> int:
