@@ -25,7 +25,7 @@ from phylocah.runtime.progress import stage
 
 _ROUNDS_ON_SQUARES = 4
 _MOST_ITEMS_COPIED = 4000
-_FEWEST_TO_FOCUS = 2000
+_FEWEST_TO_FOCUS = 1200
 _LARGEST_FOCUS = 0.4  # of the leaves; the nested matrices then add a fifth to the memory at most
 
 
