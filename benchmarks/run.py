@@ -1,6 +1,6 @@
 """Time phylocah beside its peers, and print the tables of docs/performance.md.
 
-    python benchmarks/run.py [WORD...] [--seed 7] [--data FOLDER] [--earlier PROGRAM]
+    python benchmarks/run.py [WORD...] [--seed 7] [--data FOLDER] [--earlier PROGRAM] [--no-avx512]
 
 Only the rows whose title has one of the WORDs run. Rows on real files need --data, and rows whose
 peer is a missing program show phylocah alone. --earlier adds the time of another phylocah to
@@ -27,6 +27,13 @@ WORKLOADS = Path(tempfile.gettempdir(), "phylocah-workloads")
 MOST_RUNS = 21
 # A virtual machine takes freed memory back after a moment; until then the next run gets it cheap.
 SECONDS_TO_SETTLE = 3
+# For Numba, NumPy 2.4, OpenBLAS and glibc. hammingdist has no such switch, and keeps its advantage.
+WITHOUT_AVX512 = {
+    "NUMBA_CPU_FEATURES": "-avx512f",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL,-AVX512BW",
+}
 
 
 def run(command: list[str]) -> tuple[float, float]:
@@ -112,7 +119,9 @@ def main() -> None:
     parser.add_argument("--earlier")
     parser.add_argument("--seconds", type=float, default=6, help="repeat each side for this long")
     parser.add_argument("--prepare", action="store_true", help="only write the workloads")
+    parser.add_argument("--no-avx512", action="store_true", help="run as an ordinary laptop would")
     arguments = parser.parse_args()
+    os.environ.update(WITHOUT_AVX512 if arguments.no_avx512 else {})
     compileall.compile_dir(HERE.parent / "phylocah", quiet=1)  # as pip does when it installs
     WORKLOADS.mkdir(exist_ok=True)
     print("| work | phylocah | peer | its time | ratio | target |\n|---|---|---|---|---|---|")

@@ -68,6 +68,7 @@ def test_sequences_with_copies_give_one_tree_on_any_workers(by_groups, related, 
     expected = pc.cluster(texts, "upgma")
     for name in ("_WORDS_WORTH_IT", "_FEWEST_SEQUENCES"):
         monkeypatch.setattr(edit_counts, name, 0)
+    monkeypatch.setattr(edit_counts, "_MARKS_A_WORD", np.inf)
     monkeypatch.setattr(contraction, "_VALUES_PER_STRIP", 1)
     tree, left = by_groups(texts, "upgma", 300, threads=1)
     assert left < len(set(texts.values())) < 900

@@ -20,6 +20,7 @@ results.append(pc.distances(protein).values.tolist())
 for method in ("upgma", "single", "ward", "centroid", "nj", "bionj", "divisive", "medoid"):
     results.append(pc.to_newick(pc.build_tree(dna, model="snp", method=method, bootstrap=2)))
 edit_counts._WORDS_WORTH_IT = edit_counts._FEWEST_SEQUENCES = counts.FEWEST_SIDE = 0
+edit_counts._MARKS_A_WORD = np.inf
 strategies.FEWEST_FOR_NEIGHBOURHOODS, neighbourhoods.LARGEST_GROUP = 0, 16
 neighbourhoods._ITEMS_PER_LANDMARK = 4
 results.append(pc.cluster(dna, model="k80", gamma=0.5).linkage.tolist())

@@ -93,6 +93,7 @@ def test_the_data_chooses_the_strategy(related, monkeypatch):
     assert edit_counter(close, "differences") is None  # too small a job
     for name in ("_WORDS_WORTH_IT", "_FEWEST_SEQUENCES"):
         monkeypatch.setattr(edit_counts, name, 0)
+    monkeypatch.setattr(edit_counts, "_MARKS_A_WORD", np.inf)
     monkeypatch.setattr(edit_counts, "_BYTES_TO_SPARE", 200_000)
     assert edit_counter(close, "differences") is not None
     assert edit_counter(close, "determinant") is None
@@ -100,6 +101,17 @@ def test_the_data_chooses_the_strategy(related, monkeypatch):
     assert close.counts_quickly("differences") and not far.counts_quickly("differences")
     monkeypatch.setattr(edit_counts, "_LARGEST_TILE", 100_000)
     assert edit_counter(close, "transitions") is None
+
+
+@pytest.mark.parametrize(("marks_a_word", "by_marks"), [(40, False), (np.inf, True)])
+def test_the_processor_chooses_the_counter_but_not_the_strategy(
+    related, monkeypatch, marks_a_word, by_marks
+):
+    monkeypatch.setattr(edit_counts, "_WORDS_WORTH_IT", 0)
+    monkeypatch.setattr(edit_counts, "_MARKS_A_WORD", marks_a_word)
+    dense = pc.read_sequences(related(400, 640, rate=0.9), align="never")
+    assert (edit_counter(dense, "differences") is not None) == by_marks
+    assert dense.counts_quickly("differences")
 
 
 @pytest.mark.parametrize(
@@ -114,6 +126,7 @@ def test_counting_by_edits_changes_no_bit(related, monkeypatch, options):
     assert np.isnan(expected[1, 3])
     for name in ("_WORDS_WORTH_IT", "_FEWEST_SEQUENCES"):
         monkeypatch.setattr(edit_counts, name, 0)
+    monkeypatch.setattr(edit_counts, "_MARKS_A_WORD", np.inf)
     pairs = SamplePairs.of(sequences, **options)
     assert edit_counter(sequences, pairs.model.block.counts)
     for each in (pairs, pickle.loads(pickle.dumps(pairs))):

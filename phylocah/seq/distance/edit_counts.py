@@ -27,6 +27,9 @@ _FEW_MARKS = 2000  # in a sequence
 _SAMPLE = 31
 _FEWEST_SEQUENCES = 400  # that repay finding their marks
 _WORDS_WORTH_IT = 1.5e8  # compared in a whole job
+# Words can be quicker than marks only where a vector's bits are counted in one step.
+_HAS_VECTOR_POPCOUNT = "AVX512_ICL" in np.show_config("dicts")["SIMD Extensions"].get("found", ())
+_MARKS_A_WORD = 40 if _HAS_VECTOR_POPCOUNT else np.inf
 
 
 @helper
@@ -109,7 +112,7 @@ def edit_counter(sequences: Packed, kind: str) -> EditCounter | None:
     lock, known = _known.setdefault(sequences, (threading.Lock(), {}))
     with lock:  # the first thread finds the marks for all
         if kind not in known:
-            known[kind] = _counter_if_it_fits(sequences, kind)
+            known[kind] = _counter_if_it_pays(sequences, kind)
         return known[kind]
 
 
@@ -119,12 +122,14 @@ def has_few_marks(sequences: Packed, kind: str) -> bool:
     return sampled is not None and len(sampled[1]) <= _FEW_MARKS * _SAMPLE
 
 
-def _counter_if_it_fits(sequences: Packed, kind: str) -> EditCounter | None:
+def _counter_if_it_pays(sequences: Packed, kind: str) -> EditCounter | None:
     if (sampled := _sampled(sequences, kind)) is None:
         return None
     consensus, marks = sampled
-    fits = marks.nbytes * len(sequences) / _SAMPLE <= max(_BYTES_TO_SPARE, sequences.bits.nbytes)
-    return EditCounter(sequences, consensus, kind) if fits else None
+    samples = len(sequences) / _SAMPLE
+    fits = marks.nbytes * samples <= max(_BYTES_TO_SPARE, sequences.bits.nbytes)
+    pays = kind != "differences" or len(marks) * samples <= _MARKS_A_WORD * len(sequences.words)
+    return EditCounter(sequences, consensus, kind) if fits and pays else None
 
 
 def _sampled(sequences: Packed, kind: str) -> tuple[Bytes, Any] | None:
