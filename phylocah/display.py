@@ -14,7 +14,8 @@ class Tabular:
         import pandas
 
         header, *rows = self.rows()
-        return pandas.DataFrame(rows, columns=header).convert_dtypes(convert_floating=False)
+        frame = pandas.DataFrame(rows, columns=header).convert_dtypes()
+        return frame.astype(dict.fromkeys(frame.select_dtypes("Float64"), float))
 
 
 class Displayable:
