@@ -31,7 +31,8 @@ MAX_ITEMS = {"divisive": 20_000, "medoid": 50_000}
 # With more features, a k-d tree rules out too little to beat a pass over all pairs.
 MOST_SPATIAL_FEATURES = 8
 FEWEST_FOR_NEIGHBOURHOODS = 5000
-_SMALL_MATRIX = 8000  # items, or 256 MB
+_SMALL_MATRIX, _MIDDLING_MATRIX = 8000, 25_000  # items, or 256 MB and 2.5 GB
+_ITEMS_PER_FEATURE = 500
 _HUGE_MATRIX = 40_000  # items, or 6.4 GB
 _TINY = 1 / MAX_DISTANCE
 
@@ -135,9 +136,10 @@ def _suits_spatial_tree(points: Points, count: int) -> bool:
 
 def _suits_barycentres(points: Points, linkage: Linkage) -> bool:
     if linkage.name == "ward":
-        quicker_in_matrix = (
-            len(points.features) > MOST_SPATIAL_FEATURES and len(points) <= _SMALL_MATRIX
-        )
+        # Each search for a barycentre reads every feature, so more of them are worth more memory.
+        features = len(points.features)
+        most = np.clip(_ITEMS_PER_FEATURE * features, _SMALL_MATRIX, _MIDDLING_MATRIX)
+        quicker_in_matrix = features > MOST_SPATIAL_FEATURES and len(points) <= most
         return points.is_euclidean and not quicker_in_matrix
     return linkage.any_metric
 

@@ -8,6 +8,8 @@ from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.ties import NO_RANK, rank
 from phylocah.runtime.arrays import Floats, Ints
 
+_MOST_PICKED = 20  # one by one; more are quicker to sort
+
 
 def nearest_among(
     block: Callable[[Ints, Ints], Floats], rows: Ints, columns: Ints, count: int = 1
@@ -27,7 +29,7 @@ def nearest_among(
             closer = np.flatnonzero(~(np.fmin.reduce(panel, axis=1) >= lengths[:, -1]))
             values = np.hstack([lengths[closer], panel[closer]])
             ranks = np.where(np.isnan(values), NO_RANK, rank(values.view(np.int64)))
-            best = ranks.argsort(axis=1, kind="stable")[:, :count]
+            best = _first_few(ranks, count)
             kept = np.take_along_axis(places[closer], best.clip(max=count - 1), axis=1)
             places[closer] = np.where(best < count, kept, first + best - count)
             lengths[closer] = np.take_along_axis(values, best, axis=1)
@@ -35,3 +37,14 @@ def nearest_among(
 
     places, lengths = zip(*by_strips("Nearest neighbours", len(rows), search), strict=True)
     return np.concatenate(places), np.concatenate(lengths)
+
+
+def _first_few(ranks: Ints, count: int) -> Ints:
+    """Return the places of each row's `count` least, the earlier first on a tie. Use up `ranks`."""
+    if count > _MOST_PICKED:
+        return ranks.argsort(axis=1, kind="stable")[:, :count]
+    rows, best = np.arange(len(ranks)), np.empty((len(ranks), count), dtype=np.int64)
+    for place in range(count):
+        best[:, place] = ranks.argmin(axis=1)
+        ranks[rows, best[:, place]] = NO_RANK + 1
+    return best
