@@ -65,6 +65,12 @@ def find_clusters(
             needs_explicit_model(items, options, "--threshold")
         if k is not None:
             check_k(k, len(items))
+        if isinstance(items, Pairs) and items.only_near and (with_profiles or with_silhouettes):
+            option = "--summary" if with_profiles else "--silhouette"
+            raise PhylocahError(
+                f"pairs are missing, and {option} needs the far ones too; leave it out, or give "
+                "all the pairs or the sequences"
+            )
         if previous is not None:
             titles = [[c] if t is None else [c, column_for(t)] for c, t in cuts.items()]
             settings = settings_of(items, options, linkage.name, levels)
@@ -129,10 +135,8 @@ def _dendrogram(pairs: Pairs, linkage: Linkage, thresholds: list[float]) -> Dend
         return agglomerate(pairs, linkage, tiers)
     tree = agglomerate(pairs.links(max(thresholds)), linkage, tiers)
     apart, array = tree.levels >= NO_LINK, tree.linkage.copy()
-    array[apart, 2] = height = 2 * float(tree.levels[~apart].max(initial=max(thresholds))) or 1.0
-    return replace(
-        tree, pairs=tree.pairs.with_no_link_at(height), linkage=array, unlinked=int(apart.sum())
-    )
+    array[apart, 2] = 2 * float(tree.levels[~apart].max(initial=max(thresholds))) or 1.0
+    return replace(tree, pairs=tree.pairs.as_measured(), linkage=array, unlinked=int(apart.sum()))
 
 
 def _without_incomplete(

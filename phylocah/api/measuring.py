@@ -157,10 +157,10 @@ def working_on(
 def measure(items: Items, options: Options, job: Callable[[Pairs], Result]) -> Result:
     """Return `job` of the distances between `items`, measured as `options` say."""
     given = _measuring(options)
-    if isinstance(items, Pairs):
-        return job(items.measured(**given))
-    assert isinstance(items, Samples)
-    pairs = SamplePairs.of(items, **given)
+    assert isinstance(items, Pairs | Samples)
+    pairs = items.measured(**given) if isinstance(items, Pairs) else SamplePairs.of(items, **given)
+    if not isinstance(pairs, SamplePairs):
+        return job(pairs)
     return with_defined_distances(job, pairs, given.get("undefined", "error"))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import phylocah as pc
 from benchmarks.clock import simulated
+from phylocah.view.tree.heat_map import mean_distances
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
 
@@ -141,6 +142,25 @@ def test_an_undefined_pair_is_no_link_and_counts_in_no_figure(tmp_path):
     for other in ({"k": 2, **SINGLE}, {"threshold": 3, "model": "snp"}):
         with pytest.raises(pc.PhylocahError, match="share only 10"):
             pc.find_clusters(aligned(rows), **other)
+
+
+def test_no_later_step_takes_a_missing_distance_for_a_number():
+    text = random_text(1000)
+    left, right = hidden(text, 505, 1000), hidden(text, 0, 495)
+    rows = {"l1": left, "l2": changed(text, 7)[:505] + left[505:], "r1": right, "r2": right}
+    table = pc.find_clusters(aligned(rows), threshold=3, **SINGLE)
+    tree, nan = table.dendrogram, np.nan
+    heat = mean_distances(tree.pairs, np.arange(4)[:, None])
+    expected = [[0, 1, nan, nan], [1, 0, nan, nan], [nan, nan, 0, 0], [nan, nan, 0, 0]]
+    np.testing.assert_array_equal(heat, expected)
+    (curve,) = pc.plot_levels(tree).axes[0].lines
+    assert curve.get_ydata().tolist() == [0, 0, 1]
+    with pytest.raises(pc.PhylocahError, match="share only 10"):
+        table.by_other_linkages()
+    for rule in ({"k": 1}, {"threshold": 100}, {"elbow": True}):
+        with pytest.raises(pc.PhylocahError, match="2 groups have no distance"):
+            tree.cut(**rule)
+    assert tree.cut(k=3).tolist() == [2, 3, 1, 1]
 
 
 @pytest.mark.parametrize("letters", ["ACGT", "AAAATTTTCG", "AT"])

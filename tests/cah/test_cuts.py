@@ -125,7 +125,7 @@ def test_a_list_of_near_pairs_is_clustered_without_its_matrix(monkeypatch):
     square = np.full((300, 300), 99.0)
     square[firsts, seconds] = square[seconds, firsts] = values
     np.fill_diagonal(square, 0)
-    listed = pc.NearPairs(rng.permutation(300), firsts, seconds, values).with_no_link_at(99)
+    listed = pc.NearPairs(rng.permutation(300), firsts, seconds, values)._with_unlisted_at(99)
     expected = pc.cluster(square, "single", names=listed.names).linkage
     monkeypatch.setattr(pc.NearPairs, "block", None)
     found = pc.cluster(listed, "single").linkage

@@ -265,9 +265,13 @@ def test_near_pairs_serve_single_linkage_and_nothing_else():
         lambda: pc.distances(near),
         lambda: pc.find_clusters(near, threshold=5),
         lambda: pc.find_clusters(near, method="single", k=2),
+        lambda: pc.find_clusters(near, method="single", threshold=5).by_other_linkages(),
     ):
         with pytest.raises(PhylocahError, match="pairs are missing: the list has 4 of the 21"):
             job()
+    for option, words in (("with_profiles", "--summary"), ("with_silhouettes", "--silhouette")):
+        with pytest.raises(PhylocahError, match=f"{words} needs the far ones"):
+            pc.find_clusters(near, method="single", threshold=5, **{option: True})
 
 
 def test_a_long_list_of_numbered_items():

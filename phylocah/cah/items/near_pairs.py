@@ -75,18 +75,19 @@ class NearPairs(Pairs):
                 f"the list stops at {self.largest:.12g}: the pairs that it lacks were taken to be "
                 f"more than {threshold:g} apart"
             )
-        linked = copy(self)
-        linked._unlisted = NO_LINK
-        return linked
+        return self._with_unlisted_at(NO_LINK)
 
-    def with_no_link_at(self, distance: float) -> Pairs:
+    def as_measured(self) -> Pairs:
+        return self._with_unlisted_at(np.nan)
+
+    def _with_unlisted_at(self, distance: float) -> Pairs:
         linked = copy(self)
         linked._unlisted = distance
         return linked
 
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
         """The unlisted pairs are the far ones, so a mean or a maximum without them would be low."""
-        return self.with_no_link_at(np.nan).block(rows, columns)
+        return self.as_measured().block(rows, columns)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         distinct, places = np.unique(columns, return_inverse=True)
@@ -112,6 +113,6 @@ class NearPairs(Pairs):
         return PhylocahError(
             f"pairs are missing: the list has {self._count:,} of the {comb(len(self), 2):,} pairs "
             f"of its {counted(len(self), 'item')}, and not {quoted([self.names[one]])} with "
-            f"{quoted([self.names[other]])}; give them all or, if it lists the near ones, use "
-            f"`cluster --method single` with a --threshold up to {self.largest:.12g}"
+            f"{quoted([self.names[other]])}; give them all, as a list of the near ones gives only "
+            f"the clusters of `cluster --method single`, at a --threshold up to {self.largest:.12g}"
         )

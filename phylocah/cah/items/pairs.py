@@ -72,7 +72,7 @@ class Pairs(Items, ABC):
         return self
 
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
-        """Like `block`, but NaN where that only stands in for a pair that is no link."""
+        """Like `block`, but NaN for a pair that has no distance, if `links` allowed that."""
         return self.block(rows, columns)
 
     def shortest_pairs(self, items: Ints) -> tuple[Ints, Ints, Floats] | None:
@@ -86,8 +86,8 @@ class Pairs(Items, ABC):
         """
         return self
 
-    def with_no_link_at(self, distance: float) -> "Pairs":
-        """Return those links with a distance that can be drawn in place of `NO_LINK`."""
+    def as_measured(self) -> "Pairs":
+        """Return those links with no stand-in: `block` refuses a pair that has no distance."""
         return self
 
     def measured(self, **options: Any) -> "Pairs":

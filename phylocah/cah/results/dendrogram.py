@@ -98,7 +98,13 @@ class Dendrogram(Displayable):
         min_size: int = 1,
     ) -> Partition:
         """Like `cut`, with what a picture needs too: where the line stands."""
-        return partition(self.merges, self.levels, self.pairs.order, k, threshold, elbow, min_size)
+        cut = partition(self.merges, self.levels, self.pairs.order, k, threshold, elbow, min_size)
+        if self.unlinked and (elbow or cut.merges > self.measured):
+            raise PhylocahError(
+                f"{self.unlinked + 1:,} groups have no distance between them, and this cut needs "
+                "one; give a lower threshold"
+            )
+        return cut
 
     def cophenetic(self) -> DistanceMatrix:
         """Return the levels at which each two items first share a cluster."""

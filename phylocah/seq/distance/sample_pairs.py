@@ -31,6 +31,7 @@ class SamplePairs(Pairs):
     remark: str = ""
     min_overlap: int | None = None  # None follows the samples' kind and length
     no_link: float | None = None  # what stands for an undefined distance in a search for links
+    may_lack: bool = False  # whether an undefined distance is taken as no link
     cap: float | None = None  # what an undefined distance becomes, if the user asked for that
 
     def __post_init__(self) -> None:
@@ -87,16 +88,18 @@ class SamplePairs(Pairs):
         return replace(self, samples=kept, given=given)
 
     def links(self, threshold: float) -> "SamplePairs":
-        return self if "undefined" in self.options else replace(self, no_link=NO_LINK)
+        if "undefined" in self.options:
+            return self
+        return replace(self, no_link=NO_LINK, may_lack=True)
 
-    def with_no_link_at(self, distance: float) -> "SamplePairs":
-        return self if self.no_link is None else replace(self, no_link=distance)
+    def as_measured(self) -> "SamplePairs":
+        return self if self.no_link is None else replace(self, no_link=None)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self._filled(rows, columns, self.no_link or self.cap)
 
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
-        return self._filled(rows, columns, np.nan if self.no_link else self.cap)
+        return self._filled(rows, columns, np.nan if self.may_lack else self.cap)
 
     def raw_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, with NaN or infinity where the distance is undefined."""
@@ -147,8 +150,8 @@ class SamplePairs(Pairs):
 
     def _filled(self, rows: Ints, columns: Ints, stand_in: float | None) -> Floats:
         block, saturates = self.raw_block(rows, columns), self.model.ceiling == np.inf
-        may_lack = saturates or self._may_share_little(rows, columns)
-        if may_lack and not np.isfinite(block.max(initial=0)):
+        may_fail = saturates or self._may_share_little(rows, columns)
+        if may_fail and not np.isfinite(block.max(initial=0)):
             if stand_in is None:
                 raise UndefinedDistanceError("a distance is undefined")
             block[~np.isfinite(block)] = stand_in

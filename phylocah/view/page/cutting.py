@@ -20,7 +20,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
     most = None
     if isinstance(pairs, NearPairs) and by_threshold:
         most = max(pairs.largest, clustering.cuts[-1].level)
-    may_lack = pairs.only_near or (report.measured and report.measured.no_link is not None)
+    may_lack = pairs.only_near or (report.measured and report.measured.may_lack)
     return {
         "samples": [report.samples[name] for name in dendrogram.names],
         "parent": dendrogram.tree.parent.tolist(),

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.tree import Tree, supports_in
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Floats, Ints
@@ -75,27 +74,16 @@ def short(values: Floats, digits: int = 7) -> list[float]:
     return [float(f"{value:.{digits}g}") or 0 for value in values.tolist()]
 
 
-class _Known(Pairs):
-    """The same distances, with NaN for a pair that has none."""
-
-    def __init__(self, pairs: Pairs) -> None:
-        self._pairs = pairs
-
-    def block(self, rows: Ints, columns: Ints) -> Floats:
-        return self._pairs.known_block(rows, columns)
-
-
 def _heat(tree: Tree, leaves: Ints) -> dict[str, Any] | None:
     if tree.pairs is None or tree.pairs.only_near or len(tree) < 2:
         return None
     bins = min(len(tree), HEAT_BINS)
     bounds = np.arange(bins + 1) * len(tree) // bins
-    means = mean_distances(_Known(tree.pairs), np.split(leaves, bounds[1:-1]))
-    known = np.append(means[~np.isnan(means)], [0] if np.isnan(means).all() else [])
-    top = key_top(known)
+    means = mean_distances(tree.pairs, np.split(leaves, bounds[1:-1]))
+    top = key_top(means)
     return {
         "bounds": bounds.tolist(),
         "top": top,
-        "key": ("≥ " if known.max() > top else "") + Captions().number(top, 5),
+        "key": ("≥ " if (means > top).any() else "") + Captions().number(top, 5),
         "shares": b64encode((means / top).astype("<f4").tobytes()).decode(),
     }

@@ -31,11 +31,15 @@ def plot_levels(dendrogram: Dendrogram, cut: Partition | None = None, lang: str 
     say, items = Captions(lang), len(dendrogram)
     figure = new_figure(5.2, 3.5)
     axes = figure.subplots()
-    curve, elbow = np.append(0, dendrogram.levels), elbow_of(dendrogram.levels)
-    axes.plot([0, items - 1], [0, curve.max()], color="#CCCCCC", linewidth=0.6)
+    curve = np.append(0, dendrogram.levels[: dendrogram.measured])
+    has_end = not dendrogram.unlinked  # which the elbow depends on
+    if has_end:
+        axes.plot([0, items - 1], [0, curve.max()], color="#CCCCCC", linewidth=0.6)
     axes.plot(curve, color=COLOURS[0], lw=1.2, marker="o" if items <= 60 else "", markersize=3.5)
-    title = say("elbow: {}", say.clusters(items - elbow))
-    axes.plot(elbow, curve[elbow], "o", markersize=10, fillstyle="none", color=INK, label=title)
+    if has_end:
+        elbow = elbow_of(dendrogram.levels)
+        title = say("elbow: {}", say.clusters(items - elbow))
+        axes.plot(elbow, curve[elbow], "o", markersize=10, fillstyle="none", color=INK, label=title)
     if cut:
         axes.axhline(cut.level, color=ALERT, label=say.cut_title(cut), **CUT_LINE)
     label_axes(axes, say, say("Merges made"), say.with_unit("Merge level", dendrogram.pairs.unit))
@@ -43,7 +47,8 @@ def plot_levels(dendrogram: Dendrogram, cut: Partition | None = None, lang: str 
     label_axes(left, say, say("Clusters left"), "")
     for axis in (axes.xaxis, left.xaxis):
         axis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    figure.legend(loc="outside lower center", ncols=2)
+    if cut or has_end:
+        figure.legend(loc="outside lower center", ncols=2)
     return figure
 
 

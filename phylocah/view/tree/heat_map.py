@@ -7,14 +7,17 @@ from numpy.typing import NDArray
 
 from phylocah.cah.items.pairs import Pairs
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.view.style.palette import HEAT, blend
+from phylocah.view.style.palette import GREY, HEAT, blend
 from phylocah.view.tree.layout import round_values
 
 _TIPS = 1200  # about this many are measured, spread over the rows
 
 
 def mean_distances(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
-    """Return the mean distance between the tips of each two rows, on an even sample of them."""
+    """Return the mean distance between the tips of each two rows, on an even sample of them.
+
+    It is NaN where some pair has no distance.
+    """
     each = max(2, _TIPS // len(rows))
     sizes = np.array([min(each, len(row)) for row in rows])
     tips = np.concatenate(
@@ -24,14 +27,15 @@ def mean_distances(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
         ]
     )
     starts = np.cumsum(sizes) - sizes
-    sums = np.add.reduceat(np.add.reduceat(pairs.block(tips, tips), starts), starts, axis=1)
+    sums = np.add.reduceat(np.add.reduceat(pairs.known_block(tips, tips), starts), starts, axis=1)
     # Inside a row, a tip's distance to itself does not count.
     return sums / np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1)
 
 
 def key_top(distances: Floats) -> float:
     """Return the distance that takes the last colour."""
-    largest, usual = np.quantile(distances, [1, 0.8]).tolist()
+    known = distances[~np.isnan(distances)]
+    largest, usual = np.quantile(known if known.size else 0, [1, 0.8]).tolist()
     # A few distant tips would leave a single colour for all the others.
     if largest > 3 * usual > 0:
         values = round_values(1.5 * usual, 4)
@@ -40,5 +44,7 @@ def key_top(distances: Floats) -> float:
 
 
 def heat_colours(shares: Floats) -> NDArray[np.uint8]:
-    """Return red, green and blue along a last axis, for shares of the key."""
-    return blend(HEAT, shares)
+    """Return red, green and blue along a last axis, for shares of the key. NaN is grey."""
+    colours = blend(HEAT, np.nan_to_num(shares))
+    colours[np.isnan(shares)] = list(bytes.fromhex(GREY[1:]))
+    return colours

@@ -37,6 +37,8 @@ def render_tree(tree: Tree | Dendrogram, kind: str, options: Options) -> bytes:
     check_picture(tips, options)
     if options.heatmap and tree.pairs is None:
         raise PhylocahError("a heat map needs distances, and this tree came without them")
+    if options.heatmap and tree.pairs and tree.pairs.only_near:
+        raise PhylocahError("a heat map needs the far pairs too; leave out --heatmap")
     with stage("Drawing"):
         sketch = Sketch(tree, options, WHOLE_TIPS if tips <= WHOLE_TIPS else FOLDED_ROWS)
         if options.heatmap and tree.pairs:

@@ -47,8 +47,11 @@ def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
 def _numbers(sketch: Sketch) -> list[str]:
     """Return the cells row by row: whole numbers whole, others to 3 digits of the usual one."""
     assert sketch.heat is not None
-    values = sketch.heat.ravel()
+    known = ~np.isnan(sketch.heat.ravel())
+    values = sketch.heat.ravel()[known]
     whole = (values == values.round()).all()
     decimals = 0 if whole else max(0, 2 - math.floor(math.log10(np.median(values[values > 0]))))
     # A small distance must not read as 0.
-    return sketch.say.numbers([round(v, decimals) or float(f"{v:.1g}") for v in values.tolist()])
+    shown = [round(v, decimals) or float(f"{v:.1g}") for v in values.tolist()]
+    texts = iter(sketch.say.numbers(shown) if shown else ())
+    return [next(texts) if is_known else "–" for is_known in known]

@@ -44,7 +44,7 @@ class Keys:
             self.y += 4
         if sketch.heat is not None:
             top = key_top(sketch.heat)
-            values, clipped = round_values(top, 4), sketch.heat.max() > top
+            values, clipped = round_values(top, 4), (sketch.heat > top).any()
             if clipped:
                 values = [value for value in values if value < 0.85 * top] + [top]
             *labels, last = self.say.numbers(values)
