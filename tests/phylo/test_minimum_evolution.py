@@ -44,6 +44,20 @@ def matrices(count, seed):
     yield squareform(pdist(rng.integers(0, 2, (count, 4)), "cityblock"))  # ties and copies
 
 
+def random_start(rng, count, squared=False):
+    """Return the NJ topology of a random matrix, its values, and Pauplin's length as a function."""
+    matrix = pc.DistanceMatrix(rng.random(count * (count - 1) // 2))
+    start = pc.build_tree(matrix, method="nj")
+    topology, items = topology_of(start, matrix.order)
+    values = condense(matrix, items)
+
+    def length(topology):
+        tree = search._redrawn(start, Averages.of(topology, values), items)
+        return pauplin(tree.parent, matrix.square() ** (1 + squared))
+
+    return topology, values, length
+
+
 @pytest.mark.parametrize("count", [4, 5, 6, 9, 40])
 def test_no_interchange_shortens_the_result_and_nj_is_no_shorter(count):
     for square in (*matrices(count, 0), *matrices(count, 1)):
@@ -69,15 +83,7 @@ def test_a_search_on_parts_of_the_tree_ends_where_no_interchange_shortens_it(mon
 
 def test_an_interchange_saves_as_much_in_a_part_as_in_the_whole_tree():
     rng = np.random.default_rng(9)
-    matrix = pc.DistanceMatrix(rng.random(80 * 79 // 2))
-    start = pc.build_tree(matrix, method="nj")
-    topology, items = topology_of(start, matrix.order)
-    values = condense(matrix, items)
-
-    def length(topology):
-        tree = search._redrawn(start, Averages.of(topology, values), items)
-        return pauplin(tree.parent, matrix.square())
-
+    topology, values, length = random_start(rng, 80)
     for _ in range(30):
         focus = Focus.around(topology, rng.integers(80, 158, size=2))
         assert len(focus.clades) < 80
@@ -98,15 +104,7 @@ def test_the_branches_add_up_to_pauplins_length():
 @pytest.mark.parametrize("squared", [False, True])
 def test_one_pass_holds_for_a_tree_far_from_the_order_of_the_matrix(squared):
     rng = np.random.default_rng(3)
-    matrix = pc.DistanceMatrix(rng.random(25 * 24 // 2))
-    start = pc.build_tree(matrix, method="nj")
-    topology, items = topology_of(start, matrix.order)
-    values = condense(matrix, items)
-
-    def length(topology):
-        tree = search._redrawn(start, Averages.of(topology, values), items)
-        return pauplin(tree.parent, matrix.square() ** (1 + squared))
-
+    topology, values, length = random_start(rng, 25, squared)
     for _ in range(50):
         found = Averages.of(topology, values, squared)
         nodes, savings = found.savings()
