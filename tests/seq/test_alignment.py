@@ -104,6 +104,12 @@ def test_mafft_is_asked_for_strands_only_when_kmers_leave_a_doubt(monkeypatch, c
     assert asked == runs
 
 
+@pytest.mark.parametrize(("tail", "head"), [("A", "T"), ("CA", "TG")])
+def test_a_repeat_does_not_settle_a_strand(tail, head):
+    first, second = relatives(4, sites=600, change=0.3, count=2).values()
+    assert multiple.evident([first + tail * 60, head * 50 + second]) is None
+
+
 def test_shifted_sequences_of_one_length_are_aligned(saved):
     text = relatives(3)["s0"]
     raw = {"a": text[:-5], "b": text[5:]}

@@ -8,7 +8,7 @@ from math import ceil
 
 import numpy as np
 
-from phylocah.runtime.arrays import Bytes
+from phylocah.runtime.arrays import Bools, Bytes, Ints
 from phylocah.seq.align.relatedness import pair_aligner
 from phylocah.seq.alphabets import DNA, MISSING
 from phylocah.seq.kmers import kmers, other_strand
@@ -28,7 +28,7 @@ def evident(texts: list[str]) -> list[bool] | None:
     for text in sorted(set(coded), key=lambda text: (text.count(MISSING) - len(text), text)):
         codes = np.frombuffer(text, np.uint8)
         strands = [kmers(strand, 4, _K) for strand in (codes, other_strand(codes))]
-        given, turned = (int(known[numbers].sum()) for numbers in strands)
+        given, turned = (_shared(known, numbers) for numbers in strands)
         if is_turned and not _is_clear(given, turned):
             return None
         is_turned[text] = turned > given
@@ -49,7 +49,7 @@ def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
     def is_better_turned(text: bytes) -> bool:
         codes = np.frombuffer(text, np.uint8)
         strands = codes, other_strand(codes)
-        given, turned = (int(known[kmers(strand, 4, _K)].sum()) for strand in strands)
+        given, turned = (_shared(known, kmers(strand, 4, _K)) for strand in strands)
         if not _is_clear(given, turned):
             count = min(_MOST_PARTNERS, _MOST_CELLS // (len(codes) * max(map(len, staying))))
             if count:
@@ -61,6 +61,11 @@ def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
         turn and len(codes) >= _SHORTEST_TO_TURN and is_better_turned(codes)
         for codes, turn in zip(coded, proposed, strict=True)
     ]
+
+
+def _shared(known: Bools, numbers: Ints) -> int:
+    """Count each k-mer once, or a tail of A's would outweigh the gene."""
+    return len(set(numbers[known[numbers]].tolist()))
 
 
 def _is_clear(given: int, turned: int) -> bool:
