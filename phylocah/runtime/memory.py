@@ -117,11 +117,12 @@ def _room(wanted: float) -> float:
     import psutil
 
     free = min(_SHARE_TO_TAKE * psutil.virtual_memory().available, *_container_room())
-    return max(0, min(free - _headroom(), _address_space(), limit))
+    return max(0, min(free - _headroom(free), _address_space(), limit))
 
 
-def _headroom() -> int:
-    return _HEADROOM + _HEADROOM_PER_THREAD * thread_count()
+def _headroom(free: float) -> float:
+    """A small container may see all the cores of a large host, and must still run small jobs."""
+    return _HEADROOM + min(_HEADROOM_PER_THREAD * thread_count(), free / 4)
 
 
 def _address_space() -> float:
@@ -130,7 +131,7 @@ def _address_space() -> float:
     process = psutil.Process()
     if not hasattr(process, "rlimit") or (limit := process.rlimit(psutil.RLIMIT_AS)[0]) < 0:
         return np.inf
-    return max(0, limit - process.memory_info().vms - 2 * _headroom())
+    return max(0, limit - process.memory_info().vms - 2 * _headroom(limit))
 
 
 def _is_in_memory(folder: str) -> bool:

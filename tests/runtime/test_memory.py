@@ -8,7 +8,7 @@ from phylocah.runtime import memory, workers
 
 @pytest.mark.parametrize(
     ("free", "threads", "fits", "too_large"),
-    [(24e9, 2, 21e9, 23.2e9), (4e9, 2, 3.3e9, 3.7e9), (4e9, 64, 1e9, 3.3e9)],
+    [(24e9, 2, 21e9, 23.2e9), (4e9, 2, 3.3e9, 3.7e9), (4e9, 128, 2e9, 3.3e9)],
 )
 def test_a_matrix_leaves_room_for_the_system_and_for_each_thread(
     monkeypatch, free, threads, fits, too_large
