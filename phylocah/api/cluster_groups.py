@@ -9,7 +9,7 @@ from phylocah.io.tables.delimited import Cell
 from phylocah.io.tables.numbers import is_missing
 
 Columns = Mapping[str, Mapping[str, str]]
-Labels = Mapping[str, int]  # of the samples that are in a cluster
+Labels = Mapping[str, int]  # of the samples that are not set aside
 
 VERDICTS = ("matched", "split", "merged", "mixed")
 
@@ -40,23 +40,26 @@ def crossing(labels: Labels, groups: Mapping[str, str]) -> Iterator[list[Cell]]:
     """Yield for each group its name, size, clusters, the other groups in those, and a verdict.
 
     A group is matched by one cluster, split over several of its own, merged with others in one,
-    or else mixed.
+    or else mixed. Its samples that are noise, numbered 0, are one more part, shared with no group.
     """
     by_group, by_cluster = _crossed(labels, groups)
     names = list(by_group)
     for group in (names[place] for place in name_order(names)):
         clusters = by_group[group]
+        total, noise = clusters.total(), clusters.pop("0", 0)
         others = sorted(
             {other for number in clusters for other in by_cluster[int(number)]} - {group}
         )
-        verdict = VERDICTS[(len(clusters) > 1) + 2 * bool(others)]
-        listed = "; ".join(f"cluster {n}: {size}" for n, size in _largest_first(clusters))
-        yield [group, clusters.total(), listed, "; ".join(others), verdict]
+        parts = [f"cluster {number}: {size}" for number, size in _largest_first(clusters)]
+        parts += [f"noise: {noise}"] if noise else []
+        verdict = VERDICTS[(len(parts) > 1) + 2 * bool(others)] if clusters else "noise"
+        yield [group, total, "; ".join(parts), "; ".join(others), verdict]
 
 
 def crossing_line(labels: Labels, groups: Mapping[str, str]) -> str:
     verdicts = Counter(row[-1] for row in crossing(labels, groups))
-    parts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS)
+    shown = dict.fromkeys([*VERDICTS, *verdicts])
+    parts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in shown)
     return f"{counted(verdicts.total(), 'group')}: {parts}"
 
 

@@ -103,13 +103,13 @@ class ClusterTable(Tabular):
         yield ["level", "group", "size", "clusters", "shared_with", "verdict"]
         groups = self._groups(group_by, metadata)
         for column, cut in self.partitions.items():
-            for row in cluster_groups.crossing(self._members(column), groups):
+            for row in cluster_groups.crossing(self._labelled(column), groups):
                 yield [cut.level, *row]
 
     def crossing_report(self, group_by: str, metadata: Any = None) -> Iterator[str]:
         groups = self._groups(group_by, metadata)
         for column, cut in self.partitions.items():
-            line = cluster_groups.crossing_line(self._members(column), groups)
+            line = cluster_groups.crossing_line(self._labelled(column), groups)
             yield f"at {cut.level:.6g}, {line}"
 
     def portrait_rows(self) -> Iterator[list[Cell]]:
@@ -164,9 +164,12 @@ class ClusterTable(Tabular):
             elif not (change.merged or change.split):
                 yield f"{column}: no cluster merged, split or appeared"
 
+    def _labelled(self, column: str) -> dict[str, int]:
+        labels = self.partitions[column].labels.tolist()
+        return dict(zip(self.dendrogram.names, labels, strict=True))
+
     def _members(self, column: str) -> dict[str, int]:
-        labels = zip(self.dendrogram.names, self.partitions[column].labels.tolist(), strict=True)
-        return {name: number for name, number in labels if number}
+        return {name: number for name, number in self._labelled(column).items() if number}
 
     def _groups(self, group_by: str, metadata: Any) -> dict[str, str]:
         return column_of({"metadata": metadata_for(metadata, self.names)}, group_by, self.names)[1]

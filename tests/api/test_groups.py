@@ -190,3 +190,20 @@ def test_the_gap_picture_counts_groups_as_the_table_does(run):
         "Groups with none (1)": [[2, 1]],
         "Groups of one (1)": [[0, 1]],
     }
+
+
+def test_noise_stays_in_the_crossing():
+    places = {"a1": 0, "a2": 1, "b1": 10, "b2": 11, "b3": 20, "c1": 30}
+    points = pc.Points([[place] for place in places.values()], places)
+    table = pc.find_clusters(points, threshold=2, min_size=2)
+    known = {"kind": {name: name[0] for name in places}}
+    assert [row[1:] for row in table.crossing_rows("kind", known)][1:] == [
+        ["a", 2, "cluster 1: 2", "", "matched"],
+        ["b", 3, "cluster 2: 2; noise: 1", "", "split"],
+        ["c", 1, "noise: 1", "", "noise"],
+    ]
+
+
+def test_the_typical_member_under_hamming_is_no_outlier():
+    points = pc.Points([[0, 0, 0], [1, 1, 1], [1, 1, 1], [1, 1, 0]], "abcd", metric="hamming")
+    assert list(pc.find_clusters(points, k=1).portrait_rows())[1][3] == "b"  # 4 in all, as d has

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
+import phylocah as pc
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition
@@ -116,3 +117,19 @@ def test_cuts_that_do_not_fit_are_refused():
         plot_linkages([five(), five()], [five().partition(2)])
     with pytest.raises(PhylocahError, match="5 items and there are 9 points"):
         plot_points(cloud(9).pairs, five().partition(2))
+
+
+def test_a_weighted_point_pulls_the_principal_axes_as_its_copies_do():
+    random = np.random.default_rng(1)
+    values, weights = random.normal(size=(8, 4)), np.array([20, 1, 1, 9, 1, 1, 1, 1])
+    spreads = np.linalg.eigvalsh(np.cov(np.repeat(values, weights, axis=0).T))[::-1]
+    points = Points(values, weights=weights)
+    axes = plot_points(points, pc.cluster(points).partition(2)).axes[0]
+    assert f"({spreads[0] / spreads.sum():.0%} of" in axes.get_xlabel()
+    assert f"({spreads[1] / spreads.sum():.0%} of" in axes.get_ylabel()
+
+
+def test_standardized_axes_say_so():
+    points = Points([[1, 5], [2, 9], [4, 6]], features=["x", "y"], standardize=True)
+    axes = plot_points(points, pc.cluster(points).partition(2), "fr").axes[0]
+    assert axes.get_xlabel() == "x (centrée réduite)"

@@ -34,10 +34,22 @@ def portraits(points: Points, labels: Ints) -> Iterator[Portrait]:
     for members in np.split(items, np.flatnonzero(np.diff(labels[items])) + 1):
         if (number := int(labels[members[0]])) > 0:
             rows, own = points.values[members], weights[members]
-            typical = members[first_lowest(points.distances_from(barycentre(rows, own), rows))]
+            typical = members[first_lowest(_from_centre(points, rows, own))]
             means = mean_and_spread(table[members], own)[0]
             gaps = (means - overall) / np.where(spread > 0, spread, 1)
             yield Portrait(number, len(members), int(typical), means, overall, gaps.round(12) + 0.0)
+
+
+def _from_centre(points: Points, rows: Floats, weights: Floats) -> Floats:
+    if points.metric != "hamming":
+        return points.distances_from(barycentre(rows, weights), rows)
+    # Every member differs from a mean of codes, so each is compared with all the members.
+    unlike = np.zeros(len(rows))
+    for column in rows.T:
+        codes = np.unique(column, return_inverse=True)[1]
+        shares = np.bincount(codes, weights)
+        unlike += shares.sum() - shares[codes]
+    return unlike
 
 
 def portrait_rows(points: Pairs, cuts: Iterable[Partition]) -> Iterator[list[Any]]:

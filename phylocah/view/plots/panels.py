@@ -130,12 +130,17 @@ def _number_clusters(axes: Any, labels: Ints, xs: Floats, ys: Floats) -> None:
 def _plane(points: Points, say: Captions) -> tuple[Floats, list[str]]:
     """Return two rows of coordinates and their titles."""
     values, titles = points.values, [_short(printable(f), 60) for f in points.features]
+    if points.standardized or points.metric == "chi2":
+        scaled = "{} (standardized)" if points.standardized else "{} (χ² scale)"
+        titles = [say(scaled, title) for title in titles]
     if values.shape[1] == 1:
         return np.array([values[:, 0], np.zeros(len(values))]), [titles[0], ""]
     if values.shape[1] == 2:
         return values.T, titles
-    centred = values - values.mean(axis=0)
-    _, spreads, directions = np.linalg.svd(centred, full_matrices=False)
+    weights = np.ones(len(values)) if points.weights is None else points.weights
+    centred = values - np.average(values, axis=0, weights=weights)
+    weighted = centred * np.sqrt(weights / weights.max())[:, None]
+    _, spreads, directions = np.linalg.svd(weighted, full_matrices=False)
     plane, shares = np.zeros((2, len(values))), np.zeros(2)
     for place, direction in enumerate(directions[:2]):
         # A direction's sign is arbitrary: fix it, so that every machine draws the same plot.
