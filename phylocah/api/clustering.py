@@ -27,8 +27,10 @@ from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.cluster_table import EarlierColumn, Settings, column_for, read_earlier
 from phylocah.phylo.methods import linkage_named
+from phylocah.runtime.arrays import Ints
 from phylocah.seq.distance.models import model_named
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
+from phylocah.seq.distance.undefined import Scope
 from phylocah.seq.samples import Samples
 
 _MOST_LISTED = 10  # clusters in a note
@@ -82,7 +84,8 @@ def find_clusters(
             with located(str(previous)):
                 settings.check(earlier[0].settings)
         kept, how = _without_incomplete(items, max_missing, options)
-        tree = measure(kept, how, lambda pairs: _dendrogram(pairs, linkage, levels))
+        scope = Scope(threshold=max(levels, default=0))
+        tree = measure(kept, how, lambda pairs: _dendrogram(pairs, linkage, levels), scope)
         partitions = {
             column: tree.partition(k, threshold=level, elbow=elbow, min_size=min_size)
             for column, level in cuts.items()
@@ -97,7 +100,8 @@ def find_clusters(
             if with_silhouettes:
                 widths[column] = silhouette(tree.pairs, cut.labels)
             if with_profiles:
-                described[column] = summaries(tree.pairs, cut.labels, quick_outside(tree.pairs))
+                outside, tiers = quick_outside(tree.pairs), _tiers(tree.pairs)
+                described[column] = summaries(tree.pairs, cut.labels, outside, tiers)
         if levels and tree.links is None:
             _warn_of_parted(tree, levels)
         left_out = tree.history.left_out
@@ -129,14 +133,18 @@ def _dendrogram(pairs: Pairs, linkage: Linkage, thresholds: list[float]) -> Dend
     """Cluster. A single pair is all that single linkage needs, so that pair must be evidence."""
     if linkage.name != "single":
         return agglomerate(pairs, linkage)
-    measured = sample_pairs_of(pairs)
-    tiers = measured.samples.tiers if measured and measured.samples.tiers.any() else None
+    tiers = _tiers(pairs)
     if not thresholds:
         return agglomerate(pairs, linkage, tiers)
     tree = agglomerate(pairs.links(max(thresholds)), linkage, tiers)
     apart, array = tree.levels >= NO_LINK, tree.linkage.copy()
     array[apart, 2] = 2 * float(tree.levels[~apart].max(initial=max(thresholds))) or 1.0
     return replace(tree, pairs=tree.pairs.as_measured(), linkage=array, unlinked=int(apart.sum()))
+
+
+def _tiers(pairs: Pairs) -> Ints | None:
+    measured = sample_pairs_of(pairs)
+    return measured.samples.tiers if measured and measured.samples.tiers.any() else None
 
 
 def _without_incomplete(

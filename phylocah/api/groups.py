@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from phylocah.api.columns import column_of, metadata_for
-from phylocah.api.measuring import measure, working_on
-from phylocah.api.options import Options
+from phylocah.api.measuring import FEW_SITES, measure, warn_of_incomplete, working_on
+from phylocah.api.options import DEFAULT_MAX_MISSING, Options
 from phylocah.api.reading import Data
+from phylocah.api.selection import only_these
 from phylocah.cah.items.names import name_order
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.results.groups import Spread, histograms, spread_of
@@ -19,6 +20,7 @@ from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.delimited import Cell
 from phylocah.io.tables.numbers import is_missing
 from phylocah.runtime.arrays import Bools, Floats, Ints
+from phylocah.seq.samples import Samples
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -119,18 +121,27 @@ def group_distances(
             metadata = metadata_for(options.get("metadata"), items.names)
             values.update(column_of({"metadata": metadata}, group_by, items.names)[1])
 
+    def group_of(name: str) -> str:
+        return str(values.get(name, "")).strip()
+
     def job(pairs: Pairs) -> GroupDistances:
-        of = [str(values.get(name, "")).strip() for name in pairs.names]
+        of = [group_of(name) for name in pairs.names]
         distinct = [text for text in set(of) if not is_missing(text)]
-        if not distinct:
-            raise PhylocahError(f"none of {quoted(pairs.names, 3)} has a group; give their names")
         places = {distinct[k]: number for number, k in enumerate(name_order(distinct))}
         numbers = np.array([places.get(text, -1) for text in of])
-        if lone := sorted(pairs.names[item] for item in np.flatnonzero(numbers < 0)):
-            warn(f"left out {counted(len(lone), 'name')} with no group: {quoted(lone)}")
-        items = pairs.order[np.argsort(numbers[pairs.order], kind="stable")][len(lone) :]
+        items = pairs.order[np.argsort(numbers[pairs.order], kind="stable")]
+        items = items[numbers[items] >= 0]
         spread = spread_of(pairs, items, numbers[items])
         return GroupDistances(pairs, list(places), items, numbers[items], spread)
 
     with working_on(data, options, screen) as items:
-        return measure(items, options, job)
+        grouped = {name for name in items.names if not is_missing(group_of(name))}
+        if not grouped:
+            raise PhylocahError(f"none of {quoted(items.names, 3)} has a group; give their names")
+        if lone := sorted(set(items.names) - grouped):
+            warn(f"left out {counted(len(lone), 'name')} with no group: {quoted(lone)}")
+            if isinstance(items, Samples):  # or their gaps would cost the others sites and pairs
+                items = only_these(items, grouped, len(items))
+        found = measure(items, options, job)
+    warn_of_incomplete(found.pairs, DEFAULT_MAX_MISSING, FEW_SITES)
+    return found

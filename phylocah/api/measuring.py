@@ -30,7 +30,7 @@ from phylocah.io.sequences.reader import sequences_in
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.distance.models import MODELS, check_model
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
-from phylocah.seq.distance.undefined import with_defined_distances
+from phylocah.seq.distance.undefined import Scope, with_defined_distances
 from phylocah.seq.samples import Samples
 from phylocah.seq.sequences import Sequences
 
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-_TOO_CLOSE = "whose distances rest on few sites"
+FEW_SITES = "whose distances rest on few sites"
 
 
 def distances(data: Data, **options: Unpack[Options]) -> DistanceMatrix:
@@ -49,7 +49,7 @@ def distances(data: Data, **options: Unpack[Options]) -> DistanceMatrix:
     """
     with working_on(data, options) as items:
         matrix = measure(items, options, DistanceMatrix.of)
-    warn_of_incomplete(matrix, DEFAULT_MAX_MISSING, _TOO_CLOSE)
+    warn_of_incomplete(matrix, DEFAULT_MAX_MISSING, FEW_SITES)
     return matrix
 
 
@@ -102,8 +102,9 @@ def list_pairs(
                 items, against, sides, _measuring(options).get("undefined", "error")
             )
         own = sides.queries if sides else set(items.names)
-        listed = measure(items, options, job)
-    warn_of_incomplete(listed.pairs, DEFAULT_MAX_MISSING, _TOO_CLOSE)
+        scope = Scope(frozenset(own if sides else ()), max_distance or 0)
+        listed = measure(items, options, job, scope)
+    warn_of_incomplete(listed.pairs, DEFAULT_MAX_MISSING, FEW_SITES)
     return listed
 
 
@@ -154,14 +155,16 @@ def working_on(
         yield items
 
 
-def measure(items: Items, options: Options, job: Callable[[Pairs], Result]) -> Result:
+def measure(
+    items: Items, options: Options, job: Callable[[Pairs], Result], scope: Scope | None = None
+) -> Result:
     """Return `job` of the distances between `items`, measured as `options` say."""
     given = _measuring(options)
     assert isinstance(items, Pairs | Samples)
     pairs = items.measured(**given) if isinstance(items, Pairs) else SamplePairs.of(items, **given)
     if not isinstance(pairs, SamplePairs):
         return job(pairs)
-    return with_defined_distances(job, pairs, given.get("undefined", "error"))
+    return with_defined_distances(job, pairs, given.get("undefined", "error"), scope or Scope())
 
 
 def incomplete_in(pairs: Pairs | None, max_missing: float) -> dict[str, float]:

@@ -15,7 +15,7 @@ from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit import kernels
 from phylocah.runtime.progress import stage
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
-from phylocah.seq.distance.undefined import cap_for, survey
+from phylocah.seq.distance.undefined import Scope, cap_for, survey
 from phylocah.seq.samples import Samples
 
 # A task is a few hundredths of a second, or one replicate if that takes longer.
@@ -91,13 +91,17 @@ def _replicate(job: _Job, number: int) -> tuple[Tree, bool]:
     # Ties broken by name would fall the same way each time and pass for evidence.
     order = random.permutation(job.pairs.order)
 
+    # The data say which pairs share enough, not the luck of a draw. Without a cap, they all do.
+    data = job.pairs if job.pairs.cap else None
+    drawn = replace(job.pairs, samples=samples, min_overlap=0, drawn_from=data)
+
     def build(cap: float | None) -> Tree:
-        pairs = replace(job.pairs, samples=samples, min_overlap=0, cap=cap)
+        pairs = replace(drawn, cap=cap)
         pairs.order, pairs.twins = order, job.pairs.twins
         return replace(method_named(job.method).build(pairs).tree, pairs=None, linkage=None)
 
     try:
         return build(None), False
     except UndefinedDistanceError:
-        pairs = replace(job.pairs, samples=samples, min_overlap=0)
-    return build(cap_for(pairs, survey(pairs))), True
+        pass  # leaving the handler frees the unfinished matrix
+    return build(cap_for(drawn, survey(drawn, Scope()))), True

@@ -153,6 +153,7 @@ def test_no_later_step_takes_a_missing_distance_for_a_number():
     heat = mean_distances(tree.pairs, np.arange(4)[:, None])
     expected = [[0, 1, nan, nan], [1, 0, nan, nan], [nan, nan, 0, 0], [nan, nan, 0, 0]]
     np.testing.assert_array_equal(heat, expected)
+    assert mean_distances(tree.pairs, [np.arange(3), np.array([3])]).tolist() == [[1, 0], [0, 0]]
     (curve,) = pc.plot_levels(tree).axes[0].lines
     assert curve.get_ydata().tolist() == [0, 0, 1]
     with pytest.raises(pc.PhylocahError, match="share only 10"):
@@ -204,3 +205,21 @@ def test_a_threshold_as_text_is_one_number():
     assert pc.cluster(matrix).cut(threshold="12").tolist() == [1, 1, 2]
     with pytest.raises(pc.PhylocahError, match="not '5,12'"):
         pc.find_clusters(matrix, threshold="5,12")
+
+
+def test_a_cluster_is_represented_by_a_complete_sample():
+    text = random_text(1000)
+    rows = {
+        "a": text,
+        "b": changed(text, 1),
+        "c": changed(text, 2, 3),
+        "poor": hidden(text, 0, 400),
+    }
+    table = pc.find_clusters(aligned(rows), threshold=5, with_profiles=True, **SINGLE)
+    assert table.profiles["cluster"][0].representative == "a"
+
+
+def test_the_nearest_of_a_copy_is_the_first_name_among_equals():
+    rows = {"a": "ACGTACGTAN", "b": "ACGTACGTAC", "c": "ACGTACGTAC"}
+    table = pc.find_clusters(aligned(rows), threshold=1, **SINGLE)
+    assert table.nearest == {"a": ("b", 0), "b": ("a", 0), "c": ("a", 0)}

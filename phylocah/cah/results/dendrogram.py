@@ -102,7 +102,7 @@ class Dendrogram(Displayable):
         if self.unlinked and (elbow or cut.merges > self.measured):
             raise PhylocahError(
                 f"{self.unlinked + 1:,} groups have no distance between them, and this cut needs "
-                "one; give a lower threshold"
+                "one; cut at a threshold that parts them"
             )
         return cut
 

@@ -37,6 +37,11 @@ def nearest_neighbours(tree: Dendrogram) -> tuple[Ints, Floats]:
     best = best[np.flatnonzero(np.diff(owners[best], prepend=-1))]
     nearest, distances = np.full(len(tree), -1), np.full(len(tree), np.nan)
     nearest[owners[best]], distances[owners[best]] = others[best], lengths[best]
+    if (twins := pairs.twins) is not None:
+        # A copy is linked to its first twin alone, though an earlier name may be as close.
+        places, beyond = order.argsort(), nearest[nearest]
+        is_copy = (nearest >= 0) & (twins[nearest] == twins) & (places[nearest] < places)
+        nearest = np.where(is_copy & (places[beyond] < places[nearest]), beyond, nearest)
     return nearest, distances
 
 

@@ -33,6 +33,7 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
         parent = np.full(2 * count - 1, -1)
         parent[tree.merges] = np.arange(count, len(parent))[:, None]
         shares = np.concatenate([np.zeros(count), tree.levels])
+        shares[count + tree.measured :] = nan  # these levels measure nothing
     else:
         parent, shares = tree.parent, -2 * tree.depths
         shares[:count] = tree.depths[:count]
@@ -50,7 +51,7 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
             ancestors = np.maximum.accumulate(np.maximum(joints[columns] * later, reached), axis=1)
             reached = ancestors[:, -1:]
             along = own[rows] + own[columns] + shares[ancestors]
-            known = later & ~np.isnan(distances)
+            known = later & ~np.isnan(distances + along)
             found.append(_moments(distances[known], along[known]))
         return _pooled(np.array(found))
 
@@ -106,7 +107,7 @@ def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
 
     `a` is its mean distance to the rest of its cluster, and `b` to the closest other cluster.
     An item alone in its cluster gets 0. Noise (label 0) takes no part and gets NaN, as does
-    every item if there are not two clusters.
+    every item if there are not two clusters, and one for which `a` or `b` is not known.
     """
     labels = np.asarray(labels)
     if labels.shape != (len(pairs),) or labels.dtype.kind not in "iu":
@@ -130,11 +131,12 @@ def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
             counts -= np.add.reduceat(unknown, firsts, axis=1, dtype=np.int64)
         sums, own = np.add.reduceat(block, firsts, axis=1), (np.arange(len(rows)), clusters[rows])
         mates = counts[own] - 1
-        a = sums[own] / np.maximum(mates, 1)
+        a = sums[own] / np.where(mates > 0, mates, nan)
         counts[own] = 0
         b = np.fmin.reduce(sums / np.where(counts > 0, counts, np.nan), axis=1)
         larger = np.maximum(a, b)
-        return np.divide(b - a, larger, out=np.zeros(len(rows)), where=(mates > 0) & (larger > 0))
+        has_mates = sizes[clusters[rows]] > 1
+        return np.divide(b - a, larger, out=np.zeros(len(rows)), where=has_mates & (larger != 0))
 
     height = strip_height(len(items))
     scores[items] = np.concatenate(list(by_strips("Silhouette", len(items), score, height)))

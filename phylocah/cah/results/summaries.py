@@ -25,8 +25,13 @@ class Summary(NamedTuple):
     representative: str  # the member with the least mean distance to the others
 
 
-def summaries(pairs: Pairs, labels: Ints, outside: Outside | None = None) -> list[Summary]:
-    """Describe each cluster but the noise, with no matrix. `outside` spares a pass over it."""
+def summaries(
+    pairs: Pairs, labels: Ints, outside: Outside | None = None, tiers: Ints | None = None
+) -> list[Summary]:
+    """Describe each cluster but the noise, with no matrix. `outside` spares a pass over it.
+
+    A representative is of its cluster's first tier: what lacks sites seems close to all.
+    """
     items = pairs.order[np.argsort(labels[pairs.order], kind="stable")]
     items = items[labels[items] > 0]
     if not len(items):
@@ -35,6 +40,7 @@ def summaries(pairs: Pairs, labels: Ints, outside: Outside | None = None) -> lis
     totals, mates, furthest = _within(pairs, items, clusters)
     nearest, neighbours = outside(items, clusters) if outside else _outside(pairs, items, clusters)
     means = totals / np.maximum(1, mates)
+    ranks = np.zeros_like(items) if tiers is None else tiers[items]
     result = []
     for number, start, size in np.transpose(
         np.unique(clusters, return_index=True, return_counts=True)
@@ -42,6 +48,7 @@ def summaries(pairs: Pairs, labels: Ints, outside: Outside | None = None) -> lis
         own = slice(start, start + size)
         closest = start + np.lexsort((neighbours[own], rank(nearest[own].view(np.int64))))[0]
         alone = np.isinf(nearest[closest])
+        central = _first_lowest(np.where(ranks[own] == ranks[own].min(), means[own], np.inf))
         result.append(
             Summary(
                 number,
@@ -50,7 +57,7 @@ def summaries(pairs: Pairs, labels: Ints, outside: Outside | None = None) -> lis
                 float(totals[own].sum() / max(1, mates[own].sum())),
                 None if alone else int(neighbours[closest]),
                 None if alone else float(nearest[closest]),
-                pairs.names[items[start + _first_lowest(means[own])]],
+                pairs.names[items[start + central]],
             )
         )
     return result

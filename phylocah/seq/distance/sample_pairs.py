@@ -33,6 +33,7 @@ class SamplePairs(Pairs):
     no_link: float | None = None  # what stands for an undefined distance in a search for links
     may_lack: bool = False  # whether an undefined distance is taken as no link
     cap: float | None = None  # what an undefined distance becomes, if the user asked for that
+    drawn_from: "SamplePairs | None" = None  # what shares too few sites there has no distance here
 
     def __post_init__(self) -> None:
         self.names, self.unit = self.samples.names, self.model.unit
@@ -115,6 +116,8 @@ class SamplePairs(Pairs):
                 self._recount_thin(block, rows, columns)
             elif counts[0].min() < (self.min_overlap or self.samples.usual_overlap):
                 block[counts[0] < np.maximum(1, self.overlap(rows, columns))] = np.nan
+        if self.drawn_from:
+            self.drawn_from._recount_thin(block, rows, columns)
         is_row = np.zeros(len(self), dtype=bool)
         is_row[rows] = True
         if is_row[columns].any():

@@ -10,16 +10,24 @@ from phylocah.cah.items.condensed import by_strips, tall_panels
 from phylocah.cah.items.history import LeftOut
 from phylocah.choices import Undefined
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.runtime.arrays import Ints
+from phylocah.runtime.arrays import Bools, Ints
 from phylocah.seq.distance.models import MODELS
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 
 Result = TypeVar("Result")
 
 
+class Scope(NamedTuple):
+    """What a job asks of the distances."""
+
+    queries: frozenset[str] = frozenset()  # if any, they come first and meet only the others
+    threshold: float = 0  # within which it takes a pair as near
+
+
 class Survey(NamedTuple):
     undefined: Ints  # for each sequence, how many of its pairs are
-    largest: float  # among the defined distances
+    largest: float  # among the defined distances and the threshold
+    queries: int
 
     @property
     def pairs(self) -> int:
@@ -27,24 +35,27 @@ class Survey(NamedTuple):
 
 
 def with_defined_distances(
-    job: Callable[[SamplePairs], Result], pairs: SamplePairs, policy: Undefined
+    job: Callable[[SamplePairs], Result], pairs: SamplePairs, policy: Undefined, scope: Scope
 ) -> Result:
     """Return `job(pairs)`; if it meets an undefined distance, apply `policy` and start again."""
     mend = {"error": _refuse, "drop": _drop, "cap": _cap}[policy]
-    try:
-        return job(pairs)
-    except UndefinedDistanceError:
-        pass  # leaving the handler frees the unfinished matrix
-    return job(mend(pairs, survey(pairs)))
+    while True:  # sites that come back with a sequence gone may saturate another pair
+        try:
+            return job(pairs)
+        except UndefinedDistanceError:
+            pass  # leaving the handler frees the unfinished matrix
+        found = survey(pairs, scope)
+        assert found.pairs
+        pairs = mend(pairs, found)
 
 
-def survey(pairs: SamplePairs) -> Survey:
-    items = np.arange(len(pairs))
+def survey(pairs: SamplePairs, scope: Scope) -> Survey:
+    items, queries = np.arange(len(pairs)), len(scope.queries.intersection(pairs.names))
 
-    def survey_strip(strip: slice) -> Survey:
+    def survey_strip(strip: slice) -> tuple[Ints, float]:
         undefined, largest = np.zeros(len(items), dtype=np.int64), 0.0
         columns = items[strip]
-        for first, panel in tall_panels(pairs.raw_block, items, columns, strip.start):
+        for first, panel in tall_panels(pairs.raw_block, items, columns, queries or strip.start):
             if not np.isfinite(top := panel.max()):
                 bad = ~np.isfinite(panel)
                 panel[bad] = 0
@@ -53,12 +64,17 @@ def survey(pairs: SamplePairs) -> Survey:
                 undefined[first + rows] += bad.sum(axis=1)
                 undefined[columns] += bad.sum(axis=0)
             largest = max(largest, top)
-        return Survey(undefined, float(largest))
+        return undefined, float(largest)
 
-    total = Survey(np.zeros(len(items), dtype=np.int64), 0.0)
-    for part in by_strips("Undefined distances", len(items), survey_strip):
-        total = Survey(total.undefined + part.undefined, max(total.largest, part.largest))
-    return total
+    total, most = np.zeros(len(items), dtype=np.int64), scope.threshold
+    for undefined, largest in by_strips("Undefined distances", queries or len(items), survey_strip):
+        total, most = total + undefined, max(most, largest)
+    return Survey(total, most, queries)
+
+
+def _lacks_distance(pairs: SamplePairs, found: Survey, row: int, others: Ints) -> Bools:
+    meets = (not found.queries) | ((others < found.queries) != (row < found.queries))
+    return meets & ~np.isfinite(pairs.raw_block(np.array([row]), others)[0])
 
 
 def _culprits(pairs: SamplePairs, found: Survey, most: int) -> list[int]:
@@ -71,7 +87,7 @@ def _culprits(pairs: SamplePairs, found: Survey, most: int) -> list[int]:
     undefined, culprits = found.undefined.copy(), list[int]()
     while len(candidates := candidates[undefined[candidates] > 0]) and len(culprits) < most:
         worst = int(candidates[undefined[candidates].argmax()])
-        undefined[candidates] -= ~np.isfinite(pairs.raw_block(np.array([worst]), candidates)[0])
+        undefined[candidates] -= _lacks_distance(pairs, found, worst, candidates)
         undefined[worst] = 0
         culprits.append(worst)
     return culprits
@@ -81,7 +97,7 @@ def _refuse(pairs: SamplePairs, found: Survey) -> SamplePairs:
     most = 100
     culprits = _culprits(pairs, found, most)
     worst, others = np.array(culprits[:1]), pairs.order
-    other = others[~np.isfinite(pairs.raw_block(worst, others)[0])][:1]
+    other = others[_lacks_distance(pairs, found, culprits[0], others)][:1]
     sites, differences = pairs.samples.counts(worst, other).ravel()
     name, partner = quoted([pairs.names[worst[0]]]), quoted([pairs.names[other[0]]])
     noun, needed = pairs.samples.site_noun, np.ceil(pairs.overlap(worst, other).item())
@@ -129,7 +145,12 @@ def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:
     names = quoted((pairs.names[row] for row in culprits), most=len(culprits))
     warn(f"dropped {counted(len(culprits), pairs.samples.noun)} with undefined distances: {names}")
     dropped = {pairs.names[row]: LeftOut("undefined", "undefined distances") for row in culprits}
-    return replace(pairs, samples=pairs.samples.without(dropped))
+    kept = pairs.samples.without(dropped)
+    if kept.sites == pairs.given.sites:
+        return replace(pairs, samples=kept)
+    # Their gaps no longer cost the others any site.
+    again = SamplePairs.of(pairs.given.without(kept.history.left_out), **pairs.options)
+    return replace(again, given=pairs.given)
 
 
 def _cap(pairs: SamplePairs, found: Survey) -> SamplePairs:
@@ -140,6 +161,6 @@ def _cap(pairs: SamplePairs, found: Survey) -> SamplePairs:
 
 
 def cap_for(pairs: SamplePairs, found: Survey) -> float:
-    """Return a distance that no defined one reaches: twice the largest, or 1 if that is 0."""
+    """Return a distance that is near nothing: twice the survey's largest, or 1 if that is 0."""
     ceiling = pairs.model.ceiling * (1.0 if pairs.model.per_site else pairs.samples.sites)
     return float(min(2 * found.largest or 1, ceiling))

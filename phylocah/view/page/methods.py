@@ -8,7 +8,7 @@ from phylocah.cah.engine.strategies import takes_as_euclidean
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted, quoted
 from phylocah.phylo.methods import method_named
-from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.samples import COMPLETE, Samples
 from phylocah.version import __version__
 from phylocah.view.page.report import Report
@@ -46,6 +46,8 @@ class Methods:
             yield from self._distances(self._report.measured)
         else:
             yield f"The input was: {tree.pairs.description}."
+            if (scale := history.similarity) is not None:
+                yield f"It held similarities, and each distance is {scale:g} minus the similarity."
         method = row.title + self._cite(row.citation)
         if history.consensus:
             yield (
@@ -99,7 +101,14 @@ class Methods:
                 "not link two clusters of complete ones."
             )
         if len(report.drawings) > 1 and history.left_out != report.tree.history.left_out:
-            yield f"The clusters come from a tree built without the {noun}s with {poor}."
+            own = sample_pairs_of(report.clustering.dendrogram.pairs) if report.clustering else None
+            over = f", over {own.samples.in_words()[1]}" if own else ""
+            yield f"The clusters come from a tree built without the {noun}s with {poor}{over}."
+        if report.clustering and (unlinked := report.clustering.dendrogram.unlinked):
+            yield (
+                f"Pairs with no distance were taken as no link, which left {unlinked + 1:,} groups "
+                "apart; the level at which they are drawn together measures nothing."
+            )
 
 
 def _missing(samples: Samples) -> str:

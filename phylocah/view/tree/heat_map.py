@@ -16,7 +16,7 @@ _TIPS = 1200  # about this many are measured, spread over the rows
 def mean_distances(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
     """Return the mean distance between the tips of each two rows, on an even sample of them.
 
-    It is NaN where some pair has no distance.
+    It is NaN where no pair has a distance.
     """
     each = max(2, _TIPS // len(rows))
     sizes = np.array([min(each, len(row)) for row in rows])
@@ -27,9 +27,15 @@ def mean_distances(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
         ]
     )
     starts = np.cumsum(sizes) - sizes
-    sums = np.add.reduceat(np.add.reduceat(pairs.known_block(tips, tips), starts), starts, axis=1)
-    # Inside a row, a tip's distance to itself does not count.
-    return sums / np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1)
+    block = pairs.known_block(tips, tips)
+    counted = ~np.isnan(block)
+    # Inside a row, a tip's distance to itself counts only if it is alone there.
+    np.fill_diagonal(counted, np.repeat(sizes == 1, sizes))
+    sums, counts = (
+        np.add.reduceat(np.add.reduceat(table, starts), starts, axis=1)
+        for table in (np.where(counted, block, 0), counted.astype(float))
+    )
+    return sums / np.where(counts > 0, counts, np.nan)
 
 
 def key_top(distances: Floats) -> float:
