@@ -148,19 +148,24 @@ class ClusterTable(Tabular):
             sizes = Counter(labels.values())
             gains = Counter(labels[name] for name in self.new if name in labels)
             # A new sample alone in a new cluster is no news of spread.
-            grown = sorted((n for n in gains if sizes[n] > 1), key=lambda n: (-gains[n], n))
+            joined = change.joined
+            grown = sorted((n for n in joined if sizes[n] > 1), key=lambda n: (-joined[n], n))
             level = f" at {self.partitions[column].level:.6g}" if len(self.changes) > 1 else ""
             for number in grown[:_MOST_GROWN]:
-                yield f"cluster {number}{level}: {gains[number]:,} new, now {sizes[number]:,}"
+                kinds = {"new": gains[number], "from no cluster": joined[number] - gains[number]}
+                came = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
+                yield f"cluster {number}{level}: {came}, now {sizes[number]:,}"
             if more := grown[_MOST_GROWN:]:
                 yield f"{column}: {counted(len(more), 'more cluster')} grew"
             for number, olds in change.merged.items():
                 yield f"{column}: {' + '.join(map(str, olds))} merged into {number}"
             for old, news in change.split.items():
-                yield f"{column}: {old} split into {', '.join(map(str, news))}"
+                parts = ", ".join(str(part or "noise") for part in news)
+                yield f"{column}: {old} {'split into' if news[1:] else 'is now'} {parts}"
             if new := change.new:
-                span = f"{new[0]} to {new[-1]}" if len(new) > 1 else f"{new[0]}"
-                yield f"{column}: {counted(len(new), 'new cluster')}: {span}"
+                runs = np.split(new, np.flatnonzero(np.diff(new) > 1) + 1)
+                spans = (f"{run[0]} to {run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
+                yield f"{column}: {counted(len(new), 'new cluster')}: {', '.join(spans)}"
             elif not (change.merged or change.split):
                 yield f"{column}: no cluster merged, split or appeared"
 

@@ -47,7 +47,9 @@ def test_tables_of_version_1_keep_every_number(phylocah, stored, threshold, titl
     )
     assert column(result, title) == ["1", "1", "3", "2", "3", "3"]
     assert column(result, "new") == ["no"] * 4 + ["yes"] * 2
-    assert "no longer" not in result.err and "2 new, now 3" in result.err.splitlines()[0]
+    note, first, *_ = result.err.splitlines()
+    assert "took 1 name as respelled, such as 'hCoV-19/Hong'" in note
+    assert "no longer" not in result.err and "2 new, now 3" in first
 
 
 def test_a_cut_name_that_could_be_several_is_not_guessed(phylocah):
@@ -160,3 +162,19 @@ def test_the_nearest_is_found_under_any_linkage(tmp_path, related):
             == matrix[name, other]
             == min(matrix[name, x] for x in matrix.names if x != name)
         )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "report"),
+    [
+        ({"a": 0, "b": 1, "17": 20}, {"a": 0, "b": 1, "S9|ward|17": 2}, "cluster 1: 1 new, now 3"),
+        ({"a": 0, "b": 1, "c": 4}, {"a": 0, "b": 1, "c": 4, "d": 3}, "1 new, 1 from no cluster"),
+        ({"a": 0, "b": 2, "c": 4}, {"a": 0, "c": 4}, "cluster: 1 is now noise"),
+        ({"a": 0, "b": 1, "c": 3, "d": 5}, {"a": 0, "b": 1, "d": 5}, "1 split into 1, noise"),
+    ],
+)
+def test_the_report_follows_noise_and_takes_no_field_for_a_name(phylocah, before, after, report):
+    rule = (*OUTBREAK, "--threshold", "2", "--min-size", "2")
+    assert phylocah("cluster", *fasta("1.fa", before), *rule, "-o", "1.tsv").code == 0
+    result = phylocah("cluster", *fasta("2.fa", after), *rule, "--previous", "1.tsv")
+    assert report in result.err

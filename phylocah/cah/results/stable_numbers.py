@@ -13,7 +13,8 @@ class Renumbering(NamedTuple):
     highest: int  # the highest number ever used, which may belong to no cluster any more
     new: list[int]
     merged: dict[int, list[int]]  # a cluster, and the earlier ones whose members it has
-    split: dict[int, list[int]]  # an earlier cluster, and those that its members are in
+    split: dict[int, list[int]]  # an earlier cluster, and those that its members are in; 0 is noise
+    joined: Counter[int]  # for each cluster, how many of its members were in none
 
 
 def renumber(labels: Ints, earlier: Ints, highest: int) -> Renumbering:
@@ -36,10 +37,14 @@ def renumber(labels: Ints, earlier: Ints, highest: int) -> Renumbering:
     for old, number in sorted((old, numbers[label]) for old, label in overlaps):
         sources[number].append(old)
         heirs[old].append(number)
+    for old in set(earlier[(labels == 0) & (earlier > 0)].tolist()):
+        heirs[old].append(0)
+    today = np.array([numbers[label] for label in labels.tolist()], dtype=np.int64)
     return Renumbering(
-        np.array([numbers[label] for label in labels.tolist()], dtype=np.int64),
+        today,
         highest,
         sorted(number for number in numbers.values() if number and number not in sources),
         {number: olds for number, olds in sorted(sources.items()) if len(olds) > 1},
-        {old: news for old, news in heirs.items() if len(news) > 1},
+        {old: news for old, news in sorted(heirs.items()) if news[1:] or news == [0]},
+        Counter(today[(labels > 0) & (earlier == 0)].tolist()),
     )

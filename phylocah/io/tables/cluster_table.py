@@ -123,12 +123,13 @@ def read_earlier(
 def _todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[str, str]:
     """Return what each earlier sample is called now. Names were once cut at their first space."""
     index, listed = NameIndex(names), set(earlier)
+
+    def may_be(old: str, name: str) -> bool:
+        # A number further on in a header may be anything: a ward, an age.
+        return name == old or (name not in listed and (name.startswith(old) or not old.isdigit()))
+
     options = {
-        old: [
-            place
-            for place in index.candidates(old)
-            if names[place] == old or names[place] not in listed
-        ]
+        old: [place for place in index.candidates(old) if may_be(old, names[place])]
         for old in earlier
     }
     # If the input has only grown at its end, a sample's row tells which of several it is.
@@ -141,6 +142,9 @@ def _todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[
             f"none of its {counted(len(earlier), 'name')} ({quoted(sorted(earlier), 3)}) is in the "
             f"input, which has {quoted(names, 3)}; give an earlier table of the same samples"
         )
+    if respelled := sorted(old for old, name in today.items() if name != old):
+        example = f"{quoted(respelled[:1])} as {quoted([today[respelled[0]]])}"
+        warn(f"{label}: took {counted(len(respelled), 'name')} as respelled, such as {example}")
     lost = sorted(listed - today.keys())
     if gone := [old for old in lost if not places[old]]:
         warn(f"{label}: {counted(len(gone), 'name')} no longer in the input: {quoted(gone)}")
