@@ -112,6 +112,8 @@ def compare(
         )
     if alone := sorted(set(one.names) ^ set(other.names)):
         warn(f"left out {counted(len(alone), 'tip')} that only one tree has: {quoted(alone)}")
+    if rooted and not (one.rooted and other.rooted):
+        warn("a tree is unrooted, so its clades follow how it was written; leave out --rooted")
     key_of = dict(zip(common, random_keys(len(common)).tolist(), strict=True))
     mine, theirs = _nodes_by_key(one, key_of, rooted), _nodes_by_key(other, key_of, rooted)
 

@@ -11,6 +11,7 @@ from Bio import Phylo
 import phylocah as pc
 from phylocah.io.trees.nexus import to_nexus
 from phylocah.io.trees.phyloxml import to_phyloxml
+from phylocah.view.tree.drawable import drawable
 from tests.io.test_tree_writers import HOSTILE, WRITERS, named_tree
 from tests.phylo.sample_trees import clades, ladder
 
@@ -165,3 +166,20 @@ def test_every_function_takes_any_tree_and_names_a_wrong_type(tmp_path):
     for use in (pc.to_newick, pc.to_ete, lambda t: pc.draw(t, tmp_path / "t.txt")):
         with pytest.raises(TypeError, match="a tree is needed, not a dict"):
             use({})
+
+
+def test_phyloxml_keeps_one_kind_of_confidence_and_a_name_is_none():
+    def clade(inside, tips):
+        return f"<clade>{inside}{''.join(f'<clade><name>{t}</name></clade>' for t in tips)}</clade>"
+
+    both = "<confidence type='bootstrap'>89</confidence><confidence type='probability'>0.99"
+    clades = clade(f"<name>Apes</name>{both}</confidence>", "ab") + clade("<name>7</name>", "cd")
+    with pytest.warns(pc.PhylocahWarning, match="confidence .probability"):
+        tree = pc.read_tree(f"<phyloxml><phylogeny><clade>{clades}</clade></phylogeny></phyloxml>")
+    np.testing.assert_array_equal(tree.support[4:], [89, np.nan, np.nan])
+    assert sorted(tree.clade_names.values()) == ["7", "Apes"]
+
+
+def test_pruning_does_not_make_a_fraction_of_one_percent():
+    tree = pc.read_tree("(((a:1,b:1)1:1,c:2)90:1,d:3);").take(np.array([0, 1, 2]))
+    assert np.nanmax(drawable(tree).support) == 1

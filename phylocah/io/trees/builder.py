@@ -105,6 +105,9 @@ class TreeBuilder:
             return
         if parts := supports_in(label):
             self.add_support(parts[-1])
+        self.add_name(label)
+
+    def add_name(self, label: str) -> None:
         if self._is_tip[-1] or self._labels.setdefault(self.last, label) != label:
             self._unused_labels.append(label)
 
@@ -129,13 +132,14 @@ class TreeBuilder:
         order = np.argsort(np.logical_not(self._is_tip), kind="stable")
         number = np.append(np.argsort(order), -1)
         support = np.take(self._support, order)
+        kind = "" if np.isnan(support).all() else self.support_kind
         tree = Tree(
             tuple(self.names),
             number[np.take(self._parent, order)],
             np.take(self._length, order),
             support,
             rooted,
-            History(support="" if np.isnan(support).all() else self.support_kind),
+            History(support=kind, in_percent=bool((support > 1).any())),
             labels={int(number[node]): label for node, label in self._labels.items()},
         )
         if stem > 0:

@@ -24,15 +24,19 @@ def phyloxml_tree(text: str) -> Tree:
     if len(tops) != 1:
         raise PhylocahError(f"it holds {counted(len(tops), 'tree')}; {ONE_TREE}")
     builder = TreeBuilder()
+    # A tree has one kind of support: the bootstrap, or else the first.
+    found = dict.fromkeys(map(_kind, document.iterfind(".//{*}clade/{*}confidence")))
+    if kinds := sorted(found, key=lambda kind: kind != "bootstrap"):
+        builder.support_kind = kinds[0]
+        builder.unused_keys = {f"confidence ({kind})" for kind in kinds[1:]}
     for clade in builder.walk(tops[0], lambda clade: clade.findall("{*}clade"), _tip_name):
         if length := clade.findtext("{*}branch_length") or clade.get("branch_length"):
             builder.add_length(_number(length))
-        if clade.find("{*}clade") is not None:
-            builder.add_label(clade.findtext("{*}name", "").strip())
-        confidences = clade.findall("{*}confidence")
-        builder.add_supports([_number(each.text or "") for each in confidences])
-        if len(confidences) == 1:
-            builder.support_kind = confidences[0].get("type", "unknown")
+        if clade.find("{*}clade") is not None and (name := clade.findtext("{*}name", "").strip()):
+            # Converters put Newick's supports here, but then the file has no confidence.
+            (builder.add_name if kinds else builder.add_label)(name)
+        kept = (each for each in clade.findall("{*}confidence") if _kind(each) == kinds[0])
+        builder.add_supports([_number(each.text or "") for each in kept])
         builder.unused_keys |= set(map(_tag, clade)) - _READ
     rooted = document.findall("{*}phylogeny[{*}clade]")[0].get("rooted")
     return builder.tree(None if rooted is None else rooted in ("true", "1"))
@@ -40,6 +44,10 @@ def phyloxml_tree(text: str) -> Tree:
 
 def _tag(element: Element) -> str:
     return element.tag.rpartition("}")[2]
+
+
+def _kind(confidence: Element) -> str:
+    return confidence.get("type", "unknown")
 
 
 def _tip_name(clade: Element) -> str:

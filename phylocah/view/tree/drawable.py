@@ -31,7 +31,7 @@ def drawable(tree: Tree) -> Tree:
     elif negative := int((length < 0).sum()):
         warn(f"the picture shows {counted(negative, 'negative branch length')} as 0")
         tree = replace(tree, length=np.maximum(tree.length, 0))
-    if not tree.method and 0 < np.nanmax(tree.support, initial=0) <= 1:
+    if not (tree.method or tree.history.in_percent) and 0 < np.nanmax(tree.support, initial=0) <= 1:
         warn("the supports are all between 0 and 1, so the picture shows them times 100")
         tree = replace(tree, support=(100 * tree.support).round(9))
     return tree
