@@ -85,8 +85,11 @@ def build_tree(
             tree = build(pairs)
         if bootstrap and isinstance(pairs, SamplePairs):
             from phylocah.phylo.bootstrap import with_supports
+            from phylocah.phylo.rooting import keeps_root, unrooted
 
-            tree = with_supports(tree.tree, pairs, bootstrap, seed, support)
+            if (tree := tree.tree).rooted and not keeps_root(tree, root, tips):
+                tree = unrooted(tree)  # clades under a root that goes would mean nothing
+            tree = with_supports(tree, pairs, bootstrap, seed, support)
         if not (outgroup or root):
             return tree
         from phylocah.phylo.rooting import rooted_as

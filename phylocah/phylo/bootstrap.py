@@ -8,6 +8,7 @@ import numpy as np
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted, warn
 from phylocah.phylo.methods import Support, method_named
+from phylocah.phylo.rooting import unrooted
 from phylocah.phylo.splits import has_length, random_keys, split_keys
 from phylocah.phylo.transfer import transfer_supports
 from phylocah.runtime import memory, workers
@@ -27,6 +28,7 @@ class _Job:
     pairs: SamplePairs
     resample: Callable[[np.random.Generator], Samples]
     method: str
+    rooted: bool
     seed: int
     count: int
 
@@ -35,7 +37,7 @@ def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int, kind: S
     """Return `tree` with `count` replicates, and the support that they give each branch."""
     needed = 64 * len(pairs) * count
     memory.require(needed, f"a bootstrap of {counted(count, 'replicate')}", "ask for fewer")
-    job = _Job(pairs, pairs.samples.resampler(), tree.method, seed, count)
+    job = _Job(pairs, pairs.samples.resampler(), tree.method, tree.rooted, seed, count)
     work = len(pairs) * (len(pairs) + pairs.samples.sites // 100)
     step = min(25, 1 + _PAIRS_PER_TASK // work)
     tasks = [range(first, min(count, first + step)) for first in range(0, count, step)]
@@ -98,7 +100,8 @@ def _replicate(job: _Job, number: int) -> tuple[Tree, bool]:
     def build(cap: float | None) -> Tree:
         pairs = replace(drawn, cap=cap)
         pairs.order, pairs.twins = order, job.pairs.twins
-        return replace(method_named(job.method).build(pairs).tree, pairs=None, linkage=None)
+        tree = replace(method_named(job.method).build(pairs).tree, pairs=None, linkage=None)
+        return unrooted(tree) if tree.rooted and not job.rooted else tree
 
     try:
         return build(None), False

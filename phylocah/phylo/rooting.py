@@ -5,6 +5,7 @@ with its split, so both halves of that branch carry it. A clade keeps its name u
 inside it.
 """
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -26,6 +27,25 @@ def rooted_as(tree: Tree, root: str | None, outgroup: Sequence[str]) -> Tree:
     if outgroup:
         return root_on_outgroup(tree, outgroup)
     return root_at_midpoint(tree) if root else tree
+
+
+def keeps_root(tree: Tree, root: str | None, outgroup: Sequence[str]) -> bool:
+    """Tell whether `rooted_as` leaves the root on its branch."""
+    with warnings.catch_warnings(action="ignore"):  # rooting it for good will give them
+        trees = tree, rooted_as(tree, root, outgroup)
+    keys = random_keys(len(tree))
+    before, after = (set(split_keys(t, keys, True)[list(t.children[-1])]) for t in trees)
+    return before == after
+
+
+def unrooted(tree: Tree) -> Tree:
+    """Join the two branches at the root of a linkage's tree, which has three tips or more."""
+    top, beside = tree.root - 1, tree.parent[:-1] == tree.root
+    parent = np.where(beside, top, tree.parent[:-1])
+    length = tree.length[:-1] + beside * tree.length[top]
+    parent[top], length[top] = -1, 0
+    support = np.full(len(parent), np.nan)
+    return replace(tree, parent=parent, length=length, support=support, rooted=False, linkage=None)
 
 
 def root_at_midpoint(tree: Tree | Dendrogram) -> Tree:

@@ -1,3 +1,6 @@
+from collections import Counter
+from dataclasses import replace
+
 import dendropy
 import numpy as np
 import pytest
@@ -83,6 +86,22 @@ def test_supports_are_close_to_those_of_ape(rscript, examples):
     )
     ours = pc.build_tree(path, method="nj", bootstrap=500)
     assert supports(ours) == pytest.approx(supports(theirs), abs=9)
+
+
+def test_once_the_root_of_a_linkage_moves_supports_count_splits(examples):
+    def splits(tree, with_length=False):
+        sides = supports(replace(tree, rooted=False))
+        lengths = supports(replace(tree, rooted=False, support=tree.length))
+        return {side: v for side, v in sides.items() if lengths[side] > 1e-12 or not with_length}
+
+    path = examples / "woodmouse.fasta"
+    rooted = pc.build_tree(path, bootstrap=50)
+    seen = Counter(side for each in rooted.replicates for side in splits(each, True))
+    moved = pc.build_tree(path, bootstrap=50, outgroup="No0906S")
+    inner = {side: value for side, value in splits(moved).items() if 1 < len(side) < 14}
+    assert len(inner) == 12 and inner == {side: 2 * seen[side] for side in inner}
+    kept = pc.build_tree(path, bootstrap=50, root="midpoint")
+    assert pc.to_newick(kept) == pc.to_newick(rooted)
 
 
 def test_an_undefined_distance_in_a_replicate_is_reported():
