@@ -71,7 +71,8 @@ def _drawing(tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, look
     unit = look.get("unit") or drawn.unit
     if least and not np.isnan(drawn.support).all():
         line += f"; supports under {least:g}% are not shown"
-    newick = tree_bytes(tree, "newick", look).decode()
+    written = tree.as_given if isinstance(tree, Dendrogram) else tree
+    newick = tree_bytes(written, "newick", look).decode()
     return Drawing(drawn, line, newick, unit, merges, look.get("ladderize", False), least)
 
 

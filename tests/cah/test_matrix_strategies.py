@@ -196,3 +196,8 @@ def test_a_matrix_past_max_memory_goes_to_disk_and_gives_the_same_tree(tmp_path,
         on_disk = pc.cluster(values, max_memory=1e6)
     assert (on_disk.linkage == pc.cluster(values).linkage).all()
     assert not list(tmp_path.iterdir())
+
+
+def test_tied_levels_leave_no_branch_of_rounding_error():
+    tree = pc.cluster(pc.Points([[0], [0.2], [0.3], [0.4]], "abec"), "single")
+    assert pc.to_newick(tree) == "(a:0.1,((b:0.05,e:0.05):0,c:0.05):0.05);"

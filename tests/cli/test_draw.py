@@ -136,3 +136,10 @@ def test_a_tree_file_gets_its_italics_and_its_unit_back(draw):
     picture = Path("out.svg").read_text()
     assert 'font-style="italic"' in picture
     assert "million years" in picture
+
+
+def test_a_cut_page_gives_the_tree_as_it_came(phylocah):
+    newick = "((a:1,b:1,c:1)90:2,(d:2,e:2)80:1,f:3);"
+    Path("three.nwk").write_text(newick)
+    assert phylocah("draw", "three.nwk", "-k", "3", "-o", "page.html").code == 0
+    assert newick in Path("page.html").read_text("utf-8")

@@ -69,6 +69,7 @@ class Dendrogram(Displayable):
             for node in range(len(parent) - 1):
                 heights[parent[node]] = max(heights[parent[node]], heights[node])
         length = heights[parent] - heights
+        length[length <= 1e-14 * heights] = 0  # tied levels may differ in their last bits
         return Tree(
             self.names, parent, length, history=self.history, pairs=self.pairs, linkage=self.linkage
         )
@@ -105,6 +106,11 @@ class Dendrogram(Displayable):
                 "one; cut at a threshold that parts them"
             )
         return cut
+
+    @property
+    def as_given(self) -> Tree:
+        """The tree to write, which may have come with more than two branches at a node."""
+        return self.tree
 
     def cophenetic(self) -> DistanceMatrix:
         """Return the levels at which each two items first share a cluster."""

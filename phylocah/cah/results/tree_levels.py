@@ -33,6 +33,10 @@ class _TreeLevels(Dendrogram):
     source: Tree
     merge_nodes: list[int]  # for each node of `source`, the one that it is here
 
+    @property
+    def as_given(self) -> Tree:
+        return self.source
+
     @cached_property
     def tree(self) -> Tree:
         plain = Dendrogram(self.pairs, self.linkage, self.method).tree

@@ -22,6 +22,7 @@ from phylocah.view.lesson.wording import Term, Value, Voice
 _MOST_TERMS = 8
 # Fractions double in length at each of BIONJ's steps, and nobody would read them.
 _LARGEST_EXACT_WEIGHT = 1000
+_ROUNDING = 1e-12  # of the largest distance
 
 
 class Replay:
@@ -43,7 +44,7 @@ class Replay:
 
     def clean(self, value: Value) -> Value:
         """Return 0 for what only rounding keeps from being 0."""
-        return 0.0 if isinstance(value, float) and abs(value) <= 1e-12 * self.scale else value
+        return 0.0 if isinstance(value, float) and abs(value) <= _ROUNDING * self.scale else value
 
     def row(self, node: int, variances: bool = False, without: Sequence[int] = ()) -> Any:
         """Return the values from `node` to the other standing nodes."""
@@ -89,6 +90,8 @@ class Replay:
         a, b = (self.cast.ranks[node] for node in self.pair)
         d, v = self.values, self.variances
         d[a] = d[:, a] = weight * (d[a] - lengths[0]) + (1 - weight) * (d[b] - lengths[1])
+        if d.dtype == float:
+            d[a] = d[:, a] = np.where(np.abs(d[a]) <= _ROUNDING * self.scale, 0.0, d[a])
         if v is not None:
             v[a] = v[:, a] = weight * v[a] + (1 - weight) * (v[b] - weight * v[a, b])
         self.standing[b], self.done = False, self.done + 1
