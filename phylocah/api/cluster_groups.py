@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from phylocah.cah.items.names import name_order
 from phylocah.errors import counted
 from phylocah.io.tables.delimited import Cell
-from phylocah.io.tables.numbers import is_missing
+from phylocah.io.tables.numbers import is_unlabelled
 
 Columns = Mapping[str, Mapping[str, str]]
 Labels = Mapping[str, int]  # of the samples that are not set aside
@@ -71,7 +71,7 @@ def _crossed(
         defaultdict[int, Counter[str]](Counter),
     )
     for name, number in labels.items():
-        if not is_missing(group := str(groups.get(name, "")).strip()):
+        if not is_unlabelled(group := str(groups.get(name, "")).strip()):
             by_group[group][str(number)] += 1
             by_cluster[number][group] += 1
     return by_group, by_cluster

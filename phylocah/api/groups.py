@@ -18,7 +18,7 @@ from phylocah.cah.ties import TOLERANCE
 from phylocah.display import Tabular
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.io.tables.delimited import Cell
-from phylocah.io.tables.numbers import is_missing
+from phylocah.io.tables.numbers import is_unlabelled
 from phylocah.runtime.arrays import Bools, Floats, Ints
 from phylocah.seq.samples import Samples
 
@@ -126,7 +126,7 @@ def group_distances(
 
     def job(pairs: Pairs) -> GroupDistances:
         of = [group_of(name) for name in pairs.names]
-        distinct = [text for text in set(of) if not is_missing(text)]
+        distinct = [text for text in set(of) if not is_unlabelled(text)]
         places = {distinct[k]: number for number, k in enumerate(name_order(distinct))}
         numbers = np.array([places.get(text, -1) for text in of])
         items = pairs.order[np.argsort(numbers[pairs.order], kind="stable")]
@@ -135,7 +135,7 @@ def group_distances(
         return GroupDistances(pairs, list(places), items, numbers[items], spread)
 
     with working_on(data, options, screen) as items:
-        grouped = {name for name in items.names if not is_missing(group_of(name))}
+        grouped = {name for name in items.names if not is_unlabelled(group_of(name))}
         if not grouped:
             raise PhylocahError(f"none of {quoted(items.names, 3)} has a group; give their names")
         if lone := sorted(set(items.names) - grouped):

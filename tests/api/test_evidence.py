@@ -223,3 +223,5 @@ def test_the_nearest_of_a_copy_is_the_first_name_among_equals():
     rows = {"a": "ACGTACGTAN", "b": "ACGTACGTAC", "c": "ACGTACGTAC"}
     table = pc.find_clusters(aligned(rows), threshold=1, **SINGLE)
     assert table.nearest == {"a": ("b", 0), "b": ("a", 0), "c": ("a", 0)}
+    rows = {"a": "ACGT" * 5, "b": "ACGT" * 4 + "NNNN"} | dict.fromkeys("cd", "ACGT" * 3 + "N" * 8)
+    assert pc.find_clusters(aligned(rows), threshold=1, **SINGLE).nearest["d"] == ("a", 0)

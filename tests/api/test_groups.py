@@ -207,3 +207,10 @@ def test_noise_stays_in_the_crossing():
 def test_the_typical_member_under_hamming_is_no_outlier():
     points = pc.Points([[0, 0, 0], [1, 1, 1], [1, 1, 1], [1, 1, 0]], "abcd", metric="hamming")
     assert list(pc.find_clusters(points, k=1).portrait_rows())[1][3] == "b"  # 4 in all, as d has
+
+
+def test_a_group_may_be_called_x():
+    points, known = pc.Points([[0], [1], [7]], "abc"), {"a": "X", "b": "X", "c": "Y"}
+    assert pc.group_distances(points, known).between == [6.5, 6, 7]
+    rows = pc.find_clusters(points, k=2).crossing_rows("clade", {"clade": known})
+    assert [row[1] for row in rows] == ["group", "X", "Y"]

@@ -24,11 +24,14 @@ def test_replicates_make_no_use_of_a_pair_that_shares_too_little():
 def test_a_capped_pair_is_never_within_the_threshold():
     rows = aligned({"a1": CLADES["a1"], "a2": CLADES["a2"], "far": SATURATED})
     options = {"model": "jc69", "undefined": "cap"}
-    for method in ("upgma", "single"):
-        table = pc.find_clusters(rows, method=method, threshold=0.05, **options)
+    for job, cut in ((pc.find_clusters, "threshold"), (pc.list_pairs, "max_distance")):
+        with pytest.raises(pc.PhylocahError, match=r"at 0\.004\d*, which is within 0\.05"):
+            job(rows, **{cut: 0.05}, **options)
+    for table in (
+        pc.find_clusters(rows, threshold=0.003, **options),
+        pc.find_clusters(rows, threshold=0.05, model="jc69", method="single"),  # as advised
+    ):
         assert groups(table) == {frozenset({"a1", "a2"}), frozenset({"far"})}
-    listed = pc.list_pairs(rows, max_distance=0.05, **options)
-    assert [pair[:2] for pair in listed] == [("a1", "a2")]
 
 
 def test_queries_need_no_distance_between_them():
@@ -77,3 +80,29 @@ def test_the_fit_ignores_the_level_that_holds_unlinked_groups():
     distances, levels = [1, 2, 3, 1, 0, 0, 0], [1, 2, 2, 1, 0, 1, 2]
     fit = pc.cophenetic_correlation(table.dendrogram)
     assert fit == pytest.approx(np.corrcoef(distances, levels)[0, 1])
+
+
+def test_the_fragment_goes_and_not_those_whose_sites_it_took():
+    rows = aligned(CLADES | {"scrap": hidden(A, 60, 1000)})
+    options = {"model": "snp", "gaps": "complete", "min_overlap": 100}
+    matrix = pc.distances(rows, undefined="drop", **options)
+    assert list(matrix.names) == list(CLADES) and matrix["a1", "a2"] == 2
+    with pytest.raises(pc.PhylocahError, match="caused by 'scrap';"):
+        pc.distances(rows, **options)
+
+
+def test_a_dropped_sequence_counts_in_no_frequency():
+    rows = CLADES | {"junk": "A" * 5 + "N" * 995}
+    dropped = pc.distances(aligned(rows), model="f81", min_overlap=100, undefined="drop")
+    shares = np.array([sum(text.count(base) for text in CLADES.values()) for base in "ACGT"]) / 4000
+    room = 1 - (shares**2).sum()
+    assert dropped["a1", "b1"] == pytest.approx(-room * np.log(1 - 82 / 1000 / room), rel=1e-12)
+
+
+def test_fragments_in_a_library_do_not_cost_the_only_query():
+    query, scraps = aligned({"q": hidden(A, 400, 1000)}), dict.fromkeys("xy", hidden(B, 0, 600))
+    options = {"model": "snp", "undefined": "drop"}
+    listed = pc.list_pairs(query, against=aligned(scraps | {"whole": A}), **options)
+    assert [pair[:3] for pair in listed] == [("q", "whole", 0)]
+    with pytest.raises(pc.PhylocahError, match="leaves no pair"):
+        pc.list_pairs(query, against=aligned(scraps), **options)

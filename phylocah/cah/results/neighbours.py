@@ -39,9 +39,11 @@ def nearest_neighbours(tree: Dendrogram) -> tuple[Ints, Floats]:
     nearest[owners[best]], distances[owners[best]] = others[best], lengths[best]
     if (twins := pairs.twins) is not None:
         # A copy is linked to its first twin alone, though an earlier name may be as close.
-        places, beyond = order.argsort(), nearest[nearest]
-        is_copy = (nearest >= 0) & (twins[nearest] == twins) & (places[nearest] < places)
-        nearest = np.where(is_copy & (places[beyond] < places[nearest]), beyond, nearest)
+        _, firsts, sets = np.unique(twins[order], return_index=True, return_inverse=True)
+        places = order.argsort()
+        leaders = order[firsts[sets]][places]
+        is_earlier = places[nearest[leaders]] < np.minimum(places[leaders], places[nearest])
+        nearest = np.where(is_earlier, nearest[leaders], nearest)
     return nearest, distances
 
 

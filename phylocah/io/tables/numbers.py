@@ -39,6 +39,11 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in _NO_VALUE
 
 
+def is_unlabelled(cell: str) -> bool:
+    """Like `is_missing` for the name of a group, which may well be X."""
+    return is_missing(cell) and cell.lower() != "x"
+
+
 def is_text(cell: str) -> bool:
     return not is_number(cell) and not is_missing(cell)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from phylocah.cah.items.condensed import by_strips, tall_panels
 from phylocah.cah.items.history import LeftOut
+from phylocah.cah.results.cuts import widened
 from phylocah.choices import Undefined
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.arrays import Bools, Ints
@@ -26,8 +27,9 @@ class Scope(NamedTuple):
 
 class Survey(NamedTuple):
     undefined: Ints  # for each sequence, how many of its pairs are
-    largest: float  # among the defined distances and the threshold
+    largest: float  # among the defined distances
     queries: int
+    threshold: float
 
     @property
     def pairs(self) -> int:
@@ -39,11 +41,17 @@ def with_defined_distances(
 ) -> Result:
     """Return `job(pairs)`; if it meets an undefined distance, apply `policy` and start again."""
     mend = {"error": _refuse, "drop": _drop, "cap": _cap}[policy]
-    while True:  # sites that come back with a sequence gone may saturate another pair
+    while True:  # with a sequence gone, the sites and frequencies may saturate another pair
         try:
             return job(pairs)
         except UndefinedDistanceError:
             pass  # leaving the handler frees the unfinished matrix
+        if policy != "cap" and pairs.samples.sites < pairs.given.sites:
+            # A fragment may have cost all the others their sites, and is the one to blame.
+            whole = replace(pairs, samples=pairs.given.without(pairs.history.left_out))
+            if (found := survey(whole, scope)).pairs:
+                pairs = mend(whole, found)
+                continue
         found = survey(pairs, scope)
         assert found.pairs
         pairs = mend(pairs, found)
@@ -66,10 +74,10 @@ def survey(pairs: SamplePairs, scope: Scope) -> Survey:
             largest = max(largest, top)
         return undefined, float(largest)
 
-    total, most = np.zeros(len(items), dtype=np.int64), scope.threshold
+    total, most = np.zeros(len(items), dtype=np.int64), 0.0
     for undefined, largest in by_strips("Undefined distances", queries or len(items), survey_strip):
         total, most = total + undefined, max(most, largest)
-    return Survey(total, most, queries)
+    return Survey(total, most, queries, scope.threshold)
 
 
 def _lacks_distance(pairs: SamplePairs, found: Survey, row: int, others: Ints) -> Bools:
@@ -80,13 +88,16 @@ def _lacks_distance(pairs: SamplePairs, found: Survey, row: int, others: Ints) -
 def _culprits(pairs: SamplePairs, found: Survey, most: int) -> list[int]:
     """Return sequences without which all is defined, taking the one in the most such pairs first.
 
-    Among equals the one with the fewest plain letters goes, then the last name.
+    Queries and the others go by the share of their own pairs. Among equals the one with the fewest
+    plain letters goes, then the last name.
     """
     candidates = pairs.order[::-1]
     candidates = candidates[np.argsort(pairs.samples.present[candidates], kind="stable")]
     undefined, culprits = found.undefined.copy(), list[int]()
+    is_query = np.arange(len(pairs)) < found.queries
+    partners = np.where(is_query, len(pairs) - found.queries, found.queries or 1)
     while len(candidates := candidates[undefined[candidates] > 0]) and len(culprits) < most:
-        worst = int(candidates[undefined[candidates].argmax()])
+        worst = int(candidates[(undefined[candidates] / partners[candidates]).argmax()])
         undefined[candidates] -= _lacks_distance(pairs, found, worst, candidates)
         undefined[worst] = 0
         culprits.append(worst)
@@ -142,25 +153,33 @@ def _against_saturation(pairs: SamplePairs, dropping: str) -> str:
 
 def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:
     culprits = _culprits(pairs, found, len(pairs))
+    if found.queries and len(set(np.delete(np.arange(len(pairs)), culprits) < found.queries)) < 2:
+        raise PhylocahError(
+            "dropping the undefined distances leaves no pair to list; give sequences of the same "
+            "region, or a lower --min-overlap"
+        )
     names = quoted((pairs.names[row] for row in culprits), most=len(culprits))
     warn(f"dropped {counted(len(culprits), pairs.samples.noun)} with undefined distances: {names}")
     dropped = {pairs.names[row]: LeftOut("undefined", "undefined distances") for row in culprits}
-    kept = pairs.samples.without(dropped)
-    if kept.sites == pairs.given.sites:
-        return replace(pairs, samples=kept)
-    # Their gaps no longer cost the others any site.
-    again = SamplePairs.of(pairs.given.without(kept.history.left_out), **pairs.options)
-    return replace(again, given=pairs.given)
+    # As if they had been excluded: their gaps and letters no longer bear on the others.
+    kept = pairs.given.without({**pairs.history.left_out, **dropped})
+    return replace(SamplePairs.of(kept, **pairs.options), given=pairs.given)
 
 
 def _cap(pairs: SamplePairs, found: Survey) -> SamplePairs:
     cap = cap_for(pairs, found)
     names = quoted(pairs.names[row] for row in _culprits(pairs, found, 100))
+    if cap <= widened(found.threshold):
+        raise PhylocahError(
+            f"--undefined cap would put {counted(found.pairs, 'undefined distance')}, caused by "
+            f"{names}, at {cap:.6g}, which is within {found.threshold:.6g}; without --undefined, "
+            "`cluster --method single` and `dist --max-distance` take such pairs as far apart"
+        )
     warn(f"capped {counted(found.pairs, 'undefined distance')} at {cap:.6g}, caused by {names}")
     return replace(pairs, cap=cap)
 
 
 def cap_for(pairs: SamplePairs, found: Survey) -> float:
-    """Return a distance that is near nothing: twice the survey's largest, or 1 if that is 0."""
+    """Return a distance that no defined one reaches: twice the largest, or 1 if that is 0."""
     ceiling = pairs.model.ceiling * (1.0 if pairs.model.per_site else pairs.samples.sites)
     return float(min(2 * found.largest or 1, ceiling))

@@ -8,6 +8,7 @@ from phylocah.cah.items.near_pairs import NearPairs
 from phylocah.cah.results.cuts import elbow_of, widened
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Ints
+from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.view.page.neighbours import within_reach
 from phylocah.view.page.report import Clustering, Report
 
@@ -17,9 +18,13 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
     dendrogram, pairs = clustering.dendrogram, clustering.dendrogram.pairs
     levels = dendrogram.levels[: dendrogram.measured]
     by_threshold = bool(clustering.settings.thresholds)
-    most = None
+    most, why = None, ""
     if isinstance(pairs, NearPairs) and by_threshold:
         most = max(pairs.largest, clustering.cuts[-1].level)
+        why = f"The list of pairs stops at {most:.12g}."
+    elif (measured := sample_pairs_of(pairs)) and measured.cap:
+        most = float(f"{0.9999 * measured.cap:.6g}")
+        why = f"Undefined distances were set to {measured.cap:.6g}, and a threshold must be less."
     may_lack = pairs.only_near or (report.measured and report.measured.may_lack)
     return {
         "samples": [report.samples[name] for name in dendrogram.names],
@@ -41,6 +46,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         # Only a threshold does without some distances, and only as far as a list of pairs goes.
         "needsThreshold": bool(may_lack) and not all_known,
         "mostThreshold": most,
+        "whyMost": why,
     }
 
 

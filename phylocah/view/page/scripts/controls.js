@@ -32,7 +32,7 @@ function thresholdFault(words) {
   if (!DECIMAL.test(words) || !Number.isFinite(Number(words))) {
     return "A threshold is one number, 0 or more.";
   }
-  return Number(words) > mostThreshold ? `The list of pairs stops at ${mostThreshold}.` : "";
+  return Number(words) > mostThreshold ? cutting.whyMost : "";
 }
 
 function countFault(words) {
