@@ -96,11 +96,12 @@ def find_clusters(
             changes[column] = renumber(partitions[column].labels, numbers, before.highest)
             partitions[column] = replace(partitions[column], labels=changes[column].labels)
         widths, described = {}, {}
-        for column, cut in partitions.items():
-            if with_silhouettes:
+        if with_silhouettes:
+            for column, cut in partitions.items():
                 widths[column] = silhouette(tree.pairs, cut.labels)
-            if with_profiles:
-                outside, tiers = quick_outside(tree.pairs), _tiers(tree.pairs)
+        if with_profiles:
+            outside, tiers = quick_outside(tree.pairs), _tiers(tree.pairs)
+            for column, cut in partitions.items():
                 described[column] = summaries(tree.pairs, cut.labels, outside, tiers)
         if levels and tree.links is None:
             _warn_of_parted(tree, levels)

@@ -147,8 +147,8 @@ class ClusterTable(Tabular):
             labels = self._members(column)
             sizes = Counter(labels.values())
             gains = Counter(labels[name] for name in self.new if name in labels)
-            # A new sample alone in a new cluster is no news of spread.
             joined = change.joined
+            # A new sample alone in a new cluster is no news of spread.
             grown = sorted((n for n in joined if sizes[n] > 1), key=lambda n: (-joined[n], n))
             level = f" at {self.partitions[column].level:.6g}" if len(self.changes) > 1 else ""
             for number in grown[:_MOST_GROWN]:

@@ -87,7 +87,8 @@ def build_tree(
             from phylocah.phylo.bootstrap import with_supports
             from phylocah.phylo.rooting import keeps_root, unrooted
 
-            if (tree := tree.tree).rooted and not keeps_root(tree, root, tips):
+            tree = tree.tree
+            if (outgroup or root) and tree.rooted and not keeps_root(tree, root, tips):
                 tree = unrooted(tree)  # clades under a root that goes would mean nothing
             tree = with_supports(tree, pairs, bootstrap, seed, support)
         if not (outgroup or root):

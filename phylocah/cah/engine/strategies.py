@@ -146,15 +146,14 @@ def _suits_barycentres(points: Points, linkage: Linkage) -> bool:
 
 def _distinct_items(pairs: Pairs, weights: Floats | None) -> tuple[Ints, Floats, Merges]:
     """Return the first of each set of copies in name order, the sets' sizes, and their merges."""
-    order, twins = pairs.order, pairs.twins
+    order = pairs.order
     sizes = np.ones(len(order)) if weights is None else weights[order]
-    if twins is None:
+    if pairs.twins is None:
         return order, sizes, Merges.blank(0)
-    _, firsts, sets = np.unique(twins[order], return_index=True, return_inverse=True)
-    leaders = firsts[sets]
-    later = np.flatnonzero(leaders != np.arange(len(order)))
+    leaders = pairs.first_twins()
+    is_first = leaders == np.arange(len(order))
+    firsts, later = np.flatnonzero(is_first), np.flatnonzero(~is_first)
     copies = Merges(np.column_stack([leaders[later], later]), np.zeros(len(later))).by_level()
-    firsts.sort()
     return (
         order[firsts],
         np.bincount(leaders, sizes)[firsts].astype(float),

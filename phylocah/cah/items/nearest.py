@@ -8,8 +8,6 @@ from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.ties import NO_RANK, rank
 from phylocah.runtime.arrays import Floats, Ints
 
-_MOST_PICKED = 20  # one by one; more are quicker to sort
-
 
 def nearest_among(
     block: Callable[[Ints, Ints], Floats], rows: Ints, columns: Ints, count: int = 1
@@ -41,8 +39,6 @@ def nearest_among(
 
 def _first_few(ranks: Ints, count: int) -> Ints:
     """Return the places of each row's `count` least, the earlier first on a tie. Use up `ranks`."""
-    if count > _MOST_PICKED:
-        return ranks.argsort(axis=1, kind="stable")[:, :count]
     rows, best = np.arange(len(ranks)), np.empty((len(ranks), count), dtype=np.int64)
     for place in range(count):
         best[:, place] = ranks.argmin(axis=1)

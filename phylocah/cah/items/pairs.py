@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar
 
+import numpy as np
+
 from phylocah.cah.items.history import History
 from phylocah.cah.items.names import Names, name_order
 from phylocah.errors import counted
@@ -103,6 +105,13 @@ class Pairs(Items, ABC):
     def twins(self) -> Ints | None:
         """A label for each item, shared by exact copies, which the engine merges first."""
         return None
+
+    def first_twins(self) -> Ints:
+        """Return for each place in `order` that of the item's first copy, or else its own."""
+        if self.twins is None:
+            return np.arange(len(self))
+        _, firsts, sets = np.unique(self.twins[self.order], return_index=True, return_inverse=True)
+        return np.asarray(firsts[sets])
 
     @cached_property
     def order(self) -> Ints:

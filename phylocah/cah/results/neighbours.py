@@ -26,25 +26,22 @@ def nearest_neighbours(tree: Dendrogram) -> tuple[Ints, Floats]:
     if tree.tiers is not None:
         sought = order[tree.tiers[order] > 0]
     if len(sought):
-        places, found = nearest_among(pairs.known_block, order, sought)
-        known = places[:, 0] >= 0
+        among, found = nearest_among(pairs.known_block, order, sought)
+        known = among[:, 0] >= 0
         owners, others = (
             np.append(owners, order[known]),
-            np.append(others, sought[places[known, 0]]),
+            np.append(others, sought[among[known, 0]]),
         )
         lengths = np.append(lengths, found[known])
-    best = np.lexsort((order.argsort()[others], rank(lengths.view(np.int64)), owners))
+    places = order.argsort()
+    best = np.lexsort((places[others], rank(lengths.view(np.int64)), owners))
     best = best[np.flatnonzero(np.diff(owners[best], prepend=-1))]
     nearest, distances = np.full(len(tree), -1), np.full(len(tree), np.nan)
     nearest[owners[best]], distances[owners[best]] = others[best], lengths[best]
-    if (twins := pairs.twins) is not None:
-        # A copy is linked to its first twin alone, though an earlier name may be as close.
-        _, firsts, sets = np.unique(twins[order], return_index=True, return_inverse=True)
-        places = order.argsort()
-        leaders = order[firsts[sets]][places]
-        is_earlier = places[nearest[leaders]] < np.minimum(places[leaders], places[nearest])
-        nearest = np.where(is_earlier, nearest[leaders], nearest)
-    return nearest, distances
+    # A copy is linked to its first twin alone, though an earlier name may be as close.
+    leaders = order[pairs.first_twins()[places]]
+    is_earlier = places[nearest[leaders]] < np.minimum(places[leaders], places[nearest])
+    return np.where(is_earlier, nearest[leaders], nearest), distances
 
 
 def near_other_clusters(pairs: Pairs, rows: Ints, labels: Ints, threshold: float) -> Iterator[Ints]:

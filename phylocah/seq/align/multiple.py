@@ -24,14 +24,7 @@ _BYTES_A_CELL, _BYTES_A_CELL_IN_PORT = 8, 12
 def aligned(records: list[Record], alphabet: Alphabet) -> tuple[list[Record], list[str]]:
     """Return the records, whose letters must be valid, with new gaps; and those turned round."""
     texts = [text.replace("-", "") for _, text in records]
-    rows = None
-    if (turned := evident(texts) if alphabet is DNA else [False] * len(texts)) is not None:
-        turned = _fewer(turned)
-    else:
-        rows, proposed = _rows(texts, alphabet, turn=True)
-        turned = proposed
-        if any(proposed):  # align once more, as if the file had come the right way
-            rows, turned = None, confirmed(texts, _fewer(proposed))
+    turned, rows = _strands(texts, alphabet)
     texts = [_other_strand(text) if turned[k] else text for k, text in enumerate(texts)]
     rows = rows or _rows(texts, alphabet, turn=False)[0]
     names = [name for name, _ in records]
@@ -47,6 +40,18 @@ def on_columns_of_last(rows: list[Record], turned: list[str]) -> tuple[list[Reco
     *letters, last = (np.frombuffer(text.encode(), np.uint8) for _, text in rows)
     texts = (row[last != ord("-")].tobytes().decode() for row in letters)
     return list(zip((name for name, _ in rows[:-1]), texts, strict=True)), turned
+
+
+def _strands(texts: list[str], alphabet: Alphabet) -> tuple[list[bool], list[bytes] | None]:
+    """Tell which texts to turn round, and give the rows if finding that out has aligned them."""
+    if alphabet is not DNA:
+        return [False] * len(texts), None
+    if (turned := evident(texts)) is not None:
+        return _fewer(turned), None
+    rows, proposed = _rows(texts, alphabet, turn=True)
+    if any(proposed):  # they are to be aligned again, as if the file had come the right way
+        return confirmed(texts, _fewer(proposed)), None
+    return proposed, rows
 
 
 def _fewer(turned: list[bool]) -> list[bool]:

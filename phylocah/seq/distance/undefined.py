@@ -46,15 +46,18 @@ def with_defined_distances(
             return job(pairs)
         except UndefinedDistanceError:
             pass  # leaving the handler frees the unfinished matrix
-        if policy != "cap" and pairs.samples.sites < pairs.given.sites:
-            # A fragment may have cost all the others their sites, and is the one to blame.
-            whole = replace(pairs, samples=pairs.given.without(pairs.history.left_out))
-            if (found := survey(whole, scope)).pairs:
-                pairs = mend(whole, found)
-                continue
-        found = survey(pairs, scope)
+        blamed, found = _blamed(pairs, policy, scope)
         assert found.pairs
-        pairs = mend(pairs, found)
+        pairs = mend(blamed, found)
+
+
+def _blamed(pairs: SamplePairs, policy: Undefined, scope: Scope) -> tuple[SamplePairs, Survey]:
+    """Survey all the sites first: a fragment may have cost the others theirs."""
+    if policy != "cap" and pairs.samples.sites < pairs.given.sites:
+        whole = replace(pairs, samples=pairs.given.without(pairs.history.left_out))
+        if (found := survey(whole, scope)).pairs:
+            return whole, found
+    return pairs, survey(pairs, scope)
 
 
 def survey(pairs: SamplePairs, scope: Scope) -> Survey:
@@ -153,7 +156,8 @@ def _against_saturation(pairs: SamplePairs, dropping: str) -> str:
 
 def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:
     culprits = _culprits(pairs, found, len(pairs))
-    if found.queries and len(set(np.delete(np.arange(len(pairs)), culprits) < found.queries)) < 2:
+    is_query = np.delete(np.arange(len(pairs)), culprits) < found.queries  # of those that stay
+    if found.queries and (is_query.all() or not is_query.any()):
         raise PhylocahError(
             "dropping the undefined distances leaves no pair to list; give sequences of the same "
             "region, or a lower --min-overlap"
