@@ -1,25 +1,25 @@
-"""What a user can mend, and what a user should know."""
+"""What a user can mend, and what a user should know. Their words are in `messages`."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar, get_args
 
+from phylocah.messages import Message, quote_names
+
 Choice = TypeVar("Choice")
 
 
-class PhylocahError(ValueError):
+class PhylocahError(Message, ValueError):
     """Bad data or an impossible request. The message says what was found and what to try."""
 
-    is_located = False
+
+class PhylocahWarning(Message, UserWarning):
+    """Something done on the user's behalf, such as leaving a sequence out."""
 
 
-class PhylocahWarning(UserWarning):
-    """Something done on the user's behalf, such as dropping a sequence."""
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, PhylocahWarning, stacklevel=3)
+def warn(code: str, /, *more: object, **fields: Any) -> None:
+    warnings.warn(PhylocahWarning(code, *more, **fields), stacklevel=3)
 
 
 @contextmanager
@@ -28,16 +28,21 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except PhylocahError as error:
-        if place and not error.is_located:
-            error.args, error.is_located = (f"{place}: {error}",), True
+        error.place = error.place or place
         raise
 
 
+def look_up_choice(given: object, choices: Mapping[str, Choice], option: str) -> Choice:
+    """Return the choice called `given`, whatever its case, or say what the choices are."""
+    if (name := str(given).lower()) not in choices:
+        raise PhylocahError(
+            "common.unknown-choice", given=str(given), option=option, choices=", ".join(choices)
+        )
+    return choices[name]
+
+
 def quoted(names: Iterable[str], most: int = 5) -> str:
-    """Return the first few names for a message: 'a', 'b' and 12 more."""
-    every = list(names)
-    shown = ", ".join(repr(name if len(name) <= 80 else name[:77] + "...") for name in every[:most])
-    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
+    return quote_names(names, most)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """What the command says on stderr: notes, the summary, and progress bars on a terminal."""
 
+import shlex
 import sys
 import time
 import warnings
@@ -9,9 +10,21 @@ from functools import cache
 from typing import Any
 
 from phylocah.errors import PhylocahWarning
+from phylocah.messages import Message
 from phylocah.runtime import progress
 
 _SECONDS_BEFORE_BAR = 0.5
+
+
+def spell_as_flag(option: str, value: object) -> str:
+    flag = {"kind": "input-kind", "executor": "scheduler"}.get(option, option.replace("_", "-"))
+    if value is None or isinstance(value, bool):
+        return f"--no-{flag}" if value is False else f"--{flag}"
+    return f"--{flag} {shlex.quote(str(value))}"
+
+
+def render(message: object) -> str:
+    return message.render(spell_as_flag) if isinstance(message, Message) else str(message)
 
 
 def say(message: str) -> None:
@@ -29,7 +42,7 @@ def reporting(quiet: bool) -> Iterator[None]:
         stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", PhylocahWarning)
-        warnings.showwarning = lambda message, *_: say_once(f"note: {message}")
+        warnings.showwarning = lambda message, *_: say_once(f"note: {render(message)}")
         if not quiet:
             progress.listeners.append(say_once)
             stack.callback(progress.listeners.remove, say_once)

@@ -97,7 +97,7 @@ class Job:
                     failures[path] = error
         if failures:
             first = next(iter(failures.values()))
-            message = str(first)
+            message = console.render(first)
             if len(failures) > 1 or not message.startswith("cannot write"):
                 message = f"{', '.join(failures)} not written: {message}"
             if len(failures) < len(steps):

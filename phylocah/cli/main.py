@@ -128,7 +128,7 @@ def _stop_if_interrupted(unraisable: Any) -> None:
 
 def _explained(error: Exception) -> str:
     if isinstance(error, PhylocahError):
-        return str(error)
+        return console.render(error)
     if isinstance(error, MemoryError):
         return "out of memory; use fewer items, --max-memory, or --method single"
     return f"unexpected {type(error).__name__}: {error}; please report what --debug prints"

@@ -1,0 +1,127 @@
+"""All that phylocah says to its users. A message is a code and its fields; its words are data.
+
+The code `align.too-long` is the entry `too-long` of align.toml. An entry is a sentence or a list
+of them: what was found, and then one sentence for each way on. Sentences have these placeholders:
+
+    {sites}              a field; a whole number gets its thousands separators
+    {cap:.6g}            a field in one of Python's formats
+    {names!r}            a name in quotes, or the first five of a list; {names!r:10} shows ten
+    {names:is|are}       the first form if the field is 1 or has one item, and else the second
+    {@mask}              the name of an option, as the command line or Python spells it
+    {@align=never}       an option with a value; `true` and `false` set a flag
+    {@model=$model}      the same, with a field as its value
+    {@gamma=}            an option to leave out
+
+A sentence that sets options, or leaves some out, is a remedy: the job goes on with those changes.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sized
+from contextlib import suppress
+from functools import cache
+from numbers import Integral
+from pathlib import Path
+from string import Formatter
+from typing import Any, NamedTuple
+
+# Writes an option with its value, or its name alone if the value is None.
+Spelling = Callable[[str, object], str]
+
+_NAMES_SHOWN, _LONGEST_NAME = 5, 80
+
+
+def spell_as_keyword(option: str, value: object) -> str:
+    if value is None:
+        return f"`{option}`"
+    return f'{option}="{value}"' if isinstance(value, str) else f"{option}={value!r}"
+
+
+class Remedy(NamedTuple):
+    sentence: str
+    options: dict[str, Any]  # None leaves one out
+
+
+class Message:
+    """`more` are the codes of sentences to add in this case; a false one is skipped."""
+
+    def __init__(self, code: str, /, *more: object, **fields: Any) -> None:
+        self.code, self.fields = code, fields
+        self.more = tuple(str(other) for other in more if other)
+        self.place = ""  # such as the file that it is about
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def render(self, spell: Spelling = spell_as_keyword) -> str:
+        text = " ".join(_fill(sentence, self.fields, spell) for sentence in self._sentences())
+        return f"{self.place}: {text}" if self.place else text
+
+    def remedies(self, spell: Spelling = spell_as_keyword) -> list[Remedy]:
+        found = []
+        for sentence in self._sentences():
+            keys = [key for _, key, _, _ in Formatter().parse(sentence) if key and "=" in key]
+            if options := dict(_read_option(key, self.fields) for key in keys):
+                found.append(Remedy(_fill(sentence, self.fields, spell), options))
+        return found
+
+    def _sentences(self) -> list[str]:
+        if " " in self.code:
+            return [self.code.replace("{", "{{").replace("}", "}}")]
+        return [sentence for code in (self.code, *self.more) for sentence in look_up(code)]
+
+
+def look_up(code: str) -> list[str]:
+    area, _, name = code.partition(".")
+    entry = read_area(area)[name]
+    return [" ".join(text.split()) for text in ([entry] if isinstance(entry, str) else entry)]
+
+
+@cache
+def read_area(area: str) -> dict[str, str | list[str]]:
+    import tomllib
+
+    return tomllib.loads(Path(__file__).with_name(f"{area}.toml").read_text(encoding="utf-8"))
+
+
+def quote_names(names: Iterable[object], most: int = _NAMES_SHOWN) -> str:
+    """Return the first few names: 'a', 'b' and 12 more."""
+    every = list(map(str, names))
+    shown = ", ".join(
+        repr(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...")
+        for name in every[:most]
+    )
+    if len(every) <= most:
+        return shown
+    return str(Message("common.and-more", shown=shown, others=len(every) - most))
+
+
+def _fill(sentence: str, fields: Mapping[str, Any], spell: Spelling) -> str:
+    text = ""
+    for literal, key, form, conversion in Formatter().parse(sentence):
+        text += literal
+        if key and key.startswith("@"):
+            text += spell(*_read_option(key, fields))
+        elif key:
+            text += _write_field(fields[key], form or "", conversion == "r", spell)
+    return text
+
+
+def _write_field(value: Any, form: str, in_quotes: bool, spell: Spelling) -> str:
+    if "|" in form:
+        return form.split("|")[(len(value) if isinstance(value, Sized) else value) != 1]
+    if in_quotes:
+        is_list = isinstance(value, Iterable) and not isinstance(value, str)
+        return quote_names(value if is_list else [value], int(form or _NAMES_SHOWN))
+    if isinstance(value, Message):
+        return value.render(spell)
+    return format(value, form or ("," if isinstance(value, Integral) else ""))
+
+
+def _read_option(key: str, fields: Mapping[str, Any]) -> tuple[str, Any]:
+    """Take `@align=never` apart. The option's name may be a field too, as in `@$option=`."""
+    option, _, text = key.removeprefix("@").partition("=")
+    option = fields[option[1:]] if option.startswith("$") else option
+    if text.startswith("$"):
+        return option, fields[text[1:]]
+    with suppress(ValueError):
+        return option, int(text)
+    return option, {"": None, "true": True, "false": False}.get(text, text)
