@@ -35,12 +35,14 @@ def limited_to(max_memory: float | None) -> Iterator[None]:
         _limit.reset(old)
 
 
-def require(size: float, purpose: str, advice: str) -> None:
-    """Refuse at once a job that needs `size` bytes more than there are."""
+def require(size: float, code: str, /, *more: object, **fields: Any) -> None:
+    """Refuse at once, with this message, a job that needs `size` bytes more than there are."""
     if size > (room := _room(size)):
-        raise PhylocahError(
-            f"{purpose} needs {in_bytes(size)} of memory and {in_bytes(room)} is free; {advice}"
-        )
+        if " " in code or "." not in code:
+            raise PhylocahError(
+                f"{code} needs {in_bytes(size)} of memory and {in_bytes(room)} is free; {more[0]}"
+            )
+        raise PhylocahError(code, *more, needed=in_bytes(size), free=in_bytes(room), **fields)
 
 
 def allocate(count: int, purpose: str) -> Floats:
