@@ -1,6 +1,5 @@
 """Align raw sequences: to one reference if they are long and close, and otherwise with MAFFT."""
 
-import heapq
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -8,9 +7,10 @@ import numpy as np
 
 from phylocah.cah.items.history import History, LeftOut, Step
 from phylocah.cah.items.names import Names, checked_names
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import counted, quoted, warn
 from phylocah.runtime.memory import require
-from phylocah.seq.align import faults, foreign, multiple
+from phylocah.seq.align import faults, multiple
+from phylocah.seq.align.by_mafft import TOO_MANY, align_by_mafft, note_turned
 from phylocah.seq.align.job import (
     ELSEWHERE,
     MAX_LETTERS_FOR_MAFFT,
@@ -23,10 +23,9 @@ from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
 from phylocah.seq.align.reference.choosing import reference_among
 from phylocah.seq.align.reference.placing import LEAST_PLACED, MOST_DIFFERENT, Reference
 from phylocah.seq.align.reference.store import Store
-from phylocah.seq.align.relatedness import Groups, unrelated_groups
 from phylocah.seq.alphabets import DNA, Alphabet
-from phylocah.seq.encoding import Record, Rename, checked_codes, encode
-from phylocah.seq.kmers import kmers, other_strand
+from phylocah.seq.encoding import Record, Rename, checked_codes
+from phylocah.seq.kmers import other_strand
 
 MAX_GENOME = 10_000_000  # letters
 
@@ -34,13 +33,7 @@ _LONG = 2500  # letters: from here on a sequence is taken for a genome
 _SHORTEST_CIRCLE = 240  # a viroid
 _PROBES, _PROBE = 32, 16  # how many words of a sequence are looked for in the others, and how long
 _WHOLE_TURN = 0.9  # of a circle's length
-_TRIED_WITH_REFERENCE = 2
 _BYTES_A_SITE = 150
-_TOO_MANY = f"over {MAX_LETTERS_FOR_MAFFT:,} letters are too many for MAFFT here"
-_MAFFT = Step(
-    "The sequences were aligned with MAFFT's FFT-NS-1",
-    "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780",
-)
 _GOTOH = "Gotoh (1982). J. Mol. Biol. 162:705–708"
 _SKETCH = "use --model mash, which needs no alignment"
 
@@ -56,7 +49,7 @@ def stored(
         headers.append(record[0])
         store.append(record[1])
         if alphabet is not DNA and store.letters > MAX_LETTERS_FOR_MAFFT:
-            raise TooBigToAlign(f"{_TOO_MANY}; {ELSEWHERE}{job.other_uses}")
+            raise TooBigToAlign(f"{TOO_MANY}; {ELSEWHERE}{job.other_uses}")
     if job.reference:
         name, text = job.reference
         checked_codes([(f"--reference {name}", text)], alphabet, guessed=job.alphabet is None)
@@ -99,7 +92,7 @@ def _attempt(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[st
             fault = f"rearranged against {quoted([name])}: a large part is inverted or moved"
             return _left_out(raw.names, moved, fault, job, _SKETCH)
     try:
-        return _by_mafft(raw, store, placed, job, reason)
+        return _reopen_for_mafft(raw, store, placed, job, reason)
     except TooBigToAlign as error:
         if placed is None:
             raise TooBigToAlign(f"{error}; {ELSEWHERE}{job.other_uses}") from None
@@ -109,6 +102,20 @@ def _attempt(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[st
         )
         remedy = f"{ELSEWHERE}, or {_SKETCH}{job.other_uses}"
         return _left_out(raw.names, placed.far, fault, job, remedy)
+
+
+def _reopen_for_mafft(
+    raw: Raw, store: Store, placed: Placed | None, job: Job, reason: str
+) -> Aligned | dict[str, LeftOut]:
+    # MAFFT knows nothing of circles, so it gets them all opened at one place.
+    if placed and store.letters <= MAX_LETTERS_FOR_MAFFT:
+        store = Store()
+        for row in range(len(raw.names)):
+            store.append(placed.reopened(row).decode())
+    result = align_by_mafft(raw, store, job, reason)
+    if placed and isinstance(result, Aligned):
+        _note_rotated(raw.names, placed)
+    return result
 
 
 def _suits_a_reference(store: Store) -> bool:
@@ -138,7 +145,7 @@ def _has_circles(store: Store) -> bool:
 def _on_reference(names: Names, placed: Placed, name: str, job: Job, reason: str) -> Aligned:
     alignment = Alignment(placed, fixed=job.reference is not None)
     sequences = alignment.sequences(names)
-    _note_turned([names[row] for row, one in enumerate(placed.placements) if one.turned])
+    note_turned([names[row] for row, one in enumerate(placed.placements) if one.turned])
     _note_rotated(names, placed)
     which = f"the reference {name}"
     if job.reference is None:
@@ -149,83 +156,6 @@ def _on_reference(names: Names, placed: Placed, name: str, job: Job, reason: str
     history = History((Step(sentence, _GOTOH),), reference=name)
     sequences = replace(sequences, history=history)
     return Aligned(sequences, alignment.text, alignment.sites, alignment.reference_columns)
-
-
-def _by_mafft(
-    raw: Raw, store: Store, placed: Placed | None, job: Job, reason: str
-) -> Aligned | dict[str, LeftOut]:
-    if store.letters > MAX_LETTERS_FOR_MAFFT:
-        raise TooBigToAlign(_TOO_MANY)
-    names, alphabet = raw.names, raw.alphabet
-    # MAFFT knows nothing of circles, so it gets them all opened at one place.
-    texts = [placed.reopened(row) if placed else store[row] for row in range(len(store))]
-    records = [(name, text.decode()) for name, text in zip(names, texts, strict=True)]
-    given = [("", job.reference[1])] if job.reference else []  # no record has that name
-    if job.reference and job.align != "anyway" and placed and len(placed.far) == len(store):
-        _try_reference(records, job.reference)
-    rows, turned = multiple.aligned(records + given, alphabet)
-    if job.align != "anyway":
-        groups = unrelated_groups([text for _, text in rows], alphabet)
-        if job.reference:
-            _refuse_unrelated(job.reference[0], len(names), groups)
-        own = [[row for row in group if row < len(names)] for group in groups.rows]
-        groups = replace(groups, rows=own)
-        if strays := faults.unrelated(groups, names, job.undefined, job.files, "--align anyway"):
-            return strays
-    history = History((_MAFFT,))
-    if job.reference:
-        rows, turned = multiple.on_columns_of_last(rows, turned)
-        kept = Step(f"The sites are those of the reference {job.reference[0]}")
-        history = History((_MAFFT, kept), reference=job.reference[0])
-    _note_turned(turned)
-    if alphabet is DNA and job.align != "anyway":
-        rows, history = _without_foreign(rows, history)
-    if placed:
-        _note_rotated(names, placed)
-    if reason:
-        warn(f"aligned the sequences with MAFFT, since {reason}")
-    sequences = encode(rows, alphabet, lambda _: names)
-    return Aligned.of(replace(sequences, history=history), rows)
-
-
-def _without_foreign(rows: list[Record], history: History) -> tuple[list[Record], History]:
-    cleaned = foreign.blanked(rows)
-    names = sorted(old[0] for old, new in zip(rows, cleaned, strict=True) if old != new)
-    if not names:
-        return rows, history
-    where = f"in {counted(len(names), 'sequence')}"
-    warn(
-        f"took as missing an inverted part or an unrelated end, such as vector or adapter, "
-        f"{where}: {quoted(names)}; --align anyway compares every letter"
-    )
-    step = Step(f"Inverted parts or unrelated ends {where} were taken as missing")
-    return cleaned, replace(history, prepared=(*history.prepared, step))
-
-
-def _try_reference(records: list[Record], reference: Record) -> None:
-    """Find a wrong reference from the few sequences most like it, before the long work."""
-    if len(records) <= 2 * _TRIED_WITH_REFERENCE:
-        return
-    codes = codes_of(reference[1].encode())
-    known = np.union1d(*(kmers(strand, 4, _PROBE) for strand in (codes, other_strand(codes))))
-    known = known[known < 4**_PROBE]
-
-    def likeness(record: Record) -> tuple[int, int, str]:
-        own = codes_of(record[1].encode())
-        shared = np.count_nonzero(np.isin(kmers(own, 4, _PROBE), known))
-        return int(shared), int(np.count_nonzero(own)), record[1]
-
-    few = heapq.nlargest(_TRIED_WITH_REFERENCE, records, key=likeness)
-    rows, _ = multiple.aligned([*few, ("", reference[1])], DNA)
-    _refuse_unrelated(reference[0], len(few), unrelated_groups([text for _, text in rows], DNA))
-
-
-def _refuse_unrelated(reference: str, row: int, groups: Groups) -> None:
-    if [row] in groups.rows and len(groups.rows) > 1:
-        raise PhylocahError(
-            f"the reference {quoted([reference])} is no more like the sequences than "
-            "chance; give one of the same gene or genome, or leave out --reference"
-        )
 
 
 def _left_out(
@@ -249,12 +179,6 @@ def _refuse_too_long(record: Record) -> None:
             f"{quoted([name])} has {len(text):,} letters, too many to align here (at most "
             f"{MAX_GENOME:,}); {_SKETCH}"
         )
-
-
-def _note_turned(names: list[str]) -> None:
-    if names:
-        count = counted(len(names), "sequence")
-        warn(f"turned round {count} on the reverse strand: {quoted(sorted(names))}")
 
 
 def _note_rotated(names: Names, placed: Placed) -> None:
