@@ -14,7 +14,7 @@ from phylocah.io.outputs import PathLike
 from phylocah.io.sequences.folders import files_among, is_folder
 from phylocah.io.sequences.reader import SequenceData
 from phylocah.io.text import opened
-from phylocah.seq.align.faults import SEVERAL_FILES
+from phylocah.seq.checks.faults import SEVERAL_FILES
 from phylocah.seq.distance.models import model_named
 
 _OF_GENES = ("alphabet", "align", "names", "save_alignment", "undefined", "choose")

@@ -17,8 +17,8 @@ from benchmarks.aligner import agreement
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences.reader import read_sequences
 from phylocah.seq.align import mafft, multiple, raw
-from phylocah.seq.align.shifts import shifted_pair
 from phylocah.seq.alphabets import DNA
+from phylocah.seq.checks.shifts import shifted_pair
 from phylocah.seq.encoding import encode
 
 pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences")

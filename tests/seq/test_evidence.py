@@ -12,9 +12,9 @@ from Bio.Seq import reverse_complement
 import phylocah as pc
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.seq.align import deciding, multiple, raw
-from phylocah.seq.align.relatedness import unrelated_groups
-from phylocah.seq.align.shifts import misplaced_rows, shifted_pair
 from phylocah.seq.alphabets import DNA
+from phylocah.seq.checks.relatedness import unrelated_groups
+from phylocah.seq.checks.shifts import misplaced_rows, shifted_pair
 
 pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences", "ignore:.*sites missing")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from phylocah.cah.items.history import History, LeftOut, Step
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.seq.align import faults, foreign, multiple
+from phylocah.seq.align import foreign, multiple
 from phylocah.seq.align.job import (
     MAX_LETTERS_FOR_MAFFT,
     Aligned,
@@ -17,8 +17,9 @@ from phylocah.seq.align.job import (
 )
 from phylocah.seq.align.reference.alignment import codes_of
 from phylocah.seq.align.reference.store import Store
-from phylocah.seq.align.relatedness import Groups, unrelated_groups
 from phylocah.seq.alphabets import DNA
+from phylocah.seq.checks import faults
+from phylocah.seq.checks.relatedness import Groups, unrelated_groups
 from phylocah.seq.encoding import Record, encode
 from phylocah.seq.kmers import kmers, other_strand
 

@@ -7,24 +7,20 @@ from itertools import chain
 
 import numpy as np
 
-from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Screen
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.memory import require
 from phylocah.runtime.progress import Advance, stage
-from phylocah.seq.align import faults
-from phylocah.seq.align.job import ELSEWHERE, MAX_LETTERS_FOR_MAFFT, Aligned, Job, TooBigToAlign
-from phylocah.seq.align.relatedness import distant_pair, has_stranger, unrelated_groups
-from phylocah.seq.align.shifts import misplaced_rows, shifted_pair
+from phylocah.seq.align.job import MAX_LETTERS_FOR_MAFFT, Aligned, Job, TooBigToAlign
+from phylocah.seq.checks import faults
+from phylocah.seq.checks.alignment import check_alignment, find_reason_to_align
 from phylocah.seq.encoding import Record, Rename, UnequalLengths, alphabet_of, encode
 from phylocah.seq.sequences import Sequences
-from phylocah.seq.sites import has_variable_sites_only
 
 _LETTERS_HELD = MAX_LETTERS_FOR_MAFFT
 _LETTERS_BETWEEN_CHECKS = 50_000_000
-_AS_THEY_STAND = "--align never takes them as they stand"
 
 
 def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job) -> Aligned:
@@ -70,23 +66,22 @@ def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job
     screen(sequences)
     if job.align == "never":
         return Aligned.of(sequences, held)
-    if is_whole and (job.files > 1 or job.queries()):
+    if job.files > 1 or job.queries():
         faults.refuse_separate_snps(sequences, job.parts(sequences.names))
-    left_out: dict[str, LeftOut] = {}
-    if reason := _why_to_align(sequences, is_alignment, job):
+    too_big = None
+    if why := find_reason_to_align(sequences, has_gaps=is_alignment, queries=job.queries()):
         try:
-            return _aligned_anew(sequences, held, job, reason)
+            return _aligned_anew(sequences, held, job, str(why))
         except TooBigToAlign as error:
-            remedy = f"{ELSEWHERE}; {_AS_THEY_STAND}"
-            if not (
-                left_out := faults.out_of_step(sequences, job.undefined, remedy, job.queries())
-            ):
-                raise PhylocahError(f"{reason}, and {error}; {_AS_THEY_STAND}") from None
-    elif is_alignment or job.queries():
-        remedy = f"use --align always to align all anew; {_AS_THEY_STAND}"
-        left_out = faults.out_of_step(sequences, job.undefined, remedy, job.queries())
-    if is_whole and not is_alignment and not left_out:
-        left_out = _unrelated_as_they_stand(sequences, held, job)
+            too_big = error
+    left_out = check_alignment(
+        sequences,
+        has_gaps=is_alignment,
+        undefined=job.undefined,
+        files=job.files,
+        queries=job.queries(),
+        too_big=too_big,
+    )
     if not left_out:
         return Aligned.of(sequences, held)
     kept = [row for name, row in zip(sequences.names, held, strict=False) if name not in left_out]
@@ -115,21 +110,6 @@ def _chosen(names: Names, job: Job) -> tuple[Ints, Job]:
         return rows, replace(job, choose=None)
     both = np.concatenate([rows, np.arange(queries, len(names))])
     return both, replace(job, choose=None, queries=lambda: len(rows))
-
-
-def _why_to_align(sequences: Sequences, is_alignment: bool, job: Job) -> str:
-    """Return why sequences of one length are raw, if they are."""
-    queries, reason = job.queries(), ""
-    if not is_alignment and (pair := shifted_pair(sequences) or distant_pair(sequences)):
-        reason = "{!r} and {!r} are shifted against each other".format(*pair)
-    elif queries and (row := next(misplaced_rows(sequences, queries), None)) is not None:
-        # Two files that were aligned apart can have the same length and still not match.
-        reason = f"{sequences.names[row]!r} is out of step with the others"
-    if reason and queries:
-        sides = np.split(np.arange(len(sequences)), [queries])
-        if any(has_variable_sites_only(sequences.take(rows)) for rows in sides):
-            return ""  # no aligner can match two sets of SNPs
-    return reason
 
 
 def _aligned_anew(sequences: Sequences, held: list[Record], job: Job, reason: str) -> Aligned:
@@ -193,18 +173,6 @@ def _letters_of(sequences: Sequences, headers: Sequence[str], first: int) -> Ite
     if first < len(sequences):
         texts = sequences.take(np.arange(first, len(sequences))).texts()
         yield from zip(headers[first:], texts, strict=True)
-
-
-def _unrelated_as_they_stand(
-    sequences: Sequences, records: list[Record], job: Job
-) -> dict[str, LeftOut]:
-    """Different genes may happen to have one length, and then fall just short of saturation."""
-    if job.undefined == "cap" or not has_stranger(sequences) or has_variable_sites_only(sequences):
-        return {}
-    groups = unrelated_groups([text for _, text in records], sequences.alphabet)
-    if 2 * sum(len(rows) for rows in groups.rows if len(rows) > 1) <= len(records):
-        return {}  # saturated throughout, which is for the model to say
-    return faults.unrelated(groups, sequences.names, job.undefined, job.files, "--align never")
 
 
 def _watched(records: Iterable[Record], advance: Advance, keep: bool) -> Iterator[Record]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from phylocah.runtime.arrays import Bools, Bytes, Ints
 from phylocah.seq.align.reference.placing import MOST_DIFFERENT
-from phylocah.seq.align.shifts import best_stretch, better_elsewhere
 from phylocah.seq.alphabets import DNA, MISSING
+from phylocah.seq.checks.shifts import best_stretch, better_elsewhere
 from phylocah.seq.encoding import Record
 
 _UNRELATED = 0.55  # differences a site, once an aligner has done its best

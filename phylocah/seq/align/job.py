@@ -9,8 +9,8 @@ from phylocah.cah.items.pairs import Items
 from phylocah.choices import Align, Undefined
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Ints
-from phylocah.seq.align.faults import SEVERAL_FILES
 from phylocah.seq.alphabets import Alphabet
+from phylocah.seq.checks.faults import SEVERAL_FILES
 from phylocah.seq.encoding import Record
 from phylocah.seq.sequences import Sequences
 

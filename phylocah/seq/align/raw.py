@@ -9,7 +9,7 @@ from phylocah.cah.items.history import History, LeftOut, Step
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.errors import counted, quoted, warn
 from phylocah.runtime.memory import require
-from phylocah.seq.align import faults, multiple
+from phylocah.seq.align import multiple
 from phylocah.seq.align.by_mafft import TOO_MANY, align_by_mafft, note_turned
 from phylocah.seq.align.job import (
     ELSEWHERE,
@@ -24,6 +24,7 @@ from phylocah.seq.align.reference.choosing import reference_among
 from phylocah.seq.align.reference.placing import LEAST_PLACED, MOST_DIFFERENT, Reference
 from phylocah.seq.align.reference.store import Store
 from phylocah.seq.alphabets import DNA, Alphabet
+from phylocah.seq.checks import faults
 from phylocah.seq.encoding import Record, Rename, checked_codes
 from phylocah.seq.kmers import other_strand
 

@@ -9,8 +9,8 @@ from math import ceil
 import numpy as np
 
 from phylocah.runtime.arrays import Bools, Bytes, Ints
-from phylocah.seq.align.relatedness import pair_aligner
 from phylocah.seq.alphabets import DNA, MISSING
+from phylocah.seq.checks.relatedness import pair_aligner
 from phylocah.seq.kmers import kmers, other_strand
 
 _SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance

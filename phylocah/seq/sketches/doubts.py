@@ -6,7 +6,7 @@ import numpy as np
 
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.runtime.arrays import Ints
-from phylocah.seq.align.faults import SEVERAL_FILES
+from phylocah.seq.checks.faults import SEVERAL_FILES
 from phylocah.seq.sketches.samples import Sketches
 
 _FEW_HASHES = 10  # a count below this is uncertain by a third or more

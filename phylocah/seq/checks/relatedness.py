@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylocah.runtime.arrays import Bytes, Floats
-from phylocah.seq.align.shifts import best_stretch
-from phylocah.seq.align.suspects import most_unlike, row_codes, typical_row
 from phylocah.seq.alphabets import DNA, MISSING, PROTEIN, Alphabet
+from phylocah.seq.checks.shifts import best_stretch
+from phylocah.seq.checks.suspects import most_unlike, row_codes, typical_row
 from phylocah.seq.sequences import Sequences
 
 SHORTEST_TO_JUDGE = {DNA: 150, PROTEIN: 80}  # letters; real relatives may show nothing in fewer

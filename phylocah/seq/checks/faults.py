@@ -12,9 +12,9 @@ import numpy as np
 from phylocah.cah.items.history import LeftOut
 from phylocah.choices import Undefined
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.seq.align.relatedness import Groups
-from phylocah.seq.align.shifts import misplaced_rows
 from phylocah.seq.alphabets import Alphabet
+from phylocah.seq.checks.relatedness import Groups
+from phylocah.seq.checks.shifts import misplaced_rows
 from phylocah.seq.encoding import Record, encode
 from phylocah.seq.sequences import Sequences
 from phylocah.seq.sites import REBUILD, has_variable_sites_only

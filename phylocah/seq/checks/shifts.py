@@ -11,8 +11,8 @@ from itertools import combinations
 import numpy as np
 
 from phylocah.runtime.arrays import Bools, Bytes, Floats, Ints
-from phylocah.seq.align.suspects import most_unlike, row_codes, sample, scrambled, typical_row
 from phylocah.seq.alphabets import DNA, MISSING
+from phylocah.seq.checks.suspects import most_unlike, row_codes, sample, scrambled, typical_row
 from phylocah.seq.kmers import kmers, other_strand
 from phylocah.seq.sequences import Sequences
 
