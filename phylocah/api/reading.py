@@ -12,7 +12,7 @@ from phylocah.errors import PhylocahError, chosen
 from phylocah.io.kinds import KINDS, Kind, recognised
 from phylocah.io.outputs import PathLike
 from phylocah.io.sequences.folders import files_among, is_folder
-from phylocah.io.sequences.reader import SequenceData
+from phylocah.io.sequences.records import SequenceData
 from phylocah.io.text import opened
 from phylocah.seq.checks.faults import SEVERAL_FILES
 from phylocah.seq.distance.models import model_named

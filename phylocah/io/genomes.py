@@ -1,10 +1,13 @@
-"""From assemblies, a file each, or from whole genomes, a record each, to `Sketches`."""
+"""From assemblies, a file each, or from whole genomes, a record each, to `Sketches`.
+
+`list_genomes` reads no file, so that genomes can be left out before `sketch_genomes` sees them.
+"""
 
 import heapq
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,27 +15,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phylocah.cah.items.names import Names, checked_names
-from phylocah.cah.items.pairs import Items, Screen
-from phylocah.choices import Naming
-from phylocah.errors import PhylocahError, counted, located, one_among, quoted
-from phylocah.io.sequences import biopython
+from phylocah.cah.items.pairs import Items
+from phylocah.errors import PhylocahError, counted, located
 from phylocah.io.sequences.folders import files_among, is_folder, names_of_files
-from phylocah.io.sequences.formats import parsed
-from phylocah.io.sequences.headers import Name, named
-from phylocah.io.sequences.letters import bare
-from phylocah.io.text import Source, opened
+from phylocah.io.sequences.headers import Name, check_naming, name_records
+from phylocah.io.sequences.records import SequenceData, is_file, read_records, split_source
+from phylocah.io.text import Source
 from phylocah.runtime import memory, workers
-from phylocah.runtime.arrays import Bytes
+from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN
-from phylocah.seq.encoding import Record, alphabet_of
+from phylocah.seq.encoding import Record, alphabet_of, checked_codes
 from phylocah.seq.sketches import doubts, minhash
 from phylocah.seq.sketches.samples import Sketches
 
 _FILES_TRIED = 3
 _BYTES_PER_HASH = 6  # as read, in one table, and packed
-_GENOMES_BETWEEN_CHECKS = 1000
-_LETTERS_BETWEEN_CHECKS = 100_000_000
 
 
 class _Input(NamedTuple):
@@ -48,123 +46,128 @@ class _Genome(NamedTuple):
 
 
 @dataclass(repr=False)
-class _Unread(Items):
-    """Genomes that are about to be sketched, for a screen to look at first."""
+class GenomeList(Items):
+    """Genomes that are not sketched yet. Unless they are `known`, their names cost a reading."""
 
     kind = "genomes"
-    names: Names
+    inputs: list[_Input]
+    naming: str
+    by_file: bool  # else each record is a genome
+    per_file: bool  # whether the user said so
+    known: Names | None = None
+    places: frozenset[int] | None = None  # of those to sketch, if not all
+
+    @cached_property
+    def names(self) -> Names:  # type: ignore[override]
+        return self.known or name_records(self.naming, list(map(_read_header, self.each())))
 
     @property
     def description(self) -> str:
         return counted(len(self), "genome")
 
+    def take(self, rows: Ints) -> "GenomeList":
+        """Return these genomes alone, in the order of the input."""
+        rows = np.sort(rows)
+        places = rows if self.places is None else np.array(sorted(self.places))[rows]
+        return replace(self, known=self.names.take(rows), places=frozenset(places.tolist()))
 
-def genomes_in(
-    source: Any,
-    screen: Screen,
-    per_file: bool = False,
-    kmer_size: int | None = None,
-    sketch_size: int | None = None,
-    names: str = "auto",
-) -> Sketches:
-    """Sketch files, folders, Biopython records or a {name: letters} dict.
+    def each(self) -> Iterator[_Input]:
+        by_record = (
+            _Input(label, partial(tuple, [record]))
+            for label, records in self.inputs
+            for record in records()
+        )
+        for place, genome in enumerate(self.inputs if self.by_file else by_record):
+            if self.places is None or place in self.places:
+                yield genome
 
-    Each record is a genome, but with `per_file` or a folder each file is, in any number of contigs.
-    """
-    naming = one_among(names, Naming, "kind of names")
-    _check_size(kmer_size, minhash.KMER_SIZES, "--kmer-size")
-    _check_size(sketch_size, minhash.SKETCH_SIZES, "--sketch-size")
-    given = [source] if _is_file(source) or isinstance(source, Mapping) else list(source)
-    by_file, parts = per_file or any(map(is_folder, given)), files_among(given)
-    if not parts:
-        raise PhylocahError("there is no sequence")
+
+def list_genomes(
+    source: SequenceData | Source, per_file: bool = False, names: str = "auto"
+) -> GenomeList:
+    """Each record is a genome, but with `per_file` or a folder each file is."""
+    naming, by_file = check_naming(names), per_file
+    parts, inputs = [], []
+    for given in split_source(source):
+        by_file |= is_folder(given)
+        for part in files_among([given]):
+            parts.append(part)
+            inputs.append(_open_input(part, naming == "species"))
+    if not inputs:
+        raise PhylocahError("sequences.none")
     known = names_of_files(parts) if by_file and naming in ("auto", "id") else None
-    if known:
-        screen(_Unread(known))
-    inputs = [_input(part, naming == "species") for part in parts]
-    read, k = _sketched(inputs, by_file, kmer_size, sketch_size)
-    final = known or named(naming, [genome.header for genome in read])
-    genomes = Sketches(final, [genome.sketch for genome in read], k)
-    if not known:
-        screen(genomes)
-    for name, genome in zip(final, read, strict=True):
+    return GenomeList(inputs, naming, by_file, per_file, known)
+
+
+def sketch_genomes(
+    listed: GenomeList, kmer_size: int | None = None, sketch_size: int | None = None
+) -> Sketches:
+    _check_size(kmer_size, minhash.KMER_SIZES, "kmer_size")
+    _check_size(sketch_size, minhash.SKETCH_SIZES, "sketch_size")
+    read, k = _sketch_all(listed, kmer_size, sketch_size)
+    names = listed.known or name_records(listed.naming, [genome.header for genome in read])
+    genomes = Sketches(names, [genome.sketch for genome in read], k)
+    for name, genome in zip(names, read, strict=True):
         if not genome.sketch.bins.any():
             with located(genome.label):
-                raise PhylocahError(f"{quoted([name])} has no {k} plain bases in a row; remove it")
-    if not by_file and len(inputs) > 1:
+                raise PhylocahError("sequences.genome-without-kmer", name=name, k=k)
+    if not listed.by_file and len(listed.inputs) > 1:
         doubts.refuse_contigs(genomes, [genome.label for genome in read])
-    elif by_file and not per_file:
+    elif listed.by_file and not listed.per_file:
         doubts.refuse_other_folders(genomes, [genome.records for genome in read])
-        several = [one for one, genome in zip(inputs, read, strict=True) if genome.records > 1]
+        several = [one for one, it in zip(listed.each(), read, strict=True) if it.records > 1]
         tried = several[:_FILES_TRIED]
-        doubts.refuse_batches({file.label: _two_longest(file, genomes) for file in tried})
+        doubts.refuse_batches({file.label: _sketch_two_longest(file, genomes) for file in tried})
     doubts.note_doubts(genomes)
     return genomes
 
 
-def _two_longest(file: _Input, like: Sketches) -> Sketches:
+def _open_input(part: Any, with_species: bool) -> _Input:
+    """Keep the records of what cannot be read twice."""
+    read = partial(read_records, part, with_species, allow_empty=True)
+    is_path = isinstance(part, str | os.PathLike)
+    if is_path and part != "-" and not (Path(part).is_fifo() or Path(part).is_char_device()):
+        return _Input(str(part), read)
+    held = list(memory.watch(read(), lambda record: len(record[1]), "sequences.save-stream"))
+    label = part if is_path else getattr(part, "label", getattr(part, "name", "the open file"))
+    return _Input(str(label) if is_file(part) else "", lambda: held)
+
+
+def _read_header(genome: _Input) -> str:
+    try:
+        return next(iter(genome.records()))[0]
+    except PhylocahError:  # sketching reports it, unless the user leaves this file out
+        return Name(names_of_files([genome.label])[0])
+
+
+def _sketch_two_longest(file: _Input, like: Sketches) -> Sketches:
     two = heapq.nlargest(2, file.records(), key=lambda record: (len(record[1]), record))
-    sketches = [minhash.sketch_of([_codes(record)], like.kmer_size, like.sites) for record in two]
+    sketches = [minhash.sketch_of([_encode(record)], like.kmer_size, like.sites) for record in two]
     return Sketches(checked_names(["longest", "next"], 2), sketches, like.kmer_size)
 
 
-def _check_size(size: Any, allowed: range, option: str) -> None:
+def _check_size(size: object, allowed: range, option: str) -> None:
     if size is not None and not (isinstance(size, Integral) and int(size) in allowed):
-        raise PhylocahError(f"{option} goes from {allowed[0]} to {allowed[-1]:,}, not {size!r}")
-
-
-def _is_file(part: Any) -> bool:
-    return isinstance(part, str | os.PathLike | Source) or hasattr(part, "readline")
-
-
-def _input(part: Any, with_species: bool) -> _Input:
-    if isinstance(part, Mapping):
-        entries = [(Name(key), bare(str(getattr(text, "seq", text)))) for key, text in part.items()]
-        return _Input("", lambda: entries)
-    if hasattr(part, "seq"):
-        return _Input("", lambda: [biopython.from_record(part, with_species)])
-    if not _is_file(part):
         raise PhylocahError(
-            f"cannot read genomes from {type(part).__name__}; "
-            "give paths, open files, Biopython records or a {name: letters} dict"
+            "sequences.size-range", option=option, least=allowed[0], most=allowed[-1], given=size
         )
-    if isinstance(part, Source):
-        return _held(part, with_species)
-    if isinstance(part, str | os.PathLike) and part != "-" and Path(part).is_file():
-        return _Input(str(part), partial(_file_records, part, with_species))
-    with opened(part) as stream:
-        return _held(stream, with_species)
 
 
-def _file_records(path: Any, with_species: bool) -> Iterator[Record]:
-    with opened(path) as source:
-        yield from parsed(source, with_species)
-
-
-def _held(stream: Source, with_species: bool) -> _Input:
-    """Keep the text of what cannot be read twice."""
-    records, letters = [], 0
-    for record in parsed(stream, with_species):
-        records.append(record)
-        if (letters := letters + len(record[1])) > _LETTERS_BETWEEN_CHECKS:
-            memory.require(2 * letters, "holding more of a stream", "save it to a file first")
-            letters = 0
-    return _Input(stream.label, lambda: records)
-
-
-def _sketched(
-    inputs: list[_Input], by_file: bool, kmer_size: int | None, sketch_size: int | None
+def _sketch_all(
+    listed: GenomeList, kmer_size: int | None, sketch_size: int | None
 ) -> tuple[list[_Genome], int]:
     """Sketch all with the sizes that the most demanding needs, whatever their order.
 
     It starts again when a genome needs larger ones, which most often only the first does.
     """
     k, size = kmer_size or minhash.KMER_SIZES[0], sketch_size or minhash.SKETCH_SIZES[0]
+    count = len(listed.known) if listed.known else len(listed.inputs) if listed.by_file else 0
     while True:
         read: list[_Genome] = []
-        tasks = enumerate(inputs if by_file else _one_by_one(inputs))
-        with stage("Sketching genomes", len(inputs) if by_file else None) as advance:
-            for genome in workers.on_threads(partial(_genome, k, size), tasks):
+        memory.require(_BYTES_PER_HASH * count * size, "sequences.many-genomes", count=count)
+        sketches = workers.on_threads(partial(_sketch_one, k, size), enumerate(listed.each()))
+        with stage("Sketching genomes", count or None) as advance:
+            for genome in memory.watch(sketches, _weigh, "sequences.smaller-sketches"):
                 needed = (
                     kmer_size or max(k, minhash.usual_kmer_size(genome.sketch)),
                     sketch_size or max(size, minhash.usual_sketch_size(genome.sketch)),
@@ -173,61 +176,43 @@ def _sketched(
                     k, size = needed
                     break
                 _refuse_short_kmers(genome, k)
-                if len(read) % _GENOMES_BETWEEN_CHECKS == 0:
-                    count = len(inputs) if by_file else len(read) + _GENOMES_BETWEEN_CHECKS
-                    purpose = f"sketching {counted(count, 'genome')}"
-                    memory.require(_BYTES_PER_HASH * count * size, purpose, "lower --sketch-size")
                 read.append(genome)
                 advance(1)
             else:
                 return read, k
 
 
-def _one_by_one(inputs: list[_Input]) -> Iterator[_Input]:
-    for label, records in inputs:
-        for record in records():
-            yield _Input(label, partial(tuple, [record]))
+def _weigh(genome: _Genome) -> int:
+    return _BYTES_PER_HASH * len(genome.sketch.bins)
 
 
-def _genome(k: int, size: int, task: tuple[int, _Input]) -> _Genome:
+def _sketch_one(k: int, size: int, task: tuple[int, _Input]) -> _Genome:
     number, (label, records) = task
     headers: list[str] = []
 
     def contigs() -> Iterator[Bytes]:
         for record in records():
             headers.append(record[0])
-            yield _codes(record)
+            yield _encode(record)
 
     with located(label):
         sketch = minhash.sketch_of(contigs(), k, size, number)
-        if not headers:
-            raise PhylocahError("there is no sequence in it")
     return _Genome(label, headers[0], len(headers), sketch)
 
 
-def _codes(record: Record) -> Bytes:
+def _encode(record: Record) -> Bytes:
     """Return a record's codes without its gaps: an aligned genome is the same genome."""
-    name, text = record
-    codes = np.frombuffer(text.encode().translate(DNA.codes, b"-~"), dtype=np.uint8)
+    codes = np.frombuffer(record[1].encode().translate(DNA.codes, b"-"), dtype=np.uint8)
     if codes.max(initial=0) == INVALID:
         if alphabet_of([record]) is PROTEIN:
-            raise PhylocahError(
-                f"{quoted([name])} is a protein, and sketches are made of DNA; "
-                "to align proteins, give their files with neither --model mash nor --per-file"
-            )
-        letter = next(c for c in text if c != "~" and DNA.codes[min(ord(c), 255)] == INVALID)
-        raise PhylocahError(
-            f"{quoted([name])} has {letter!r} at site {text.index(letter) + 1:,}, "
-            "which is not a DNA letter; correct it"
-        )
+            raise PhylocahError("sequences.protein-genome", name=record[0])
+        checked_codes([record], DNA, guessed=False)  # which names the letter
     return codes
 
 
 def _refuse_short_kmers(genome: _Genome, k: int) -> None:
     length, gc = genome.sketch.length, genome.sketch.gc
     if length * minhash.chance_match(gc, gc, k) > minhash.TOO_COMMON:
+        usual = minhash.usual_kmer_size(genome.sketch)
         with located(genome.label):
-            raise PhylocahError(
-                f"a genome of {length:,} bases has too many {k}-mers by chance; "
-                f"use --kmer-size {minhash.usual_kmer_size(genome.sketch)}"
-            )
+            raise PhylocahError("sequences.short-kmers", length=length, k=k, usual=usual)

@@ -74,9 +74,17 @@ def _sequences(source: "Source | Sequence[PathLike]", screen: "Screen", **option
 
 
 def _genomes(source: "Source | Sequence[PathLike]", screen: "Screen", **options: Any) -> "Items":
-    from phylocah.io.genomes import genomes_in
+    from phylocah.io.genomes import list_genomes, sketch_genomes
 
-    return genomes_in(source, screen, **options)
+    listed = list_genomes(source, options.get("per_file", False), options.get("names", "auto"))
+    if choose := options.get("choose"):
+        listed = listed.take(choose(listed.names))
+    if listed.known:
+        screen(listed)
+    genomes = sketch_genomes(listed, options.get("kmer_size"), options.get("sketch_size"))
+    if not listed.known:
+        screen(genomes)
+    return genomes
 
 
 def _profiles() -> "Reader":
@@ -130,7 +138,7 @@ def _table(
 
 
 _OF_DISTANCES = ("similarity", "half")
-_OF_GENOMES = ("per_file", "kmer_size", "sketch_size", "names")
+_OF_GENOMES = ("per_file", "kmer_size", "sketch_size", "names", "choose")
 _OF_SEQUENCES: tuple[str, ...] = ("alphabet", "align", "names", "save_alignment", "undefined")
 _OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate", "choose", "against")
 KINDS = {

@@ -3,11 +3,11 @@
 import errno
 import mmap
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,9 @@ _ALWAYS_FITS = 32_000_000
 _HEADROOM, _HEADROOM_PER_THREAD = 240_000_000, 30_000_000
 # "Available" is the system's estimate, and includes the pages of running programs.
 _SHARE_TO_TAKE = 0.95
+_BYTES_BETWEEN_CHECKS = 50_000_000
+
+_Item = TypeVar("_Item")
 
 _limit: ContextVar[float | None] = ContextVar("max_memory", default=None)
 
@@ -43,6 +46,28 @@ def require(size: float, code: str, /, *more: object, **fields: Any) -> None:
                 f"{code} needs {in_bytes(size)} of memory and {in_bytes(room)} is free; {more[0]}"
             )
         raise PhylocahError(code, *more, needed=in_bytes(size), free=in_bytes(room), **fields)
+
+
+def watch(
+    items: Iterable[_Item], size: Callable[[_Item], int], *advice: object, times: float = 0
+) -> Iterator[_Item]:
+    """Yield the items of a stream, but stop one that will not fit before the system ends us.
+
+    What is kept of a stream is copied once more, and is measured by the growth of the process. A
+    reader that will need more gives that as `times` the `size` of the items, which is in bytes.
+    `advice` are the codes of sentences to add to the refusal.
+    """
+    total = start = 0
+    due = step = _BYTES_BETWEEN_CHECKS / max(1, times)
+    for item in items:
+        if (total := total + size(item)) > due:
+            import psutil
+
+            held = psutil.Process().memory_info().rss
+            start, due = start or held, total + step
+            needed = _BYTES_BETWEEN_CHECKS + max(held - start, times * total)
+            require(needed, "runtime.input-too-large", *advice)
+        yield item
 
 
 def allocate(count: int, purpose: str) -> Floats:

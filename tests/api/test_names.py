@@ -6,7 +6,7 @@ import pytest
 
 import phylocah as pc
 from phylocah.cah.items.matching import NameIndex
-from phylocah.io.sequences.headers import named, species_of
+from phylocah.io.sequences.headers import name_records, species_of
 
 GISAID = "hCoV-19/Hong Kong/VM1/2020|EPI_ISL_1|2020-01-02"
 BOLD = "ABC001-20|Aus bus|COI-5P|MN000001"
@@ -39,13 +39,13 @@ UNIPROT = "sp|P69905|HBA_HUMAN Hemoglobin subunit alpha OS=Homo sapiens OX=9606"
     ],
 )
 def test_a_name_is_the_whole_identifier_whatever_else_is_in_the_file(header, name):
-    assert named("auto", [header]) == (name,)
-    assert named("auto", [header, "hCoV-19/Hong Kong/VM2/2020"])[0] == name
+    assert name_records("auto", [header]) == (name,)
+    assert name_records("auto", [header, "hCoV-19/Hong Kong/VM2/2020"])[0] == name
 
 
 def test_species_of_bold_and_unnamed_species():
     headers = [BOLD, "X1-20|Aus sp. 1|COI-5P", "X2-20|Aus sp. 2|COI-5P", "X3-20|Aus sp. 2|COI-5P"]
-    assert named("species", headers) == (
+    assert name_records("species", headers) == (
         "Aus bus",
         "Aus sp. 1",
         "Aus sp. 2 X2-20",
@@ -58,7 +58,7 @@ def test_species_of_bold_and_unnamed_species():
 @pytest.mark.filterwarnings("ignore:found no species")
 @pytest.mark.parametrize("naming", ["auto", "species", "header"])
 def test_one_matcher_takes_any_part_that_means_one_record(naming):
-    index = NameIndex(named(naming, [GISAID, BOLD, NCBI, UNIPROT, "X2-20|Aus cus|COI-5P"]))
+    index = NameIndex(name_records(naming, [GISAID, BOLD, NCBI, UNIPROT, "X2-20|Aus cus|COI-5P"]))
     ways = [
         [
             GISAID,

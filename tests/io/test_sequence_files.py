@@ -13,7 +13,6 @@ from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.sequences import formats
 from phylocah.io.sequences.formats import holds_sequences
 from phylocah.io.sequences.reader import read_sequences
 from phylocah.io.text import opened
@@ -226,7 +225,7 @@ def test_several_files_and_the_one_at_fault(tmp_path):
     for path, text in zip(paths, [">x\nAC-T", "y\tACGT\nz\tACGA", ">w\n"], strict=True):
         path.write_text(text)
     assert content(read_sequences(paths[:2])) == {"x": "AC-T", "y": "ACGT", "z": "ACGA"}
-    with pytest.raises(PhylocahError, match=r"c: 'w' has no letters"):
+    with pytest.raises(PhylocahError, match=r"c: The record 'w' has no letters"):
         read_sequences(paths)
 
 
@@ -371,12 +370,10 @@ def test_a_workbook(numbers):
 
 @pytest.mark.parametrize("form", ["wrapped", "clustal"])
 def test_reading_stops_when_memory_runs_short(monkeypatch, form):
-    monkeypatch.setattr(deciding, "_LETTERS_BETWEEN_CHECKS", 100)
-    monkeypatch.setattr(formats, "_CHARACTERS_BETWEEN_CHECKS", 100)
+    monkeypatch.setattr(memory, "_BYTES_BETWEEN_CHECKS", 100)
     text = FORMS[form](family(5))
     assert content(read(text)) == family(5)
-    step = "its first" if form == "clustal" else "on after"
-    with memory.limited_to(50), pytest.raises(PhylocahError, match=f"reading {step}.* needs .*MB"):
+    with memory.limited_to(50), pytest.raises(PhylocahError, match=r"to read on needs .*MB"):
         read(text)
 
 

@@ -6,6 +6,7 @@ import tarfile
 
 import numpy as np
 import pytest
+from Bio import Align, AlignIO
 
 import phylocah as pc
 from phylocah.seq.alphabets import DNA
@@ -170,10 +171,10 @@ def test_a_folder_for_each_sample(tmp_path):
     ("second", "options", "message"),
     [
         (["MKVLEEFPQRSTLLIEE" * 9], [], "in/b.fa: 'contig_1' is a protein"),
-        ([BASE[:99] + "!" + BASE], [], "in/b.fa: 'contig_1' has '!' at site 100"),
-        (["ACGTNNNNACGT" * 9], [], "in/b.fa: 'b' has no 13 plain bases in a row"),
+        ([BASE[:99] + "%" + BASE], [], "in/b.fa: 'contig_1' has '%' at site 100"),
+        (["ACGTNNNNACGT" * 9], [], "in/b.fa: The genome 'b' has no 13 plain bases in a row"),
         ([BASE], ["--kmer-size", 32], "goes from 7 to 31"),
-        ([BASE], ["--kmer-size", 8], "use --kmer-size 13"),
+        ([BASE], ["--kmer-size", 8], "Use --kmer-size 13"),
         ([BASE], ["--sketch-size", 5], "goes from 100 to 1,000,000"),
         ([BASE], ["--model", "snp"], "--input-kind sequences"),
         ([BASE], ["--save-alignment", "x.fa"], "--input-kind sequences if each record"),
@@ -186,6 +187,33 @@ def test_refusals(phylocah, tmp_path, second, options, message):
     result = phylocah("tree", "in", *options)
     assert result.code == 1
     assert message in result.err
+
+
+@pytest.mark.parametrize("names", ["auto", "header"])
+def test_an_excluded_file_is_never_read(phylocah, tmp_path, names):
+    (tmp_path / "in").mkdir()
+    for name, text in FAMILY.items():
+        (tmp_path / f"in/{name}.fa").write_text(f">{name}\n{text}\n")
+    command = "dist", "in", "--per-file", "--names", names
+    alone = phylocah(*command).out
+    (tmp_path / "in/failed.fa").touch()
+    (tmp_path / "in/host.fa").write_text(f">host\n{genome(40_000, 3)}\n")  # it needs a longer k
+    assert phylocah(*command).code == 1
+    assert phylocah(*command, "--exclude", "failed,host").out == alone != ""
+
+
+def test_an_excluded_record_changes_no_distance():
+    mixed = {"host": genome(40_000, 3), "failed": "", "peptide": "MKVLEEFPQ" * 9} | FAMILY
+    found = square(mixed, model="mash", exclude=["host", "failed", "peptide"])
+    assert np.array_equal(found, square(FAMILY, model="mash"))
+
+
+def test_alignments_of_any_form_give_the_genomes_without_their_gaps():
+    rows = {name: text[:300] + "--" + text[300:] for name, text in FAMILY.items()}
+    text = "".join(f">{name}\n{row}\n" for name, row in rows.items())
+    forms = [module.read(io.StringIO(text), "fasta") for module in (Align, AlignIO)]
+    for form in [*forms, io.StringIO(text.replace("-", "."))]:
+        assert np.array_equal(square(form, model="mash"), square(FAMILY, model="mash"))
 
 
 def test_a_download_from_ncbi_gives_a_genome_for_each_assembly(tmp_path):

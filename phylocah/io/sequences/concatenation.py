@@ -18,10 +18,9 @@ from phylocah.errors import PhylocahError, chosen, counted, located, one_among, 
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 from phylocah.io.sequences.fasta import fasta_chunks
 from phylocah.io.sequences.folders import files_among, names_of_files
-from phylocah.io.sequences.formats import parsed
-from phylocah.io.sequences.headers import named, species_of, specimen_of
-from phylocah.io.sequences.letters import tidied
+from phylocah.io.sequences.headers import name_records, species_of, specimen_of
 from phylocah.io.sequences.reader import sequences_in
+from phylocah.io.sequences.records import read_records
 from phylocah.io.text import opened
 from phylocah.io.trees.safe_names import safe_names
 from phylocah.runtime import memory
@@ -33,7 +32,6 @@ from phylocah.seq.alphabets import ALPHABETS, Alphabet
 from phylocah.seq.encoding import MAX_SITES, Record, alphabet_of, encode
 from phylocah.seq.sequences import Sequences
 
-_LETTERS_BETWEEN_CHECKS = 50_000_000
 _GENES_IN_A_PARAGRAPH = 20
 
 
@@ -98,17 +96,11 @@ def concatenated(
 
 
 def _read(name: str, file: PathLike, naming: Naming) -> _Gene:
-    records, letters = [], 0
     with opened(file) as source:
-        for record in tidied(parsed(source, naming == "species")):
-            records.append(record)
-            if (letters := letters + len(record[1])) > _LETTERS_BETWEEN_CHECKS:
-                memory.require(2 * letters, "reading on", "use fewer sequences or sites")
-                letters = 0
-        if not records:
-            raise PhylocahError("there is no sequence in it")
-        memory.require(2 * letters, "reading on", "use fewer genes")
-        taxa = named(naming, [header for header, _ in records])
+        read = read_records(source, naming == "species")
+        records = list(memory.watch(read, lambda record: len(record[1])))
+        memory.require(2 * sum(len(text) for _, text in records), "runtime.input-too-large")
+        taxa = name_records(naming, [header for header, _ in records])
     rows = {taxon: text for taxon, (_, text) in zip(taxa, records, strict=True)}
     return _Gene(name, source.label, rows, dict(zip(taxa, taxa.headers, strict=True)))
 

@@ -8,13 +8,12 @@ from phylocah.errors import PhylocahError, quoted
 from phylocah.io.sequences import anagene, biopython, fasta, headerless, mega, nexus, phylip
 from phylocah.io.sequences.table import is_sequence_table, read_sequence_table, sheet_lines
 from phylocah.io.text import Source
-from phylocah.runtime.memory import in_bytes, require
+from phylocah.runtime import memory
 from phylocah.seq.encoding import Record
 
 # Telling what a workbook holds means reading it once more, which is slow for a large one.
 _LARGEST_WORKBOOK_TO_TELL = 1_000_000
 _BYTES_A_CHARACTER = 16  # at the peak of Biopython's parsers
-_CHARACTERS_BETWEEN_CHECKS = 3_000_000
 # How each format starts, in the order in which they are tried.
 _STARTS = {
     "nexus": r"(?i)\A\s*#NEXUS",
@@ -61,18 +60,11 @@ def _as_text(source: Source) -> Source:
 
 def _whole(source: Source) -> str:
     """Return all the text, for a parser that needs it so, or stop once that is too much."""
-    lines, size, checked = [], 0, 0
-    for line in source.lines:
-        lines.append(line)
-        size += len(line)
-        if size > checked + _CHARACTERS_BETWEEN_CHECKS:
-            checked = size
-            purpose = f"reading its first {in_bytes(size)}"
-            require(_BYTES_A_CHARACTER * size, purpose, "convert it to FASTA, which needs less")
+    lines = memory.watch(source.lines, len, "sequences.as-fasta", times=_BYTES_A_CHARACTER)
     return "".join(lines).lstrip()
 
 
-def parsed(source: Source, with_species: bool) -> Iterable[Record]:
+def parse_records(source: Source, with_species: bool) -> Iterable[Record]:
     source = _as_text(source)
     match _format(source.head):
         case "fasta":

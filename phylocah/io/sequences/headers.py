@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from phylocah.cah.items.names import Names, checked_names
-from phylocah.choices import Naming
-from phylocah.errors import counted, quoted, warn
+from phylocah.errors import counted, look_up_choice, quoted, warn
 
 
 class Name(str):
@@ -102,7 +101,7 @@ def species_of(header: str) -> str:
     return next((match[1].strip() for match in found if match), "")
 
 
-_NAMINGS: dict[Naming, Callable[[list[str]], list[str]]] = {
+_NAMINGS: dict[str, Callable[[list[str]], list[str]]] = {
     "auto": _by_rule,
     "id": _by_id,
     "header": list,
@@ -110,7 +109,12 @@ _NAMINGS: dict[Naming, Callable[[list[str]], list[str]]] = {
 }
 
 
-def named(naming: Naming, headers: list[str]) -> Names:
+def check_naming(names: str) -> str:
+    """Return the value of the option `names` as `name_records` takes it, or refuse it."""
+    return look_up_choice(names, {naming: naming for naming in _NAMINGS}, "names")
+
+
+def name_records(naming: str, headers: list[str]) -> Names:
     """Return the names of records, which remember their headers."""
     names = checked_names(_NAMINGS[naming](headers), len(headers))
     names.headers = headers

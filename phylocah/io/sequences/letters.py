@@ -29,15 +29,15 @@ def is_ordinary(text: str) -> bool:
     return text.isascii() and not text.encode().translate(None, _ORDINARY)
 
 
-def tidied(records: Iterable[Record]) -> Iterator[Record]:
+def tidy_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Record]:
     """Yield the records of one file with "-" for every gap, and with no dot or final stop."""
-    return _without_stops(_without_dots(_checked(records)))
+    return _remove_stops(_replace_dots(_check_letters(records, allow_empty)))
 
 
-def _checked(records: Iterable[Record]) -> Iterator[Record]:
+def _check_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Record]:
     for name, text in records:
-        if not text or text == "*":
-            raise PhylocahError(f"{quoted([name])} has no letters; fill it in or remove it")
+        if text in ("", "*") and not allow_empty:
+            raise PhylocahError("sequences.no-letters", name=name)
         if _IN_THREE_LETTERS.match(text):
             text = _in_one_letter(name, text)
         yield name, text.replace("~", "-") if "~" in text else text
@@ -55,20 +55,26 @@ def _in_one_letter(name: str, text: str) -> str:
     return seq1(text.rstrip("*").replace("-", ""))
 
 
-def _without_stops(records: Iterator[Record]) -> Iterator[Record]:
-    sample = list(islice(records, _RECORDS_TO_JUDGE_BY))
-    # In an alignment where only some rows end in a stop, that column is a site.
-    is_site = len({len(text) for _, text in sample}) == 1 and not all(
-        text[-1] == "*" for _, text in sample
-    )
-    sites = len(sample[0][1]) if is_site else 0
+def _remove_stops(records: Iterator[Record]) -> Iterator[Record]:
+    """In an alignment where only some rows end in a stop, that column stays, as a missing site."""
+    lengths = set()
+    for record in records:
+        if record[1].endswith("*"):
+            break
+        lengths.add(len(record[1]))
+        yield record
+    else:
+        return
+    sample = [record, *islice(records, _RECORDS_TO_JUDGE_BY)]
+    lengths |= {len(text) for _, text in sample if not text.endswith("*")}
+    is_site = lengths == {len(text) for _, text in sample} == {len(record[1])}
     for name, text in chain(sample, records):
-        if text[-1] == "*":
-            text = text[:-1] + "?" * (len(text) == sites)
+        if text.endswith("*"):
+            text = text[:-1] + "?" * (is_site and len(text) == len(record[1]))
         yield name, text
 
 
-def _without_dots(records: Iterator[Record]) -> Iterator[Record]:
+def _replace_dots(records: Iterator[Record]) -> Iterator[Record]:
     first, undotted = None, 0
     for record in records:
         first = first or record

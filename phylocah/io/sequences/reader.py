@@ -1,25 +1,23 @@
 """From what the user has, in any format, to `Sequences`."""
 
-import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
-from typing import IO, Any, TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
 from phylocah.cah.items.history import checksum
 from phylocah.cah.items.names import Names
 from phylocah.cah.items.pairs import Items, Screen
 from phylocah.choices import Align, Naming, Undefined
-from phylocah.errors import PhylocahError, chosen, located, one_among, quoted
+from phylocah.errors import PhylocahError, chosen, one_among, quoted
 from phylocah.io.outputs import PathLike, write_whole
-from phylocah.io.sequences import biopython, fasta
+from phylocah.io.sequences import fasta
 from phylocah.io.sequences.against import Against
 from phylocah.io.sequences.bed import read_bed
-from phylocah.io.sequences.formats import parsed
-from phylocah.io.sequences.headers import Name, named
-from phylocah.io.sequences.letters import bare, tidied
+from phylocah.io.sequences.headers import name_records
+from phylocah.io.sequences.records import SequenceData, is_file, read_records
 from phylocah.io.text import MAX_BYTES, Source, opened
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.memory import in_bytes
@@ -32,9 +30,6 @@ from phylocah.seq.masks import Mask, Masking
 from phylocah.seq.sequences import Sequences
 
 _Items = TypeVar("_Items", bound=Items)
-
-# A path, an open file or a list of those; Biopython records or an alignment; {name: letters}.
-SequenceData = PathLike | IO[Any] | Iterable[Any] | Mapping[Any, Any]
 
 
 def read_sequences(
@@ -93,9 +88,9 @@ def sequences_in(
     ranges = None if mask is None else read_bed(mask)
     masking = Masking(ranges, trim_ends, given, mode == "never")
     recorded = _recorded(given, ranges, trim_ends)
-    files = sum(map(_is_file, source)) if isinstance(source, list | tuple) else 1
+    files = sum(map(is_file, source)) if isinstance(source, list | tuple) else 1
     job = Job(letters, mode, undefined, save_alignment is not None, files, given, choose=choose)
-    rename: Callable[[list[str]], Names] = partial(named, naming)
+    rename: Callable[[list[str]], Names] = partial(name_records, naming)
 
     def with_options(items: _Items) -> _Items:
         vars(items)["history"] = replace(items.history, options=recorded)
@@ -106,15 +101,13 @@ def sequences_in(
         screen(with_options(items))
 
     with ExitStack() as stack:
-        if _is_file(source):
+        if is_file(source) and not isinstance(source, Source):
             source = stack.enter_context(opened(source))
         records: Iterator[Record]
-        read = partial(_file_by_file, job.file_of) if files > 1 else _given_records
+        read = partial(_file_by_file, job.file_of) if files > 1 else read_records
         records = stack.enter_context(closing(read(source, naming == "species")))
         if against:
-            others = stack.enter_context(
-                closing(_given_records(against.source, naming == "species"))
-            )
+            others = stack.enter_context(closing(read_records(against.source, naming == "species")))
             records, rename = against.after(records, others), partial(against.renamed, rename)
             job = replace(job, queries=lambda: against.count)
         aligned = assemble(masking.watched(records), rename, screens, job)
@@ -142,13 +135,13 @@ def _recorded(reference: Record | None, mask: Mask | None, trim_ends: int) -> di
 def _reference(source: SequenceData, align: Align) -> Record:
     if align == "never":
         raise PhylocahError("--reference aligns, and --align never forbids it; give one of them")
-    with closing(_given_records(source, with_species=False)) as records:
+    with closing(read_records(source, with_species=False)) as records:
         found = list(islice(records, 2))
     if len(found) != 1:
         held = f"starts with {quoted(header for header, _ in found)}" if found else "is empty"
         raise PhylocahError(f"--reference takes one sequence, and this {held}; give a single one")
     header, text = found[0]
-    name = named("auto", [header])[0]
+    name = name_records("auto", [header])[0]
     if not text.strip("-?NnXx"):
         raise PhylocahError(f"the reference {quoted([name])} has no known letter; give another")
     return name, text.replace("-", "")
@@ -171,72 +164,8 @@ def _save(aligned: Aligned, path: PathLike) -> None:
     write_whole(path, fasta.fasta_chunks(rows()))
 
 
-def _is_file(source: Any) -> bool:
-    return (
-        isinstance(source, str | os.PathLike)
-        or hasattr(source, "readline")
-        or hasattr(source, "to_csv")
-    )
-
-
-def _file_records(source: Source, with_species: bool) -> Iterator[Record]:
-    with located(source.label):
-        records = tidied(parsed(source, with_species))
-        first = next(records, None)
-        if first is None:
-            raise PhylocahError("there is no sequence in it")
-        yield first
-        yield from records
-
-
 def _file_by_file(file_of: dict[str, int], sources: Any, with_species: bool) -> Generator[Record]:
     for number, source in enumerate(sources):
-        for record in _given_records([source], with_species):
+        for record in read_records([source], with_species):
             file_of[record[0]] = number
             yield record
-
-
-def _given_records(source: Any, with_species: bool) -> Generator[Record]:
-    """Yield the records of Python objects, opening any files among them one at a time."""
-    if isinstance(source, Source):
-        yield from _file_records(source, with_species)
-    elif isinstance(source, Sequences):
-        unknown = source.alphabet.unknown[0]  # gaps and unknown letters were packed alike
-        for name, text in zip(source.names, source.texts(), strict=True):
-            yield Name(name), text.replace(unknown, "-")
-    elif isinstance(source, Mapping):
-        yield from tidied(_entry(name, value) for name, value in source.items())
-    elif hasattr(source, "coordinates"):  # a Bio.Align.Alignment keeps its gaps apart
-        yield from tidied(
-            biopython.from_record(record, with_species, row)
-            if hasattr(record, "id")
-            else (Name(number), row)
-            for number, (record, row) in enumerate(zip(source.sequences, source, strict=True), 1)
-        )
-    else:
-        several = isinstance(source, Iterable) and not (hasattr(source, "seq") or _is_file(source))
-        for are_files, items in groupby(source if several else [source], _is_file):
-            if not are_files:
-                yield from tidied(_record(item, with_species) for item in items)
-                continue
-            for item in items:
-                with opened(item) as file:
-                    yield from _file_records(file, with_species)
-
-
-def _entry(name: object, value: Any) -> Record:
-    letters = getattr(value, "seq", value)
-    if isinstance(letters, bytes):
-        letters = letters.decode("latin-1")
-    if not isinstance(letters, str) and not getattr(letters, "defined", False):  # or a Bio.Seq
-        raise PhylocahError(f"{quoted([str(name)])} is {type(value).__name__}; give it as text")
-    return Name(name), bare(str(letters))
-
-
-def _record(item: Any, with_species: bool) -> Record:
-    if not hasattr(item, "seq"):
-        raise PhylocahError(
-            f"cannot read sequences from {type(item).__name__}; "
-            "give paths, open files, Biopython records or a {name: letters} dict"
-        )
-    return biopython.from_record(item, with_species)

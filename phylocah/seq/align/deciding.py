@@ -9,9 +9,9 @@ import numpy as np
 
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Screen
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Ints
-from phylocah.runtime.memory import require
+from phylocah.runtime.memory import watch
 from phylocah.runtime.progress import Advance, stage
 from phylocah.seq.align.job import MAX_LETTERS_FOR_MAFFT, Aligned, Job, TooBigToAlign
 from phylocah.seq.checks import faults
@@ -20,7 +20,6 @@ from phylocah.seq.encoding import Record, Rename, UnequalLengths, alphabet_of, e
 from phylocah.seq.sequences import Sequences
 
 _LETTERS_HELD = MAX_LETTERS_FOR_MAFFT
-_LETTERS_BETWEEN_CHECKS = 50_000_000
 
 
 def assemble(records: Iterable[Record], rename: Rename, screen: Screen, job: Job) -> Aligned:
@@ -176,25 +175,8 @@ def _letters_of(sequences: Sequences, headers: Sequence[str], first: int) -> Ite
 
 
 def _watched(records: Iterable[Record], advance: Advance, keep: bool) -> Iterator[Record]:
-    """Report progress, and stop a stream that will not fit before the system ends the process.
-
-    How well sequences pack is known only afterwards, so the process's own growth is the measure.
-    """
-    letters, checks, start = 0, 0, 0
-    for count, record in enumerate(records, 1):
+    for record in watch(records, lambda record: len(record[1]), keep and "sequences.do-not-save"):
         advance(1)
-        letters += len(record[1])
-        if letters > (checks + 1) * _LETTERS_BETWEEN_CHECKS:
-            import psutil
-
-            checks, size = letters // _LETTERS_BETWEEN_CHECKS, psutil.Process().memory_info().rss
-            start = start or size
-            # The packed batches are copied once, to be joined. Kept text is packed after this.
-            require(
-                _LETTERS_BETWEEN_CHECKS + size - start,
-                f"reading on after {counted(count, 'sequence')} ({letters:,} letters)",
-                "leave out --save-alignment" if keep else "use fewer sequences or sites",
-            )
         yield record
 
 
