@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from phylocah.cah.items.names import name_order
 from phylocah.errors import counted
-from phylocah.io.tables.delimited import Cell
-from phylocah.io.tables.numbers import is_unlabelled
+from phylocah.io.tables.cells.delimited import Cell
+from phylocah.io.tables.cells.numbers import is_unlabelled
 
 Columns = Mapping[str, Mapping[str, str]]
 Labels = Mapping[str, int]  # of the samples that are not set aside

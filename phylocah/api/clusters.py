@@ -20,8 +20,8 @@ from phylocah.cah.results.stable_numbers import Renumbering
 from phylocah.cah.results.summaries import Summary
 from phylocah.display import Tabular
 from phylocah.errors import counted
+from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
-from phylocah.io.tables.delimited import Cell
 from phylocah.runtime.arrays import Floats, Ints
 
 _MOST_GROWN = 20  # clusters in the report of changes

@@ -17,8 +17,8 @@ from phylocah.cah.results.groups import Spread, histograms, spread_of
 from phylocah.cah.ties import TOLERANCE
 from phylocah.display import Tabular
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.delimited import Cell
-from phylocah.io.tables.numbers import is_unlabelled
+from phylocah.io.tables.cells.delimited import Cell
+from phylocah.io.tables.cells.numbers import is_unlabelled
 from phylocah.runtime.arrays import Bools, Floats, Ints
 from phylocah.seq.samples import Samples
 

@@ -15,7 +15,7 @@ from phylocah.api.trees import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.tables.delimited import table_chunks
+from phylocah.io.tables.cells.delimited import table_chunks
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.view.page.document import page_html

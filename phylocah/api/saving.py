@@ -96,7 +96,7 @@ def _chunks(
     if isinstance(result, GroupDistances) and format_of(path, formats.GROUPS) in formats.PICTURE:
         return _chunks(result.plot(look.get("lang") or "en"), path, order, look)
     if type(result) is PairList and (kind := format_of(path, formats.TABLE)) != "xlsx":
-        from phylocah.io.tables.pair_writer import pair_chunks
+        from phylocah.io.tables.writers.pair_writer import pair_chunks
 
         return pair_chunks(result, kind)
     if not isinstance(result, ClusterTable):
@@ -112,8 +112,8 @@ def _chunks(
 
 
 def _table_chunks(rows: Iterable[Sequence[Any]], kind: str) -> Iterable[bytes]:
-    from phylocah.io.tables.delimited import table_chunks
-    from phylocah.io.tables.workbook_writer import workbook_bytes
+    from phylocah.io.tables.cells.delimited import table_chunks
+    from phylocah.io.tables.writers.workbook_writer import workbook_bytes
 
     return [workbook_bytes(rows)] if kind == "xlsx" else table_chunks(rows, kind)
 
@@ -147,7 +147,7 @@ def _tree_file(
 def _matrix_chunks(
     matrix: DistanceMatrix, kind: str, order: Tree | Dendrogram | None, look: Look
 ) -> Iterable[bytes]:
-    from phylocah.io.tables.matrix_writer import matrix_chunks
+    from phylocah.io.tables.writers.matrix_writer import matrix_chunks
 
     if order is not None and order.names != matrix.names:
         raise PhylocahError("the tree that orders a matrix must be built from that matrix")
@@ -158,7 +158,7 @@ def _matrix_chunks(
     items = np.arange(len(matrix)) if order is None else order.tree.leaf_order
     if kind != "xlsx":
         return matrix_chunks(matrix, kind, items)
-    from phylocah.io.tables.workbook_writer import check_sheet
+    from phylocah.io.tables.writers.workbook_writer import check_sheet
 
     check_sheet(len(matrix) + 1, len(matrix) + 1)
     names = [matrix.names[item] for item in items]

@@ -4,12 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from phylocah.errors import PhylocahError
-
 if TYPE_CHECKING:
     from phylocah.cah.items.pairs import Items, Screen
     from phylocah.io.outputs import PathLike
-    from phylocah.io.tables.table import Reader, Table
+    from phylocah.io.tables.table import Table
     from phylocah.io.text import Source
 
 OVER_SITES = ("model", "gamma", "gaps", "min_coverage", "min_overlap", "undefined")
@@ -23,42 +21,16 @@ class Kind:
     reading: tuple[str, ...] = ()
     measuring: tuple[str, ...] = ()
     several: bool = False
-    # How it is recognised: by its first lines, which stay unread, or else by its cells.
-    by_head: Callable[["Source"], bool] = lambda source: False
-    by_cells: Callable[["Table"], bool] = lambda table: False
 
 
 def recognised(source: "Source", options: Collection[str]) -> tuple[Kind, "Source | Table"]:
-    """Return the kind of an input, and what that kind is to read. `options` are the user's.
+    """Return the kind of an input, and what that kind is to read. `options` are the user's."""
+    if _holds_sequences(source):
+        return KINDS["sequences"], source
+    from phylocah.io.tables.recognition import choose_table_kind
 
-    The first row with evidence decides. Reading options leave only the rows that take them, and
-    a doubt between two rows goes to the one that takes the options, or else to the user.
-    """
-    for kind in KINDS.values():
-        if kind.by_head(source):
-            return kind, source
-    from phylocah.io.tables.table import Doubt, Table
-
-    tables = [kind for kind in KINDS.values() if not kind.several]
-    asked = [kind for kind in tables if set(options) & set(kind.reading)]
-    table = Table(source, guessed=not asked)
-    try:
-        for kind in asked[:-1] if asked else tables:
-            if kind.by_cells(table):
-                return kind, table
-    except Doubt as doubt:
-        both = [KINDS[name] for name in doubt.kinds]
-        suited = [kind for kind in both if set(options) & {*kind.reading, *kind.measuring}]
-        if len(suited) != 1:
-            raise
-        table.guessed = False
-        return suited[0], table
-    if not asked:
-        raise PhylocahError(
-            "only one of its lines has numbers; give sequences, a distance matrix, or a point "
-            "on each line"
-        )
-    return asked[-1], table
+    name, table = choose_table_kind(source, dict.fromkeys(options))
+    return KINDS[name], table
 
 
 def _holds_sequences(source: "Source") -> bool:
@@ -87,54 +59,16 @@ def _genomes(source: "Source | Sequence[PathLike]", screen: "Screen", **options:
     return genomes
 
 
-def _profiles() -> "Reader":
-    from phylocah.io.tables.profiles_reader import READER
-
-    return READER
-
-
-def _pairs() -> "Reader":
-    from phylocah.io.tables.pairs_reader import READER
-
-    return READER
-
-
-def _words() -> "Reader":
-    from phylocah.io.tables.words_reader import READER
-
-    return READER
-
-
-def _matrix() -> "Reader":
-    from phylocah.io.tables.matrix_reader import READER
-
-    return READER
-
-
-def _points() -> "Reader":
-    from phylocah.io.tables.points_reader import READER
-
-    return READER
-
-
-def _table(
-    name: str, reader: Callable[[], "Reader"], reading: tuple[str, ...], measuring: tuple[str, ...]
-) -> Kind:
+def _table(name: str, reading: tuple[str, ...], measuring: tuple[str, ...]) -> Kind:
     def read(given: "Source | Table", screen: "Screen", **options: Any) -> "Items":
+        from phylocah.io.tables.recognition import READERS
         from phylocah.io.tables.table import Table
 
-        items = reader().read(given if isinstance(given, Table) else Table(given), **options)
+        items = READERS[name].read(given if isinstance(given, Table) else Table(given), **options)
         screen(items)
         return items
 
-    return Kind(
-        name,
-        read,
-        reading,
-        measuring,
-        by_head=lambda source: reader().announces(source.head),
-        by_cells=lambda table: reader().shows(table),
-    )
+    return Kind(name, read, reading, measuring)
 
 
 _OF_DISTANCES = ("similarity", "half")
@@ -144,13 +78,12 @@ _OF_SEQUENCES += ("reference", "mask", "trim_ends", "concatenate", "choose", "ag
 KINDS = {
     kind.name: kind
     for kind in (
-        Kind("sequences", _sequences, _OF_SEQUENCES, OVER_SITES, True, by_head=_holds_sequences),
+        Kind("sequences", _sequences, _OF_SEQUENCES, OVER_SITES, True),
         Kind("genomes", _genomes, _OF_GENOMES, OVER_SITES, True),  # a folder, or on request
-        # The texts of the cells tell these three, before the last two take them for numbers.
-        _table("profiles", _profiles, (), OVER_SITES),
-        _table("pairs", _pairs, _OF_DISTANCES, ()),
-        _table("words", _words, (), ("metric",)),
-        _table("matrix", _matrix, _OF_DISTANCES, ()),
-        _table("points", _points, ("columns", "transpose"), ("metric", "standardize", "weights")),
+        _table("profiles", (), OVER_SITES),
+        _table("pairs", _OF_DISTANCES, ()),
+        _table("words", (), ("metric",)),
+        _table("matrix", _OF_DISTANCES, ()),
+        _table("points", ("columns", "transpose"), ("metric", "standardize", "weights")),
     )
 }

@@ -13,9 +13,9 @@ from Bio import Phylo
 import phylocah as pc
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.tables.delimited import table_chunks
-from phylocah.io.tables.matrix_writer import matrix_chunks
+from phylocah.io.tables.cells.delimited import table_chunks
 from phylocah.io.tables.metadata import read_rows
+from phylocah.io.tables.writers.matrix_writer import matrix_chunks
 
 PIECES = [
     *"ab1 0\t\n\"'():;,[]<&>%_#\\$=+-@|.é漢",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from phylocah.errors import PhylocahError, quoted, warn
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare
-from phylocah.io.tables.delimited import cell_text, split_cells, whole_lines
+from phylocah.io.tables.cells.delimited import cell_text, split_cells, whole_lines
 from phylocah.seq.encoding import Record
 
 _HEADING = re.compile(
@@ -67,7 +67,7 @@ def read_sequence_table(head: str, lines: Iterable[str]) -> Iterator[Record]:
 
 def sheet_lines(workbook: bytes) -> list[str]:
     """Return a workbook's table as lines of cells between tabs."""
-    from phylocah.io.tables.workbook import workbook_cells
+    from phylocah.io.tables.cells.workbook import workbook_cells
 
     rows = ([" ".join(cell.split()) for cell in row] for row in workbook_cells(workbook))
     return ["\t".join(cell_text(cell, "tsv") for cell in row) + "\n" for row in rows if any(row)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
-from phylocah.io.tables.delimited import Cell
+from phylocah.io.tables.cells.delimited import Cell
 
 UNASSIGNED = -1
 _SETTINGS = r"(.*?)(?: options=(\S+))? ?method=(\S+) threshold=(\S+)"

@@ -9,9 +9,9 @@ from statistics import median_high
 
 from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import quoted, warn
-from phylocah.io.tables.grid import Row
-from phylocah.io.tables.numbers import is_missing, is_number, is_text
-from phylocah.io.tables.separators import SPACES
+from phylocah.io.tables.cells.grid import Row
+from phylocah.io.tables.cells.numbers import is_missing, is_number, is_text
+from phylocah.io.tables.cells.separators import SPACES
 from phylocah.io.tables.titles import counts_up, may_be_abbreviation, titles_axis, titles_names
 
 _MOST_TITLE_ROWS = 30

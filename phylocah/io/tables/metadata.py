@@ -7,9 +7,9 @@ from unicodedata import normalize
 from phylocah.cah.items.matching import NameIndex, loose
 from phylocah.errors import PhylocahError, counted, located, quoted, warn
 from phylocah.io.outputs import PathLike
-from phylocah.io.tables.grid import Row, grid_of
+from phylocah.io.tables.cells.grid import Row, grid_of
+from phylocah.io.tables.cells.separators import SPACES
 from phylocah.io.tables.header import header_cells, text_header, with_corner
-from phylocah.io.tables.separators import SPACES
 from phylocah.io.text import opened
 
 

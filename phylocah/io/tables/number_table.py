@@ -10,10 +10,10 @@ import numpy as np
 
 from phylocah.cah.items.matching import NameIndex
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.grid import Grid, Row
+from phylocah.io.tables.cells.grid import Grid, Row
+from phylocah.io.tables.cells.numbers import Spelling, is_missing, is_number
+from phylocah.io.tables.cells.separators import SPACES
 from phylocah.io.tables.header import find_header, header_cells, is_note
-from phylocah.io.tables.numbers import Spelling, is_missing, is_number
-from phylocah.io.tables.separators import SPACES
 from phylocah.io.tables.titles import (
     counts_up,
     may_be_abbreviation,

@@ -11,11 +11,11 @@ from phylocah.cah.items.history import History, checksum
 from phylocah.cah.items.matching import loose
 from phylocah.cah.items.points import Points
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.grid import Row
+from phylocah.io.tables.cells.grid import Row
+from phylocah.io.tables.cells.numbers import is_number, is_text
+from phylocah.io.tables.distances.matrix_rows import padded
 from phylocah.io.tables.header import Evidence, is_note, is_scale, is_total, leave_out
-from phylocah.io.tables.matrix_rows import padded
 from phylocah.io.tables.number_table import NumberTable, Record, places_of
-from phylocah.io.tables.numbers import is_number, is_text
 from phylocah.io.tables.profiles_reader import may_be_loci
 from phylocah.io.tables.table import Doubt, Reader, Table
 from phylocah.io.tables.titles import counts_up, may_title_amounts, titles_identifiers, titles_names

@@ -7,7 +7,9 @@ from itertools import chain, groupby
 import numpy as np
 
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.grid import Row
+from phylocah.io.tables.cells.grid import Row
+from phylocah.io.tables.cells.numbers import is_missing
+from phylocah.io.tables.cells.separators import SPACES
 from phylocah.io.tables.header import (
     header_cells,
     is_note,
@@ -16,8 +18,6 @@ from phylocah.io.tables.header import (
     text_header_place,
     with_corner,
 )
-from phylocah.io.tables.numbers import is_missing
-from phylocah.io.tables.separators import SPACES
 from phylocah.io.tables.table import Doubt, Reader, Table
 from phylocah.io.tables.titles import titles_names
 from phylocah.runtime import memory

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError
-from phylocah.io.tables.grid import Grid, Row, grid_of
+from phylocah.io.tables.cells.grid import Grid, Row, grid_of
+from phylocah.io.tables.cells.numbers import is_number
 from phylocah.io.tables.number_table import NumberTable
-from phylocah.io.tables.numbers import is_number
 from phylocah.io.tables.titles import counts_up
 from phylocah.io.text import Source
 

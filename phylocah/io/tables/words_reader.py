@@ -6,10 +6,10 @@ import unicodedata
 from phylocah.cah.items.matching import loose
 from phylocah.cah.items.words import Words
 from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.grid import Row
+from phylocah.io.tables.cells.grid import Row
+from phylocah.io.tables.cells.numbers import is_number
+from phylocah.io.tables.cells.separators import SPACES
 from phylocah.io.tables.header import leave_out
-from phylocah.io.tables.numbers import is_number
-from phylocah.io.tables.separators import SPACES
 from phylocah.io.tables.table import Reader, Table
 from phylocah.io.tables.titles import titles_names
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phylocah.errors import counted
-from phylocah.io.tables.delimited import cell_text
+from phylocah.io.tables.cells.delimited import cell_text
 from phylocah.view.page.columns import columns_data
 from phylocah.view.page.command import command_data
 from phylocah.view.page.cutting import cutting_data

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from phylocah.io.tables.cells.delimited import Cell, cell_text
 from phylocah.io.tables.cluster_table import metadata_title
-from phylocah.io.tables.delimited import Cell, cell_text
 from phylocah.view.page.report import Clustering, Report
 
 

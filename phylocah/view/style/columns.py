@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from phylocah.errors import PhylocahError
-from phylocah.io.tables.numbers import Spelling, is_missing, is_number
+from phylocah.io.tables.cells.numbers import Spelling, is_missing, is_number
 from phylocah.view.style import palette
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.dates import dates_of

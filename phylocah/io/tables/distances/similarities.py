@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import name_order
 from phylocah.errors import PhylocahError, chosen, quoted, warn
-from phylocah.io.tables.halves import HALVES
+from phylocah.io.tables.distances.halves import HALVES
 from phylocah.runtime.arrays import Floats, Ints
 
 _SIMILAR = re.compile(

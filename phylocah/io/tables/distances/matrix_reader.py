@@ -12,15 +12,15 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.io.tables.distances.matrix_rows import Rows, folded, padded, with_history
+from phylocah.io.tables.distances.matrix_shape import half_side, rows_match_columns, shows_matrix
+from phylocah.io.tables.distances.pairs_reader import pairs_of
+from phylocah.io.tables.distances.pairs_shape import lists_pairs
+from phylocah.io.tables.distances.phylip_matrix import is_phylip, phylip_matrix
+from phylocah.io.tables.distances.program_matrices import program_reader
+from phylocah.io.tables.distances.similarities import Reading
 from phylocah.io.tables.header import Evidence, is_note, is_total, leave_out
-from phylocah.io.tables.matrix_rows import Rows, folded, padded, with_history
-from phylocah.io.tables.matrix_shape import half_side, rows_match_columns, shows_matrix
 from phylocah.io.tables.number_table import NumberTable, Record, slope
-from phylocah.io.tables.pairs_reader import pairs_of
-from phylocah.io.tables.pairs_shape import lists_pairs
-from phylocah.io.tables.phylip_matrix import is_phylip, phylip_matrix
-from phylocah.io.tables.program_matrices import program_reader
-from phylocah.io.tables.similarities import Reading
 from phylocah.io.tables.table import Reader, Table
 from phylocah.runtime.arrays import Floats
 

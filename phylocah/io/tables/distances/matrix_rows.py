@@ -9,8 +9,8 @@ from phylocah.cah.items.condensed import own_matrix, row_origin, row_start
 from phylocah.cah.items.history import History
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import warn
-from phylocah.io.tables.halves import Halves
-from phylocah.io.tables.similarities import Reading, to_distances
+from phylocah.io.tables.distances.halves import Halves
+from phylocah.io.tables.distances.similarities import Reading, to_distances
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 

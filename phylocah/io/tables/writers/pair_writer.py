@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 from numpy.lib.stride_tricks import sliding_window_view
 
-from phylocah.io.tables.delimited import SEPARATORS, cell_text, table_chunks, with_mark
+from phylocah.io.tables.cells.delimited import SEPARATORS, cell_text, table_chunks, with_mark
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Bytes
 from phylocah.runtime.progress import stage

@@ -14,13 +14,13 @@ from phylocah.cah.items.history import History
 from phylocah.cah.items.near_pairs import NearPairs
 from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, quoted
-from phylocah.io.tables.grid import Row
-from phylocah.io.tables.halves import Halves
+from phylocah.io.tables.cells.grid import Row
+from phylocah.io.tables.cells.numbers import Spelling
+from phylocah.io.tables.distances.halves import Halves
+from phylocah.io.tables.distances.matrix_rows import Rows, folded
+from phylocah.io.tables.distances.pairs_shape import Layout, is_remark, shows_pairs, title_of_values
+from phylocah.io.tables.distances.similarities import Reading, to_distances
 from phylocah.io.tables.header import leave_out
-from phylocah.io.tables.matrix_rows import Rows, folded
-from phylocah.io.tables.numbers import Spelling
-from phylocah.io.tables.pairs_shape import Layout, is_remark, shows_pairs, title_of_values
-from phylocah.io.tables.similarities import Reading, to_distances
 from phylocah.io.tables.table import Reader, Table
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats, Ints

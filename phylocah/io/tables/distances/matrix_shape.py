@@ -5,11 +5,11 @@ from statistics import median_high
 import numpy as np
 
 from phylocah.cah.items.matching import NameIndex
-from phylocah.io.tables.halves import SLIGHT
+from phylocah.io.tables.cells.numbers import is_number
+from phylocah.io.tables.distances.halves import SLIGHT
+from phylocah.io.tables.distances.matrix_rows import padded
 from phylocah.io.tables.header import Evidence, is_note, is_total
-from phylocah.io.tables.matrix_rows import padded
 from phylocah.io.tables.number_table import NumberTable, slope
-from phylocah.io.tables.numbers import is_number
 from phylocah.io.tables.table import Doubt, Table
 from phylocah.io.tables.titles import counts_up
 

@@ -8,11 +8,11 @@ from math import comb
 
 from phylocah.cah.items.matching import loose
 from phylocah.errors import PhylocahError, quoted
-from phylocah.io.tables.grid import Grid, Row
+from phylocah.io.tables.cells.grid import Grid, Row
+from phylocah.io.tables.cells.numbers import is_missing, is_number, is_text
+from phylocah.io.tables.cells.separators import SPACES
+from phylocah.io.tables.distances.similarities import says_similarity
 from phylocah.io.tables.header import Evidence, header_cells, is_note, is_total, is_units
-from phylocah.io.tables.numbers import is_missing, is_number, is_text
-from phylocah.io.tables.separators import SPACES
-from phylocah.io.tables.similarities import says_similarity
 from phylocah.io.tables.table import Doubt, Table
 from phylocah.io.tables.titles import titles_names
 

@@ -9,7 +9,7 @@ import orjson
 
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, chosen, quoted, warn
-from phylocah.io.tables.delimited import SEPARATORS, cell_text, table_chunks
+from phylocah.io.tables.cells.delimited import SEPARATORS, cell_text, table_chunks
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 

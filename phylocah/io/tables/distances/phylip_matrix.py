@@ -9,13 +9,13 @@ import numpy as np
 
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, counted
-from phylocah.io.tables.grid import Row, split_lines, top_lines
-from phylocah.io.tables.matrix_rows import Rows, folded, padded
-from phylocah.io.tables.matrix_writer import PHYLIP_NAME_WIDTH
+from phylocah.io.tables.cells.grid import Row, split_lines, top_lines
+from phylocah.io.tables.cells.numbers import Spelling, is_number
+from phylocah.io.tables.cells.separators import SPACES
+from phylocah.io.tables.distances.matrix_rows import Rows, folded, padded
+from phylocah.io.tables.distances.similarities import Reading
 from phylocah.io.tables.number_table import Record, record_of
-from phylocah.io.tables.numbers import Spelling, is_number
-from phylocah.io.tables.separators import SPACES
-from phylocah.io.tables.similarities import Reading
+from phylocah.io.tables.writers.matrix_writer import PHYLIP_NAME_WIDTH
 from phylocah.runtime.arrays import Floats
 
 MAX_ITEMS = 1_000_000

@@ -6,13 +6,13 @@ from itertools import chain, islice
 
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, counted, quoted
-from phylocah.io.tables.grid import Row
-from phylocah.io.tables.matrix_rows import Rows, folded
+from phylocah.io.tables.cells.grid import Row
+from phylocah.io.tables.cells.numbers import Spelling
+from phylocah.io.tables.cells.separators import SPACES
+from phylocah.io.tables.distances.matrix_rows import Rows, folded
+from phylocah.io.tables.distances.phylip_matrix import SHAPES, Shape, whole_row
+from phylocah.io.tables.distances.similarities import Reading
 from phylocah.io.tables.number_table import record_of
-from phylocah.io.tables.numbers import Spelling
-from phylocah.io.tables.phylip_matrix import SHAPES, Shape, whole_row
-from phylocah.io.tables.separators import SPACES
-from phylocah.io.tables.similarities import Reading
 
 _NUMBERED_ROW = re.compile(r"\s*+\d++: ++(\S++)(.*)", re.DOTALL)
 _MEGA_GROUP = re.compile(r"_?\s*\{.*")

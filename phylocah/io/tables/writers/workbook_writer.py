@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from phylocah.errors import PhylocahError, quoted
-from phylocah.io.tables.delimited import Cell
+from phylocah.io.tables.cells.delimited import Cell
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 1_048_576, 16_384, 5_000_000  # Excel's two, and a minute's work
 

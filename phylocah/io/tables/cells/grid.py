@@ -8,9 +8,9 @@ from itertools import chain
 from typing import TypeVar
 
 from phylocah.errors import PhylocahError, quoted
-from phylocah.io.tables.delimited import split_cells, whole_lines, without_apostrophe
-from phylocah.io.tables.numbers import is_number, is_text
-from phylocah.io.tables.separators import SPACES, separator_of
+from phylocah.io.tables.cells.delimited import split_cells, whole_lines, without_apostrophe
+from phylocah.io.tables.cells.numbers import is_number, is_text
+from phylocah.io.tables.cells.separators import SPACES, separator_of
 from phylocah.io.text import Source
 
 # A table's form is told from its first rows: this much text, and at least this many rows.
@@ -75,7 +75,7 @@ class Grid:
 def grid_of(source: Source) -> Grid:
     rows: Iterator[Row]
     if source.workbook is not None:
-        from phylocah.io.tables.workbook import workbook_cells
+        from phylocah.io.tables.cells.workbook import workbook_cells
 
         every = (Row.of(*numbered) for numbered in enumerate(workbook_cells(source.workbook), 1))
         rows, separator = (row for row in every if row.first or row.rest), ""

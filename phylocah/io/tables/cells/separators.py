@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from phylocah.errors import PhylocahError
-from phylocah.io.tables.numbers import is_number, is_text
+from phylocah.io.tables.cells.numbers import is_number, is_text
 
 SPACES = " "
 

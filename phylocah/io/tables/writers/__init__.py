@@ -1,0 +1,1 @@
+"""Write matrices, lists of pairs and workbooks."""
