@@ -16,7 +16,7 @@ class Look(TypedDict, total=False):
     only_cluster: int | None  # of the lowest cut
     width: str | float | None  # "85mm", "8.5cm", "3.5in", "240pt", or millimetres
     font_size: float | None  # of the names, in points
-    min_support: float | None  # in percent; lower supports are not shown
+    min_support: float | str | None  # in percent, as 70 or "80/95"; lower supports are not shown
     ladderize: bool
     scale_bar: bool  # in place of the axis
     even_scale: bool  # even where a few far tips squash the rest

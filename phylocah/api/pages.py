@@ -69,8 +69,8 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
 def _drawing(tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, look: Look) -> Drawing:
     drawn, least = as_drawn(tree).tree, least_support(look)
     unit = look.get("unit") or drawn.unit
-    if least and not np.isnan(drawn.support).all():
-        line += f"; supports under {least:g}% are not shown"
+    if least != "0" and drawn.supports:
+        line += f"; supports under {least}% are not shown"
     written = tree.as_given if isinstance(tree, Dendrogram) else tree
     newick = tree_bytes(written, "newick", look).decode()
     return Drawing(drawn, line, newick, unit, merges, look.get("ladderize", False), least)

@@ -15,6 +15,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.cah.results.tree_levels import dendrogram_of
 from phylocah.errors import PhylocahError, counted
 from phylocah.io.outputs import write_whole
+from phylocah.phylo.comparison import respell_tips
 from phylocah.phylo.rooting import root_at_midpoint, root_on_outgroup
 from phylocah.runtime.arrays import Ints
 
@@ -30,6 +31,7 @@ def rooted_and_pruned(tree: Tree, root: str | None, outgroup: str | None, kept: 
 
 def both_pruned(one: Tree, other: Tree, only: Chosen, exclude: Chosen, metadata: Any) -> list[Tree]:
     """Choose among the tips of the two trees together, since a name may be in only one."""
+    other = respell_tips(other, one)
     names = list(dict.fromkeys([*one.names, *other.names]))
     rows = kept_rows(checked_names(names, len(names)), only, exclude, metadata)
     kept = {names[row] for row in rows}
@@ -56,8 +58,11 @@ def described(tree: Tree, table: ClusterTable | None, drawn: bool) -> str:
     parts = [counted(len(tree), "tip"), "rooted" if tree.rooted else "unrooted"]
     if drawn and as_drawn(tree) is not tree:
         parts[-1] += " (drawn from its midpoint)"
-    if supports := np.count_nonzero(~np.isnan(tree.support)):
-        parts.append(counted(int(supports), "support"))
+    if supports := sum(map(bool, tree.support_texts)):
+        parts.append(counted(supports, "support"))
+    if len(tree.supports) > 1:
+        kinds = "/".join(each.kind for each in tree.supports if each.is_named)
+        parts[-1] += f" in {len(tree.supports)} parts" + (kinds and f" ({kinds})")
     if tree.clade_names:
         parts.append(counted(len(tree.clade_names), "named clade"))
     if table:

@@ -78,10 +78,10 @@ def tree_bytes(
     return pictures.render_tree(as_drawn(tree), kind, options)
 
 
-def least_support(look: Look) -> float:
-    if (least := look.get("min_support") or 0) and not 1 < least <= 100:
-        raise PhylocahError(f"the least support is in percent, such as 70, not {least:g}")
-    return least
+def least_support(look: Look) -> float | str:
+    from phylocah.view.tree.support_texts import read_thresholds
+
+    return "/".join(f"{part:g}" for part in read_thresholds(look.get("min_support")))
 
 
 def _options(look: Look, names: Sequence[str]) -> "Options":
@@ -130,9 +130,7 @@ def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
 
     A tree with clade names stays as it hangs, since another root could break up those clades.
     """
-    from phylocah.view.tree.drawable import has_lengths
-
-    if tree.tree.rooted or tree.tree.clade_names or not has_lengths(tree.tree):
+    if tree.tree.rooted or tree.tree.clade_names or not tree.tree.has_lengths:
         return tree
     from phylocah.phylo.rooting import root_at_midpoint
 

@@ -24,6 +24,7 @@ _comparison = options.group("Comparison")
 @click.argument("trees", metavar="TREE TREE", nargs=2, type=options.FILE)
 @_comparison("--rooted", "Compare clades, so that the root counts.", is_flag=True)
 @_comparison("--all-splits", "Never cut the list of splits short.", is_flag=True)
+@_comparison("--tree N", "Which of each file's trees, from 1: 2, or 1,2.")
 @options.selecting
 @options.metadata
 @options.talking
@@ -32,7 +33,10 @@ def compare(trees: tuple[str, str], rooted: bool, all_splits: bool, **given: Any
 
     A TREE is Newick, NHX, NEXUS or phyloXML.
     """
-    first, second = (pc.read_tree(path if path == "-" else Path(path)) for path in trees)
+    from phylocah.io.trees.reader import read_two_trees
+
+    paths = [path if path == "-" else Path(path) for path in trees]
+    first, second = read_two_trees(paths, given["tree"])
     if given["only"] or given["exclude"]:
         from phylocah.api.redrawing import both_pruned
 

@@ -29,6 +29,7 @@ _OUTPUTS = {**formats.TREE, **formats.CLUSTERS}
 )
 @click.argument("path", metavar="TREE", type=options.FILE)
 @options.outputs(_OUTPUTS, "a drawing in text")
+@group("Input")("--tree N", "Which of the file's trees, from 1.", type=click.IntRange(1))
 @options.safe_names
 @options.lang("Output")
 @options.rooting
@@ -52,7 +53,7 @@ def draw(path: str, **given: Any) -> None:
     from phylocah.api.rendering import check_look
     from phylocah.api.selection import kept_rows
 
-    tree = pc.read_tree(path if path == "-" else Path(path))
+    tree = pc.read_tree(path if path == "-" else Path(path), given["tree"])
     with job.about_input():
         if given["metadata"]:
             job.look["metadata"] = pc.read_metadata(given["metadata"], tree.names)

@@ -61,8 +61,8 @@ def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int, kind: S
         support, name = transfer_supports(tree, replicates), "transfer"
     else:
         support, name = _percentages(tree, replicates), "bootstrap"
-    history = replace(tree.history, support=name, seed=seed)
-    return replace(tree, support=support, replicates=tuple(replicates), history=history)
+    tree = replace(tree, replicates=tuple(replicates), history=replace(tree.history, seed=seed))
+    return tree.add_support(name, support)
 
 
 def _percentages(tree: Tree, replicates: list[Tree]) -> Floats:

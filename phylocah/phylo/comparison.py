@@ -1,15 +1,16 @@
 """How two trees differ: the Robinson-Foulds distance and the splits behind it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from phylocah.cah.items.names import name_order
+from phylocah.cah.items.matching import pair_names
+from phylocah.cah.items.names import Names, name_order
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, counted, warn
 from phylocah.phylo.splits import random_keys, split_keys
 from phylocah.runtime.arrays import Bools
 
@@ -90,10 +91,7 @@ class Comparison:
                     names[LISTED_NAMES:] = [f"and {len(names) - LISTED_NAMES:,} more"]
                 yield [title, *names]
         if shortened:
-            warn(
-                f"the list stops at each tree's {LISTED_SPLITS} smallest splits, and at "
-                f"{LISTED_NAMES} names in each; --all-splits gives it in full"
-            )
+            warn("trees.splits-cut-short", splits=LISTED_SPLITS, names=LISTED_NAMES)
 
     def __repr__(self) -> str:
         return f"<Comparison of {counted(self.tips, 'tip')}: Robinson-Foulds {self.distance}>"
@@ -103,17 +101,14 @@ def compare(
     first: Tree | Dendrogram, second: Tree | Dendrogram, rooted: bool = False
 ) -> Comparison:
     """Compare the splits of two trees on the tips that they share, or their clades if `rooted`."""
-    one, other = first.tree, second.tree
+    one, other = first.tree, respell_tips(second.tree, first.tree)
     common = sorted(set(one.names) & set(other.names))
     if not common:
-        raise PhylocahError(
-            f"the trees share no tip: one has {quoted(one.names, 2)}, the other "
-            f"{quoted(other.names, 2)}; give the tips the same names"
-        )
+        raise PhylocahError("trees.no-shared-tip", first=one.names, second=other.names)
     if alone := sorted(set(one.names) ^ set(other.names)):
-        warn(f"left out {counted(len(alone), 'tip')} that only one tree has: {quoted(alone)}")
+        warn("trees.tips-in-one-tree", count=len(alone), names=alone)
     if rooted and not (one.rooted and other.rooted):
-        warn("a tree is unrooted, so its clades follow how it was written; leave out --rooted")
+        warn("trees.compared-as-rooted")
     key_of = dict(zip(common, random_keys(len(common)).tolist(), strict=True))
     mine, theirs = _nodes_by_key(one, key_of, rooted), _nodes_by_key(other, key_of, rooted)
 
@@ -125,6 +120,14 @@ def compare(
     return Comparison(
         len(common), shared, unmatched(one, mine, theirs), unmatched(other, theirs, mine)
     )
+
+
+def respell_tips(tree: Tree, model: Tree) -> Tree:
+    """Return `tree` with its tips spelled as `model` spells them."""
+    if not (ours := pair_names(model.names, tree.names)):
+        return tree
+    warn("trees.tips-respelled", count=len(ours), theirs=min(ours), ours=ours[min(ours)])
+    return replace(tree, names=Names(ours.get(name, name) for name in tree.names))
 
 
 def _nodes_by_key(tree: Tree, key_of: dict[str, int], rooted: bool) -> dict[int, int]:

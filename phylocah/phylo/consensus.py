@@ -22,7 +22,7 @@ def consensus(bootstrapped: Tree | Dendrogram) -> Tree:
     """
     source = bootstrapped.tree
     if not (replicates := source.replicates):
-        raise PhylocahError("a consensus needs a tree built with a bootstrap")
+        raise PhylocahError("trees.consensus-without-bootstrap")
     names, rooted = source.names, replicates[0].rooted
     if len(names) == 1:
         return source

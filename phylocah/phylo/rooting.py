@@ -13,8 +13,9 @@ import numpy as np
 
 from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.supports import rank_branches
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.phylo.splits import random_keys, split_keys
 from phylocah.runtime.arrays import Bools, Ints
 
@@ -44,23 +45,20 @@ def unrooted(tree: Tree) -> Tree:
     parent = np.where(beside, top, tree.parent[:-1])
     length = tree.length[:-1] + beside * tree.length[top]
     parent[top], length[top] = -1, 0
-    support = np.full(len(parent), np.nan)
-    return replace(tree, parent=parent, length=length, support=support, rooted=False, linkage=None)
+    return replace(tree, parent=parent, length=length, supports=(), rooted=False, linkage=None)
 
 
 def root_at_midpoint(tree: Tree | Dendrogram) -> Tree:
     """Root the tree halfway along its longest path. A root that is already there stays."""
-    return _labelled_like(tree.tree, _at_midpoint(_bare(tree.tree)))
+    return _carry_labels(tree.tree, _at_midpoint(_strip(tree.tree)))
 
 
 def _at_midpoint(tree: Tree) -> Tree:
     tree = replace(tree, history=replace(tree.history, root="midpoint", outgroup=()))
     if len(tree) == 1:
         return replace(tree, rooted=True)
-    if np.isnan(tree.length[:-1]).any():
-        raise PhylocahError(
-            "this tree lacks branch lengths, so it has no midpoint; root it on an outgroup"
-        )
+    if not tree.has_lengths:
+        raise PhylocahError("trees.no-midpoint")
     # A path that may shrink has no middle, so a negative length counts as 0.
     depths = replace(tree, length=tree.length.clip(0)).depths
     leaves = tree.leaf_order
@@ -78,7 +76,7 @@ def _at_midpoint(tree: Tree) -> Tree:
     while parent[node] != tree.root and depths[parent[node]] > middle + tie:
         node = parent[node]
     at_node = middle - depths[parent[node]] <= tie
-    return _rooted_above(tree, node, tree.length[node] if at_node else depths[node] - middle)
+    return _root_above(tree, node, tree.length[node] if at_node else depths[node] - middle)
 
 
 def root_on_outgroup(tree: Tree | Dendrogram, names: Sequence[str]) -> Tree:
@@ -87,7 +85,7 @@ def root_on_outgroup(tree: Tree | Dendrogram, names: Sequence[str]) -> Tree:
     A root that is already on that branch stays. If there is no such branch, the smallest group
     that holds all of `names` is the outgroup, and a warning names its other tips.
     """
-    return _labelled_like(tree.tree, _on_outgroup(_bare(tree.tree), names))
+    return _carry_labels(tree.tree, _on_outgroup(_strip(tree.tree), names))
 
 
 def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
@@ -96,14 +94,11 @@ def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
     if not _is_rooted_between(tree, chosen):
         # Seen from one of the outgroup, whatever lies apart from it is whole subtrees.
         first = int(tree.leaf_order[chosen[tree.leaf_order].argmax()])
-        tree, node = _largest_ingroup(_rooted_above(tree, first, 0), chosen)
+        tree, node = _largest_ingroup(_root_above(tree, first, 0), chosen)
         outside = np.delete(tree.leaf_order, tree.starts[node] + np.arange(tree.sizes[node]))
         if others := [tree.names[leaf] for leaf in outside[~chosen[outside]]]:
-            warn(
-                "the outgroup is not one side of any branch, so the root goes beside the "
-                f"smallest group that holds it, which also holds {quoted(others)}"
-            )
-        tree = _rooted_above(tree, node, 0)
+            warn("trees.outgroup-not-a-clade", others=others)
+        tree = _root_above(tree, node, 0)
         length, halves = tree.length.copy(), tree.parent == tree.root
         length[halves] = length[halves].mean()
         tree = replace(tree, length=length)
@@ -117,10 +112,7 @@ def check_outgroup(names: Sequence[str], outgroup: Sequence[str]) -> list[int]:
     index, given = NameIndex(names), [outgroup] if isinstance(outgroup, str) else outgroup
     wanted = dict.fromkeys(index.require(str(name), "the outgroup") for name in given)
     if not 0 < len(wanted) < len(names):
-        raise PhylocahError(
-            f"the outgroup holds {'every' if wanted else 'no'} name; "
-            "give at least one, and leave at least one out"
-        )
+        raise PhylocahError("trees.outgroup-is-all" if wanted else "trees.outgroup-is-empty")
     return list(wanted)
 
 
@@ -148,57 +140,40 @@ def _largest_ingroup(tree: Tree, chosen: Bools) -> tuple[Tree, int]:
     # The tree leaves their order open: a branch of length 0 and no support gathers them.
     parent = np.insert(tree.parent + (tree.parent >= fork), fork, fork + 1)
     parent[group] = fork
-    length, support = np.insert(tree.length, fork, 0), np.insert(tree.support, fork, np.nan)
-    return replace(tree, parent=parent, length=length, support=support), int(fork)
+    return replace(tree, parent=parent, length=np.insert(tree.length, fork, 0)), int(fork)
 
 
-def _labelled_like(old: Tree, new: Tree) -> Tree:
-    """Give `new`, the same tree with another root, the labels of `old`."""
-    if not old.labels:
+def _carry_labels(old: Tree, new: Tree) -> Tree:
+    """Give `new`, the same tree with another root, the supports and clade names of `old`."""
+    if not old.supports and not old.clade_names:
         return new
+    if np.array_equal(old.parent, new.parent):
+        return replace(new, supports=old.supports, clade_names=old.clade_names)
     leaf_keys = random_keys(len(old))
+    old_splits, new_splits = (split_keys(t, leaf_keys, rooted=False).tolist() for t in (old, new))
+    # The two branches of an old root are one split, which was seen at least as often as either.
+    origin = {old_splits[n]: n for n in np.argsort(rank_branches(old.supports, len(old.parent)))}
+    origin |= dict.fromkeys([0, *old_splits[: len(old)]], -1)  # every tree has these splits
+    supports = old.take_supports([origin.get(split, -1) for split in new_splits])
 
-    def clades(tree: Tree) -> list[int]:
-        return list(split_keys(tree, leaf_keys, rooted=True).tolist())
-
-    def splits(tree: Tree) -> list[tuple[int, float]]:
-        # The two branches of an old root are one split; its support tells which label won.
-        keys = split_keys(tree, leaf_keys, rooted=False)
-        return list(zip(keys.tolist(), tree.support.tolist(), strict=True))
-
-    old_clades, old_splits, new_clades, new_splits = (
-        clades(old),
-        splits(old),
-        clades(new),
-        splits(new),
-    )
-    names = {old_clades[node]: name for node, name in old.clade_names.items()}
-    supports = {old_splits[n]: text for n, text in old.labels.items() if n not in old.clade_names}
-    labels = {}
-    for node in range(len(new), len(new.parent)):
-        if label := names.pop(new_clades[node], None) or supports.get(new_splits[node]):
-            labels[node] = label
-    if names:
-        warn(
-            f"the new root is inside {quoted(sorted(names.values()))}; "
-            "what is no longer a clade loses its name"
-        )
-    return replace(new, labels=labels)
+    old_clades, new_clades = (split_keys(t, leaf_keys, rooted=True).tolist() for t in (old, new))
+    places = {clade: node for node, clade in enumerate(new_clades) if node >= len(new)}
+    moved = [(places.get(old_clades[node]), name) for node, name in old.clade_names.items()]
+    if lost := sorted(name for place, name in moved if place is None):
+        warn("trees.root-inside-clade", names=lost)
+    names = {place: name for place, name in moved if place is not None}
+    return replace(new, supports=supports, clade_names=names)
 
 
-def _bare(tree: Tree) -> Tree:
-    """Drop the labels, and the nodes above the lowest one that holds every leaf."""
-    if tree.labels:
-        tree = replace(tree, labels={})
+def _strip(tree: Tree) -> Tree:
+    """Drop supports and names, and the nodes above the lowest one that holds every leaf."""
+    if tree.supports or tree.clade_names:
+        tree = replace(tree, supports=(), clade_names={})
     if len(tree.parent) == 1 or np.count_nonzero(tree.parent == tree.root) > 1:
         return tree
     top = int(np.argmax(tree.sizes == len(tree)))
-    return replace(
-        tree,
-        parent=np.append(tree.parent[:top], -1),
-        length=np.append(tree.length[:top], 0),
-        support=np.append(tree.support[:top], np.nan),
-    )
+    parent, length = np.append(tree.parent[:top], -1), np.append(tree.length[:top], 0)
+    return replace(tree, parent=parent, length=length)
 
 
 def _way_up(tree: Tree, node: int) -> list[int]:
@@ -208,36 +183,22 @@ def _way_up(tree: Tree, node: int) -> list[int]:
     return way
 
 
-def _rooted_above(tree: Tree, node: int, distance: float) -> Tree:
+def _root_above(tree: Tree, node: int, distance: float) -> Tree:
     """Return the tree rooted at `distance` up the branch of `node`."""
     way, root = np.array(_way_up(tree, node)), tree.root + 1
     parent, length = np.append(tree.parent, -1), np.append(tree.length, 0)
-    support = np.append(tree.support, np.nan)
     # The branches on the way to the old root turn over: each now belongs to its other end.
     lower, upper = way[:-1], way[1:]
-    parent[upper], length[upper], support[upper] = lower, length[lower], support[lower]
+    parent[upper], length[upper] = lower, length[lower]
     parent[way[:2]] = root
     length[way[:2]] = distance, length[node] - distance
     turned = upper[::-1]
     if len(rest := np.flatnonzero(parent == tree.root)) == 1:
-        # The old root only marked a point on a branch. Its two clades are now one split, which
-        # was seen at least as often as either of them.
+        # The old root only marked a point on a branch.
         parent[rest], turned = parent[tree.root], turned[1:]
         length[rest] += length[tree.root]
-        support[rest] = np.fmax(support[rest], support[tree.root])
-        if len(way) == 2:
-            support[node] = support[rest[0]]
     order = np.concatenate([np.delete(np.arange(root), upper), turned, [root]])
     number = np.full(root + 2, -1)  # the last one is for the root's own parent, -1
     number[order] = np.arange(len(order))
-    if (parent[: len(tree)] == root).any():
-        support[parent == root] = np.nan  # every tree parts one tip from the rest
-    support[: len(tree)] = np.nan
-    return replace(
-        tree,
-        parent=number[parent[order]],
-        length=length[order],
-        support=support[order],
-        rooted=True,
-        linkage=None,
-    )
+    parent = number[parent[order]]
+    return replace(tree, parent=parent, length=length[order], rooted=True, linkage=None)

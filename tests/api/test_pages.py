@@ -97,10 +97,10 @@ def test_the_page_follows_the_options_of_pictures(phylocah, tmp_path):
         return shown | {"tips": "".join(data["names"][k] for k in shown["samples"])}, data["unit"]
 
     plain, unit = drawing()
-    assert (plain["tips"], plain["support"], unit) == ("abcd", {"2": 69, "4": 70}, "")
+    assert (plain["tips"], plain["support"], unit) == ("abcd", {"2": "69", "4": "70"}, "")
     styled, unit = drawing("--ladderize", "--min-support", 70, "--unit", "My")
     assert (styled["tips"], styled["parent"]) == ("cdba", [-1, 0, 1, 2, 2, 1, 0])
-    assert (styled["support"], styled["axis"], unit) == ({"2": 70}, "Height (My)", "My")
+    assert (styled["support"], styled["axis"], unit) == ({"2": "70"}, "Height (My)", "My")
     assert styled["newick"] == plain["newick"] and "under 70%" in styled["summary"]
     assert "in percent" in phylocah("draw", "t.nwk", "--min-support", 0.7, "-o", "page.html").err
 

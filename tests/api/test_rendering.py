@@ -65,7 +65,7 @@ def test_a_tree_without_lengths_is_drawn_without_a_scale(newick, tmp_path, layou
 
 
 def test_a_few_missing_lengths_are_told(newick, tmp_path):
-    with pytest.warns(PhylocahWarning, match="not to scale: 2 branch lengths missing"):
+    with pytest.warns(PhylocahWarning, match="not to scale, because 2 branches have no"):
         pc.draw(newick("((a:1,b),(c:1,d:2):1);"), tmp_path / "tree.txt")
     assert not re.search(r"\d", (tmp_path / "tree.txt").read_text())
 

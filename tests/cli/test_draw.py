@@ -22,7 +22,7 @@ def draw(phylocah):
 def test_a_drawing_in_text_and_what_was_found(draw):
     result = draw()
     assert "─ c c" in result.out
-    assert result.err == "phylocah: 5 tips, rooted, 2 supports, 1 named clade\n"
+    assert result.err == "phylocah: 5 tips, rooted, 2 supports in 2 parts, 1 named clade\n"
 
 
 @pytest.mark.parametrize("extension", ["nwk", "nex", "nhx", "xml"])

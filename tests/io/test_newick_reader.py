@@ -21,7 +21,7 @@ from tests.phylo.sample_trees import ladder
         ("((a,b):1[80],c);", "((a,b)80:1,c);"),
         (
             "((a,b)0.93:1,(c,d)Primates,(e,f)95/100,(g,h)'7')100;",
-            "((a,b)0.93:1,(c,d)Primates,(e,f)95/100,(g,h)7);",
+            "((a,b)0.93:1,(c,d)Primates,(e,f)95/100,(g,h)'7');",
         ),
         ("('a, (b)':1,'it''s',\"q r\",x_y);", "('a, (b)':1,'it''s','q r',x_y);"),
         ("(Homo sapiens :1,5'UTR:2);", "('5''UTR':2,'Homo sapiens':1);"),
@@ -30,7 +30,7 @@ from tests.phylo.sample_trees import ladder
         ("(a:1);", "a;"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:left out the")
+@pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
 def test_forms(text, clean):
     assert to_newick(read_newick(text)) == clean
 
@@ -53,24 +53,24 @@ def test_rootedness(text, rooted):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("[a note]", "there is no tree"),
-        ("(a,b);\n(a,c);\n", "a second tree starts at line 2, column 1"),
-        ("((a,b),c;", r"needs ',' or '\)', not ';', at line 1, column 9"),
-        ("((a,b),c", "the text ends without"),
-        ("(a,b));", r"needs the final ';', not '\)'"),
+        ("[a note]", "There is no tree"),
+        ("(a,b);\n(a,c);\n", "holds 2 trees"),
+        ("((a,b),c;", r"line 1, column 9, there is ';'. Newick needs ',' or '\)'"),
+        ("((a,b),c", "The text ends at"),
+        ("(a,b));", r"there is '\)'. Newick needs the final ';'"),
         ("(a,,b);", "needs a tip's name"),
         ("('',b);", "needs a tip's name"),
-        ("(a:1 b:2);", "needs a branch length, not '1 b'"),
+        ("(a:1 b:2);", "there is '1 b'. Newick needs a branch length"),
         ("(a:nan,b:1);", "needs a branch length"),
         ("(a:1e999,b:1);", "needs a branch length"),
-        ("(a,'b);", "a quote is never closed at line 1, column 4"),
+        ("(a,'b);", "A quote is never closed at line 1, column 4"),
         ("(a,b[x);", "a comment is never closed"),
-        ("(a,b); c", "needs nothing more"),
+        ("(a,b); c", "Only another tree"),
         ("(a,b,a);", "duplicate name 'a'"),
         ("hello\n", "not a Newick, NEXUS or phyloXML tree"),
-        ("[a note] hello\n", "without the final ';'"),
-        ("#nexus\nbegin trees;\n", "this NEXUS file has no tree"),
-        (">a\nACGT\n", "this is a FASTA file"),
+        ("[a note] hello\n", "needs the final ';'"),
+        ("#nexus\nbegin trees;\n", "This NEXUS file has no tree"),
+        (">a\nACGT\n", "This is a FASTA file"),
     ],
 )
 def test_errors_name_the_file_and_the_place(text, message, tmp_path):

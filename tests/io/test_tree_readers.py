@@ -33,7 +33,7 @@ def nexus(commands):
 
 
 def test_posteriors_are_supports_and_other_annotations_are_named():
-    with pytest.warns(pc.PhylocahWarning, match="annotations 'h', 'rate'$"):
+    with pytest.warns(pc.PhylocahWarning, match="annotations 'h', 'rate' were"):
         tree = pc.read_tree(BEAST)
     assert pc.to_newick(tree) == "((a_1:1,'b; c':1)0.75:2,d:3);"
     assert '<confidence type="probability">0.75<' in to_phyloxml(tree)
@@ -58,15 +58,15 @@ def test_forms_of_nexus(text, newick, rooted):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (nexus("tree gen.0 = (a,b);\ntree gen.9 = (a,b);"), "second tree starts at line 4.*sumt"),
+        (nexus("tree gen.0 = (a,b);\ntree gen.9 = (a,b);"), "holds 2 trees.*sumt"),
         (nexus("translate 1 a b, 2 c; tree t = (1,2);"), "TRANSLATE needs"),
         (nexus("translate 1 a, 1 c; tree t = (1,2);"), "TRANSLATE needs"),
         (nexus("translate 1 a, 2 a; tree t = (1,2);"), "duplicate name 'a'"),
         (nexus("tree t (a,b);"), "not followed by '='"),
-        ("#NEXUS\nbegin trees; tree t = (a,b)", "ends without the final ';'"),
+        ("#NEXUS\nbegin trees; tree t = (a,b)", "text ends.*the final ';'"),
         ("#NEXUS\nbegin data; matrix a ACGT; end;", "has no tree"),
         ("<phyloxml><phylogeny>", "XML is broken"),
-        ("<phyloxml/>", "holds 0 trees"),
+        ("<phyloxml/>", "no tree"),
         ("<?xml version='1.0'?><nexml/>", "not phyloXML"),
     ],
 )
@@ -81,7 +81,7 @@ def test_errors(text, message):
         ("((a)Homo,b);", "'Homo'"),
         ("(((a,b)Homo)Hominini,c);", "'Hominini'"),
         ("(a:1,b:1):0.5;", "above the root, of length 0.5"),
-        ("(a[&&NHX:S=human],b);", "annotations 'S'"),
+        ("(a[&&NHX:S=human],b);", "annotation 'S'"),
     ],
 )
 def test_what_has_no_place_is_named(text, note):
@@ -168,14 +168,17 @@ def test_every_function_takes_any_tree_and_names_a_wrong_type(tmp_path):
             use({})
 
 
-def test_phyloxml_keeps_one_kind_of_confidence_and_a_name_is_none():
+def test_phyloxml_keeps_every_kind_of_confidence_and_a_name_is_none():
     def clade(inside, tips):
         return f"<clade>{inside}{''.join(f'<clade><name>{t}</name></clade>' for t in tips)}</clade>"
 
     both = "<confidence type='bootstrap'>89</confidence><confidence type='probability'>0.99"
     clades = clade(f"<name>Apes</name>{both}</confidence>", "ab") + clade("<name>7</name>", "cd")
-    with pytest.warns(pc.PhylocahWarning, match="confidence .probability"):
-        tree = pc.read_tree(f"<phyloxml><phylogeny><clade>{clades}</clade></phylogeny></phyloxml>")
+    tree = pc.read_tree(f"<phyloxml><phylogeny><clade>{clades}</clade></phylogeny></phyloxml>")
+    assert {each.kind: each.values[4] for each in tree.supports} == {
+        "bootstrap": 89,
+        "probability": 0.99,
+    }
     np.testing.assert_array_equal(tree.support[4:], [89, np.nan, np.nan])
     assert sorted(tree.clade_names.values()) == ["7", "Apes"]
 

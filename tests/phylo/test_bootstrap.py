@@ -127,7 +127,7 @@ def test_no_more_replicates_run_at_once_than_memory_holds(related, matrices, thr
 
 def test_a_consensus_needs_a_bootstrap():
     for tree in (pc.read_newick("((a,b),c,d);"), pc.cluster([1, 2, 3])):
-        with pytest.raises(pc.PhylocahError, match="built with a bootstrap"):
+        with pytest.raises(pc.PhylocahError, match="built with `bootstrap`"):
             pc.consensus(tree)
 
 
@@ -161,7 +161,7 @@ def test_robinson_foulds_equals_dendropy(rooted):
 
 def test_the_splits_that_differ_are_listed_on_the_shared_tips():
     first, second = pc.read_newick("((a,b),(c,x),(d,e));"), pc.read_newick("((a,c),b,(d,e));")
-    with pytest.warns(pc.PhylocahWarning, match="1 tip that only one tree has: 'x'"):
+    with pytest.warns(pc.PhylocahWarning, match="1 tip .* only one tree: 'x'"):
         result = pc.compare(first, second)
     assert (list(result.only_first), list(result.only_second)) == ([["a", "b"]], [["a", "c"]])
     assert (result.shared, result.normalised) == (1, 0.5)

@@ -20,7 +20,7 @@ def test_the_last_part_is_the_support():
     tree = pc.read_newick("((a,b)91.7/0.99/92,(c,d)80/,(e,f)2009/2010);")
     assert tree.labels == {6: "91.7/0.99/92", 7: "80/", 8: "2009/2010"}
     assert tree.clade_names == {8: "2009/2010"}
-    np.testing.assert_equal(tree.support[6:], [92, 80, np.nan, np.nan])
+    np.testing.assert_equal(tree.support[6:], [92, np.nan, np.nan, np.nan])
 
 
 def test_every_writer_keeps_them():
@@ -49,7 +49,7 @@ def test_a_name_stays_with_its_clade_or_goes_with_a_word():
 @pytest.mark.parametrize("seed", range(10))
 def test_a_support_in_parts_stays_with_its_split(seed):
     tree = random_tree(np.random.default_rng(seed), 12, rooted=False)
-    labels = {node: f"{node}/{tree.support[node]}" for node in range(12, tree.root)}
+    labels = {node: f"{node}/{tree.support[node]:g}" for node in range(12, tree.root)}
     tree = replace(tree, labels=labels)
     expected = {splits(tree)[node]: label for node, label in labels.items()}
     for rooted in (pc.root_at_midpoint(tree), pc.root_on_outgroup(tree, ["t3"])):

@@ -15,7 +15,7 @@ from tests.phylo.sample_trees import clades, ladder, path_lengths, random_tree, 
 def test_pruning_keeps_paths_and_the_best_support_of_each_group(seed, rooted):
     random = np.random.default_rng(seed)
     tree = random_tree(random, 14, widest=3, rooted=rooted)
-    tree = replace(tree, labels={n: f"{n}/{tree.support[n]}" for n in range(14, tree.root)})
+    tree = replace(tree, labels={n: f"{n}/{tree.support[n]:g}" for n in range(14, tree.root)})
     rows = random.permutation(14)[: 1 + seed % 14]
     pruned = tree.take(rows)
     kept = frozenset(pruned.names)
@@ -27,14 +27,14 @@ def test_pruning_keeps_paths_and_the_best_support_of_each_group(seed, rooted):
         same = [old for old, each in enumerate(clades(tree)) if each & kept in sides]
         assert pruned.support[node] == tree.support[same].max()
         assert pruned.labels[node] in [tree.labels[old] for old in same]
-        assert pruned.labels[node].endswith(f"/{pruned.support[node]}")
+        assert pruned.labels[node].endswith(f"/{pruned.support[node]:g}")
 
 
 def test_pruning_keeps_the_lowest_name():
     tree = pc.read_tree("((((a,b)Homo,c)Apes,d)90,(e,f)Mice)Mammals;")
     assert pc.to_newick(tree.take([0, 1, 4])) == "((a,b)Homo[90],e)Mammals;"
     assert pc.to_newick(tree.take([0, 2])) == "(a,c)Apes;"
-    with pytest.raises(pc.PhylocahError, match="no tip is left"):
+    with pytest.raises(pc.PhylocahError, match="No tip is left"):
         tree.take([])
 
 
@@ -61,7 +61,7 @@ def test_levels_keep_supports_and_names_and_resolve_a_multifurcation():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("((a:1,b:1.1):1,c:2);", "'a' is 2 from the top of this one while 'b' is 2.1"),
+        ("((a:1,b:1.1):1,c:2);", "'a' is 2 from the top of the tree, while 'b' is 2.1"),
         ("((a,b),c);", "lacks branch lengths"),
         ("((a:3,b:3):-1,c:2);", "negative branch lengths"),
     ],
@@ -84,7 +84,7 @@ def test_the_listed_splits_are_those_of_one_tree_alone(seed, rooted):
             found = [min(c, every - c, key=lambda s: (len(s), "t0" not in s)) for c in found]
         return {tuple(sorted(side)) for side in found if 1 < len(side) < len(every)}
 
-    with pytest.warns(pc.PhylocahWarning, match="only one tree has"):
+    with pytest.warns(pc.PhylocahWarning, match="in only one tree"):
         listed = list(pc.compare(shuffled(one, random), other, rooted).only_first)
     assert sorted(map(tuple, listed)) == sorted(sides(one) - sides(other))
     assert listed == sorted(listed, key=len)
@@ -93,7 +93,7 @@ def test_the_listed_splits_are_those_of_one_tree_alone(seed, rooted):
 def test_a_long_listing_is_cut_short_unless_asked_for():
     one = ladder(300)
     result = pc.compare(one, replace(one, names=(*one.names[1:], one.names[0])), rooted=True)
-    with pytest.warns(pc.PhylocahWarning, match="--all-splits"):
+    with pytest.warns(pc.PhylocahWarning, match="all_splits=True"):
         rows = list(result.rows())
     assert rows[0] == ["robinson_foulds", 2 * 298] and len(rows) == 4 + 200
     assert rows[103] == ["only_first", *one.names[:50], "and 51 more"]

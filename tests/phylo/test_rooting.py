@@ -119,7 +119,7 @@ def test_examples(newick, outgroup, expected):
 
 
 def test_a_scattered_outgroup_is_told():
-    with pytest.warns(PhylocahWarning, match="also holds 'b'$"):
+    with pytest.warns(PhylocahWarning, match="also holds 'b'.$"):
         rooted = root_on_outgroup(read_newick("((a,b),c,(d,e));"), ["a", "c"])
     assert to_newick(rooted) == "(((a,b),c),(d,e));"
 

@@ -158,7 +158,14 @@ def test_a_fork_shows_its_details_and_folds(show, primates):
     y = np.mean([centre(rows.filter(has_text=name))[1] for name in ("Homo_sapiens", "Pan")])
     page.mouse.move(x, y)
     support = tree.support[tree.parent[tree.names.index("Pan")]]
-    says(page, "#tip", "2 tips", f"level: {level:.5g}", f"t: {level / 2:.5g}", f"t: {support:g}%")
+    says(
+        page,
+        "#tip",
+        "2 tips",
+        f"level: {level:.5g}",
+        f"t: {level / 2:.5g}",
+        f"Bootstrap support: {support:g}%",
+    )
     page.mouse.click(x, y)
     counts(page, NAMES, 11)
     page.click("#unfold")

@@ -30,8 +30,7 @@ class History:
     model: str = ""
     method: str = ""
     guarded: bool = False  # incomplete samples could join a cluster but not link two
-    support: str = ""  # the kind of supports, such as "bootstrap"
-    in_percent: bool = False  # some support in its file was above 1, though it may be pruned
+    support: str = ""  # the kind of the last support, such as "bootstrap"
     seed: int | None = None  # that drew the replicates
     consensus: bool = False
     root: Literal["", "midpoint", "outgroup"] = ""  # where it was put, if not by the method

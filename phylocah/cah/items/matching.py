@@ -1,6 +1,7 @@
 """Find the item that a user means, however the name is spelled or shortened."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -63,6 +64,18 @@ class NameIndex:
             for key in set(map(loose, spellings)):
                 whole.setdefault(key, []).append(place)
         return whole, parts
+
+
+def pair_names(ours: Sequence[str], theirs: Sequence[str]) -> dict[str, str]:
+    """Return our spelling of those of their names that differ, and can mean only one of ours."""
+    shared, pairs = set(ours) & set(theirs), set[tuple[str, str]]()
+    for names, others in ((theirs, ours), (ours, theirs)):
+        index = NameIndex(others)
+        for name in set(names) - shared:
+            for place in index.candidates(name):
+                pairs.add((name, others[place]) if others is ours else (others[place], name))
+    times = Counter(name for pair in pairs for name in pair)
+    return {a: b for a, b in sorted(pairs) if times[a] == times[b] == 1 and not {a, b} & shared}
 
 
 def _parts(header: str) -> Iterator[str]:

@@ -1,73 +1,102 @@
 """A tree as arrays: what every writer and picture takes."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isnan
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from phylocah.cah.items.history import History
-from phylocah.cah.items.names import checked_names, name_order
+from phylocah.cah.items.names import Names, checked_names, name_order
 from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.supports import (
+    UNKNOWN,
+    Support,
+    gather_parts,
+    infer_scale,
+    join_parts,
+    number_texts,
+    rank_branches,
+    read_parts,
+)
 from phylocah.display import Displayable
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
-# IQ-TREE leaves a part empty where it did not run that test.
-_SUPPORT = r"(?:[0-9]{1,3}(?:\.[0-9]++)?(?:[eE]-[0-9]++)?)?"
-_SUPPORTS = re.compile(rf"{_SUPPORT}(?:/{_SUPPORT})++")
 
-
-def supports_in(label: str) -> list[float]:
-    """Return the parts of a label such as "95/100", and none for a clade's name."""
-    return [float(part) for part in label.split("/") if part] if _SUPPORTS.fullmatch(label) else []
-
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Tree(Displayable):
     """Nodes 0 to n-1 are the leaves, children come before their parent, and the root is last.
 
-    A forward loop over the nodes is thus bottom-up. `length[v]` and `support[v]` (a percentage,
-    NaN for none) belong to the branch above node v. An unrooted tree hangs from any inner node.
+    A forward loop over the nodes is thus bottom-up. `length[v]` and the supports of node v belong
+    to the branch above it. An unrooted tree hangs from any inner node.
 
-    `labels` has the text of some inner nodes: a clade's name, or a support in several parts such
-    as "95/100", whose last part is then the node's `support`.
+    `support` and `labels` are a short way to give `supports` and `clade_names`, and to read them.
     """
 
-    names: tuple[str, ...]
+    names: Names
     parent: Ints  # -1 for the root
     length: Floats
-    support: Floats = field(default_factory=lambda: np.empty(0))
-    rooted: bool = True
-    history: History = field(default_factory=History)
-    pairs: Pairs | None = None  # the distances that it was built from; leaf i is their item i
-    replicates: tuple["Tree", ...] = ()  # the bootstrap trees behind its supports
-    linkage: Floats | None = None  # the merges of the dendrogram that has these very nodes
-    labels: Mapping[int, str] = field(default_factory=dict)
+    rooted: bool
+    history: History
+    pairs: Pairs | None  # the distances that it was built from; leaf i is their item i
+    replicates: tuple["Tree", ...]  # the bootstrap trees behind its supports
+    linkage: Floats | None  # the merges of the dendrogram that has these very nodes
+    supports: tuple[Support, ...]  # in the order of "95/100"
+    clade_names: Mapping[int, str]
 
-    def __post_init__(self) -> None:
-        parent = np.array(self.parent, dtype=np.int64)
-        length = np.array(self.length, dtype=np.float64)
-        leaves, nodes = len(self.names), len(parent)
-        support = (
-            np.array(self.support, np.float64) if len(self.support) else np.full(nodes, np.nan)
-        )
-        names = checked_names(self.names, leaves)
+    def __init__(
+        self,
+        names: Sequence[str],
+        parent: ArrayLike,
+        length: ArrayLike,
+        support: ArrayLike | None = None,
+        rooted: bool = True,
+        history: History | None = None,
+        pairs: Pairs | None = None,
+        replicates: tuple["Tree", ...] = (),
+        linkage: Floats | None = None,
+        labels: Mapping[int, str] | None = None,
+        *,
+        supports: Sequence[Support] = (),
+        clade_names: Mapping[int, str] | None = None,
+    ) -> None:
+        parent, length = np.array(parent, np.int64), np.array(length, np.float64)
+        leaves, nodes, history = len(names), len(parent), history or History()
+        names = checked_names(names, leaves)
+        if not all(leaves <= node < nodes for node in labels or clade_names or ()):
+            raise PhylocahError("trees.label-on-tip")
+        if support is not None:
+            one = Support(history.support or UNKNOWN, np.array(support, np.float64))
+            one = one if history.method else infer_scale(one.kind, one.values)
+            supports = [] if np.isnan(one.values).all() else [one]
+        if labels is not None:
+            parts = {node: found for node, text in labels.items() if (found := read_parts(text))}
+            clade_names = {node: text for node, text in labels.items() if node not in parts}
+            if given := gather_parts(parts, nodes):
+                supports = [*given[:-1], (supports or given)[-1]]
         if not (
-            leaves <= nodes == len(length) == len(support)
+            leaves <= nodes == len(length)
+            and all(len(each.values) == nodes for each in supports)
             and parent[-1] == -1
             and (parent[:-1] > np.arange(nodes - 1)).all()
             and np.array_equal(
                 np.bincount(parent[:-1], minlength=nodes) > 0, np.arange(nodes) >= leaves
             )
         ):
-            raise PhylocahError("a tree needs its leaves first and each node before its parent")
-        if not all(leaves <= node < nodes for node in self.labels):
-            raise PhylocahError("only the inner nodes of a tree have labels")
+            raise PhylocahError("trees.nodes-out-of-order")
         vars(self).update(
-            names=names, parent=frozen(parent), length=frozen(length), support=frozen(support)
+            names=names,
+            parent=frozen(parent),
+            length=frozen(length),
+            rooted=rooted,
+            history=history,
+            pairs=pairs,
+            replicates=replicates,
+            linkage=linkage,
+            supports=tuple(each._replace(values=frozen(each.values.copy())) for each in supports),
+            clade_names=dict(clade_names or {}),
         )
 
     def __len__(self) -> int:
@@ -93,10 +122,44 @@ class Tree(Displayable):
     def unit(self) -> str:
         return self.pairs.unit if self.pairs else ""
 
+    @property
+    def has_lengths(self) -> bool:
+        return not np.isnan(self.length[:-1]).any()
+
+    def tips_line_up(self, slack: float = 1e-3) -> bool:
+        """`slack` is a share of the height, since files have rounded lengths."""
+        depths = self.depths[: len(self)]
+        return bool(np.ptp(depths) <= slack * depths.max())
+
     @cached_property
-    def clade_names(self) -> Mapping[int, str]:
-        """The labels that are not supports."""
-        return {node: label for node, label in self.labels.items() if not supports_in(label)}
+    def support(self) -> Floats:
+        """The last of the supports, with NaN for a branch that has none."""
+        return self.supports[-1].values if self.supports else frozen(self.length * np.nan)
+
+    @cached_property
+    def support_texts(self) -> list[str]:
+        """Each node's supports as a file has them: "95", "91.7/92" or ""."""
+        columns = [number_texts(each.values) for each in self.supports]
+        return list(map(join_parts, zip(*columns, strict=True))) or [""] * len(self.parent)
+
+    @cached_property
+    def labels(self) -> Mapping[int, str]:
+        """The text of some inner nodes: a clade's name, or else supports in several parts."""
+        parts = {node: text for node, text in enumerate(self.support_texts) if "/" in text}
+        return {**parts, **self.clade_names}
+
+    def add_support(self, kind: str, percentages: Floats) -> "Tree":
+        """Return the tree with one more kind of support, which becomes the last."""
+        others = [each for each in self.supports if each.kind != kind]
+        supports = (*others, Support(kind, percentages))
+        return replace(self, supports=supports, history=replace(self.history, support=kind))
+
+    def take_supports(self, nodes: Sequence[int] | Ints) -> tuple[Support, ...]:
+        """Return the supports of another tree, whose branches are above these nodes; -1 is new."""
+        return tuple(
+            each._replace(values=np.append(each.values, np.nan)[np.asarray(nodes)])
+            for each in self.supports
+        )
 
     @cached_property
     def sizes(self) -> Ints:
@@ -152,13 +215,12 @@ class Tree(Displayable):
     def take(self, leaves: Sequence[int] | Ints) -> "Tree":
         """Return the tree of these leaves alone, in this order. Paths keep their lengths.
 
-        Branches that become one keep the largest of their supports, since the clade that is left
-        was seen at least that often, and the lowest of their names.
+        Branches that become one keep the supports of the best supported, since the clade that is
+        left was seen at least that often, and the lowest of their names.
         """
         rows = np.arange(len(self))[np.asarray(leaves, dtype=np.int64)]
         if not len(rows):
-            raise PhylocahError("no tip is left; a tree needs one at least")
-        names = checked_names(self.names, len(self)).take(rows)
+            raise PhylocahError("trees.no-tip-left")
         branches = _Branches(self)
         becomes = {leaf: leaf for leaf in rows.tolist()}  # the node that is left of each clade
         forks: dict[int, list[int]] = {}
@@ -170,7 +232,7 @@ class Tree(Displayable):
             elif left:
                 becomes[node], forks[node] = node, left
         sides = forks.get(becomes[self.root], [])
-        spare = [side for side in sides if side in forks and not branches.has_name(side)]
+        spare = [side for side in sides if side in forks and side not in branches.names]
         if not self.rooted and len(sides) == 2 and spare:
             # Two branches at the top are one split, and would pass for a root.
             sides.remove(spare[0])
@@ -181,15 +243,16 @@ class Tree(Displayable):
         for fork, left in forks.items():
             for child in left:
                 parent[number[child]] = number[fork]
-        length, support = np.take(branches.length, order), np.take(branches.support, order)
-        length[-1], support[-1], support[: len(rows)] = 0, np.nan, np.nan
-        labels = {
-            number[node]: label
-            for node, label in branches.labels.items()
-            if node in forks and (node != order[-1] or branches.has_name(node))
-        }
+        length, origins = np.take(branches.length, order), np.take(branches.origin, order)
+        length[-1], origins[-1], origins[: len(rows)] = 0, -1, -1
         return Tree(
-            names, np.array(parent), length, support, self.rooted, self.history, labels=labels
+            self.names.take(rows),
+            parent,
+            length,
+            rooted=self.rooted,
+            history=self.history,
+            supports=self.take_supports(origins),
+            clade_names={number[n]: name for n, name in branches.names.items() if n in forks},
         )
 
     def common_ancestors(self, leaves: Ints) -> Ints:
@@ -213,18 +276,12 @@ class _Branches:
 
     def __init__(self, tree: Tree) -> None:
         self.length: list[float] = tree.length.tolist()
-        self.support: list[float] = tree.support.tolist()
-        self.labels = dict(tree.labels)
-
-    def has_name(self, node: int) -> bool:
-        return node in self.labels and not supports_in(self.labels[node])
+        self.names = dict(tree.clade_names)
+        self.origin = list(range(len(tree.parent)))  # the branch whose supports each one has
+        self._ranks = rank_branches(tree.supports, len(tree.parent))
 
     def join(self, kept: int, other: int) -> None:
         self.length[kept] += self.length[other]
-        stronger = self.support[other] > self.support[kept] or isnan(self.support[kept])
-        if stronger:
-            self.support[kept] = self.support[other]
-        if not self.has_name(kept) and (stronger or self.has_name(other)):
-            self.labels.pop(kept, None)
-            if other in self.labels:
-                self.labels[kept] = self.labels[other]
+        self.origin[kept] = max(self.origin[kept], self.origin[other], key=self._ranks.__getitem__)
+        if other in self.names:
+            self.names.setdefault(kept, self.names[other])

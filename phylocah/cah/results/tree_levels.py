@@ -6,26 +6,24 @@ from functools import cached_property
 
 import numpy as np
 
-from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
 
 _LINED_UP = 1e-3  # as a share of the height: files have rounded lengths
 _SAME_LEVEL = 1e-10  # likewise, for what is left of a tie after 12 digits and a sum
-_USE_CLUSTER = "for clusters, give the sequences or their distances to `phylocah cluster`"
 
 
 class _Tips(Pairs):
     """The items of a tree that has kept only their names."""
 
     def __init__(self, tree: Tree) -> None:
-        self.names, self.history = checked_names(tree.names, len(tree)), tree.history
+        self.names, self.history = tree.names, tree.history
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        raise PhylocahError("this needs distances, and the tree came without them")
+        raise PhylocahError("trees.no-distances")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -40,10 +38,11 @@ class _TreeLevels(Dendrogram):
     @cached_property
     def tree(self) -> Tree:
         plain = Dendrogram(self.pairs, self.linkage, self.method).tree
-        support = plain.support.copy()
-        support[self.merge_nodes] = self.source.support
-        labels = {self.merge_nodes[node]: label for node, label in self.source.labels.items()}
-        return replace(plain, support=support, labels=labels, pairs=self.source.pairs)
+        source, origins = self.source, np.full(len(plain.parent), -1)
+        origins[self.merge_nodes] = np.arange(len(source.parent))
+        names = {self.merge_nodes[node]: name for node, name in source.clade_names.items()}
+        supports = source.take_supports(origins)
+        return replace(plain, supports=supports, clade_names=names, pairs=source.pairs)
 
 
 def dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
@@ -85,19 +84,21 @@ def dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
 
 def _levels(tree: Tree) -> list[float]:
     """Return twice each node's height above its furthest tip, or say why there are no levels."""
-    if np.isnan(tree.length[:-1]).any():
-        raise PhylocahError(f"a tree that lacks branch lengths cannot be cut; {_USE_CLUSTER}")
+    if not tree.has_lengths:
+        raise PhylocahError("trees.cut-without-lengths", "trees.use-cluster")
     leaves = tree.leaf_order
     depths = tree.depths[leaves]
-    slack = _LINED_UP * depths.max()
-    if np.ptp(depths) > slack:
-        near, far = (quoted([tree.names[leaves[k]]]) for k in (depths.argmin(), depths.argmax()))
+    if not tree.tips_line_up(_LINED_UP):
         raise PhylocahError(
-            f"only a tree whose tips line up can be cut, and {near} is {depths.min():.4g} from "
-            f"the top of this one while {far} is {depths.max():.4g}; {_USE_CLUSTER}"
+            "trees.cut-not-lined-up",
+            "trees.use-cluster",
+            near=tree.names[leaves[depths.argmin()]],
+            far=tree.names[leaves[depths.argmax()]],
+            least=depths.min(),
+            most=depths.max(),
         )
-    if tree.length[:-1].min(initial=0) < -slack:
-        raise PhylocahError(f"a tree with negative branch lengths cannot be cut; {_USE_CLUSTER}")
+    if tree.length[:-1].min(initial=0) < -_LINED_UP * depths.max():
+        raise PhylocahError("trees.cut-negative-lengths", "trees.use-cluster")
     heights = [0.0] * len(tree.parent)
     branches = zip(tree.parent[:-1].tolist(), tree.length[:-1].clip(0).tolist(), strict=True)
     for node, (parent, length) in enumerate(branches):

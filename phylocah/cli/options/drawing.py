@@ -8,10 +8,6 @@ from phylocah.cli.options import FILE, Decorator, group, number, one_of, togethe
 _picture = group("Pictures")
 
 
-def _percent(text: str) -> float:
-    return number(str(text).removesuffix("%"))
-
-
 def _needs_a_cut(context: click.Context, _: click.Parameter, cluster: int | None) -> int | None:
     if cluster and "threshold" not in (param.name for param in context.command.params):
         raise click.UsageError("--only-cluster needs clusters; use phylocah cluster")
@@ -58,7 +54,7 @@ def drawing(has_distances: bool = True, has_clusters: bool = True) -> Decorator:
         ),
         _picture("--width SIZE", "Of the whole picture: 85mm, 17cm or 3.5in, say."),
         _picture("--font-size POINTS", "Of the names; all other text follows.", type=number),
-        _picture("--min-support PERCENT", "Hide lower supports.", type=_percent),
+        _picture("--min-support PERCENT", "Hide lower supports; 80/95 for two parts."),
         _picture("--ladderize", "Put the larger side of each fork first.", is_flag=True),
         _picture("--scale-bar", "Draw a bar in place of the axis.", is_flag=True),
         _picture("--even-scale", "Never compress the long branches of far tips.", is_flag=True),

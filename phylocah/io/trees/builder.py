@@ -2,35 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import isnan, nan
 from typing import TypeVar
 
 import numpy as np
 
 from phylocah.cah.items.history import History
-from phylocah.cah.items.matrix import MAX_DISTANCE
-from phylocah.cah.results.tree import Tree, supports_in
-from phylocah.errors import quoted, warn
+from phylocah.cah.results.supports import UNKNOWN, Support, gather_parts, infer_scale
+from phylocah.cah.results.tree import Tree
+from phylocah.errors import warn
+from phylocah.io.trees.labels import are_node_numbers, read_supports, split_labels
 
-_NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 _NHX_TAG = re.compile(r":([^:=]++)=([^:]*+)")
 _ANNOTATION = re.compile(r"""[&,]\s*+([^&,=]++)=\s*+("[^"]*+"|\{[^}]*+\}|[^,]*+)""")
-# The keys of NHX, BEAST, MrBayes and others, with phyloXML's word for that kind of support.
+# What the keys of annotations mean, with phyloXML's words for the kinds of support.
 _SUPPORT_KEYS = {
-    "b": "bootstrap",
-    "bootstrap": "bootstrap",
-    "posterior": "probability",
-    "prob": "probability",
-    "support": "unknown",
+    re.compile(r"b|.*bootstrap.*"): "bootstrap",
+    re.compile(r"posterior|prob|pp1"): "probability",
+    re.compile(r".*support.*"): UNKNOWN,
 }
 _LABEL_KEYS = ("label", "!name")  # FigTree's
+_FEWEST_REPLICATES = 50  # an exercise may well give all its tips a length of 1, or of 10
 
 Node = TypeVar("Node")
-
-
-def number_in(text: str) -> float:
-    """Return the number that `text` is, or NaN. Sums of such numbers stay finite."""
-    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= MAX_DISTANCE else nan
 
 
 class TreeBuilder:
@@ -38,15 +33,18 @@ class TreeBuilder:
 
     def __init__(self) -> None:
         self.names: list[str] = []
-        self.support_kind = "unknown"
+        self.kinds: list[str] = []  # of the supports, in order, if the file lists them
         self.unused_keys: set[str] = set()
-        self._unused_labels: list[str] = []
+        self.unused_labels: list[str] = []
         # By node, in the order in which they came:
         self._is_tip: list[bool] = []
         self._parent: list[int] = []
         self._length: list[float] = []
-        self._support: list[float] = []
         self._labels: dict[int, str] = {}
+        self._quoted: set[int] = set()
+        self._clade_names: dict[int, str] = {}
+        self._parts: dict[int, Sequence[float]] = {}  # supports that are known by their place
+        self._by_kind: dict[str, dict[int, float]] = {}
 
     @property
     def last(self) -> int:
@@ -86,84 +84,130 @@ class TreeBuilder:
         if not isnan(length):
             self._length[-1] = length + (0 if isnan(self._length[-1]) else self._length[-1])
 
-    def add_support(self, support: float) -> None:
-        if not self._is_tip[-1] and not isnan(support):
-            self._support[-1] = support
-
-    def add_supports(self, supports: Sequence[float]) -> None:
-        if len(supports) > 1:
-            self.add_label("/".join(f"{support:.12g}" for support in supports))
-        if supports:
-            self.add_support(supports[-1])
-
-    def add_label(self, label: str) -> None:
-        """Take a support, a support in parts, or a clade's name."""
-        if not label:
+    def add_supports(self, values: Sequence[float], kind: str = UNKNOWN) -> None:
+        if self._is_tip[-1] or all(map(isnan, values)):
             return
-        if not isnan(support := number_in(label)):
-            self.add_support(support)
-            return
-        if parts := supports_in(label):
-            self.add_support(parts[-1])
-        self.add_name(label)
+        if kind == UNKNOWN or len(values) > 1:
+            self._parts[self.last] = values
+        else:
+            self._by_kind.setdefault(kind, {})[self.last] = values[0]
 
-    def add_name(self, label: str) -> None:
-        if self._is_tip[-1] or self._labels.setdefault(self.last, label) != label:
-            self._unused_labels.append(label)
+    def add_label(self, label: str, in_quotes: bool = False) -> None:
+        """Take supports, a name, or both; or annotations, which ASTRAL writes as '[a=1;b=2]'."""
+        if label.startswith("[") and label.endswith("]") and "=" in label:
+            self.add_comments(["&" + label[1:-1].replace(";", ",")])
+        elif self._is_tip[-1] or self.last in self._labels:
+            if supports := read_supports(label):
+                self.add_supports(supports)
+            else:
+                self.add_name(label)
+        elif label:
+            self._labels[self.last] = label
+            if in_quotes:
+                self._quoted.add(self.last)
+
+    def add_name(self, name: str) -> None:
+        if name and (self._is_tip[-1] or self._clade_names.setdefault(self.last, name) != name):
+            self.unused_labels.append(name)
 
     def add_comments(self, comments: Iterable[str]) -> None:
         """Take what stood in brackets: RAxML's [95], [&&NHX:B=95] or [&posterior=0.95]."""
         for comment in comments:
             if not comment.startswith("&"):
-                self.add_support(number_in(comment))
+                self.add_supports(read_supports(comment))
                 continue
             pattern = _NHX_TAG if comment.startswith("&&NHX") else _ANNOTATION
             for key, value in pattern.findall(comment):
-                self._add_annotation(key.strip(), value.strip().strip('"'))
+                self._add_annotation(key.strip().strip('"'), value.strip().strip('"'))
 
-    def tree(self, rooted: bool | None = None) -> Tree:
+    def build(self, rooted: bool | None = None) -> Tree:
         """Unless the file tells, a tree is rooted if its top node has two children."""
         root = self.last
         if rooted is None:
             rooted = root == 0 or self._parent.count(root) == 2
-        stem, self._length[root], self._support[root] = self._length[root], 0, nan
-        if supports_in(self._labels.get(root, "")):
-            del self._labels[root]
+        stem, self._length[root] = self._length[root], 0
+        self._read_labels()
         order = np.argsort(np.logical_not(self._is_tip), kind="stable")
         number = np.append(np.argsort(order), -1)
-        support = np.take(self._support, order)
-        kind = "" if np.isnan(support).all() else self.support_kind
+        supports = [each._replace(values=each.values[order]) for each in self._gather_supports()]
         tree = Tree(
             tuple(self.names),
             number[np.take(self._parent, order)],
             np.take(self._length, order),
-            support,
-            rooted,
-            History(support=kind, in_percent=bool((support > 1).any())),
-            labels={int(number[node]): label for node, label in self._labels.items()},
+            rooted=rooted,
+            history=History(support=supports[-1].kind if supports else ""),
+            supports=supports,
+            clade_names={int(number[node]): name for node, name in self._clade_names.items()},
         )
-        if stem > 0:
-            warn(f"left out the branch above the root, of length {stem:g}")
-        if self._unused_labels:
-            warn(
-                f"left out {quoted(self._unused_labels)}: a clade has two tips or more, "
-                "and one label"
-            )
+        if _has_counts_for_lengths(tree):
+            warn("trees.counts-as-lengths", replicates=int(tree.length[0]))
+            shares = np.where(tree.sizes % len(tree) > 1, 100 * tree.length / tree.length[0], nan)
+            tree = replace(tree, length=tree.length * nan).add_support("bootstrap", shares)
+        elif stem > 0:
+            warn("trees.stem-left-out", length=stem)
+        if self.unused_labels:
+            warn("trees.labels-left-out", labels=self.unused_labels)
         if self.unused_keys:
-            warn(f"left out the tree's annotations {quoted(sorted(self.unused_keys))}")
+            warn("trees.annotations-left-out", keys=sorted(self.unused_keys))
         return tree
 
     def _add_node(self, is_tip: bool) -> None:
         self._is_tip.append(is_tip)
         self._parent.append(-1)
         self._length.append(nan)
-        self._support.append(nan)
 
     def _add_annotation(self, key: str, value: str) -> None:
-        if key.lower() in _SUPPORT_KEYS and not isnan(support := number_in(value)):
-            self.support_kind = _SUPPORT_KEYS[key.lower()]
-            self.add_support(support)
+        kinds = [kind for keys, kind in _SUPPORT_KEYS.items() if keys.fullmatch(key.lower())]
+        if kinds and (supports := read_supports(value)):
+            self.add_supports(supports, kinds[0])
         elif key in _LABEL_KEYS and not self._is_tip[-1]:
             self.add_label(value)
         else:
             self.unused_keys.add(key)
+
+    def _read_labels(self) -> None:
+        texts = self._labels
+        # Quotes make a number a name, unless it comes twice: some programs quote everything.
+        is_name = {node for node in self._quoted if texts[node].isdecimal()}
+        if len({texts[node] for node in is_name}) < len(is_name):
+            is_name = set()
+        if are_node_numbers(texts, len(self.names), self.last):
+            is_name = set(texts)
+        if is_name:
+            warn("trees.numbers-as-names", labels=[texts[node] for node in sorted(is_name)])
+        for node, label in split_labels(texts, self._quoted, self.last).items():
+            if name := texts[node] if node in is_name else label.name:
+                if (other := self._clade_names.get(node, name)) != name:
+                    self.unused_labels.append(other)
+                self._clade_names[node] = name
+            if node not in is_name and len(label.supports) > len(self._parts.get(node, ())):
+                self._parts[node] = label.supports
+
+    def _gather_supports(self) -> list[Support]:
+        """Return those known by place, then the others. A root has no branch, and so none."""
+        root = self.last
+        self._parts.pop(root, None)
+        parts, named = gather_parts(self._parts, root + 1), []
+        for kind, by_node in self._by_kind.items():
+            values = np.array([*(by_node.get(node, nan) for node in range(root)), nan])
+            if parts and (np.isnan(parts[-1].values) | (parts[-1].values == values)).all():
+                parts.pop()  # the same numbers, written twice
+            if not np.isnan(values).all():
+                named.append(infer_scale(kind, values))
+        if not named and len(self.kinds) == len(parts):
+            return [part._replace(kind=kind) for part, kind in zip(parts, self.kinds, strict=True)]
+        places = {kind: place for place, kind in enumerate(self.kinds)}
+        return parts + sorted(named, key=lambda support: places.get(support.kind, -1))
+
+
+def _has_counts_for_lengths(tree: Tree) -> bool:
+    """PHYLIP's consense writes how many trees have each branch, and every tree has each tip."""
+    most, lengths = tree.length[0], tree.length[:-1]
+    return bool(
+        most >= _FEWEST_REPLICATES
+        and most.is_integer()
+        and not tree.supports
+        and (lengths[: len(tree)] == most).all()
+        and ((lengths > 0) & (lengths <= most)).all()
+        and not tree.tips_line_up()
+    )

@@ -1,11 +1,11 @@
 """The trees of ete3, Bio.Phylo and scikit-bio, known by their classes so that none is imported."""
 
 from collections.abc import Callable
-from math import nan
 from typing import Any
 
 from phylocah.cah.results.tree import Tree
 from phylocah.io.trees.builder import TreeBuilder
+from phylocah.io.trees.labels import read_supports
 
 
 def converter_for(thing: object) -> Callable[[Any], Tree] | None:
@@ -21,10 +21,14 @@ def _from_ete(top: Any) -> Tree:
         if node is not top:
             builder.add_length(node.dist)
         if node.children:
-            builder.add_support(node.support if supported else nan)
             builder.add_label(_name(node))
-            builder.add_label(str(getattr(node, "B", "")))  # NHX's support
-    return builder.tree()
+            if len(several := getattr(node, "supports", {})) > 1:  # from `to_ete`
+                builder.kinds = list(several)
+                builder.add_supports(list(several.values()))
+            elif supported:
+                builder.add_supports([node.support])
+            builder.add_supports(read_supports(str(getattr(node, "B", ""))))  # NHX's
+    return builder.build()
 
 
 def _from_biopython(tree: Any) -> Tree:
@@ -37,11 +41,11 @@ def _from_biopython(tree: Any) -> Tree:
         if hasattr(clade, "confidences"):  # from phyloXML
             builder.add_supports([each.value for each in clade.confidences])
         elif clade.confidence is not None:
-            builder.add_support(clade.confidence)
+            builder.add_supports([clade.confidence])
         if comment := getattr(clade, "comment", None):
             builder.add_comments(comment.strip("[]").split("]["))
     # It calls every Newick tree unrooted, so only the contrary tells anything.
-    return builder.tree(getattr(tree, "rooted", None) or None)
+    return builder.build(getattr(tree, "rooted", None) or None)
 
 
 def _from_scikit_bio(top: Any) -> Tree:
@@ -51,8 +55,8 @@ def _from_scikit_bio(top: Any) -> Tree:
             builder.add_length(node.length)
         if node.children:
             builder.add_label(_name(node))
-            builder.add_support(nan if node.support is None else node.support)
-    return builder.tree()
+            builder.add_supports([] if node.support is None else [node.support])
+    return builder.build()
 
 
 def _name(node: Any) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree, supports_in
-from phylocah.runtime.arrays import Floats
+from phylocah.cah.results.supports import number_texts
+from phylocah.cah.results.tree import Tree
 
 # The grammar's own marks, and those that NEXUS-minded readers such as DendroPy split on.
 _NEEDS_QUOTES = re.compile(r"""[\s()\[\]':;,{}="\\]""")
@@ -26,17 +26,22 @@ def to_nhx(tree: Tree | Dendrogram) -> str:
     return newick_text(tree.tree, map(newick_label, tree.names), _nhx_clade)
 
 
-def _newick_clade(label: str, support: str, length: str) -> str:
-    if not label:
-        return support + length
-    if support and not supports_in(label):
-        # The name has the support's place, so that goes where RAxML puts it.
-        return f"{newick_label(label)}{length}[{support}]"
-    return newick_label(label) + length
+def _newick_clade(name: str, supports: str, length: str) -> str:
+    if not name:
+        return supports + length
+    # The name has the supports' place, so they go where RAxML puts them.
+    return _clade_label(name) + length + (supports and f"[{supports}]")
 
 
-def _nhx_clade(label: str, support: str, length: str) -> str:
-    return newick_label(label) + length + (support and f"[&&NHX:B={support}]")
+def _nhx_clade(name: str, supports: str, length: str) -> str:
+    last = supports.rpartition("/")[2]
+    tags = (last and f":B={last}") + (f":support={supports}" if last != supports else "")
+    return _clade_label(name) + length + (tags and f"[&&NHX{tags}]")
+
+
+def _clade_label(name: str) -> str:
+    """Quotes keep a name from being read as supports."""
+    return in_quotes(name) if name.isdecimal() or "/" in name else newick_label(name)
 
 
 def newick_label(name: str) -> str:
@@ -47,16 +52,10 @@ def in_quotes(name: str) -> str:
     return "'" + name.replace("'", "''") + "'"
 
 
-def number_texts(numbers: Floats) -> list[str]:
-    """Return lengths or supports as every tree format writes them, with "" for a missing one."""
-    texts = ("%.12g " * len(numbers) % tuple(numbers.tolist())).replace("nan", "")
-    return texts.split(" ")[:-1]
-
-
 def newick_text(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str], str]) -> str:
     """Return Newick with `tips` as the leaves' labels.
 
-    `clade` makes what follows a `)` from that node's label, support and length; each may be "".
+    `clade` makes what follows a `)` from that node's name, supports and length; each may be "".
     """
     lengths = [text and f":{text}" for text in number_texts(tree.length[:-1])] + [""]
     leaves, some = len(tree), any(lengths)
@@ -67,7 +66,7 @@ def newick_text(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str]
         "," + "(" * count + (in_quotes(tip) if some and not end and tip[0].isdigit() else tip + end)
         for count, tip, end in zip(opened, tips, lengths[:leaves], strict=True)
     ]
-    for node, support in enumerate(number_texts(tree.support[leaves:]), leaves):
-        texts.append(")" + clade(tree.labels.get(node, ""), support, lengths[node]))
+    for node, support in enumerate(tree.support_texts[leaves:], leaves):
+        texts.append(")" + clade(tree.clade_names.get(node, ""), support, lengths[node]))
     order = np.argsort(tree.starts + tree.sizes, kind="stable")
     return "".join(map(texts.__getitem__, order.tolist()))[1:] + ";"

@@ -1,4 +1,4 @@
-"""Read one Newick tree.
+"""Read a Newick tree.
 
 Biopython, DendroPy and ete3 each recurse, garble some quoted name or pass over broken text.
 """
@@ -7,83 +7,119 @@ import re
 from math import isnan, nan
 
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, quoted
-from phylocah.io.trees.builder import TreeBuilder, number_in
+from phylocah.errors import PhylocahError
+from phylocah.io.trees.builder import TreeBuilder
+from phylocah.io.trees.labels import read_number
 from phylocah.io.trees.tokens import NEWICK, Tokens
 
-ONE_TREE = "give one tree in each file, such as the best tree or the consensus"
-
+# PHYLIP and PAML begin with the number of trees, or of tips and trees.
+_COUNTS = re.compile(r"\s*+[0-9]++(?:[ \t]++[0-9]++)?\s++(?=\()")
+_BRANCH_MARK = re.compile(r"\s*[#$][0-9]+$")  # PAML's, after a name
 # Read as it stands, this would be a whole length and then a tip with a number and no length.
 _DECIMAL_COMMA = re.compile(r"-?[0-9]++,[0-9]++(?:[eE]-?[0-9]++)?[,)]")
 
 
-def newick_tree(text: str) -> Tree:
-    tokens, builder = Tokens(text, NEWICK), TreeBuilder()
-    rooted = read_nodes(tokens, builder)
-    # Only its final ';' tells a lone name from any other text.
-    if tokens.kind != ";" and (tokens.kind != "end" or len(builder.names) == 1):
-        raise unexpected(tokens, "the final ';'")
+def read_newick_text(text: str, number: int | None) -> Tree:
+    if counts := _COUNTS.match(text):
+        text = re.sub("[0-9]", " ", counts[0]) + text[counts.end() :]
+    tokens, builder, count, rooted = Tokens(text, NEWICK), TreeBuilder(), 0, None
+    while not count or tokens.kind == "(":
+        count += 1
+        if count == (number or 1):
+            rooted = read_nodes(tokens, builder)
+            # Only its final ';' tells a lone name from any other text.
+            if tokens.kind != ";" and (tokens.kind != "end" or len(builder.names) == 1):
+                raise refuse_token(tokens, "trees.needs-semicolon")
+        skip_command(tokens)
+    if tokens.kind != "end":
+        raise refuse_token(tokens, "trees.needs-nothing-more")
+    check_choice(number, count)
+    if counts:
+        builder.unused_labels += [
+            m[0].strip() for m in map(_BRANCH_MARK.search, builder.names) if m
+        ]
+        builder.names = [_BRANCH_MARK.sub("", name) for name in builder.names]
+    return builder.build(rooted)
+
+
+def check_choice(number: int | None, count: int) -> None:
+    """Refuse to guess which of a file's trees is meant."""
+    if not count:
+        raise PhylocahError("trees.no-tree")
+    if number is None and count > 1:
+        raise PhylocahError("trees.several-trees", count=count)
+    if number is not None and not 1 <= number <= count:
+        raise PhylocahError("trees.no-such-tree", number=number, count=count)
+
+
+def skip_command(tokens: Tokens) -> None:
+    """Go past the next ';'."""
+    while tokens.kind not in (";", "end"):
+        tokens.take()
+    tokens.take_comments()
     while tokens.kind == ";":
         tokens.take()
-    if tokens.kind == "(":
-        raise tokens.error("a second tree starts", ONE_TREE)
-    if tokens.kind != "end":
-        raise unexpected(tokens, "nothing more")
-    return builder.tree(rooted)
 
 
 def read_nodes(tokens: Tokens, builder: TreeBuilder) -> bool | None:
     """Read up to the final ';', and return whether the tree is rooted, if it says so."""
     marks = {comment.upper() for comment in tokens.take_comments()} & {"&R", "&U"}
     if tokens.kind in ("end", ";"):
-        raise PhylocahError("there is no tree")
+        raise PhylocahError("trees.no-tree")
     clades: list[list[int]] = []  # the children so far of each open bracket
     while True:
         while tokens.kind == "(":
             clades.append([])
             tokens.take()
         if not tokens.at_name or not tokens.value:
-            raise unexpected(tokens, "a tip's name")
+            raise refuse_token(tokens, "trees.needs-name")
         builder.add_tip(tokens.take())
         _read_branch(tokens, builder)
         while clades and tokens.kind == ")":
             builder.add_clade([*clades.pop(), builder.last])
             tokens.take()
             if tokens.at_name:
-                builder.add_label(tokens.take())
+                builder.add_label(tokens.value, in_quotes=tokens.kind == "quoted")
+                tokens.take()
             _read_branch(tokens, builder)
         if not clades:
             return "&R" in marks if marks else None
         if tokens.kind != ",":
-            raise unexpected(tokens, "',' or ')'")
+            raise refuse_token(tokens, "trees.needs-comma")
         clades[-1].append(builder.last)
         tokens.take()
 
 
-def unexpected(tokens: Tokens, expected: str) -> PhylocahError:
+def refuse_token(tokens: Tokens, needed: str) -> PhylocahError:
+    """`needed` is the code of the sentence that says what should stand there."""
     if tokens.kind == "end":
-        return tokens.error(f"the text ends without {expected}", "is it a whole Newick tree?")
+        return locate_error(tokens, "trees.text-ends", needed)
     if tokens.kind == "other" and tokens.value in "'\"":
-        return tokens.error("a quote is never closed", "close it")
-    return tokens.error(
-        f"Newick needs {expected}, not {quoted([tokens.value])},",
-        "check the brackets, and put names with ( ) [ ] : ; or , in single quotes",
-    )
+        return locate_error(tokens, "trees.open-quote")
+    return locate_error(tokens, "trees.unexpected", needed, "trees.check-brackets")
+
+
+def locate_error(tokens: Tokens, *codes: str) -> PhylocahError:
+    line = tokens.text.count("\n", 0, tokens.place) + 1
+    column = tokens.place - tokens.text.rfind("\n", 0, tokens.place)
+    return PhylocahError(*codes, found=tokens.value, line=line, column=column)
 
 
 def _read_branch(tokens: Tokens, builder: TreeBuilder) -> None:
-    builder.add_length(_length(tokens))
+    builder.add_length(_read_field(tokens))
+    if tokens.kind == ":":  # extended Newick has length:support
+        builder.add_supports([_read_field(tokens)])
     builder.add_comments(tokens.take_comments())
 
 
-def _length(tokens: Tokens) -> float:
+def _read_field(tokens: Tokens) -> float:
     if tokens.kind != ":":
         return nan
     tokens.take()
-    if tokens.kind in (",", ")", ";"):
+    if tokens.kind in (",", ")", ";", ":"):
         return nan
-    if tokens.kind != "word" or isnan(number_in(tokens.value)):
-        raise unexpected(tokens, "a branch length")
+    if tokens.kind != "word" or isnan(read_number(tokens.value)):
+        raise refuse_token(tokens, "trees.needs-length")
     if _DECIMAL_COMMA.match(tokens.text, tokens.place):
-        raise tokens.error("a length seems to have a decimal comma", "write 0.5, not 0,5")
+        raise locate_error(tokens, "trees.decimal-comma")
     return float(tokens.take())

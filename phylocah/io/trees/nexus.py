@@ -3,8 +3,10 @@
 import re
 
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree, supports_in
+from phylocah.cah.results.tree import Tree
 from phylocah.io.trees.newick import in_quotes, newick_text
+
+KINDS = "supports: "
 
 # NEXUS has more punctuation than Newick, and reads a bare underscore as a space.
 _PLAIN_WORD = re.compile(r"[A-Za-z][A-Za-z0-9.]*")
@@ -29,6 +31,7 @@ def to_nexus(tree: Tree | Dendrogram) -> str:
         "\tTRANSLATE",
         ",\n".join(f"\t\t{number} {word}" for number, word in enumerate(words, 1)),
         "\t;",
+        *_list_kinds(tree),
         f"\tTREE tree1 = [&{'R' if tree.rooted else 'U'}] {newick}",
         "END;",
     ]
@@ -39,7 +42,14 @@ def _word(name: str) -> str:
     return name if _PLAIN_WORD.fullmatch(name) else in_quotes(name)
 
 
-def _clade(label: str, support: str, length: str) -> str:
-    if not label or supports_in(label):
-        return (label or support) + length
-    return _word(label) + (support and f"[&support={support}]") + length
+def _list_kinds(tree: Tree) -> list[str]:
+    """Return a comment that says which support is which, if that is known."""
+    kinds = "/".join(re.sub(r"[\[\]/']", " ", each.kind) for each in tree.supports)
+    return [f"\t[{KINDS}{kinds}]"] if any(each.is_named for each in tree.supports) else []
+
+
+def _clade(name: str, supports: str, length: str) -> str:
+    if not name:
+        return supports + length
+    value = f'"{supports}"' if "/" in supports else supports
+    return _word(name) + (supports and f"[&support={value}]") + length

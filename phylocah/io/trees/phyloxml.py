@@ -4,9 +4,9 @@ import re
 from html import escape
 
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree, supports_in
-from phylocah.errors import PhylocahError, quoted
-from phylocah.io.trees.newick import number_texts
+from phylocah.cah.results.supports import number_texts
+from phylocah.cah.results.tree import Tree
+from phylocah.errors import PhylocahError
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Indenting all the way down would make a ladder's file quadratic.
@@ -16,8 +16,8 @@ _DEEPEST_INDENT = 30
 def to_phyloxml(tree: Tree | Dendrogram) -> str:
     """Return a phyloXML document, to be saved as UTF-8, with supports as confidences."""
     tree = tree.tree
-    lengths, supports = [*number_texts(tree.length[:-1]), ""], number_texts(tree.support)
-    kind = tree.history.support or "bootstrap"
+    lengths = [*number_texts(tree.length[:-1]), ""]
+    supports = [(escape(each.kind), number_texts(each.values)) for each in tree.supports]
     unit = f' branch_length_unit="{escape(tree.unit)}"' if tree.unit else ""
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -36,22 +36,21 @@ def to_phyloxml(tree: Tree | Dendrogram) -> str:
         if node < len(tree):
             lines.append(f"{indent}<clade><name>{_text(tree.names[node])}</name>{length}</clade>")
             continue
-        name = f"<name>{_text(tree.clade_names[node])}</name>" if node in tree.clade_names else ""
-        parts = [f"{part:.12g}" for part in supports_in(tree.labels.get(node, ""))]
         confidences = "".join(
-            f'<confidence type="{kind}">{part}</confidence>'
-            for part in parts or [supports[node]]
-            if part
+            f'<confidence type="{kind}">{texts[node]}</confidence>'
+            for kind, texts in supports
+            if texts[node]
         )
-        lines.append(f"{indent}<clade>{name}{length}{confidences}")
+        label = tree.clade_names.get(node, "")
+        # A name that is a number would pass for a support.
+        number = f"<node_id>{label}</node_id>" if label.isdecimal() else ""
+        name = label and f"<name>{_text(label)}</name>"
+        lines.append(f"{indent}<clade>{name}{length}{confidences}{number}")
         pending += [(None, depth), *((child, depth + 1) for child in reversed(tree.children[node]))]
     return "\n".join([*lines, " </phylogeny>", "</phyloxml>"])
 
 
 def _text(name: str) -> str:
     if found := _NOT_IN_XML.search(name):
-        raise PhylocahError(
-            f"the name {quoted([name])} has the character {found[0]!r}, which XML cannot hold; "
-            "rename it, or use --safe-names"
-        )
+        raise PhylocahError("trees.name-not-for-xml", name=name, character=found[0])
     return escape(name, quote=False)

@@ -3,43 +3,47 @@
 from math import isnan
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from phylocah.cah.results.supports import UNKNOWN
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, counted, quoted
-from phylocah.io.trees.builder import TreeBuilder, number_in
-from phylocah.io.trees.newick_reader import ONE_TREE
+from phylocah.errors import PhylocahError
+from phylocah.io.trees.builder import TreeBuilder
+from phylocah.io.trees.labels import read_number
+from phylocah.io.trees.newick_reader import check_choice
 
 # Where a tip's name may be, from the most usual.
 _NAMES = ("{*}name", "{*}taxonomy/{*}scientific_name", "{*}taxonomy/{*}code", "{*}sequence/{*}name")
-_READ = {"clade", "name", "branch_length", "confidence"}
+_READ = {"clade", "name", "branch_length", "confidence", "node_id"}
 
 
-def phyloxml_tree(text: str) -> Tree:
+def read_phyloxml(text: str, number: int | None) -> Tree:
     try:
         document = fromstring(text.lstrip())
     except ParseError as error:
-        raise PhylocahError(f"this XML is broken ({error}); get a new copy") from error
+        raise PhylocahError("trees.broken-xml", line=error.position[0]) from error
     if _tag(document) != "phyloxml":
-        raise PhylocahError("this XML is not phyloXML; save the tree as Newick or NEXUS")
-    tops = document.findall("{*}phylogeny/{*}clade")
-    if len(tops) != 1:
-        raise PhylocahError(f"it holds {counted(len(tops), 'tree')}; {ONE_TREE}")
-    builder = TreeBuilder()
-    # A tree has one kind of support: the bootstrap, or else the first.
-    found = dict.fromkeys(map(_kind, document.iterfind(".//{*}clade/{*}confidence")))
-    if kinds := sorted(found, key=lambda kind: kind != "bootstrap"):
-        builder.support_kind = kinds[0]
-        builder.unused_keys = {f"confidence ({kind})" for kind in kinds[1:]}
-    for clade in builder.walk(tops[0], lambda clade: clade.findall("{*}clade"), _tip_name):
+        raise PhylocahError("trees.not-phyloxml")
+    phylogenies = document.findall("{*}phylogeny[{*}clade]")
+    check_choice(number, len(phylogenies))
+    phylogeny, builder = phylogenies[(number or 1) - 1], TreeBuilder()
+    clades = phylogeny.findall(".//{*}clade")
+    fullest = max((clade.findall("{*}confidence") for clade in clades), key=len)
+    # The last is the one that `Tree.support` gives.
+    builder.kinds = sorted(dict.fromkeys(map(_kind, fullest)), key="bootstrap".__eq__)
+    for clade in builder.walk(clades[0], lambda clade: clade.findall("{*}clade"), _tip_name):
         if length := clade.findtext("{*}branch_length") or clade.get("branch_length"):
             builder.add_length(_number(length))
         if clade.find("{*}clade") is not None and (name := clade.findtext("{*}name", "").strip()):
             # Converters put Newick's supports here, but then the file has no confidence.
-            (builder.add_name if kinds else builder.add_label)(name)
-        kept = (each for each in clade.findall("{*}confidence") if _kind(each) == kinds[0])
-        builder.add_supports([_number(each.text or "") for each in kept])
+            is_name = fullest or name == clade.findtext("{*}node_id")
+            (builder.add_name if is_name else builder.add_label)(name)
+        by_kind: dict[str, list[float]] = {}
+        for each in clade.findall("{*}confidence"):
+            by_kind.setdefault(_kind(each), []).append(_number(each.text or ""))
+        for kind, values in by_kind.items():
+            builder.add_supports(values, kind)
         builder.unused_keys |= set(map(_tag, clade)) - _READ
-    rooted = document.findall("{*}phylogeny[{*}clade]")[0].get("rooted")
-    return builder.tree(None if rooted is None else rooted in ("true", "1"))
+    rooted = phylogeny.get("rooted")
+    return builder.build(None if rooted is None else rooted in ("true", "1"))
 
 
 def _tag(element: Element) -> str:
@@ -47,7 +51,7 @@ def _tag(element: Element) -> str:
 
 
 def _kind(confidence: Element) -> str:
-    return confidence.get("type", "unknown")
+    return confidence.get("type", UNKNOWN)
 
 
 def _tip_name(clade: Element) -> str:
@@ -56,6 +60,6 @@ def _tip_name(clade: Element) -> str:
 
 
 def _number(text: str) -> float:
-    if isnan(number := number_in(text.strip())):
-        raise PhylocahError(f"a length or a confidence is {quoted([text])}; write it as 0.5")
+    if isnan(number := read_number(text.strip())):
+        raise PhylocahError("trees.not-a-number", text=text)
     return number

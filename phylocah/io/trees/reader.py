@@ -2,43 +2,52 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import PathLike
 from phylocah.io.text import opened
-from phylocah.io.trees.newick_reader import newick_tree
-from phylocah.io.trees.nexus_reader import nexus_tree
+from phylocah.io.trees.newick_reader import read_newick_text
+from phylocah.io.trees.nexus_reader import read_nexus
 
 _NEXUS = re.compile(r"\s*+#NEXUS\s", re.IGNORECASE)
 _XML = re.compile(r"\s*+<(?:\?xml|phyloxml|!--)")
 _NEWICK = re.compile(r"\s*+[(\[]")
-_BUILD_ONE = "to build a tree from sequences or a table, use `phylocah tree`"
 
 
-def read_tree(source: PathLike) -> Tree:
+def read_tree(source: PathLike, tree: int | None = None) -> Tree:
     """Read Newick, NHX, NEXUS or phyloXML: a file, standard input for "-", or the text itself.
 
     Leaves come in the order of the text. A missing length is NaN, supports are as written, and a
     node with one child is merged into that child's branch. Unless the text says otherwise, the
-    tree is rooted if its top node has two children.
+    tree is rooted if its top node has two children. `tree` picks one of several, counted from 1.
     """
     # Unlike Path.exists, this does not fail on a text that is too long for a file's name.
     if isinstance(source, str) and _looks_like_a_tree(source) and not os.path.exists(source):  # noqa: PTH110
-        return _parsed(source)
+        return _parse(source, tree)
     with opened(source, xml=True) as file:
         if file.workbook is not None:
-            raise PhylocahError(f"this is a workbook, not a tree; {_BUILD_ONE}")
+            raise PhylocahError("trees.is-workbook", "trees.build-one")
         if file.head.lstrip().startswith(">"):
-            raise PhylocahError(f"this is a FASTA file, not a tree; {_BUILD_ONE}")
+            raise PhylocahError("trees.is-fasta", "trees.build-one")
         if not _looks_like_a_tree(file.head) and "(" not in file.head:
-            raise PhylocahError(f"this is not a Newick, NEXUS or phyloXML tree; {_BUILD_ONE}")
-        return _parsed("".join(file.lines))
+            raise PhylocahError("trees.is-no-tree", "trees.build-one")
+        return _parse("".join(file.lines), tree)
 
 
-def read_newick(source: PathLike) -> Tree:
+def read_newick(source: PathLike, tree: int | None = None) -> Tree:
     """The same as `read_tree`."""
-    return read_tree(source)
+    return read_tree(source, tree)
+
+
+def read_two_trees(sources: Sequence[PathLike], tree: int | str | None) -> list[Tree]:
+    """`tree` is a number for each source, as "1,2", or one for both."""
+    if not re.fullmatch(r"([0-9]{1,9}(,[0-9]{1,9})?)?", given := str(tree or "")):
+        raise PhylocahError("trees.tree-numbers", given=given)
+    if "," in given:
+        return list(map(read_tree, sources, map(int, given.split(","))))
+    return [read_tree(source, int(given) if given else None) for source in sources]
 
 
 def _looks_like_a_tree(text: str) -> bool:
@@ -47,11 +56,11 @@ def _looks_like_a_tree(text: str) -> bool:
     )
 
 
-def _parsed(text: str) -> Tree:
+def _parse(text: str, number: int | None) -> Tree:
     if _NEXUS.match(text):
-        return nexus_tree(text)
+        return read_nexus(text, number)
     if _XML.match(text):
-        from phylocah.io.trees.phyloxml_reader import phyloxml_tree
+        from phylocah.io.trees.phyloxml_reader import read_phyloxml
 
-        return phyloxml_tree(text)
-    return newick_tree(text)
+        return read_phyloxml(text, number)
+    return read_newick_text(text, number)

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from phylocah.cah.results.tree import Tree, supports_in
+from phylocah.cah.results.supports import UNKNOWN, number_texts
+from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.page.report import Drawing
 from phylocah.view.style.captions import Captions, printable
-from phylocah.view.tree.drawable import drawable, has_lengths, tips_line_up
+from phylocah.view.tree.drawable import drawable, is_ultrametric
 from phylocah.view.tree.heat_map import key_top, mean_distances
+from phylocah.view.tree.support_texts import pick_clade_names, write_supports
 
 HEAT_BINS = 240
+_SUPPORT_TITLES = {"bootstrap": "Bootstrap support", "transfer": "Transfer support"}
 
 
 def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]:
@@ -33,7 +36,7 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         x, title = -np.concatenate([np.zeros(len(tree)), reached]), "Merge level"
         lower = np.flatnonzero(dendrogram.levels < reached * (1 - TOLERANCE))
         inversions = {int(place[len(tree) + k]): dendrogram.levels[k] for k in lower}
-    elif tips_line_up(tree):
+    elif is_ultrametric(tree):
         x, title = np.where(np.arange(len(x)) < len(tree), 0, np.minimum(x - x[0], 0)), "Height"
     return {
         "parent": place[tree.parent[order]].tolist(),
@@ -43,16 +46,22 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         "aligned": not x[: len(tree)].any(),
         "inversions": inversions,
         "support": {
-            int(place[node]): round(tree.support[node], 2)
-            for node in np.flatnonzero(tree.support >= drawing.min_support)
+            int(place[node]): text
+            for node, text in write_supports(tree, drawing.min_support).items()
         },
-        "supportTexts": {
-            int(place[n]): text for n, text in tree.labels.items() if supports_in(text)
-        },
+        "supportKinds": [
+            {
+                "title": _SUPPORT_TITLES.get(each.kind) or each.kind.replace(UNKNOWN, "Support"),
+                "unit": "%" if each.out_of == 100 else "",
+                "values": number_texts(each.values[order].round(2 if each.out_of == 100 else 4)),
+            }
+            for each in tree.supports
+        ],
         "clades": {int(place[node]): printable(name) for node, name in tree.clade_names.items()},
+        "drawnClades": {int(place[node]): name for node, name in pick_clade_names(tree).items()},
         "unlinked": place[len(tree) + dendrogram.measured : -1].tolist() if dendrogram else [],
         "summary": drawing.summary,
-        "axis": has_lengths(drawing.tree) and Captions().with_unit(title, drawing.unit),
+        "axis": drawing.tree.has_lengths and Captions().with_unit(title, drawing.unit),
         "newick": drawing.newick,
         "heat": _heat(tree, leaves),
     }

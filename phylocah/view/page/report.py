@@ -11,6 +11,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.io.tables.cluster_table import Settings
 from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.view.style.columns import Column
+from phylocah.view.tree.support_texts import MinSupport
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Drawing:
     unit: str  # of its lengths
     dendrogram: Dendrogram | None = None  # with the same nodes; the axis is then in whole levels
     ladderize: bool = False
-    min_support: float = 0  # in percent
+    min_support: MinSupport = 0
 
 
 @dataclass(frozen=True)

@@ -5,35 +5,32 @@ from dataclasses import replace
 import numpy as np
 
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, counted, warn
+from phylocah.errors import PhylocahError, warn
 
 _ALIGNED = 1e-6  # tips line up to this share of the height, as in a file with rounded lengths
 
 
-def has_lengths(tree: Tree) -> bool:
-    return not np.isnan(tree.length[:-1]).any()
-
-
-def tips_line_up(tree: Tree) -> bool:
-    depths = tree.depths[: len(tree)]
-    return tree.rooted and bool(np.ptp(depths) <= _ALIGNED * depths.max())
+def is_ultrametric(tree: Tree) -> bool:
+    return tree.rooted and tree.tips_line_up(_ALIGNED)
 
 
 def drawable(tree: Tree) -> Tree:
-    """Return the same nodes with lengths of 0 or more, and supports in percent."""
+    """Return the same nodes with lengths of 0 or more, and a lone support in percent."""
     length = tree.length[:-1]
     if np.isinf(length).any():
-        raise PhylocahError("the tree cannot be drawn: some branch has no finite length")
-    if not has_lengths(tree):
+        raise PhylocahError("view.infinite-length")
+    if not tree.has_lengths:
         if (missing := int(np.isnan(length).sum())) < len(length):
-            warn(f"the picture is not to scale: {counted(missing, 'branch length')} missing")
+            warn("view.not-to-scale", missing=missing)
         tree = _as_cladogram(tree)
     elif negative := int((length < 0).sum()):
-        warn(f"the picture shows {counted(negative, 'negative branch length')} as 0")
+        warn("view.negative-lengths", count=negative)
         tree = replace(tree, length=np.maximum(tree.length, 0))
-    if not (tree.method or tree.history.in_percent) and 0 < np.nanmax(tree.support, initial=0) <= 1:
-        warn("the supports are all between 0 and 1, so the picture shows them times 100")
-        tree = replace(tree, support=(100 * tree.support).round(9))
+    if len(tree.supports) == 1 and tree.supports[0].out_of == 1:
+        warn("view.fractions-as-percent")
+        tree = replace(tree, supports=()).add_support(
+            tree.supports[0].kind, (100 * tree.support).round(9)
+        )
     return tree
 
 

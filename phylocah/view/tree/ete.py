@@ -26,6 +26,7 @@ def ete_nodes(tree: Tree) -> list[Any]:
             dist=0 if len(nodes) == tree.root else length,
             support=support,  # NaN for none: ete3's own default, 1, would pass for a value
         )
+        node.supports = {each.kind: float(each.values[len(nodes)]) for each in tree.supports}
         for child in children:
             node.add_child(nodes[child])
         nodes.append(node)

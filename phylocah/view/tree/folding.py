@@ -10,12 +10,11 @@ import numpy as np
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import INK, cluster_colour
-from phylocah.view.tree.drawable import drawable, has_lengths, tips_line_up
+from phylocah.view.tree.drawable import drawable, is_ultrametric
 from phylocah.view.tree.runs import MIXED, Run, Splitter
 
 
@@ -75,7 +74,7 @@ class Folded:
         order = [*below[-1], *range(len(tree), len(below))]
         return replace(
             self,
-            tree=Tree(tree.names, tree.parent[order], tree.length[order], tree.support[order]),
+            tree=Tree(tree.names, tree.parent[order], tree.length[order]),
             rows=tuple(self.rows[row] for row in below[-1]),
             nodes=self.nodes[order],
             clusters=self.clusters[order],
@@ -93,11 +92,12 @@ def fold(
     aliases: Mapping[str, str] | None = None,
     groups: Ints | None = None,
     only_cluster: int | None = None,
+    whole: Tree | None = None,
 ) -> Folded:
     """Return at most `max_tips` rows. While rows last, none mixes two clusters of `cut`.
 
     Without a cut, `groups` numbers the tips from 1, and each clade of one group gets one row.
-    `aliases` gives what to print in place of some names.
+    `aliases` gives what to print in place of some names. `whole` is the tree made fit to draw.
     """
     if not isinstance(max_tips, Integral) or max_tips < 1:
         raise PhylocahError(f"the number of rows must be a whole number, 1 or more, not {max_tips}")
@@ -109,7 +109,7 @@ def fold(
             "cut this tree itself"
         )
     labels = cut.labels if cut else np.zeros(len(source), dtype=np.int64)
-    tree = drawable(source.tree)
+    tree = whole or drawable(source.tree)
     splitter = Splitter(tree, labels) if cut or groups is None else Splitter(tree, groups, True)
     top = tree.root if only_cluster is None else _cluster_node(splitter, cut, only_cluster)
     runs = sorted(splitter.runs(top, max_tips), key=lambda run: tree.starts[run.branches[0]])
@@ -126,12 +126,10 @@ def fold(
     clusters = np.where(nodes < first_above, labels[tree.leaf_order[tree.starts[nodes]]], MIXED)
     clusters[: len(rows)] = [_shared(labels[row.leaves]) for row in rows]
     nodes[[place for place, row in enumerate(rows) if row.branches > 1]] = -1
-    # Down, so that a branch that some replicates lack never reads 100.
-    support = np.where(nodes < len(tree), np.nan, np.floor(tree.support[nodes] + TOLERANCE))
-    shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length, support)
+    shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length)
     depths = np.sort(tree.depths[splitter.leaves(Run(np.array([top])))]) - tree.depths[top]
-    to_scale = has_lengths(source.tree)
-    return Folded(shown, rows, nodes, clusters, depths, tips_line_up(tree), tree.unit, to_scale)
+    lined_up, to_scale = is_ultrametric(tree), source.tree.has_lengths
+    return Folded(shown, rows, nodes, clusters, depths, lined_up, tree.unit, to_scale)
 
 
 def _cluster_node(splitter: Splitter, cut: Partition | None, number: int) -> int:

@@ -10,13 +10,20 @@ import numpy as np
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.tree import Tree, supports_in
+from phylocah.cah.results.tree import Tree
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.columns import NO_VALUE, OTHER, Column, Scale, Symbol, scale_of, texts_of
 from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK
+from phylocah.view.tree.drawable import drawable
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.layout import window_of
+from phylocah.view.tree.support_texts import (
+    MinSupport,
+    describe_supports,
+    pick_clade_names,
+    write_supports,
+)
 
 LOADED = b"Qt has loaded\n"  # the process that paints a sketch writes this before its answer
 
@@ -41,7 +48,7 @@ class Options:
     italic: bool = False
     italic_groups: bool = False
     max_tips: int | None = None  # a larger tree is folded to this many rows
-    min_support: float = 0
+    min_support: MinSupport = 0
     ladderize: bool = False
     scale_bar: bool = False
     even_scale: bool = False  # never compress a part of the axis
@@ -85,10 +92,10 @@ class Sketch:
 
     def __init__(self, source: Tree | Dendrogram, options: Options, default_rows: int) -> None:
         self.options, self.say = options, Captions(options.lang)
-        self.transfer = source.history.support == "transfer"
         self.circular = options.layout.lower() == "circular"
         self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]
-        tree, groups = source.tree, texts_of(options.groups, source.names)
+        groups = texts_of(options.groups, source.names)
+        whole = drawable(source.tree)
         self.folded = fold(
             source,
             default_rows if options.max_tips is None else options.max_tips,
@@ -96,6 +103,7 @@ class Sketch:
             options.aliases,
             np.unique(["", *groups], return_inverse=True)[1][1:] if any(groups) else None,
             options.only_cluster,
+            whole,
         )
         if options.ladderize:
             self.folded = self.folded.ladderized()
@@ -108,9 +116,10 @@ class Sketch:
         self.groups = [next(iter(held)) if len(held) == 1 else "" for held in self._held]
         self.whole = not any(row.folded for row in self.rows)
         self.brackets = list(self._brackets()) if self.whole else []
-        self.strips = self._strips(tree.names)
-        self.marks = list(self._marks(tree.names))
-        self.notes = dict(self._notes(tree.labels))  # to write beside nodes
+        self.strips = self._strips(source.names)
+        self.marks = list(self._marks(source.names))
+        self.notes, self.support_key = self._write_notes(whole)  # to write beside nodes
+        self.several_supports = len(whole.supports) > 1
 
     def label(self, place: int) -> tuple[str, str]:
         """Return what a row is, and its name or one of its names; either may be empty.
@@ -197,14 +206,16 @@ class Sketch:
             if any(counts := [sum(names[k] in some for k in row.leaves) for row in self.rows]):
                 yield Mark(sign, colour, counts, self.say(meaning))
 
-    def _notes(self, labels: Mapping[int, str]) -> Iterator[tuple[int, str]]:
-        tree, (low, high) = self.folded.tree, self.window or (0, self.folded.height)
-        for node, whole in enumerate(self.folded.nodes.tolist()):
-            name, support = printable(labels.get(whole, "")), tree.support[node]
-            number = "" if np.isnan(support) else f"{support:.0f}"
-            if supports_in(name):
-                name, number = "", name
-            if tree.length[node] <= _INVISIBLE * (high - low) or support < self.options.min_support:
-                number = ""
-            if text := f"{name} {number}".strip():
-                yield node, text
+    def _write_notes(self, whole: Tree) -> tuple[dict[int, str], str]:
+        """Return the text of some nodes, and what the supports among them are, if any."""
+        least = self.options.min_support
+        names, supports = pick_clade_names(whole), write_supports(whole, least)
+        low, high = self.window or (0, self.folded.height)
+        visible = self.folded.tree.length > _INVISIBLE * (high - low)
+        notes, has_supports = {}, False
+        for place, node in enumerate(self.folded.nodes.tolist()):
+            support = supports.get(node, "") if visible[place] else ""
+            has_supports |= bool(support)
+            if text := f"{names.get(node, '')} {support}".strip():
+                notes[place] = text
+        return notes, describe_supports(whole, least, self.say) if has_supports else ""

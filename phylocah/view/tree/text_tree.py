@@ -52,6 +52,8 @@ def text_tree(tree: Tree | Dendrogram, options: Options) -> str:
     if len(cuts) > 1:
         levels = " / ".join(say.level(each.level) for each in cuts)
         keys.append(say("in brackets, the clusters at {}", levels))
+    if sketch.support_key and sketch.several_supports:
+        keys.append(sketch.support_key)
     if left_out := len(sketch.notes) - len(notes):
         keys.append(say(NO_ROOM, left_out))
     parts = [lines, _scale(layout), [" " * _MARGIN + key for key in keys]]

@@ -52,7 +52,7 @@ function lengthLines(node) {
 }
 
 export function details(node) {
-  const { support, supportTexts, clades } = view.tree;
+  const { support, supportKinds, clades } = view.tree;
   const [sample, cluster] = [sampleOf(node), clusterLine(sharedBy(node, clusterOf))];
   const lines = isTip(node)
     ? [labelOf(sample), cluster, nearestLine(sample), ...factsOf(sample)]
@@ -63,6 +63,8 @@ export function details(node) {
         `${labelOf(sample)} to ${labelOf(samplesOf(node).at(-1))}`,
       ];
   lines.push(...lengthLines(node));
-  if (node in support) lines.push(`Support: ${supportTexts[node] ?? `${support[node]}%`}`);
+  for (const { title, unit, values } of node in support ? supportKinds : []) {
+    if (values[node]) lines.push(`${title}: ${values[node]}${unit}`);
+  }
   return lines.filter(Boolean);
 }

@@ -77,11 +77,11 @@ function nodeLabels(places) {
 
 // A support goes on the side of its branch that is clear of the fork, and a name on the other.
 function labelsAt(node, x, y) {
-  const { support, supportTexts, clades, folded, parent, end, x: depth } = view.tree;
+  const { support, drawnClades: clades, folded, parent, end, x: depth } = view.tree;
   const clear = end[node] === end[parent[node]] ? 8 : -8;
   const labels = [];
   if (node in support && depth[node] > depth[parent[node]]) {
-    labels.push({ x, y: y + clear, words: supportTexts[node] ?? `${Math.floor(support[node])}` });
+    labels.push({ x, y: y + clear, words: support[node] });
   }
   if (node in clades && !folded.has(node)) labels.push({ x, y: y - clear, words: clades[node] });
   return labels;

@@ -7,7 +7,6 @@ import numpy as np
 from PyQt5.QtCore import QRectF
 from PyQt5.QtGui import QTransform
 
-from phylocah.cah.results.tree import supports_in
 from phylocah.view.style.columns import Symbol
 from phylocah.view.style.palette import FAINT, GREY, HEAT, INK, SHADE, blend
 from phylocah.view.tree.heat_map import key_top
@@ -86,7 +85,7 @@ class Keys:
             self.y = max(self.y, y)
 
     def _signs(self, sheet: Sheet) -> Iterator[Key]:
-        sketch, say, least = self.sketch, self.say, self.sketch.options.min_support
+        sketch, say = self.sketch, self.say
         if sheet.layout.shaded:
             times = say.number(float(f"{sheet.layout.compression:.2g}"))
             yield "shade", say("in the shade, lengths are drawn {} times shorter", times)
@@ -98,11 +97,8 @@ class Keys:
         yield from sketch.signs()
         if not all(bracket.clade for bracket in sketch.brackets):
             yield "bracket", say("a group that is not a clade")
-        if any(map(supports_in, sketch.notes.values())):
-            yield "", say("supports, as the tree's file gives them")
-        elif not np.isnan(sketch.folded.tree.support[list(sketch.notes)]).all():
-            title = "transfer support (%)" if sketch.transfer else "support of a branch (%)"
-            yield "support", say(title + ", from {}" if least else title, least)
+        if sketch.support_key:
+            yield "" if sketch.several_supports else "support", sketch.support_key
 
     def _draw_sign(self, sign: str, sheet: Sheet) -> None:
         canvas = self.canvas
