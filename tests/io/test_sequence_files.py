@@ -121,6 +121,18 @@ def anagene(rows, kind=None, offsets=None):
     )
 
 
+def nexus(rows, form, matrix):
+    return (
+        f"#NEXUS\nbegin taxa; dimensions ntax = {len(rows)}; taxlabels {' '.join(rows)}; end;\n"
+        f"BEGIN CHARACTERS; DIMENSIONS NCHAR={len(rows['s0'])}; FORMAT GAP=- {form};\n"
+        f"MATRIX\n{matrix};\nEND;\nBEGIN HYPHY;\nrate[0] = 1; Tree t = (a,b);\nEND;\n"
+    )
+
+
+def numbered_in_comments(text):
+    return "\n".join(f"[{60 * k + 1}] {in_tens(line)}" for k, line in enumerate(pieces(text, 60)))
+
+
 MEGA = "#MEGA\n!Title Sites #1 to 9;\n!Format DataType=DNA\n  {};\n[a [nested]\n#comment]\n"
 
 FORMS = {
@@ -180,6 +192,14 @@ FORMS = {
     ),
     "mega, no semicolon": lambda rows: "#mega\n!Title x\n" + fasta(rows, header="#{}") + "!End;",
     "mega 1": lambda rows: "#mega\nTITLE: a\n b\n" + blocks(rows, '#{name} {letters} "exon 1"'),
+    "frameshifts": lambda rows: fasta(rows).replace("-", "!"),
+    "paml with bare >": lambda rows: counts(rows) + fasta(rows, header=">\n{}"),
+    "nexus, wrapped": lambda rows: nexus(rows, "", fasta(rows, numbered_in_comments, "{}")),
+    "nexus, interleaved": lambda rows: nexus(rows, "Interleave", blocks(rows, "{name} {tens}")),
+    "nexus, no labels": lambda rows: nexus(rows, "NOLABELS", fasta(rows, header="")),
+    "nexus, no labels, interleaved": lambda rows: nexus(
+        rows, "labels=no interleave=yes", blocks(rows, "{tens}")
+    ),
     "anagene": anagene,
 } | {
     name: by_biopython(name)
@@ -272,7 +292,7 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("hello\n", "no sequences were recognised"),
+        ("hello\n", "No sequences were recognised"),
         (">a\nACGT\n>b\n>c\nACGT\n", "'b' has no letters"),
         (">a\nACGT\n>a\nACGA\n", "duplicate name 'a'"),
         (">a\nACGT\n>\nACGA\n", "2 has no name"),
@@ -280,13 +300,20 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         (">a\nACGT\n>b\nAСGT\n", "'b' has 'С' at site 2"),
         (">a\nACGT\n>b\nAC–T\n", "'b' has '–' at site 3"),
         (">a\nACGTACGT>c\nACGT\n>b\nACGT\n", "start a new line"),
+        (">a\nACGT\n(ACGT)\n>b\nACGT\n", "looks like words"),
+        ("2 4\na  ACGGT\nb  ACGA\n", "do not fit"),
+        ("2 4 P\na  ACGT\nb  ACGA\n\n9 9 9 1\n", "patterns of sites"),
+        (NEXUS.format("dna", "a ACGT\nb ACG"), "'b' has 3 sites where 4"),
+        (NEXUS.format("dna", "a ACGT"), "1 sequence, which is not"),
+        (NEXUS.format("dna transpose", "1 AA\n2 CC\n3 GG\n4 TA"), "transposed"),
+        (NEXUS.format("dna", "a ACGT\nb ACGA")[:-6], "cut short"),
         (">a\n2 >b\nACGT\n", "a number before '>'"),
         ("ACGTACGTAC\n>b\nACGTACGTAC\n", "before the first header"),
         (f">a\n{'ACGT' * 5}\n>b\n{AMINO_ACIDS}\n", "'a' looks like DNA"),
         (f">a\n{'ACGT' * 50}\n>b\n{AMINO_ACIDS}\n", "'b' looks like protein"),
         (">a\n..T.....\n>b\nACGTACGT\n", "whether the dots are gaps"),
         (">a\nACGTACGT\n>b\nACGTACGA\n>c\n........\n", "whether the dots are gaps"),
-        (">a\nACGTACGT\n>b\n..T.....\n>c\n..T..\n", "'c' has 5 sites"),
+        (">a\nACGTACGT\n>b\n..T.....\n>c\n..T..\n", "'c' stand for .* differ in length"),
         (f">a beta globin of\nHomo sapiens\n{AMINO_ACIDS}\n", "'Homo sapiens' looks like words"),
         (f">a\n{AMINO_ACIDS}\n\nMus musculus\n", "'Mus musculus' looks like words"),
         (">a\nMetValLeuSer---Pro\n", "three-letter code"),
@@ -294,7 +321,7 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         ("a,NA\nb,ACGTACGT\nc,ACGTACGA\n", "'a,NA' has no sequence"),
         (f"a,{AMINO_ACIDS}\nb,None\nc,{AMINO_ACIDS}\n", "'b,None' has no sequence"),
         ("a\t\nb\tACGTACGT\nc\tACGTACGA\n", "'a' has no sequence"),
-        ("a\tAC!TACGT\nb\tACGTACGT\nc\tACGTACGA\n", "'a' has '!'"),
+        ("a\tAC%TACGT\nb\tACGTACGT\nc\tACGTACGA\n", "'a' has '%'"),
         ("a\tACGTACGT\tGGGGCCCC\nb\tACGTACGT\tGGGGCCCA\n", "2 columns hold sequences"),
         ("3 4\na ACGT\nb ACGA\n", "announces 3 sequences"),
         ("2 4\na         ACGT\nb         ACGA\nc         ACGG\n", "announces 2 sequences"),
@@ -304,11 +331,11 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         ("2 8\na ACGTACGT\nb ..C.....\n\nCow ........\n", "announces 2 sequences"),
         ("2 4\na ACGT\nb ACGA\n" * 2, "several alignments"),
         ("2 14\nAAAAAAAAAA CC\nGGGGGGGGGG TT\nACACACACAC GG\nTGTGTGTGTG AA\n", "more than one way"),
-        ("#mega\n#a ACGT\n#b ACG\n", "'b' has 3 sites but 'a' has 4"),
-        ("#mega\n!Format NSites=5;\n#a ACGT\n#b ACGA\n", "'a' has 4 sites but !Format says 5"),
-        ("#mega\n!Format NSeqs=3;\n#a ACGT\n#b ACGA\n", "announces 3 sequences"),
+        ("#mega\n#a ACGT\n#b ACG\n", "'b' has 3 sites where 4"),
+        ("#mega\n!Format NSites=5;\n#a ACGT\n#b ACGA\n", "'a' has 4 sites where 5"),
+        ("#mega\n!Format NSeqs=3;\n#a ACGT\n#b ACGA\n", "2 sequences, which is not"),
         ("#mega\n#a\n#b\n0.1\n", "distances, not sequences"),
-        ("#NEXUS\nbegin distances; matrix a 0; end;", "distances only"),
+        ("#NEXUS\nbegin distances; matrix a 0; end;", "distances, not sequences"),
         (anagene({"a": "ACGT"}) + anagene({"b": "MKLV"}), "'a' is DNA or RNA but 'b' is a protein"),
         (anagene({"a": "MetVolLeu"}, 2), "'Vol' at site 2"),
         (anagene({"a": "MetVa"}, 2), "'Va' at site 2"),
@@ -319,10 +346,10 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         ("CLUSTAL W\n\na ACGT\n\nCLUSTAL W\n", "cut short"),
         ("CLUSTAL W\n\na ACGT\nb AC\n", "not valid Clustal"),
         ("# STOCKHOLM 1.0\na ACGT\nb ACGA\n", "cut short"),
-        ("# STOCKHOLM 1.0\na ACGT\nb ACGA\n//\n" * 2, "2 alignments"),
+        ("# STOCKHOLM 1.0\na ACGT\nb ACGA\n//\n" * 2, "several alignments"),
         (NEXUS.format("dna", "a ACGT\na ACGA"), "duplicate name 'a'"),
         (NEXUS.format("standard", "a 0101\nb 0110"), "not DNA or protein"),
-        (NEXUS.format("dna", "a ACGT\nb ACGA") * 2, "several matrices"),
+        (NEXUS.format("dna", "a ACGT\nb ACGA") * 2, "several alignments"),
         ("#NEXUS\nbegin trees; tree t = (a,b); end;", "no DATA or CHARACTERS"),
     ],
 )
@@ -403,6 +430,25 @@ def test_phylip_notes_are_left_out():
     rows = family(7)
     with pytest.warns(PhylocahWarning, match="notes .* from 'From a paper of 1982'"):
         assert content(read(phylip(rows) + "\nFrom a paper of 1982\n// NOTE\n 4 9\n")) == rows
+
+
+def test_paml_names_hold_spaces_and_its_rows_end_at_the_sites_announced():
+    text = "2 6\n1.grey seal\nATGCCC\n2.fin whale  ATG\nCCA TAG\n"
+    with pytest.warns(PhylocahWarning, match="after them were not read, in '2.fin whale'"):
+        assert content(read(text)) == {"1.grey seal": "ATGCCC", "2.fin whale": "ATGCCA"}
+
+
+@pytest.mark.parametrize("tree", ["((a,b),c);", "((a:0.1,b:0.2)N1,\nc:1)", "\n(a,b,c):0.0\n"])
+def test_the_tree_that_ends_a_file_of_hyphy(tree):
+    rows = {"a": "ACGT", "b": "ACGA", "c": "ACCA"}
+    with pytest.warns(PhylocahWarning, match="tree after the last sequence"):
+        assert content(read(fasta(rows) + tree)) == rows
+
+
+def test_nexus_names_with_hyphens_and_mixed_data():
+    text = NEXUS.format("mixed(Standard:1-1, DNA:2-4)", "Aus_bus-cus {01}CGT\n2-b 1C(A,G)A")
+    with pytest.warns(PhylocahWarning, match="Only 3 of its 4 columns"):
+        assert content(read(text)) == {"Aus_bus-cus": "CGT", "2-b": "C-A"}
 
 
 def test_small_strict_phylip():

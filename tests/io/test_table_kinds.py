@@ -176,7 +176,7 @@ def test_faults_in_files_of_programs(text, message):
 
 
 def test_nexus_with_no_distances():
-    with pytest.raises(PhylocahError, match="no block of sequences or of DISTANCES"):
+    with pytest.raises(PhylocahError, match="no matrix of distances"):
         read("#NEXUS/begin trees; tree t = (a,b); end;", kind="matrix")
 
 

@@ -163,7 +163,7 @@ def test_a_folder_for_each_sample(tmp_path):
     for name in ("s10", "s2"):
         folder_of(tmp_path / name, {"contigs": [BASE]})
         (tmp_path / name / "log.txt").write_text("all went well\n")
-    with pytest.warns(pc.PhylocahWarning, match="passed over 2 items"):
+    with pytest.warns(pc.PhylocahWarning, match="2 items were passed over"):
         assert pc.read(tmp_path).names == ("s2", "s10")
 
 
@@ -222,7 +222,7 @@ def test_a_download_from_ncbi_gives_a_genome_for_each_assembly(tmp_path):
         (folder / f"{name}_ASM_genomic.fna").write_text(fasta([BASE[:9000], BASE[9000:]]))
         (folder / "cds_from_genomic.fna").write_text(fasta([BASE[:900], BASE[1000:1900]]))
         (folder / "protein.faa").write_text(fasta(["MKVLEEFPQRSTLLIEE" * 9]))
-    with pytest.warns(pc.PhylocahWarning, match="passed over 4 items"):
+    with pytest.warns(pc.PhylocahWarning, match="4 items were passed over"):
         assert pc.read(tmp_path).names == ("GCF_1.1_ASM_genomic", "GCF_2.1_ASM_genomic")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare
 from phylocah.seq.encoding import Record
@@ -20,51 +20,39 @@ def read_anagene(text: str) -> list[Record]:
     examples: dict[bool, str] = {}  # a name for DNA (True) and one for protein (False)
     top, *fields = re.split(HEADER, text)
     if _letters(top):
-        raise _headless("comes first")
+        raise PhylocahError("sequences.anagene-first-headless")
     for start in range(0, len(fields), 4):
         name, kind, offset, rest = (field.strip() for field in fields[start : start + 4])
         body, *after = re.split(r"(?m)^;-[ \t]*$", rest)
         if _letters("".join(after)):
-            raise _headless(f"follows {quoted([name])}")
+            raise PhylocahError("sequences.anagene-headless", name=name)
         letters = _letters(body)
         if kind == _THREE_LETTERS:
-            letters = _in_one_letter(name, letters)
+            letters = _shorten_residues(name, letters)
         records.append((Name(name), letters))
         offsets.append(int(offset))
         examples.setdefault(kind == _NUCLEIC, name)
     if len(examples) > 1:
-        raise PhylocahError(
-            f"{quoted([examples[True]])} is DNA or RNA but {quoted([examples[False]])} is a "
-            "protein; in Anagène, save the sequences of one kind in a file of their own"
-        )
-    return _laid_out(records, offsets) if len(set(offsets)) > 1 else records
+        raise PhylocahError("sequences.anagene-mixed", dna=examples[True], protein=examples[False])
+    return _apply_offsets(records, offsets) if len(set(offsets)) > 1 else records
 
 
 def _letters(text: str) -> str:
     return bare(re.sub(r"(?m)^;.*", "", text))
 
 
-def _headless(place: str) -> PhylocahError:
-    return PhylocahError(
-        f"the sequence that {place} lacks a line '; name', '; Type' or '; Dec'; "
-        "save the file again from Anagène"
-    )
-
-
-def _in_one_letter(name: str, text: str) -> str:
+def _shorten_residues(name: str, text: str) -> str:
     from Bio.SeqUtils import seq1
 
     letters = seq1(text, _MARKS, undef_code="!")
     if "!" in letters or len(text) % 3:
         site = (letters + "!").index("!")
-        raise PhylocahError(
-            f"{quoted([name])} has {text[3 * site : 3 * site + 3]!r} at site {site + 1:,}, "
-            "which is not an amino acid in three letters; correct it"
-        )
+        found = text[3 * site : 3 * site + 3]
+        raise PhylocahError("sequences.not-a-residue", name=name, found=found, site=site + 1)
     return letters
 
 
-def _laid_out(records: list[Record], offsets: list[int]) -> list[Record]:
+def _apply_offsets(records: list[Record], offsets: list[int]) -> list[Record]:
     """Put the sequences under one another as Anagène's window shows them."""
     left = min(offsets)
     rows = [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare
 from phylocah.seq.encoding import Record
@@ -17,7 +17,7 @@ _CONSERVATION = re.compile(r"[\s*:.+]*|\s[\s\d*:.+]*")
 
 
 @contextmanager
-def parsing(title: str) -> Iterator[None]:
+def _catch_faults(title: str) -> Iterator[None]:
     """Turn whatever Biopython's parsers raise on a faulty file into one sentence."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -25,10 +25,8 @@ def parsing(title: str) -> Iterator[None]:
     except (PhylocahError, MemoryError):
         raise
     except Exception as error:  # from ValueError to AssertionError and StopIteration
-        detail = " ".join(str(error).split())[:160] or "it is cut short or out of line"
-        raise PhylocahError(
-            f"this is not valid {title} ({detail}); correct it, or export it again as FASTA"
-        ) from error
+        detail = " ".join(str(error).split())[:160] or type(error).__name__
+        raise PhylocahError("sequences.invalid", format=title, detail=detail) from error
 
 
 def from_record(record: Any, with_species: bool, row: str | None = None) -> Record:
@@ -41,9 +39,7 @@ def from_record(record: Any, with_species: bool, row: str | None = None) -> Reco
     if with_species and (species := record.annotations.get("organism", "").strip(". ")):
         header = f"{header} [organism={species}]"
     if row is None and (record.seq is None or not record.seq.defined):
-        raise PhylocahError(
-            f"the record {quoted([name])} holds no sequence; download it in full, or as FASTA"
-        )
+        raise PhylocahError("sequences.record-without-letters", name=name)
     return header, bare(row or str(record.seq))
 
 
@@ -51,10 +47,10 @@ def read_genbank(text: str, with_species: bool) -> list[Record]:
     from Bio import SeqIO
 
     _require_end(text, "GenBank")
-    with parsing("GenBank"):
+    with _catch_faults("GenBank"):
         records = [from_record(r, with_species) for r in SeqIO.parse(io.StringIO(text), "genbank")]
-        if len(records) != len(re.findall("^LOCUS ", text, re.MULTILINE)):
-            raise ValueError("a record does not end with //")
+    if len(records) != len(re.findall("^LOCUS ", text, re.MULTILINE)):
+        raise PhylocahError("sequences.cut-short", format="GenBank", end="//")
     return records
 
 
@@ -69,7 +65,7 @@ def read_clustal(text: str) -> list[Record]:
     width = max((len(name) for name, _ in rows), default=0)
     text = "\n".join(["CLUSTAL", *(f"{name:{width}} {letters}".strip() for name, letters in rows)])
     if _CLUSTAL_TITLE.match(text.rstrip().rpartition("\n")[2]):  # it would wait for ever
-        raise PhylocahError("this Clustal file ends with a title; see whether it was cut short")
+        raise PhylocahError("sequences.clustal-title")
     return _read_alignment(f"{text}\n\n", "Clustal")
 
 
@@ -87,13 +83,13 @@ def _clustal_row(line: str) -> Record:
 def _read_alignment(text: str, title: str) -> list[Record]:
     from Bio import AlignIO
 
-    with parsing(title):
+    with _catch_faults(title):
         alignments = list(AlignIO.parse(io.StringIO(text), title.lower()))
     if len(alignments) > 1:
-        raise PhylocahError(f"it holds {len(alignments)} alignments; give one at a time")
+        raise PhylocahError("sequences.several-alignments")
     return [(Name(row.id), str(row.seq)) for alignment in alignments for row in alignment]
 
 
 def _require_end(text: str, title: str) -> None:
     if not text.rstrip().endswith("//"):
-        raise PhylocahError(f"this {title} file does not end with //; see whether it was cut short")
+        raise PhylocahError("sequences.cut-short", format=title, end="//")

@@ -1,28 +1,31 @@
-"""FASTA, in and out."""
+"""FASTA, in and out. Biopython parses it, from lines that are first tidied and checked."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.sequences.letters import bare
 from phylocah.seq.encoding import Record
 
 # A header at the top, or lower down with letters under it: ">60 years" may be a row of a table.
 START = r"(?m)\A\s*>|^[ \t]*>.*\n(?:[ \t]*(?:[;#].*)?\n)*[ \t\d]*[A-Za-z?.~-][A-Za-z?.~* \t-]*\d*$"
 
-_HEADLESS = re.compile(r"\s*(?:[ACGTUNacgtun-]{8,}|[A-Z-]{30,})\s*")
+_HEADLESS = re.compile(r"(?m)^\s*([ACGTUNacgtun-]{8,}|[A-Z-]{30,})\s*$")
 _NO_BASE = re.compile("[efijlopqz]")
+_TREE = re.compile(r"\([^>,]*+,[^>]*[);\d]\s*")
 _LONGEST_WORD = 20
-# Signs of comments, position numbers and words. A search for one character costs next to nothing.
-_UNTIDY = " \t\f\v;#0123456789"
+# Signs of comments, position numbers, words and trees. A search for one character costs little.
+_UNTIDY = " \t\f\v;#(0123456789"
 
 
 def read_fasta(blocks: Iterator[str]) -> Iterator[Record]:
     """Yield the records of a text that comes in blocks of whole lines."""
-    from Bio.SeqIO.FastaIO import FastaTwoLineParser
+    from Bio.SeqIO.FastaIO import SimpleFastaParser
 
-    for header, text in FastaTwoLineParser(_unwrapped(_headers_and_runs(blocks))):
-        yield header.strip().replace("\t", " ").replace("\xa0", " "), text
+    for header, text in SimpleFastaParser(_tidy_lines(_group_lines(blocks))):
+        if len(top := text[:200].split()) > 1 and _is_last_word_of_header(top[0], top[1]):
+            raise PhylocahError("sequences.words", line=top[0])
+        yield header.strip().replace("\t", " ").replace("\xa0", " "), text.replace("\n", "")
 
 
 def fasta_chunks(records: Iterable[Record]) -> Iterator[bytes]:
@@ -30,78 +33,54 @@ def fasta_chunks(records: Iterable[Record]) -> Iterator[bytes]:
         yield f">{' '.join(name.splitlines())}\n{text}\n".encode(errors="replace")
 
 
-def _headers_and_runs(blocks: Iterator[str]) -> Iterator[str]:
-    """Yield each header, and the runs of lines between them, with no final line end."""
+def _group_lines(blocks: Iterator[str]) -> Iterator[str]:
+    """Yield each header, and the lines between two headers as one, which starts with a line end.
+
+    Line by line, Biopython made a whole job on 4,000 viral genomes take 1.11 CPU seconds, not 0.87.
+    """
     for block in blocks:
-        start = 0
-        mark = block.find(">")
+        start, mark = 0, block.find(">")
         while mark >= 0:
             line = block.rfind("\n", 0, mark) + 1
             end = block.find("\n", mark) + 1 or len(block)
             # Files joined end to end keep their byte-order marks.
             if not block[line:mark].lstrip("\ufeff").strip():
-                if line > start:
-                    yield block[start : line - 1]
-                yield block[mark:end].rstrip()
+                yield block[start - 1 : line] if start else "\n" + block[:line]
+                yield block[mark:end]
                 start = end
             mark = block.find(">", end)
-        if start < len(block):
-            yield block[start:].rstrip("\n")
+        yield "\n" + block[start:]
 
 
-def _unwrapped(pieces: Iterator[str]) -> Iterator[str]:
-    """Yield two lines for each record: its header, and its bare letters."""
-    for piece in pieces:
-        if piece.startswith(">"):
-            yield piece
+def _tidy_lines(groups: Iterator[str]) -> Iterator[str]:
+    for group in groups:
+        if group.startswith(">"):
+            yield group
             break
-        for line in piece.split("\n"):
-            if _HEADLESS.fullmatch(line):
-                raise PhylocahError(
-                    f"the sequence {line.strip()[:20]}... comes before the first header; "
-                    "put a line with '>' and its name above it"
-                )
-    runs: list[str] = []
-    for piece in pieces:
-        if piece.startswith(">"):
-            yield _joined(runs)
-            yield piece
-            runs = []
-        elif piece.isascii() and not any(map(piece.__contains__, _UNTIDY)):
-            runs.append(piece)
-        else:
-            runs.append("\n".join(map(_mended, piece.split("\n"))))
-    yield _joined(runs)
+        if found := _HEADLESS.search(group):
+            raise PhylocahError("sequences.before-header", start=found[1][:20])
+    for group in groups:
+        if group.startswith(">") or (group.isascii() and not any(map(group.__contains__, _UNTIDY))):
+            yield group
+            continue
+        lines, bracket, rest = group.partition("\n(")
+        yield "\n".join(map(_tidy_line, lines.split("\n")))
+        if bracket:  # HyPhy's files end with a tree
+            if not _TREE.fullmatch(tree := "".join(["(", rest, *groups])):
+                raise PhylocahError("sequences.words", line=tree.partition("\n")[0])
+            warn("sequences.tree-left-out")
 
 
-def _mended(line: str) -> str:
+def _tidy_line(line: str) -> str:
     """Return a line's letters, without comments, spaces and position numbers."""
     line = line.lstrip("\ufeff").strip()
     if line.startswith((";", "#")):
         return ""
     if _is_prose(line):
-        raise _words_error(line)
-    letters = bare(line)
-    if letters.startswith(">"):
-        raise PhylocahError(f"the line {quoted([line])} has a number before '>'; remove it")
+        raise PhylocahError("sequences.words", line=line)
+    if (letters := bare(line)).startswith(">"):
+        raise PhylocahError("sequences.number-before-header", line=line)
     return letters
-
-
-def _joined(runs: list[str]) -> str:
-    text = "\n".join(runs)
-    if "\n" in text:
-        top = text[:200].split()
-        if len(top) > 1 and _is_last_word_of_header(top[0], top[1]):
-            raise _words_error(top[0])
-        text = text.replace("\n", "")
-    return text or "\n"  # Biopython takes no empty string for a line
-
-
-def _words_error(line: str) -> PhylocahError:
-    return PhylocahError(
-        f"the line {quoted([line])} looks like words, not like a sequence; "
-        "join it to its header, or remove it"
-    )
 
 
 def _is_last_word_of_header(first: str, second: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from phylocah.cah.items.names import Names, checked_names, name_order
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.sequences.formats import holds_sequences
 from phylocah.io.text import opened
 
@@ -30,7 +30,11 @@ def is_folder(path: Any) -> bool:
 
 def files_among(paths: Iterable[Any]) -> list[Any]:
     """Return the paths, with each folder's files of sequences in its place."""
-    return [file for path in paths for file in (_inside(Path(path)) if is_folder(path) else [path])]
+    return [
+        file
+        for path in paths
+        for file in (_search_folder(Path(path)) if is_folder(path) else [path])
+    ]
 
 
 def names_of_files(files: Sequence[Any]) -> Names:
@@ -48,28 +52,27 @@ def names_of_files(files: Sequence[Any]) -> Names:
     name, times = Counter(names).most_common(1)[0]
     if times > 1:
         alike = [str(path) for path, its in zip(paths, names, strict=True) if its == name]
-        raise PhylocahError(
-            f"the files {quoted(alike)} would all be named {name!r}; "
-            "give only one of them, or rename them"
-        )
+        raise PhylocahError("files.named-alike", files=alike, name=name)
     return checked_names(names, len(names))
 
 
-def _inside(folder: Path) -> list[Path]:
+def _search_folder(folder: Path) -> list[Path]:
     """Go down to the first depth that has sequences, since NCBI puts each genome in a folder."""
     level = [folder]
     while level:
         try:
             entries = [path for up in level for path in up.iterdir() if path.name[0] != "."]
         except OSError as error:
-            raise PhylocahError(f"{error.filename}: cannot read it: {error.strerror}") from error
+            raise PhylocahError(
+                "files.folder-unreadable", path=error.filename, reason=error.strerror
+            ) from error
         entries = [entries[place] for place in name_order([str(path) for path in entries])]
         if found := [path for path in _without_ncbi_extras(entries) if _has_sequences(path)]:
             if others := sorted(path.name for path in set(entries) - set(found)):
-                warn(f"passed over {counted(len(others), 'item')} in {folder}: {quoted(others)}")
+                warn("files.passed-over", count=len(others), folder=str(folder), names=others)
             return found
         level = [path for path in entries if path.is_dir() and not _leads_back(path)]
-    raise PhylocahError(f"{folder}: this folder has no file of sequences, such as FASTA or GenBank")
+    raise PhylocahError("files.no-sequences-in-folder", folder=str(folder))
 
 
 def _without_ncbi_extras(paths: list[Path]) -> list[Path]:

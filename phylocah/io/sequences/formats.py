@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.io.sequences import anagene, biopython, fasta, headerless, mega, nexus, phylip
 from phylocah.io.sequences.table import is_sequence_table, read_sequence_table, sheet_lines
 from phylocah.io.text import Source
@@ -22,7 +22,16 @@ _STARTS = {
     "genbank": r"(?m)^LOCUS {5,}\S",
     "mega": r"(?i)\A\s*#MEGA\s",
     "anagene": anagene.HEADER,
+    "phylip": r"\A\s*\d+ +\d+[ A-Z]*\n\s*> *\n",  # PAML allows a ">" before a name
     "fasta": fasta.START,
+}
+_READERS = {
+    "nexus": nexus.read_nexus,
+    "stockholm": biopython.read_stockholm,
+    "clustal": biopython.read_clustal,
+    "mega": mega.read_mega,
+    "anagene": anagene.read_anagene,
+    "phylip": phylip.read_phylip,
 }
 
 
@@ -31,7 +40,7 @@ def holds_sequences(source: Source) -> bool:
     if source.workbook is not None and len(source.workbook) <= _LARGEST_WORKBOOK_TO_TELL:
         with warnings.catch_warnings(action="ignore"):  # whoever reads it says which sheet
             source = _as_text(source)
-    match _format(source.head):
+    match _tell_format(source.head):
         case "nexus":
             return not nexus.holds_only_distances(source.head)
         case "mega":
@@ -40,7 +49,7 @@ def holds_sequences(source: Source) -> bool:
             return found is not None
 
 
-def _format(head: str) -> str | None:
+def _tell_format(head: str) -> str | None:
     for name, start in _STARTS.items():
         if re.search(start, head):
             return name
@@ -58,38 +67,19 @@ def _as_text(source: Source) -> Source:
     return Source(source.label, "".join(lines[:100]), iter(lines))
 
 
-def _whole(source: Source) -> str:
-    """Return all the text, for a parser that needs it so, or stop once that is too much."""
-    lines = memory.watch(source.lines, len, "sequences.as-fasta", times=_BYTES_A_CHARACTER)
-    return "".join(lines).lstrip()
-
-
 def parse_records(source: Source, with_species: bool) -> Iterable[Record]:
     source = _as_text(source)
-    match _format(source.head):
-        case "fasta":
-            return fasta.read_fasta(source.blocks or source.lines)
-        case "table":
-            return read_sequence_table(source.head, source.lines)
-        case "genbank":
-            return biopython.read_genbank(_whole(source), with_species)
-        case "clustal":
-            return biopython.read_clustal(_whole(source))
-        case "stockholm":
-            return biopython.read_stockholm(_whole(source))
-        case "nexus":
-            return nexus.read_nexus(_whole(source))
-        case "phylip":
-            return phylip.read_phylip(_whole(source))
-        case "mega":
-            return mega.read_mega(_whole(source))
-        case "anagene":
-            return anagene.read_anagene(_whole(source))
-        case "headerless":
-            return headerless.read_headerless(_whole(source), source.label)
-    start = quoted(source.head.strip().split("\n", 1)[:1])
-    raise PhylocahError(
-        f"no sequences were recognised: it starts with {start}; give FASTA (a line with '>' and "
-        "a name above each sequence), Clustal, PHYLIP, NEXUS, MEGA, Stockholm, GenBank or Anagène"
-        "; a table must be the only input, with all its rows in one file"
-    )
+    found = _tell_format(source.head)
+    if found is None:
+        raise PhylocahError("sequences.unknown-format", line=source.head.strip().partition("\n")[0])
+    if found == "fasta":
+        return fasta.read_fasta(source.blocks or source.lines)
+    if found == "table":
+        return read_sequence_table(source.head, source.lines)
+    lines = memory.watch(source.lines, len, "sequences.as-fasta", times=_BYTES_A_CHARACTER)
+    text = "".join(lines).lstrip()
+    if found == "genbank":
+        return biopython.read_genbank(text, with_species)
+    if found == "headerless":
+        return headerless.read_headerless(text, source.label)
+    return _READERS[found](text)

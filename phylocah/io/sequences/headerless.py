@@ -43,10 +43,7 @@ def is_one_sequence(text: str) -> bool:
 
 def read_headerless(text: str, path: str) -> list[Record]:
     if not is_one_sequence(text):
-        raise PhylocahError(
-            "it starts as one sequence with no name, but does not go on so; "
-            "put a line with '>' and a name above each sequence"
-        )
+        raise PhylocahError("sequences.headerless")
     name = PurePath(re.sub(r"\.(?:gz|bz2|xz)$", "", path)).stem
     return [(Name(name), bare(text))]
 

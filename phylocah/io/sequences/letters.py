@@ -8,12 +8,12 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.seq.encoding import Record
 
 # A digit between letters is no position but a slip, and stays to be reported.
 _POSITIONS = re.compile(r"(?<!\S)\d+(?!\S)")
-_ORDINARY = (string.ascii_letters + "-?*.~ \n").encode()
+_ORDINARY = (string.ascii_letters + "-?*.~! \n").encode()
 _RECORDS_TO_JUDGE_BY = 100
 _RESIDUE = "(?:Ala|Arg|As[np]|Cys|Gl[nuy]|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val)"
 _IN_THREE_LETTERS = re.compile(rf"-*+(?:{_RESIDUE}-*+){{4}}", re.IGNORECASE)
@@ -29,6 +29,18 @@ def is_ordinary(text: str) -> bool:
     return text.isascii() and not text.encode().translate(None, _ORDINARY)
 
 
+def check_size(title: str, records: list[Record], count: str, sites: str) -> None:
+    """Refuse an alignment that is ragged, or unlike the numbers that its file may announce."""
+    for name, text in records:
+        expected = int(sites) if sites.isdecimal() else len(records[0][1])
+        if len(text) != expected:
+            raise PhylocahError(
+                "sequences.row-length", format=title, name=name, sites=len(text), expected=expected
+            )
+    if not records or (count.isdecimal() and int(count) != len(records)):
+        raise PhylocahError("sequences.row-count", format=title, count=count, found=len(records))
+
+
 def tidy_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Record]:
     """Yield the records of one file with "-" for every gap, and with no dot or final stop."""
     return _remove_stops(_replace_dots(_check_letters(records, allow_empty)))
@@ -39,19 +51,16 @@ def _check_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Rec
         if text in ("", "*") and not allow_empty:
             raise PhylocahError("sequences.no-letters", name=name)
         if _IN_THREE_LETTERS.match(text):
-            text = _in_one_letter(name, text)
-        yield name, text.replace("~", "-") if "~" in text else text
+            text = _shorten_residues(name, text)
+        yield name, text.replace("~", "-").replace("!", "-")  # MACSE pads a frameshift with "!"
 
 
-def _in_one_letter(name: str, text: str) -> str:
+def _shorten_residues(name: str, text: str) -> str:
     """Turn Met-Val-Leu, whose letters would all pass for residues, into MVL."""
     from Bio.SeqUtils import seq1
 
     if not re.fullmatch(rf"(?i)(?:{_RESIDUE}-?)++\*?", text):
-        raise PhylocahError(
-            f"{quoted([name])} is in three-letter code, with gaps or unknown residues; "
-            "write one letter for each residue"
-        )
+        raise PhylocahError("sequences.three-letter-gaps", name=name)
     return seq1(text.rstrip("*").replace("-", ""))
 
 
@@ -87,19 +96,16 @@ def _replace_dots(records: Iterator[Record]) -> Iterator[Record]:
     sample = [record, *islice(records, _RECORDS_TO_JUDGE_BY)]
     are_matches = _dots_are_matches(first, undotted, sample)
     for record in chain(sample, records):
-        yield filled_in(record, first) if are_matches else (record[0], record[1].replace(".", "-"))
+        yield fill_dots(record, first) if are_matches else (record[0], record[1].replace(".", "-"))
 
 
-def filled_in(record: Record, first: Record) -> Record:
+def fill_dots(record: Record, first: Record) -> Record:
     """Return a record with the letters of `first` in place of its dots."""
     name, text = record
     if len(text) != len(first[1]):
-        raise PhylocahError(
-            f"{quoted([name])} has {len(text):,} sites but its dots stand for the letters of "
-            f"{quoted([first[0]])}, which has {len(first[1]):,}; see whether one was cut short"
-        )
-    letters = _letters(text)
-    letters = np.where(letters == ord("."), _letters(first[1]), letters)
+        raise PhylocahError("sequences.dots-length", name=name, first=first[0])
+    letters = _code_points(text)
+    letters = np.where(letters == ord("."), _code_points(first[1]), letters)
     return name, letters.tobytes().decode("utf-32-le")
 
 
@@ -114,8 +120,8 @@ def _dots_are_matches(first: Record, undotted: int, sample: list[Record]) -> boo
     dotted = [text for _, text in sample if "." in text and len(text) == len(model[1])]
     if not dotted:
         return False
-    rows, reference = np.array([_letters(text) for text in dotted]), _letters(model[1])
-    missing = _letters("-?.NnXx")
+    rows, reference = np.array([_code_points(text) for text in dotted]), _code_points(model[1])
+    missing = _code_points("-?.NnXx")
     written = ~np.isin(rows, missing) & ~np.isin(reference, missing)
     same = (written & ((rows ^ reference) & ~np.uint32(32) == 0)).sum()  # whatever the case
     dots = ((rows == ord(".")) & ~np.isin(reference, missing)).sum()
@@ -124,11 +130,8 @@ def _dots_are_matches(first: Record, undotted: int, sample: list[Record]) -> boo
     all_dotted = undotted == 1 and all("." in text for _, text in sample)
     if model is first and same <= 0.02 * written.sum() and (written.any() or all_dotted):
         return True
-    raise PhylocahError(
-        f"cannot tell whether the dots are gaps or stand for the letters of {quoted([model[0]])}; "
-        "write gaps as '-', or put that sequence first and a dot wherever another matches it"
-    )
+    raise PhylocahError("sequences.dots-unclear", name=model[0])
 
 
-def _letters(text: str) -> NDArray[np.uint32]:
+def _code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4")

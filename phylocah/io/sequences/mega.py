@@ -1,10 +1,10 @@
-"""Aligned sequences in MEGA's .meg format, interleaved or not."""
+"""MEGA's .meg format, which holds aligned sequences, interleaved or not, or distances."""
 
 import re
 
-from phylocah.errors import PhylocahError, counted, quoted
+from phylocah.errors import PhylocahError
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare, filled_in
+from phylocah.io.sequences.letters import bare, check_size, fill_dots
 from phylocah.seq.encoding import Record
 
 # A command whose ";" was forgotten ends at the next command or name, so that it hides no sequence.
@@ -17,52 +17,34 @@ _NO_DATA = re.compile(
 )
 
 
+def split_mega(text: str) -> tuple[dict[str, str], list[str]]:
+    """Return what !Format says, and the text after each "#", with every line in its place."""
+    commands = (command.strip() for command in _NO_DATA.findall(text))
+    formats = " ".join(command for command in commands if command.lower().startswith("!format"))
+    settings = {key.lower(): value for key, value in re.findall(r"\b(\w+) *= *([^\s;]+)", formats)}
+    data = _NO_DATA.sub(lambda found: "\n" * found[0].count("\n") or " ", text)
+    # The first "#" is that of "#mega". MEGA 1 has a title in free text after it.
+    return settings, re.split(r"(?m)^[ \t]*#", data)[2:]
+
+
 def holds_distances(text: str) -> bool:
-    settings, rows = _settings_and_rows(text)
+    settings, parts = split_mega(text)
     if "datatype" in settings:
         return settings["datatype"].lower().startswith("dist")
-    return len(rows) > 1 and not rows[0][1]  # all the names come before the numbers
+    return len(parts) > 1 and len(parts[0].split()) == 1  # all the names come before the numbers
 
 
 def read_mega(text: str) -> list[Record]:
     if holds_distances(text):
-        raise PhylocahError("this MEGA file holds distances, not sequences; give it alone")
-    settings, rows = _settings_and_rows(text)
-    parts: dict[str, list[str]] = {}
-    for name, letters in rows:
-        parts.setdefault(name, []).append(letters)
+        raise PhylocahError("sequences.holds-distances", format="MEGA")
+    settings, parts = split_mega(text)
+    rows: dict[str, list[str]] = {}
+    for name, *letters in (re.split(r"\s", part, maxsplit=1) for part in parts):
+        rows.setdefault(name, []).extend(map(bare, letters))
     same = settings.get("identical") or settings.get("matchchar", "")
     marks = {same: ".", settings.get("indel", "-"): "-", settings.get("missing", "?"): "?"}
     table = {ord(mark[0]): meaning for mark, meaning in marks.items() if mark}
-    records: list[Record] = [(Name(name), "".join(parts[name]).translate(table)) for name in parts]
-    _check_size(records, settings)
-    return [filled_in(record, records[0]) for record in records] if same else records
-
-
-def _settings_and_rows(text: str) -> tuple[dict[str, str], list[Record]]:
-    """Return what !Format says, and each name with the letters that follow it."""
-    commands = (command.strip() for command in _NO_DATA.findall(text))
-    formats = " ".join(command for command in commands if command.lower().startswith("!format"))
-    settings = {key.lower(): value for key, value in re.findall(r"\b(\w+) *= *([^\s;]+)", formats)}
-    # The first "#" is that of "#mega". MEGA 1 has a title in free text after it.
-    parts = re.split(r"(?m)^[ \t]*#(\S*)", _NO_DATA.sub(" ", text))[3:]
-    return settings, list(zip(parts[::2], map(bare, parts[1::2]), strict=True))
-
-
-def _check_size(records: list[Record], settings: dict[str, str]) -> None:
+    records: list[Record] = [(Name(name), "".join(rows[name]).translate(table)) for name in rows]
     count = settings.get("nseqs") or settings.get("ntaxa", "")
-    if count.isdecimal() and int(count) != len(records):
-        raise PhylocahError(
-            f"this MEGA file announces {counted(int(count), 'sequence')} and has "
-            f"{len(records):,} different names; see whether it was cut short, or correct !Format"
-        )
-    announced = settings.get("nsites", "")
-    for name, letters in records:
-        sites = int(announced) if announced.isdecimal() else len(records[0][1])
-        if len(letters) != sites:
-            model = "!Format says" if announced.isdecimal() else f"{quoted([records[0][0]])} has"
-            raise PhylocahError(
-                f"{quoted([name])} has {counted(len(letters), 'site')} but {model} {sites:,}; a "
-                "MEGA file is aligned, and its names differ and have no spaces: correct it, or "
-                "export it as FASTA"
-            )
+    check_size("MEGA", records, count, settings.get("nsites", ""))
+    return [fill_dots(record, records[0]) for record in records] if same else records

@@ -5,7 +5,7 @@ import string
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import is_ordinary
 from phylocah.seq.encoding import Record
@@ -16,6 +16,9 @@ _LETTER = "[A-Za-z?.*~-]"
 _END_OF_LETTERS = re.compile(
     rf"(?:\S.*{_LETTER}{{4}}|{_LETTER}{{10}} {_LETTER}+(?: +\d+)?|(?: [ACGTN?.-]{{3}}){{2}})$"
 )
+# Where a name ends: at a space, after ten characters, or at two spaces or the end of the line.
+_RELAXED, _STRICT, _PAML = " ", "", "  "
+_STOPS = {"", "*", "TAA", "TAG", "TGA", "AGA", "AGG"}  # the last two in mitochondria
 
 
 class _Reading(NamedTuple):
@@ -24,6 +27,7 @@ class _Reading(NamedTuple):
     names: list[str]
     rows: list[list[str]]  # the letters of each sequence, line by line
     rest: list[str]  # the lines after the last site
+    is_paml: bool = False
 
     def records(self) -> tuple[Record, ...]:
         return tuple(zip(map(Name, self.names), map("".join, self.rows), strict=True))
@@ -40,7 +44,7 @@ class _Reading(NamedTuple):
 
 def is_phylip(head: str) -> bool:
     """Two counts, then letters. A distance matrix has one count, and points have only numbers."""
-    counts, lines = _counts_and_lines(head)
+    counts, lines = _split_counts(head)
     if counts is None:
         return False
     # In PAML's interleaved layout, the names and a position come before any letter.
@@ -50,37 +54,46 @@ def is_phylip(head: str) -> bool:
 
 def read_phylip(text: str) -> list[Record]:
     """Try each layout, since the file does not say which it has, and keep the one that fits."""
-    counts, lines = _counts_and_lines(text)
+    counts, lines = _split_counts(text)
     assert counts is not None
     count, sites = int(counts[1]), int(counts[2])
-    readings = [
-        layout(lines, count, sites, strict)
-        for layout in (_interleaved, _sequential)
-        for strict in (False, True)
-    ]
-    readings = [
-        reading
-        for reading in readings
-        if len(reading.rows) == count and {sum(map(len, row)) for row in reading.rows} == {sites}
-    ]
+    if "P" in counts[3].upper():
+        raise PhylocahError("sequences.paml-patterns")
+    readings = _fit(lines, count, sites, _RELAXED, _STRICT) or _fit(lines, count, sites, _PAML)
     if any(_COUNTS.fullmatch(one.rest[0]) and _goes_on(one) for one in readings if one.rest):
-        raise PhylocahError("it holds several alignments; give one at a time")
+        raise PhylocahError("sequences.several-alignments")
     readings = [reading for reading in readings if not _goes_on(reading)]
     fewest = min((reading.oddities() for reading in readings), default=None)
     readings = [reading for reading in readings if reading.oddities() == fewest]
     if len({reading.records() for reading in readings}) != 1:
-        fault = "fit in more than one way" if readings else "do not fit"
-        raise PhylocahError(
-            f"this PHYLIP file announces {counted(count, 'sequence')} of {counted(sites, 'site')}, "
-            f"and its lines {fault}; correct it, or export it again as FASTA"
-        )
+        code = "sequences.phylip-ambiguous" if readings else "sequences.phylip-misfit"
+        raise PhylocahError(code, count=count, sites=sites)
     if notes := readings[0].rest:
-        warn(f"left out the notes after the last sequence, from {quoted([notes[0].strip()])} on")
-    return list(readings[0].records())
+        warn("sequences.notes-left-out", line=notes[0].strip())
+    if longer := [name for name, text in readings[0].records() if len(text) > sites]:
+        warn("sequences.beyond-sites", names=longer, sites=sites)
+    return [(name, text[:sites]) for name, text in readings[0].records()]
 
 
-def _counts_and_lines(text: str) -> tuple[re.Match[str] | None, list[str]]:
-    lines = filter(None, map(str.rstrip, text.replace("\t", " ").split("\n")))
+def _fit(lines: list[str], count: int, sites: int, *name_ends: str) -> list[_Reading]:
+    layouts = _read_interleaved, _read_sequential
+    readings = (layout(lines, count, sites, end) for layout in layouts for end in name_ends)
+    return [one for one in readings if len(one.rows) == count and _has_sites(one, sites)]
+
+
+def _has_sites(reading: _Reading, sites: int) -> bool:
+    """PAML skips what a row's last line has beyond the sites announced, such as a stop codon.
+
+    In one row alone, anything else is more likely a letter too many, which shifts the others.
+    """
+    lengths = {sum(map(len, row)) for row in reading.rows}
+    if min(lengths, default=0) < sites or lengths == {sites} or not reading.is_paml:
+        return lengths == {sites}
+    return len(lengths) == 1 or {text[sites:].upper() for _, text in reading.records()} <= _STOPS
+
+
+def _split_counts(text: str) -> tuple[re.Match[str] | None, list[str]]:
+    lines = filter(None, map(str.rstrip, re.split(r"\n>?", text.replace("\t", " "))))
     counts = _COUNTS.fullmatch(next(lines, ""))
     if counts and "G" in counts[3] and "C" not in counts[3]:  # PAML gives the gene of each site
         return counts, list(dropwhile(lambda line: re.fullmatch(r" *G?[\d ]+", line), lines))
@@ -93,37 +106,37 @@ def _letters(line: str) -> str:
     return "".join(words[:-1] if len(words) > 1 and words[-1].isdigit() else words)
 
 
-def _row(line: str, strict: bool) -> Record:
-    name, letters = (line[:10], line[10:]) if strict else line.strip().partition(" ")[::2]
+def _split_row(line: str, name_end: str) -> Record:
+    name, letters = line.strip().partition(name_end)[::2] if name_end else (line[:10], line[10:])
     return name.strip(), _letters(letters)
 
 
-def _interleaved(lines: list[str], count: int, sites: int, strict: bool) -> _Reading:
-    top = [_row(line, strict) for line in lines[:count]]
+def _read_interleaved(lines: list[str], count: int, sites: int, name_end: str) -> _Reading:
+    top = [_split_row(line, name_end) for line in lines[:count]]
     names, rows = [name for name, _ in top], [[letters] for _, letters in top]
     rest = [line for line in lines[count:] if not line.strip().isdigit()]  # PAML's positions
-    repeats_names = [_row(line, strict)[0] for line in rest[:count]] == names
+    repeats_names = [_split_row(line, name_end)[0] for line in rest[:count]] == names
     used, length = 0, len(top[0][1]) if top else sites
     while length < sites and used + count <= len(rest):
         for name, row, line in zip(names, rows, rest[used : used + count], strict=True):
-            again, letters = _row(line, strict)
+            again, letters = _split_row(line, name_end)
             row.append(letters if repeats_names and again == name else _letters(line))
         used, length = used + count, length + len(rows[0][-1])
     return _Reading(names, rows, rest[used:])
 
 
-def _sequential(lines: list[str], count: int, sites: int, strict: bool) -> _Reading:
+def _read_sequential(lines: list[str], count: int, sites: int, name_end: str) -> _Reading:
     names: list[str] = []
     rows, rest = [], iter(lines)
     while len(names) < count and (line := next(rest, "")):
-        name, letters = _row(line, strict)
+        name, letters = _split_row(line, name_end)
         row, length = [letters], len(letters)
         while length < sites and (line := next(rest, "")):
             row.append(_letters(line))
             length += len(row[-1])
         names.append(name)
         rows.append(row)
-    return _Reading(names, rows, list(rest))
+    return _Reading(names, rows, list(rest), name_end == _PAML)
 
 
 def _goes_on(reading: _Reading) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare
 from phylocah.io.tables.cells.delimited import cell_text, split_cells, whole_lines
@@ -29,20 +29,20 @@ _MOST_COLUMNS = 20
 
 
 def is_sequence_table(head: str) -> bool:
-    return bool(_layout(head)[1])
+    return bool(_find_layout(head)[1])
 
 
 def read_sequence_table(head: str, lines: Iterable[str]) -> Iterator[Record]:
-    separator, (column, *more), sample = _layout(head)
+    separator, (column, *more), sample = _find_layout(head)
     if more:
-        raise PhylocahError(f"{1 + len(more)} columns hold sequences; keep one, or join them")
-    rows = _rows(lines, separator)
+        raise PhylocahError("sequences.several-columns", count=1 + len(more))
+    rows = _split_rows(lines, separator)
     top = []
     for row in rows:
         top.append(row)
         if _is_sequence(row.cell(column)):
             break
-    headings, start = _headings(top, column), top[-1]
+    headings, start = _count_headings(top, column), top[-1]
     below = sample[len(top) - 1 :]
     filled = {k for cells in below for k, cell in enumerate(cells) if cell and k != column}
     naming, *others = sorted(filled) or [int(column == 0)]
@@ -52,16 +52,14 @@ def read_sequence_table(head: str, lines: Iterable[str]) -> Iterator[Record]:
         naming = others[0]
     titles = [row for row in top[headings:-1] if _is_title(row, column, separator)]
     if doubtful := [row.line.strip() for row in titles if row.cell(column)]:
-        warn(f"left out what looks like a title above the sequences: {quoted(doubtful)}")
+        warn("sequences.title-left-out", lines=doubtful)
     for row in chain((row for row in top[headings:] if row not in titles), rows):
         name, text = row.cell(naming), row.cell(column)
         if row.line[0] == "#" and not _is_sequence(text) and not _BASES.search(row.line):
             continue
         if not name or _EMPTY.fullmatch(text):
-            raise PhylocahError(
-                f"the line {quoted([row.line.strip()])} has no {'sequence' if name else 'name'}; "
-                "fill it in or remove it"
-            )
+            code = "sequences.row-without-letters" if name else "sequences.row-without-name"
+            raise PhylocahError(code, line=row.line.strip())
         yield Name(name), bare(text)
 
 
@@ -81,7 +79,7 @@ class _Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def _headings(top: list[_Row], column: int) -> int:
+def _count_headings(top: list[_Row], column: int) -> int:
     """Return how many of the rows up to the first sequence are headings, or stand above those."""
     for count, row in reversed(list(enumerate(top[:-1], 1))):
         is_heading = _HEADING.search(row.cell(column)) or _NAME_HEADING.fullmatch(row.cell(0))
@@ -99,10 +97,12 @@ def _is_title(row: _Row, column: int, separator: str) -> bool:
     return bool(re.search("[A-Z][a-z]{2}|[a-z]{2} |^\\d", row.cell(column)))
 
 
-def _layout(head: str) -> tuple[str, list[int], list[list[str]]]:
+def _find_layout(head: str) -> tuple[str, list[int], list[list[str]]]:
     """Return the separator, the columns of sequences if it gives names too, and the first rows."""
     for separator in ("\t", ";", ",", ":", *_SPACES):
-        rows = [row.cells for row in islice(_rows(io.StringIO(head), separator), _JUDGED_ROWS)]
+        rows = [
+            row.cells for row in islice(_split_rows(io.StringIO(head), separator), _JUDGED_ROWS)
+        ]
         width = max(map(len, rows), default=0)
         columns = [
             column
@@ -123,7 +123,7 @@ def _mostly(found: list[bool]) -> bool:
     return True in found and 2 * sum(found) > len(found) - min(1 + sum(found), found.index(True))
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
+def _split_rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
     for _, whole in whole_lines((line for line in lines if line.strip(" \t\n;,")), separator[0]):
         line = whole.replace("\n", " ")
         if separator in _SPACES:
