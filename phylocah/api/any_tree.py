@@ -3,24 +3,26 @@
 import os
 import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahWarning
 from phylocah.io.trees import newick
-from phylocah.io.trees.foreign import converter_for
+from phylocah.io.trees.foreign import ForeignTree, find_converter
 from phylocah.phylo import rooting
 from phylocah.view.tree import ete
 
 if TYPE_CHECKING:
+    from ete3 import TreeNode
+
     from phylocah.phylo.comparison import Comparison
 
-AnyTree = Any  # whatever `as_tree` takes; the other libraries have no types to name
+AnyTree = Tree | Dendrogram | str | os.PathLike[str] | ForeignTree
 
 
 def is_tree(thing: object) -> bool:
-    return isinstance(thing, Tree | Dendrogram | str | os.PathLike) or bool(converter_for(thing))
+    return isinstance(thing, Tree | Dendrogram | str | os.PathLike) or bool(find_converter(thing))
 
 
 def as_tree(tree: AnyTree) -> Tree | Dendrogram:
@@ -30,7 +32,7 @@ def as_tree(tree: AnyTree) -> Tree | Dendrogram:
         from phylocah.io.trees.reader import read_tree
 
         return read_tree(tree)
-    if convert := converter_for(tree):
+    if convert := find_converter(tree):
         return convert(tree)
     raise TypeError(
         f"a tree is needed, not a {type(tree).__name__}; give one from build_tree, ete3, Bio.Phylo "
@@ -70,7 +72,7 @@ def to_newick(tree: AnyTree) -> str:
     return newick.to_newick(as_tree(tree))
 
 
-def to_ete(tree: AnyTree) -> Any:
+def to_ete(tree: AnyTree) -> "TreeNode":
     """Return an `ete3.Tree` with the same names, lengths, supports, labels and order.
 
     A branch that has no support gets NaN.

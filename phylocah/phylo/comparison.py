@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from phylocah.cah.items.matching import pair_names
-from phylocah.cah.items.names import Names, name_order
+from phylocah.cah.items.names import name_order
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, counted, warn
@@ -112,13 +112,13 @@ def compare(
     key_of = dict(zip(common, random_keys(len(common)).tolist(), strict=True))
     mine, theirs = _nodes_by_key(one, key_of, rooted), _nodes_by_key(other, key_of, rooted)
 
-    def unmatched(tree: Tree, nodes: dict[int, int], others: dict[int, int]) -> Splits:
+    def find_unmatched(tree: Tree, nodes: dict[int, int], others: dict[int, int]) -> Splits:
         kept = np.array([name in key_of for name in tree.names])
         return Splits(tree, [n for key, n in nodes.items() if key not in others], kept, rooted)
 
     shared = len(mine.keys() & theirs.keys())
     return Comparison(
-        len(common), shared, unmatched(one, mine, theirs), unmatched(other, theirs, mine)
+        len(common), shared, find_unmatched(one, mine, theirs), find_unmatched(other, theirs, mine)
     )
 
 
@@ -127,7 +127,7 @@ def respell_tips(tree: Tree, model: Tree) -> Tree:
     if not (ours := pair_names(model.names, tree.names)):
         return tree
     warn("trees.tips-respelled", count=len(ours), theirs=min(ours), ours=ours[min(ours)])
-    return replace(tree, names=Names(ours.get(name, name) for name in tree.names))
+    return replace(tree, names=tuple(ours.get(name, name) for name in tree.names))
 
 
 def _nodes_by_key(tree: Tree, key_of: dict[str, int], rooted: bool) -> dict[int, int]:

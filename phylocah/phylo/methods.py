@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from phylocah.cah.engine.linkages import LINKAGES, Linkage
-from phylocah.errors import PhylocahError, chosen
+from phylocah.errors import PhylocahError, look_up_choice
 
 if TYPE_CHECKING:
     from phylocah.cah.items.pairs import Pairs
@@ -86,12 +86,11 @@ METHODS = (
 
 
 def method_named(name: str) -> Method:
-    return chosen(name, {n: row for row in METHODS for n in (row.name, *row.aliases)}, "method")
+    rows = {each: row for row in METHODS for each in (row.name, *row.aliases)}
+    return look_up_choice(name, rows, "method")
 
 
 def linkage_named(name: str) -> Linkage:
     if (linkage := method_named(name).linkage) is None:
-        raise PhylocahError(
-            f"{name} gives a tree with no levels to cut; use `phylocah tree` or build_tree"
-        )
+        raise PhylocahError("items.no-levels", method=name)
     return linkage

@@ -16,8 +16,8 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.supports import rank_branches
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
-from phylocah.phylo.splits import random_keys, split_keys
-from phylocah.runtime.arrays import Bools, Ints
+from phylocah.phylo.splits import members, random_keys, split_keys
+from phylocah.runtime.arrays import Bools
 
 # Paths this close, as a share of the longest, differ by rounding alone.
 _TIE = 1e-9
@@ -95,7 +95,7 @@ def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
         # Seen from one of the outgroup, whatever lies apart from it is whole subtrees.
         first = int(tree.leaf_order[chosen[tree.leaf_order].argmax()])
         tree, node = _largest_ingroup(_root_above(tree, first, 0), chosen)
-        outside = np.delete(tree.leaf_order, tree.starts[node] + np.arange(tree.sizes[node]))
+        outside = tree.leaf_order[~members(tree, node)[tree.leaf_order]]
         if others := [tree.names[leaf] for leaf in outside[~chosen[outside]]]:
             warn("trees.outgroup-not-a-clade", others=others)
         tree = _root_above(tree, node, 0)
@@ -110,27 +110,22 @@ def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
 def check_outgroup(names: Sequence[str], outgroup: Sequence[str]) -> list[int]:
     """Return where the outgroup is in `names`, or say why no tree can be rooted on it."""
     index, given = NameIndex(names), [outgroup] if isinstance(outgroup, str) else outgroup
-    wanted = dict.fromkeys(index.require(str(name), "the outgroup") for name in given)
+    wanted = dict.fromkeys(index.require(str(name), "outgroup") for name in given)
     if not 0 < len(wanted) < len(names):
         raise PhylocahError("trees.outgroup-is-all" if wanted else "trees.outgroup-is-empty")
     return list(wanted)
 
 
-def _counts_below(tree: Tree, chosen: Bools) -> Ints:
-    before = np.concatenate([[0], np.cumsum(chosen[tree.leaf_order])])
-    return before[tree.starts + tree.sizes] - before[tree.starts]
-
-
 def _is_rooted_between(tree: Tree, chosen: Bools) -> bool:
     sides = list(tree.children[-1])
-    counts = _counts_below(tree, chosen)[sides]
+    counts = tree.sum_below(chosen)[sides]
     whole = (counts == chosen.sum()) & (counts == tree.sizes[sides])
     return tree.rooted and len(sides) == 2 and bool(whole.any())
 
 
 def _largest_ingroup(tree: Tree, chosen: Bools) -> tuple[Tree, int]:
     """Return the tree with a node for its largest group of siblings that hold no chosen leaf."""
-    counts = _counts_below(tree, chosen)
+    counts = tree.sum_below(chosen)
     free = np.flatnonzero((counts == 0) & (counts[tree.parent] > 0))
     totals = np.bincount(tree.parent[free], tree.sizes[free])[tree.parent[free]]
     fork = tree.parent[free[np.lexsort((tree.starts[free], -totals))[0]]]

@@ -6,9 +6,9 @@ that of a tip. Its support is 1 - (the mean distance to a replicate's nearest br
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylocah.cah.results.tree import Tree
 from phylocah.phylo.splits import has_length
@@ -19,6 +19,8 @@ from phylocah.runtime.progress import stage
 
 # Branches of the tree that go through a replicate together.
 _LANES = 256
+
+Counts = NDArray[np.int32]
 
 
 def transfer_supports(tree: Tree, replicates: Sequence[Tree]) -> Floats:
@@ -35,7 +37,7 @@ def transfer_supports(tree: Tree, replicates: Sequence[Tree]) -> Floats:
     )
     approach = _approach.sized(3 * len(replicates) * count * len(nodes))
 
-    def distances_to(replicate: Tree) -> Any:
+    def distances_to(replicate: Tree) -> Counts:
         nearest = (smaller[nodes] - 1).astype(np.int32)
         below = np.empty(len(replicate.parent), dtype=np.int32)
         shape = (replicate.parent, has_length(replicate), places, tips)
@@ -60,13 +62,13 @@ def transfer_supports(tree: Tree, replicates: Sequence[Tree]) -> Floats:
 def _approach(
     parent: Ints,  # of the replicate's nodes
     counted: Bools,
-    places: Any,  # of the leaves, in the tree's leaf order
+    places: Counts,  # of the leaves, in the tree's leaf order
     tips: int,
-    starts: Any,  # there, of some of the tree's clades
-    sizes: Any,
-    below: Any,  # gets the number of leaves under each node
-    common: Any,  # gets, for each inner node, how many of those each clade has
-    nearest: Any,
+    starts: Counts,  # there, of some of the tree's clades
+    sizes: Counts,
+    below: Counts,  # gets the number of leaves under each node
+    common: Counts,  # gets, for each inner node, how many of those each clade has
+    nearest: Counts,
 ) -> None:
     """Lower each clade's `nearest` to its least transfer distance from a counted branch."""
     leaves = len(places)

@@ -52,7 +52,7 @@ def test_the_methods_claim_nothing_that_was_not_done(primates):
 def test_the_methods_tell_where_the_root_is(primates):
     midpoint = pc.build_tree(primates, method="nj", root="midpoint")
     assert "at the tree's midpoint" in words(midpoint, "methods")
-    assert "parts 'Pan' from" in words(pc.build_tree(primates, outgroup="Pan"), "methods")
+    assert "between 'Pan' and" in words(pc.build_tree(primates, outgroup="Pan"), "methods")
 
 
 def test_a_tree_without_levels_says_why_it_has_no_cut(primates, tmp_path):

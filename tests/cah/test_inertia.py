@@ -60,7 +60,9 @@ def test_small_weights_against_scipy_on_copies(method):
 
 @pytest.mark.parametrize("method", [row.name for row in METHODS if row.name not in WEIGHING])
 def test_other_methods_refuse_weights_but_take_chi2(method):
-    with pytest.raises(pc.PhylocahError, match=f"{method} takes no weights; use one of upgma"):
+    with pytest.raises(
+        pc.PhylocahError, match=f"{method} takes no weights. Those that do are upgma"
+    ):
         pc.build_tree(pc.Points(COUNTS), method=method, weights="1/n")
     assert len(pc.build_tree(pc.Points(COUNTS), method=method, metric="chi2")) == 6
 
@@ -71,10 +73,10 @@ def test_other_methods_refuse_weights_but_take_chi2(method):
         ([[1, 2], [3, 0]], {"weights": "x2"}, "'2' has the weight 0"),
         ([[1, 2], [3, 4]], {"weights": "poids"}, "'poids' is not one of"),
         ([1, 2], {"weights": "x1"}, "the only column"),
-        ([1, 2], {"weights": [1, 2, 3]}, "3 weights given for 2 points"),
+        ([1, 2], {"weights": [1, 2, 3]}, "3 weights were given for 2 points"),
         ([[1, 2], [0, 0]], {"metric": "chi2"}, "every count is 0 for '2'"),
         ([[1, 2], [3, -1]], {"metric": "jaccard"}, "'2' has -1 for feature 'x2'"),
-        ([[1, 2], [3, 4]], {"metric": "chi2", "standardize": True}, "leave out --standardize"),
+        ([[1, 2], [3, 4]], {"metric": "chi2", "standardize": True}, "Leave out `standardize`"),
     ],
 )
 def test_refusals(values, options, message):

@@ -81,10 +81,14 @@ def test_measured_changes_only_what_is_asked():
         ([], {}, "nothing to cluster"),
         ([[], []], {}, "not a table of points"),
         (np.ones((2, 2, 2)), {}, "not a table of points"),
-        ([[1, 2]], {"features": ["x"]}, "1 feature name given for 2 columns"),
-        ([1, 2], {"metric": "edit"}, "unknown metric for points 'edit'"),
+        ([[1, 2]], {"features": ["x"]}, "1 feature name was given for 2 columns"),
+        ([1, 2], {"metric": "edit"}, "'edit' is not one of the choices for `metric`"),
         ([[1, 2], [0, 0]], {"metric": "cosine"}, "every coordinate is 0 for '2'"),
-        ([0.1, 0.2, 0.3], {"metric": "cosine", "standardize": True}, "standardizing for '2'"),
+        (
+            [0.1, 0.2, 0.3],
+            {"metric": "cosine", "standardize": True},
+            "0 for '2'.*after standardizing",
+        ),
     ],
 )
 def test_bad_points_are_refused(values, options, message):
@@ -117,11 +121,11 @@ def test_repeated_words_get_distinct_names():
     ("words", "metric", "message"),
     [
         (["chien", "chat", "rats"], "hamming", "'chien' has 5 letters, not 4"),
-        (["a", 3], "edit", "word 2 is 3"),
+        (["a", 3], "edit", "Word 2 is 3"),
         ("chat", "edit", "is one string"),
         (["a" * 10_001], "edit", "the limit is 10,000"),
         ([], "hamming", "nothing to cluster"),
-        (["a"], "cosine", "unknown metric for words"),
+        (["a"], "cosine", "which are edit, hamming"),
     ],
 )
 def test_bad_words_are_refused(words, metric, message):

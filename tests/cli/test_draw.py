@@ -72,7 +72,7 @@ def test_a_cut_reaches_the_table_the_picture_and_the_page(draw):
         ("--min-size 2", 2, "need a cut"),
         ("--root midpoint --outgroup a", 2, "not both"),
         ("-o in.nwk", 1, "also an input"),
-        ("--outgroup z", 1, "in.nwk: the outgroup 'z' is not among"),
+        ("--outgroup z", 1, "in.nwk: In --outgroup, 'z' is not among"),
         ("--outgroup d -k 2", 1, "tips line up"),
         ("--heatmap -o t.svg", 1, "came without them"),
         ("--heatmap -k 2 -o t.svg", 1, "came without them"),

@@ -11,7 +11,7 @@ from Bio import Phylo
 import phylocah as pc
 from phylocah.io.trees.nexus import to_nexus
 from phylocah.io.trees.phyloxml import to_phyloxml
-from phylocah.view.tree.drawable import drawable
+from phylocah.view.tree.drawable import make_drawable
 from tests.io.test_tree_writers import HOSTILE, WRITERS, named_tree
 from tests.phylo.sample_trees import clades, ladder
 
@@ -185,4 +185,4 @@ def test_phyloxml_keeps_every_kind_of_confidence_and_a_name_is_none():
 
 def test_pruning_does_not_make_a_fraction_of_one_percent():
     tree = pc.read_tree("(((a:1,b:1)1:1,c:2)90:1,d:3);").take(np.array([0, 1, 2]))
-    assert np.nanmax(drawable(tree).support) == 1
+    assert np.nanmax(make_drawable(tree).support) == 1

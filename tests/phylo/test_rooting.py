@@ -153,7 +153,10 @@ def test_no_midpoint_without_lengths():
 @pytest.mark.parametrize(
     ("outgroup", "message"),
     [
-        (["Homo", "lemur_cata"], "'lemur_cata' is not among the names; the nearest are 'Lemur c"),
+        (
+            ["Homo", "lemur_cata"],
+            "'lemur_cata' is not among the names, of which the nearest are 'Lemur c",
+        ),
         ([], "holds no name"),
         (["Homo", "Pan", "Gorilla", "Lemur catta"], "holds every name"),
     ],

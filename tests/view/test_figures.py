@@ -14,7 +14,7 @@ from PIL import Image, ImageFont
 import phylocah as pc
 from phylocah.view.style.palette import COLOURS, INK
 from phylocah.view.tree.folding import fold
-from phylocah.view.tree.layout import Layout
+from phylocah.view.tree.layout import NodePlaces
 from phylocah.view.tree.sketch import Options, Sketch
 from tests.view.drawn_trees import bushy, cloud, clustered, five, picture, text_tree
 
@@ -119,7 +119,7 @@ def test_too_narrow_a_figure_is_refused_with_a_width_that_works(tmp_path):
     pc.draw(
         tree,
         tmp_path / "tree.svg",
-        width=re.search(r"--width (\w+)", str(refusal.value))[1],
+        width=refusal.value.remedies()[0].options["width"],
         **look,
     )
     assert tree.names[0] in (tmp_path / "tree.svg").read_text()
@@ -160,7 +160,7 @@ def test_low_supports_are_hidden_and_labels_are_shown(tmp_path):
 @pytest.mark.parametrize("rows", [9, 40])
 def test_a_ladderized_tree_is_the_same_tree_with_larger_sides_first(seed, rows):
     plain = fold(bushy(40, seed), rows)
-    ladder = plain.ladderized()
+    ladder = plain.ladderize()
     tree, order = ladder.tree, np.arange(len(plain.rows))
     assert tree.leaf_order.tolist() == order.tolist()
     assert all((np.diff(tree.sizes[list(children)]) <= 0).all() for children in tree.children)
@@ -260,7 +260,7 @@ def test_one_far_tip_leaves_most_of_the_axis_to_the_rest_and_ticks_stay_true(joi
     points = pc.Points(np.append(np.random.default_rng(0).uniform(0, 10, 30), 1000))
     tree = pc.root_at_midpoint(pc.build_tree(points, method="nj")) if joined else pc.cluster(points)
     drawn = sketch(tree)
-    layout, small = Layout(drawn.folded, [], drawn.say, window=drawn.window), drawn.folded.tree
+    layout, small = NodePlaces(drawn.folded, [], drawn.say, window=drawn.window), drawn.folded.tree
     fork = np.flatnonzero(small.sizes == 30)[0]
     assert max(layout.ends) - layout.xs[fork] > 0.5
     by_depth = np.argsort(small.depths)
@@ -291,7 +291,7 @@ def test_new_samples_are_marked(tmp_path):
         ({"font_size": 0}, "4 to 72"),
         ({"min_support": 0.7}, "in percent"),
         ({"only_cluster": 1}, "needs clusters"),
-        ({"only_cluster": 3, "k": 2}, "no cluster 3; this cut has 1, 2"),
+        ({"only_cluster": 3, "k": 2}, "no cluster 3. This cut has 1, 2"),
         ({"group_by": "species"}, "no species in the headers"),
         ({"colour_by": ["host", "ward"], "metadata": {"host": {}}}, "no column 'ward'"),
     ],

@@ -257,7 +257,7 @@ def test_a_dendrogram_is_replayed_as_it_is():
         (points(2), {"method": "nj"}, "give 3 or more"),
         (points(4), {"method": "nj", "k": 2}, "leave out -k"),
         (points(4), {"k": 5}, "cannot make 5 clusters"),
-        (points(4), {"lang": "de"}, "unknown language"),
+        (points(4), {"lang": "de"}, "choices for `lang`"),
         (pc.cluster(points(4)), {"method": "ward"}, "already built, by upgma"),
         (pc.cluster(points(4)).tree, {}, "holds no steps"),
     ],

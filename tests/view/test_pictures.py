@@ -139,7 +139,7 @@ def test_a_bare_machine_draws_the_same_and_is_left_as_it_was(tmp_path, monkeypat
     assert capfd.readouterr() == ("", "")
     one, other = (np.asarray(Image.open(io.BytesIO(png)), float) for png in (expected, drawn))
     assert np.abs(one - other).mean() < 0.1
-    with pytest.warns(PhylocahWarning, match="no font was found for '猫'"):
+    with pytest.warns(PhylocahWarning, match="No font was found for '猫'"):
         picture(Tree(("猫",), [-1], [0]), "png")
 
 
@@ -154,7 +154,7 @@ def test_without_qt_the_message_says_what_to_install(tmp_path, monkeypatch, fail
 @pytest.mark.parametrize(
     ("tree", "kind", "look", "message"),
     [
-        (five(), "gif", {}, "svg, png, pdf"),
+        (five(), "gif", {}, "svg, png and pdf"),
         (five(), "svg", {"layout": "radial"}, "rectangular, circular"),
         (five(), "svg", {"layout": "circular", "heatmap": True}, "rectangular tree"),
         (five(), "svg", {"lang": "de"}, "en, fr"),

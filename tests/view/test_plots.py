@@ -115,7 +115,7 @@ print(dict(os.environ) == before, {"matplotlib.pyplot", "PyQt5", "ete3"} & set(s
 def test_cuts_that_do_not_fit_are_refused():
     with pytest.raises(PhylocahError, match="2 dendrograms and 1 cut"):
         plot_linkages([five(), five()], [five().partition(2)])
-    with pytest.raises(PhylocahError, match="5 items and there are 9 points"):
+    with pytest.raises(PhylocahError, match="5 items, and there are 9"):
         plot_points(cloud(9).pairs, five().partition(2))
 
 

@@ -38,7 +38,7 @@ class Clusters(NamedTuple):
         starts = np.flatnonzero(np.diff(leaders[members], prepend=-1, append=-1))
         order = np.argsort(leaders[merges.pairs[:, 0]], kind="stable")
         in_order = Merges(merges.pairs[order], merges.levels[order])
-        return cls(members, starts, sizes[members], in_order.renumbered(np.argsort(members)))
+        return cls(members, starts, sizes[members], in_order.renumber(np.argsort(members)))
 
     @property
     def firsts(self) -> Ints:

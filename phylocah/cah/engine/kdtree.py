@@ -51,7 +51,7 @@ class Space(NamedTuple):
 def space_of(positions: Floats, sizes: Floats, tags: Ints, noise: Floats, steps: float) -> Space:
     """Return the tree of these points, for a job of `steps` as `Kernel.sized` counts them."""
     count, features = positions.shape
-    items, nodes = _divided(positions)
+    items, nodes = _divide(positions)
     tips = np.flatnonzero(nodes[:, LEFT] == 0)
     tips = tips[np.argsort(nodes[tips, START])]
     space = Space(
@@ -73,7 +73,7 @@ def space_of(positions: Floats, sizes: Floats, tags: Ints, noise: Floats, steps:
     return space
 
 
-def _divided(positions: Floats) -> tuple[Ints, Ints]:
+def _divide(positions: Floats) -> tuple[Ints, Ints]:
     """Return the point in each slot, and the nodes, parents first."""
     count, features = positions.shape
     if count <= LARGEST_LONE_LEAF:

@@ -20,10 +20,10 @@ class Merges(NamedTuple):
         return cls(np.empty((count, 2), dtype=np.int64), np.empty(count))
 
     @classmethod
-    def chained(cls, parts: "list[Merges]") -> "Merges":
+    def chain(cls, parts: "list[Merges]") -> "Merges":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def renumbered(self, items: Ints) -> "Merges":
+    def renumber(self, items: Ints) -> "Merges":
         """Return the same merges with `items[i]` in place of each i."""
         return Merges(items[self.pairs], self.levels)
 

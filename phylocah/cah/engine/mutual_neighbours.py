@@ -48,7 +48,7 @@ def merge_in_rounds(values: Floats, sizes: Floats, linkage: Linkage, advance: Ad
         if not values.flags.writeable:
             start, target = linkage.start or start, own_matrix(len(kept))
         levels = start(values[row_origin(count, low) + high], 1.0, 1.0)
-        found.append(Merges(np.column_stack([low, high]), levels).renumbered(firsts))
+        found.append(Merges(np.column_stack([low, high]), levels).renumber(firsts))
         values = shrink(
             values, sizes, Round(low, high, levels, kept), linkage.update, start, target
         )
@@ -61,7 +61,7 @@ def merge_in_rounds(values: Floats, sizes: Floats, linkage: Linkage, advance: Ad
     if not values.flags.writeable:
         values = starting_values(values, sizes, linkage.start)
     rest = merge_closest(values, sizes, linkage.update, advance)
-    return Merges.chained([*found, rest.renumbered(firsts)]).by_level() if found else rest
+    return Merges.chain([*found, rest.renumber(firsts)]).by_level() if found else rest
 
 
 def _nearest_neighbours(values: Floats, count: int) -> Ints:

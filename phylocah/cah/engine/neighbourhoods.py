@@ -29,7 +29,7 @@ _ITEMS_PER_LANDMARK = 32
 _OUTSIDE = -np.inf  # the size of the cluster that stands for all but a group
 
 
-class _Job(NamedTuple):
+class _Clusters(NamedTuple):
     pairs: Pairs
     items: Ints
     sizes: Floats
@@ -41,18 +41,18 @@ def merge_by_neighbourhoods(pairs: Pairs, items: Ints, sizes: Floats, linkage: L
     assert linkage.update is not None
     groups = _groups(pairs.floor, items, linkage)
     limits = _limits(pairs.floor, items, groups)
-    job, tasks = _Job(pairs, items, sizes, linkage.update), [(g, limits[g]) for g in groups]
+    job, tasks = _Clusters(pairs, items, sizes, linkage.update), [(g, limits[g]) for g in groups]
     with stage("Clustering", len(groups)) as advance:
         found = []
         for merges in workers.anywhere(_merge_within, job, tasks):
             found.append(merges)
             advance(1)
-    first = Merges.chained(found)
+    first = Merges.chain(found)
     clusters = Clusters.after(first, sizes)
     values = distances_between(clusters, pairs, items, linkage.update)
     with stage("Clustering", len(clusters.firsts) - 1) as advance:
         rest = merge_in_rounds(values, clusters.total_sizes, linkage, advance)
-    return Merges.chained([first, rest.renumbered(clusters.firsts)]).by_level()
+    return Merges.chain([first, rest.renumber(clusters.firsts)]).by_level()
 
 
 def _groups(pairs: Pairs, items: Ints, linkage: Linkage) -> list[Ints]:
@@ -103,7 +103,7 @@ def _strip_limits(source: tuple[Pairs, Ints, Ints], start: int) -> Floats:
     return least[start:]
 
 
-def _merge_within(job: _Job, task: tuple[Ints, Floats]) -> Merges:
+def _merge_within(job: _Clusters, task: tuple[Ints, Floats]) -> Merges:
     """Return the merges within a group that nothing outside it could come before.
 
     The outside is one more cluster, at the limits. It comes first, so it wins ties. What joins it

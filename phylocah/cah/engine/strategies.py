@@ -47,8 +47,8 @@ def agglomerate(pairs: Pairs, linkage: Linkage, tiers: Ints | None = None) -> De
     if linkage.name == "divisive":
         return Dendrogram(pairs, divide(_by_rows(pairs)).as_linkage(), linkage.name)
     items, sizes, copies = _distinct_items(pairs, weights)
-    merges = _merge(pairs, items, sizes, linkage, tiers).renumbered(items)
-    array = (every := Merges.chained([copies, merges])).as_linkage()
+    merges = _merge(pairs, items, sizes, linkage, tiers).renumber(items)
+    array = (every := Merges.chain([copies, merges])).as_linkage()
     if linkage.barycentric and merges.levels.max(initial=0) < _TINY:
         _check_squares(pairs, linkage)
     if linkage.reducible:
@@ -64,10 +64,7 @@ def weights_under(pairs: Pairs, method: str) -> Floats | None:
         return weights_of(pairs)
     if has_asked_weights(pairs):
         others = ", ".join(linkage.name for linkage in LINKAGES if linkage.weighs)
-        raise PhylocahError(
-            f"{method} takes no weights; use one of {others}, or leave out --weights "
-            "(--columns keeps a column out of the features)"
-        )
+        raise PhylocahError("items.weights-unused", method=method, others=others)
     return None
 
 
@@ -92,18 +89,14 @@ def quick_outside(pairs: Pairs) -> Outside | None:
 def _check_size(pairs: Pairs, linkage: Linkage) -> None:
     if len(pairs) > (most := MAX_ITEMS.get(linkage.name, np.inf)):
         raise PhylocahError(
-            f"{linkage.name} clustering takes {most:,} items at most, and there are "
-            f"{len(pairs):,}; use a sample of them, or another method such as ward"
+            "items.too-many-for-method", method=linkage.name, most=most, count=len(pairs)
         )
 
 
 def _check_squares(pairs: Pairs, linkage: Linkage) -> None:
     """Refuse a tree whose levels vanish only because the squares of the distances round to 0."""
     if isinstance(pairs, DistanceMatrix) and 0 < (largest := pairs.values.max(initial=0)) < _TINY:
-        raise PhylocahError(
-            f"the largest distance is {largest:g}, too small for {linkage.name}, which squares "
-            "it; multiply them all by a power of ten"
-        )
+        raise PhylocahError("items.tiny-distances", largest=largest, method=linkage.name)
 
 
 def _by_rows(pairs: Pairs) -> Pairs:
@@ -157,7 +150,7 @@ def _distinct_items(pairs: Pairs, weights: Floats | None) -> tuple[Ints, Floats,
     return (
         order[firsts],
         np.bincount(leaders, sizes)[firsts].astype(float),
-        copies.renumbered(order),
+        copies.renumber(order),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from phylocah.cah.items.names import Names, without_accents
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 
 _GAPS = re.compile(r"(?<=[^\s_.-])[\s_.-]++(?=.)")
 _GAP_OUTSIDE_NUMBER = re.compile(r"(?<!\d) | (?!\d)")  # 1.11 is not 11.1
@@ -36,19 +36,18 @@ class NameIndex:
         whole, parts = self._loose
         return whole.get(key := loose(name)) or parts.get(key, [])
 
-    def require(self, name: str, role: str) -> int:
-        """Like `find`, but say why no single item is meant. `role` is "the outgroup", for one."""
+    def require(self, name: str, option: str) -> int:
+        """Like `find`, but say why no single item is meant. `option` is what gave the name."""
         if len(places := self.candidates(name)) == 1:
             return places[0]
         if places:
-            meant = quoted(sorted(self.names[place] for place in places))
-            raise PhylocahError(f"{role} {quoted([name])} could be {meant}; give its whole name")
+            meant = sorted(self.names[place] for place in places)
+            raise PhylocahError("items.ambiguous-name", option=option, name=name, meant=meant)
         from rapidfuzz import process, utils
 
         near = process.extract(name, sorted(self.names), processor=utils.default_process, limit=3)
         raise PhylocahError(
-            f"{role} {quoted([name])} is not among the names; "
-            f"the nearest are {quoted(match[0] for match in near)}"
+            "items.unknown-name", option=option, name=name, near=[match[0] for match in near]
         )
 
     @cached_property

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from math import isqrt
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -17,6 +17,9 @@ from phylocah.errors import PhylocahError
 from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.jit.kernels import Kernel
+
+if TYPE_CHECKING:
+    import pandas
 
 # Ward's rule squares distances and multiplies them by sizes, which must stay finite.
 MAX_DISTANCE = 1e140
@@ -37,7 +40,7 @@ class DistanceMatrix(Pairs, Displayable):
         try:
             array = np.asarray(values, dtype=np.float64)
         except (TypeError, ValueError) as error:
-            raise PhylocahError(f"a distance matrix holds rows of numbers: {error}") from None
+            raise PhylocahError("items.matrix-not-numbers", detail=str(error)) from None
         self.names = checked_names(names, _size_of(array))
         self.unit = unit
         self.values = frozen(self._upper_half(array) if array.ndim == 2 else array.ravel())
@@ -83,7 +86,7 @@ class DistanceMatrix(Pairs, Displayable):
         matrix.history = self.history
         return matrix
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.DataFrame":
         """Return the square table as a pandas DataFrame, with the names on both sides."""
         import pandas
 
@@ -91,7 +94,7 @@ class DistanceMatrix(Pairs, Displayable):
 
     def square(self) -> Floats:
         """Return the whole symmetric table as a new array."""
-        memory.require(8 * len(self) ** 2, "the square matrix", "use `values`, which is condensed")
+        memory.require(8 * len(self) ** 2, "items.square-too-large")
         return self.block(np.arange(len(self)), np.arange(len(self)))
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
@@ -105,15 +108,11 @@ class DistanceMatrix(Pairs, Displayable):
         for row, name in enumerate(self.names):
             upper, lower = square[row, row + 1 :], square[row + 1 :, row]
             if square[row, row] != 0:
-                raise PhylocahError(
-                    f"the distance from {name!r} to itself is {square[row, row]:g}, not 0; "
-                    "correct that cell"
-                )
+                raise PhylocahError("items.diagonal-not-zero", name=name, value=square[row, row])
             if not (same := np.isclose(upper, lower, TOLERANCE, 0, equal_nan=True)).all():
-                at = int(same.argmin())
+                other = self.names[row + 1 + (at := int(same.argmin()))]
                 raise PhylocahError(
-                    f"the matrix is not symmetric: {name!r} to {self.names[row + 1 + at]!r} is "
-                    f"{upper[at]:.12g} but the other way is {lower[at]:.12g}; correct one of them"
+                    "items.not-symmetric", one=name, other=other, there=upper[at], back=lower[at]
                 )
             values[row_start(size, row) : row_start(size, row + 1)] = np.maximum(upper, lower)
         return values
@@ -128,11 +127,12 @@ class DistanceMatrix(Pairs, Displayable):
             values = self.values[row_start(len(self), row) : row_start(len(self), row + 1)]
             if not (good := (values >= 0) & (values <= MAX_DISTANCE)).all():
                 at = int(good.argmin())
-                raise PhylocahError(
-                    f"the distance from {name!r} to {self.names[row + 1 + at]!r} is "
-                    f"{values[at]:g}; a distance is a number from 0 to {MAX_DISTANCE:g}"
-                )
+                raise refuse_distance(name, self.names[row + 1 + at], values[at])
         self.values = frozen(self.values + 0.0)  # so it had -0.0, whose bits would sort apart
+
+
+def refuse_distance(one: str, other: str, value: float) -> PhylocahError:
+    return PhylocahError("items.bad-distance", one=one, other=other, value=value, most=MAX_DISTANCE)
 
 
 def _size_of(array: Floats) -> int:
@@ -140,10 +140,7 @@ def _size_of(array: Floats) -> int:
         return len(array)
     size = (1 + isqrt(1 + 8 * array.size)) // 2
     if array.ndim != 1 or row_start(size, size) != array.size:
-        raise PhylocahError(
-            f"an array of shape {array.shape} is neither a square nor a condensed distance "
-            "matrix; if its rows are points, give it as Points(...)"
-        )
+        raise PhylocahError("items.matrix-shape", shape=str(array.shape))
     return size
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Ints
 
 MAX_NAME_LENGTH = 10_000
@@ -46,19 +46,18 @@ def checked_names(names: Iterable[object] | None, count: int) -> Names:
         return names
     texts = Names(map(str, range(1, count + 1) if names is None else names))
     if len(texts) != count:
-        raise PhylocahError(f"there are {len(texts):,} names for {count:,} items")
+        raise PhylocahError("items.name-count", names=len(texts), count=count)
     if count == 0:
-        raise PhylocahError("there is nothing to cluster: no item was given")
+        raise PhylocahError("items.none-given")
     if "" in texts:
-        raise PhylocahError(f"item {texts.index('') + 1} has no name; give it one")
+        raise PhylocahError("items.no-name", number=texts.index("") + 1)
     if len(longest := max(texts, key=len)) > MAX_NAME_LENGTH:
         raise PhylocahError(
-            f"the name {quoted([longest])} has {len(longest):,} characters; "
-            f"shorten it to {MAX_NAME_LENGTH:,} at most"
+            "items.long-name", name=longest, length=len(longest), most=MAX_NAME_LENGTH
         )
     if len(set(texts)) < count:
         repeated = [name for name, times in Counter(texts).items() if times > 1]
-        raise PhylocahError(f"duplicate name {quoted(repeated)}; give each its own name")
+        raise PhylocahError("items.duplicate-names", names=repeated)
     return texts
 
 

@@ -6,10 +6,10 @@ from math import comb
 
 import numpy as np
 
-from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
+from phylocah.cah.items.matrix import MAX_DISTANCE, refuse_distance
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import NO_LINK, Pairs
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, counted, warn
 from phylocah.runtime.arrays import Floats, Ints
 
 
@@ -28,8 +28,8 @@ class NearPairs(Pairs):
         self.names = checked_names(names := list(names), len(names))
         self._count, self.largest = len(values), float(values.max(initial=0))
         if (wrong := np.flatnonzero((values < 0) | (values > MAX_DISTANCE))).size:
-            pair = [names[firsts[wrong[0]]], names[seconds[wrong[0]]]]
-            DistanceMatrix(values[wrong[:1]], pair)  # it names the pair
+            first, second = self.names[firsts[wrong[0]]], self.names[seconds[wrong[0]]]
+            raise refuse_distance(first, second, values[wrong[0]])
         owners = np.concatenate([firsts, seconds])
         order = np.argsort(owners, kind="stable")
         self._starts = np.searchsorted(owners[order], np.arange(len(self) + 1))
@@ -42,7 +42,7 @@ class NearPairs(Pairs):
         return f"{counted(len(self), 'item')}, {counted(self._count, 'near pair')}"
 
     def take(self, rows: Ints) -> "NearPairs":
-        taken = NearPairs(self.names.take(rows), *self._listed_among(rows))
+        taken = NearPairs(self.names.take(rows), *self._list_among(rows))
         taken.largest = self.largest
         return taken
 
@@ -51,11 +51,11 @@ class NearPairs(Pairs):
             return None
         # All the unlisted pairs tie, so those of the first item are the ones that get taken.
         later = np.arange(1, len(items))
-        firsts, seconds, values = self._listed_among(items)
+        firsts, seconds, values = self._list_among(items)
         values = np.append(values, np.full(len(later), self._unlisted))
         return np.append(firsts, np.zeros_like(later)), np.append(seconds, later), values
 
-    def _listed_among(self, rows: Ints) -> tuple[Ints, Ints, Floats]:
+    def _list_among(self, rows: Ints) -> tuple[Ints, Ints, Floats]:
         places = np.full(len(self), -1)
         places[rows] = np.arange(len(rows))
         firsts, seconds = np.repeat(places, np.diff(self._starts)), places[self._partners]
@@ -65,16 +65,9 @@ class NearPairs(Pairs):
     def links(self, threshold: float) -> Pairs:
         # A list is cut at a round distance, which the largest of many pairs comes close to.
         if threshold > self.largest * (1 + min(0.1, 5 / max(1, self._count))):
-            raise PhylocahError(
-                f"pairs are missing: the list stops at {self.largest:.12g}, so it cannot tell "
-                f"which are within {threshold:g}; give a longer list or, if it holds every pair "
-                f"that near, use --threshold {self.largest:.12g}, which gives the same clusters"
-            )
+            raise PhylocahError("items.list-too-short", largest=self.largest, threshold=threshold)
         if threshold > self.largest:
-            warn(
-                f"the list stops at {self.largest:.12g}: the pairs that it lacks were taken to be "
-                f"more than {threshold:g} apart"
-            )
+            warn("items.unlisted-are-far", largest=self.largest, threshold=threshold)
         return self._with_unlisted_at(NO_LINK)
 
     def as_measured(self) -> Pairs:
@@ -106,13 +99,16 @@ class NearPairs(Pairs):
         block = block.take(places, axis=1)
         if np.isnan(self._unlisted) and np.isnan(block).any():
             row, column = np.argwhere(np.isnan(block))[0]
-            raise self._missing(rows[row], columns[column])
+            raise self._refuse_missing(rows[row], columns[column])
         return block
 
-    def _missing(self, one: int, other: int) -> PhylocahError:
+    def _refuse_missing(self, one: int, other: int) -> PhylocahError:
         return PhylocahError(
-            f"pairs are missing: the list has {self._count:,} of the {comb(len(self), 2):,} pairs "
-            f"of its {counted(len(self), 'item')}, and not {quoted([self.names[one]])} with "
-            f"{quoted([self.names[other]])}; give them all, as a list of the near ones gives only "
-            f"the clusters of `cluster --method single`, at a --threshold up to {self.largest:.12g}"
+            "items.pairs-missing",
+            listed=self._count,
+            pairs=comb(len(self), 2),
+            count=len(self),
+            one=self.names[one],
+            other=self.names[other],
+            largest=self.largest,
         )

@@ -1,7 +1,7 @@
 """Any Python objects, with any function as their distance."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TypeVar
 
 from phylocah.cah.items.condensed import own_matrix, row_start
 from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
@@ -11,6 +11,8 @@ from phylocah.runtime.progress import stage
 
 # That is 200 million calls: minutes for the simplest of functions.
 MAX_OBJECTS = 20_000
+
+Item = TypeVar("Item")
 
 
 class Objects(DistanceMatrix):
@@ -22,19 +24,17 @@ class Objects(DistanceMatrix):
 
     def __init__(
         self,
-        items: Iterable[Any],
-        distance: Callable[[Any, Any], float],
+        items: Iterable[Item],
+        distance: Callable[[Item, Item], float],
         names: Iterable[object] | None = None,
     ) -> None:
         if not callable(distance):
-            raise PhylocahError(f"distance must be a function of two items, not {distance!r:.80}")
+            raise PhylocahError("items.distance-not-function", found=repr(distance))
         items = tuple(items)  # not kept: a matrix must pickle, and they may not
         count = len(items)
         if count > MAX_OBJECTS:
-            raise PhylocahError(
-                f"{count:,} objects need {row_start(count, count):,} calls of their distance "
-                f"function, and the limit is {MAX_OBJECTS:,} objects; use Points, Words or a matrix"
-            )
+            calls = row_start(count, count)
+            raise PhylocahError("items.many-objects", count=count, calls=calls, most=MAX_OBJECTS)
         self.names = checked_names(names, count)
         values = own_matrix(count)
         places = self.order.argsort().tolist()
@@ -51,7 +51,9 @@ class Objects(DistanceMatrix):
     def description(self) -> str:
         return counted(len(self), "object")
 
-    def _ask(self, distance: Callable[[Any, Any], Any], items: Any, a: int, b: int) -> float:
+    def _ask(
+        self, distance: Callable[[Item, Item], float], items: tuple[Item, ...], a: int, b: int
+    ) -> float:
         try:
             answer = distance(items[a], items[b])
         except Exception as error:
@@ -63,6 +65,9 @@ class Objects(DistanceMatrix):
         except (TypeError, ValueError, ArithmeticError):
             pass  # not a number at all
         raise PhylocahError(
-            f"the distance function gave {answer!r:.80} for {self.names[a]!r} and "
-            f"{self.names[b]!r}; a distance is a number from 0 to {MAX_DISTANCE:g}"
+            "items.bad-answer",
+            found=repr(answer),
+            one=self.names[a],
+            other=self.names[b],
+            most=MAX_DISTANCE,
         )

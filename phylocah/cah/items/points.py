@@ -11,8 +11,8 @@ from phylocah.cah.items import scaling
 from phylocah.cah.items.metrics import POINT_METRICS, Add, Finish
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.items.weights import EVEN, checked_weights, weight_column
-from phylocah.errors import PhylocahError, chosen, counted, quoted
+from phylocah.cah.items.weights import EVEN, check_weights, weight_column
+from phylocah.errors import PhylocahError, counted, look_up_choice
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.jit.kernels import Kernel, helper
 
@@ -20,6 +20,8 @@ from phylocah.runtime.jit.kernels import Kernel, helper
 # Where all are below the inverse of this, those powers would round to 0.
 MAX_COORDINATE = 1e60
 _MOST_QUICK_FEATURES = 12
+
+Weights = ArrayLike | str | None
 
 
 class Points(Pairs):
@@ -43,14 +45,13 @@ class Points(Pairs):
         features: Iterable[object] | None = None,
         metric: str = "euclidean",
         standardize: bool = False,
-        weights: ArrayLike | str | None = None,
+        weights: Weights = None,
     ) -> None:
-        rule = chosen(metric, POINT_METRICS, "metric for points")
+        rule = look_up_choice(metric, POINT_METRICS, "metric")
         table = _as_table(values)
         if hasattr(values, "iloc"):  # a DataFrame or a Series brings its labels
-            frame: Any = values
-            names = frame.index if names is None else names
-            features = getattr(frame, "columns", None) if features is None else features
+            names = getattr(values, "index", None) if names is None else names
+            features = getattr(values, "columns", None) if features is None else features
         self.names = checked_names(names, len(table))
         self.features = _feature_names(features, table.shape[1])
         self.metric, self.standardized = rule.name, standardize
@@ -60,40 +61,52 @@ class Points(Pairs):
             self.features = self.features[:column] + self.features[column + 1 :]
         self._check_range(table)
         self.given = frozen(table)
-        self.weights = None if weights is None else checked_weights(weights, self.names)
+        self.weights = None if weights is None else check_weights(weights, self.names)
         self.asked_weights = weights if isinstance(weights, str) else self.weights
-        self.values = frozen(self._scaled())
+        self.values = frozen(self._scale())
         if rule.name == "chi2" and weights is None:
-            self.weights = checked_weights(scaling.masses(table)[0], self.names)
+            self.weights = check_weights(scaling.masses(table)[0], self.names)
         if rule.angular and not (directed := self.values.any(axis=1)).all():
+            names = [self.names[k] for k in np.flatnonzero(~directed)]
             raise PhylocahError(
-                f"the cosine metric needs a direction, but every coordinate is 0"
-                f"{' after standardizing' if standardize else ''} for "
-                f"{quoted(self.names[k] for k in np.flatnonzero(~directed))}; use another metric"
+                "items.no-direction",
+                standardize and "items.after-standardizing",
+                "items.other-metric",
+                names=names,
             )
 
     def measured(
-        self, metric: str | None = None, standardize: bool = False, weights: Any = None, **_: Any
+        self,
+        metric: str | None = None,
+        standardize: bool = False,
+        weights: Weights = None,
+        **_: object,
     ) -> "Points":
         """Return these points under other settings; None and False keep them as they are."""
         standardize = standardize or self.standardized
         if metric in (None, self.metric) and standardize == self.standardized and weights is None:
             return self
         weights = self.asked_weights if weights is None else weights
-        return self._remade(self.given, self.names, metric or self.metric, standardize, weights)
+        return self._remake(self.given, self.names, metric or self.metric, standardize, weights)
 
     def take(self, rows: Ints) -> "Points":
         """Return these points alone, scaled and weighted as if there had been no others."""
         asked = self.asked_weights
         weights = asked[rows] if isinstance(asked, np.ndarray) else asked
         names = self.names.take(rows)
-        return self._remade(self.given[rows], names, self.metric, self.standardized, weights)
+        return self._remake(self.given[rows], names, self.metric, self.standardized, weights)
 
-    def _remade(
-        self, table: Floats, names: Names, metric: str, standardize: bool, weights: Any
+    def _remake(
+        self, table: Floats, names: Names, metric: str, standardize: bool, weights: Weights
     ) -> "Points":
-        settings: dict[str, Any] = {"metric": metric, "standardize": standardize}
-        points = Points(table, names, features=self.features, weights=weights, **settings)
+        points = Points(
+            table,
+            names,
+            features=self.features,
+            metric=metric,
+            standardize=standardize,
+            weights=weights,
+        )
         points.history = self.history
         return points
 
@@ -146,7 +159,7 @@ class Points(Pairs):
         """Return the distance between two vectors of coordinates, such as two barycentres."""
         one, other = (_as_table(vector).ravel() for vector in (a, b))
         if not len(one) == len(other) == len(self.features):
-            raise PhylocahError(f"a vector needs {counted(len(self.features), 'coordinate')} here")
+            raise PhylocahError("items.vector-length", count=len(self.features))
         return float(self.distances_from(one, other[None])[0])
 
     def distances_from(self, vector: Floats, others: Floats) -> Floats:
@@ -171,33 +184,34 @@ class Points(Pairs):
 
     def _check_range(self, table: Floats) -> None:
         if 0 < (largest := np.abs(table).max()) < 1 / MAX_COORDINATE:
-            raise PhylocahError(
-                f"the largest coordinate is {largest:g}, too small to compute with; "
-                "multiply them all by a power of ten"
-            )
+            raise PhylocahError("items.tiny-coordinates", largest=largest)
         if not (good := np.abs(table) <= MAX_COORDINATE).all():
             row, column = np.unravel_index(good.argmin(), good.shape)
             value = table[row, column]
             raise PhylocahError(
-                f"point {self.names[row]!r} has {'no value (NaN)' if np.isnan(value) else value} "
-                f"for feature {self.features[column]!r}; give it a number within "
-                f"±{MAX_COORDINATE:g}, or leave that point out"
+                "items.missing-coordinate" if np.isnan(value) else "items.huge-coordinate",
+                name=self.names[row],
+                feature=self.features[column],
+                value=value,
+                most=MAX_COORDINATE,
             )
 
-    def _scaled(self) -> Floats:
+    def _scale(self) -> Floats:
         table = self.given
         if self.metric not in ("chi2", "jaccard"):
             if self.standardized:
-                return scaling.standardized(table, self.features, self.weights)
+                return scaling.standardize(table, self.features, self.weights)
             return table
         if self.standardized:
-            raise PhylocahError(f"{self.metric} takes counts as they are; leave out --standardize")
+            raise PhylocahError("items.counts-standardized", metric=self.metric)
         if table.min() < 0:
             row, column = np.argwhere(table < 0)[0]
             raise PhylocahError(
-                f"{self.metric} needs counts, but point {self.names[row]!r} has "
-                f"{table[row, column]:g} for feature {self.features[column]!r}; choose the columns "
-                "of counts with --columns, or use another metric"
+                "items.negative-count",
+                metric=self.metric,
+                name=self.names[row],
+                feature=self.features[column],
+                value=table[row, column],
             )
         if self.metric == "jaccard":
             return (table > 0).astype(float)
@@ -221,16 +235,13 @@ def has_asked_weights(pairs: Pairs) -> bool:
 
 def _as_table(values: ArrayLike) -> Floats:
     try:
-        if np.iscomplexobj(values):
-            raise TypeError("these are complex; give real and imaginary parts as two features")
-        table = np.array(values, dtype=np.float64, order="C")
+        table = None if np.iscomplexobj(values) else np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
-        raise PhylocahError(f"points are rows of numbers, all of one length: {error}") from None
+        raise PhylocahError("items.points-not-numbers", detail=str(error)) from None
+    if table is None:
+        raise PhylocahError("items.complex-points")
     if table.ndim not in (1, 2) or table.shape[1:] == (0,):
-        raise PhylocahError(
-            f"an array of shape {table.shape} is not a table of points; "
-            "give a row for each point and a column for each feature"
-        )
+        raise PhylocahError("items.points-shape", shape=str(table.shape))
     table += 0.0  # -0.0 becomes 0.0, so that equal points have equal bytes
     return table[:, None].copy() if table.ndim == 1 else table
 
@@ -238,9 +249,7 @@ def _as_table(values: ArrayLike) -> Floats:
 def _feature_names(features: Iterable[object] | None, count: int) -> tuple[str, ...]:
     names = tuple(f"x{k + 1}" for k in range(count)) if features is None else (*map(str, features),)
     if len(names) != count:
-        raise PhylocahError(
-            f"{counted(len(names), 'feature name')} given for {counted(count, 'column')}"
-        )
+        raise PhylocahError("items.feature-count", given=len(names), count=count)
     return names
 
 

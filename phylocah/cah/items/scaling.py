@@ -7,16 +7,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.runtime.arrays import Floats
 
 
-def standardized(table: Floats, features: Sequence[str], weights: Floats | None) -> Floats:
+def standardize(table: Floats, features: Sequence[str], weights: Floats | None) -> Floats:
     ordered = np.sort(table, axis=0)
     constant = ordered[0] == ordered[-1]
     if constant.any():
-        flat = quoted(features[k] for k in np.flatnonzero(constant).tolist())
-        warn(f"every point has the same value for {flat}, which standardizing turns into 0")
+        flat = [features[k] for k in np.flatnonzero(constant).tolist()]
+        warn("items.constant-feature", features=flat)
     mean, spread = ordered.mean(axis=0), ordered.std(axis=0)
     if weights is not None:
         mean, spread = mean_and_spread(table, weights)
@@ -53,11 +53,8 @@ def masses(counts: Floats) -> tuple[Floats, Floats]:
 def chi2_coordinates(counts: Floats, names: Sequence[str]) -> Floats:
     """Return points whose Euclidean distances are the chi-square distances between the rows."""
     if not (filled := counts.any(axis=1)).all():
-        empty = quoted(names[row] for row in np.flatnonzero(~filled).tolist())
-        raise PhylocahError(
-            f"chi2 compares shares of a row's total, but every count is 0 for {empty}; "
-            "leave that out, or use another metric"
-        )
+        empty = [names[row] for row in np.flatnonzero(~filled).tolist()]
+        raise PhylocahError("items.empty-rows", names=empty)
     columns = masses(counts)[1]
     return profiles(counts) / np.sqrt(np.where(columns > 0, columns, 1))
 

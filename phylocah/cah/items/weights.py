@@ -1,12 +1,12 @@
 """How much each point counts. A point of weight 3 acts as three points at one place."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from phylocah.cah.items.matching import loose
-from phylocah.errors import PhylocahError, counted, quoted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, frozen
 
 EVEN = "1/n"
@@ -19,31 +19,24 @@ def weight_column(title: str, features: Sequence[str]) -> int:
     found = [k for k, feature in enumerate(features) if feature == title]
     found = found or [k for k, feature in enumerate(features) if loose(feature) == loose(title)]
     if len(found) != 1:
-        raise PhylocahError(
-            f"--weights is {EVEN} or one column of numbers, and {quoted([title])} is not one of "
-            f"{quoted(features, 20)}; if you give --columns, list it there too"
-        )
+        raise PhylocahError("items.weights-column", title=title, features=features)
     if len(features) == 1:
-        raise PhylocahError(f"{quoted([title])} is the only column, so it cannot be the weights")
+        raise PhylocahError("items.weights-only-column", title=title)
     return found[0]
 
 
-def checked_weights(given: Any, names: Sequence[str]) -> Floats:
+def check_weights(given: ArrayLike | str, names: Sequence[str]) -> Floats:
     if isinstance(given, str):
         return frozen(np.full(len(names), 1 / len(names)))
     try:
         weights = np.array(given, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise PhylocahError(f"weights are numbers: {error}") from None
+        raise PhylocahError("items.weights-not-numbers", detail=str(error)) from None
     if weights.shape != (len(names),):
-        raise PhylocahError(
-            f"{counted(weights.size, 'weight')} given for {counted(len(names), 'point')}; "
-            "give a list with one for each"
-        )
+        raise PhylocahError("items.weight-count", given=weights.size, count=len(names))
     if not (good := (weights >= 1 / _HEAVIEST) & (weights <= _HEAVIEST)).all():
         row = int(good.argmin())
         raise PhylocahError(
-            f"point {quoted([names[row]])} has the weight {weights[row]:g}; give it a positive "
-            f"one, from {1 / _HEAVIEST:g} to {_HEAVIEST:g}, or leave that point out"
+            "items.bad-weight", name=names[row], weight=weights[row], most=_HEAVIEST
         )
     return frozen(weights)

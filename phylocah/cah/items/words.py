@@ -4,14 +4,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from phylocah.cah.items.metrics import WORD_METRICS
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Pairs
-from phylocah.errors import PhylocahError, chosen, counted, quoted
+from phylocah.errors import PhylocahError, counted, look_up_choice
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
 # An edit distance costs the product of the two lengths.
@@ -29,8 +28,8 @@ class Words(Pairs):
     def __init__(
         self, words: Iterable[str], names: Iterable[object] | None = None, *, metric: str = "edit"
     ) -> None:
-        self.metric = chosen(metric, WORD_METRICS, "metric for words").name
-        self.words = _checked_words(words)
+        self.metric = look_up_choice(metric, WORD_METRICS, "metric").name
+        self.words = _check_words(words)
         self.names = checked_names(
             _own_names(self.words) if names is None else names, len(self.words)
         )
@@ -38,7 +37,7 @@ class Words(Pairs):
         if self.metric == "hamming":
             self._check_one_length()
 
-    def measured(self, metric: str | None = None, **_: Any) -> "Words":
+    def measured(self, metric: str | None = None, **_: object) -> "Words":
         """Return these words under `metric`. None changes nothing."""
         return self if metric is None else Words(self.words, self.names, metric=metric)
 
@@ -66,23 +65,19 @@ class Words(Pairs):
         usual = Counter(map(len, self.words)).most_common(1)[0][0]
         for name, word in zip(self.names, self.words, strict=True):
             if len(word) != usual:
-                raise PhylocahError(
-                    f"Hamming distance needs words of one length, but {quoted([name])} has "
-                    f"{counted(len(word), 'letter')}, not {usual:,}; use the metric edit"
-                )
+                raise PhylocahError("items.word-lengths", name=name, length=len(word), usual=usual)
 
 
-def _checked_words(words: Iterable[str]) -> tuple[str, ...]:
+def _check_words(words: Iterable[str]) -> tuple[str, ...]:
     if isinstance(words, str):
-        raise PhylocahError(f"{quoted([words])} is one string; give a list of words")
+        raise PhylocahError("items.one-string", text=words)
     given = tuple(words)
     for number, word in enumerate(given, 1):
         if not isinstance(word, str):
-            raise PhylocahError(f"word {number} is {word!r:.80}, which is not text; give strings")
+            raise PhylocahError("items.word-not-text", number=number, found=repr(word))
         if len(word) > MAX_WORD_LENGTH:
             raise PhylocahError(
-                f"word {number} has {len(word):,} letters and the limit is {MAX_WORD_LENGTH:,}; "
-                "give long sequences as FASTA"
+                "items.long-word", number=number, length=len(word), most=MAX_WORD_LENGTH
             )
     return tuple(unicodedata.normalize("NFC", word) for word in given)
 

@@ -6,7 +6,7 @@ from numbers import Integral
 import numpy as np
 
 from phylocah.cah.ties import TOLERANCE
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
 
@@ -49,15 +49,12 @@ def partition(
 
 def check_one_rule(k: object, threshold: object, elbow: bool) -> None:
     if (k is not None) + (threshold is not None) + elbow != 1:
-        raise PhylocahError("give exactly one way to stop: k, threshold or elbow")
+        raise PhylocahError("items.one-rule")
 
 
 def check_k(k: int, items: int) -> None:
     if not isinstance(k, Integral) or not 1 <= k <= items:
-        raise PhylocahError(
-            f"cannot make {k} clusters out of {counted(items, 'item')}; "
-            f"K must be a whole number from 1 to {items}"
-        )
+        raise PhylocahError("items.bad-k", k=str(k), count=items)
 
 
 def as_threshold(threshold: object) -> float:
@@ -67,7 +64,7 @@ def as_threshold(threshold: object) -> float:
             return value
     except (TypeError, ValueError):
         threshold = repr(threshold)
-    raise PhylocahError(f"a threshold is a distance, 0 or more, not {threshold}")
+    raise PhylocahError("items.bad-threshold", given=str(threshold))
 
 
 def widened(threshold: float) -> float:

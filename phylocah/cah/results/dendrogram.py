@@ -29,7 +29,7 @@ class Dendrogram(Displayable):
     unlinked: int = 0  # its last merges, if they join groups that have no distance between them
 
     def __post_init__(self) -> None:
-        vars(self).update(linkage=frozen(self.linkage))
+        object.__setattr__(self, "linkage", frozen(self.linkage))
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -60,11 +60,15 @@ class Dendrogram(Displayable):
         return frozen(self.linkage[:, :2].astype(np.int64))
 
     @cached_property
-    def tree(self) -> Tree:
-        """The tree in which a node stands at half its level, and never below its children."""
+    def parent(self) -> Ints:
         parent = np.full(2 * len(self) - 1, -1)
         parent[self.merges] = np.arange(len(self), len(parent))[:, None]
-        heights = np.concatenate([np.zeros(len(self)), self.levels / 2])
+        return frozen(parent)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The tree in which a node stands at half its level, and never below its children."""
+        parent, heights = self.parent, np.concatenate([np.zeros(len(self)), self.levels / 2])
         if (heights[parent] < heights)[:-1].any():
             for node in range(len(parent) - 1):
                 heights[parent[node]] = max(heights[parent[node]], heights[node])
@@ -101,10 +105,7 @@ class Dendrogram(Displayable):
         """Like `cut`, with what a picture needs too: where the line stands."""
         cut = partition(self.merges, self.levels, self.pairs.order, k, threshold, elbow, min_size)
         if self.unlinked and (elbow or cut.merges > self.measured):
-            raise PhylocahError(
-                f"{self.unlinked + 1:,} groups have no distance between them, and this cut needs "
-                "one; cut at a threshold that parts them"
-            )
+            raise PhylocahError("items.cut-needs-distance", count=self.unlinked + 1)
         return cut
 
     @property
@@ -115,8 +116,8 @@ class Dendrogram(Displayable):
     def cophenetic(self) -> DistanceMatrix:
         """Return the levels at which each two items first share a cluster."""
         if self.unlinked:
-            raise PhylocahError("some groups have no distance between them, so they never meet")
-        require(32 * len(self) ** 2, "the table of cophenetic distances", "use fewer items")
+            raise PhylocahError("items.never-meet")
+        require(32 * len(self) ** 2, "items.cophenetic-too-large")
         levels = np.concatenate([np.zeros(len(self)), self.levels])
         square = levels[self.tree.common_ancestors(np.arange(len(self)))]
         return DistanceMatrix(square, self.names, unit=self.pairs.unit)

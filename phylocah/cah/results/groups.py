@@ -22,9 +22,7 @@ class Spread(NamedTuple):
 def spread_of(pairs: Pairs, items: Ints, groups: Ints) -> Spread:
     """Measure `items`, whose `groups` are numbered from 0 and rise, in one pass with no matrix."""
     count = int(groups[-1]) + 1
-    memory.require(
-        48 * count**2, f"a table of {count:,} groups", "choose a column with fewer values"
-    )
+    memory.require(48 * count**2, "items.many-groups", count=count)
 
     def measure(strip: slice) -> tuple[slice, Floats]:
         own, downs = np.unique(groups[strip], return_index=True)

@@ -21,15 +21,9 @@ def losses(dendrogram: Dendrogram) -> Floats | None:
     if not (isinstance(points, Points) and points.is_euclidean):
         return None
     tree, (left, right) = dendrogram.tree, dendrogram.merges.T
-    weights = weights[tree.leaf_order]
-
-    def by_node(values: Floats) -> Floats:
-        running = np.concatenate([[0], np.cumsum(values)])
-        return running[tree.starts + tree.sizes] - running[tree.starts]
-
-    masses, squares = np.maximum(by_node(weights), weights.min()), np.zeros(len(left))
+    masses, squares = np.maximum(tree.sum_below(weights), weights.min()), np.zeros(len(left))
     for feature in points.values.T:
-        centres = by_node(weights * (feature[tree.leaf_order] - np.median(feature))) / masses
+        centres = tree.sum_below(weights * (feature - np.median(feature))) / masses
         squares += (centres[left] - centres[right]) ** 2
     return masses[left] * masses[right] / masses[len(tree) :] * squares / masses[-1]
 

@@ -1,7 +1,7 @@
 """What sets each class of points apart: its means against the overall ones, its typical member."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -52,13 +52,18 @@ def _from_centre(points: Points, rows: Floats, weights: Floats) -> Floats:
     return unlike
 
 
-def portrait_rows(points: Pairs, cuts: Iterable[Partition]) -> Iterator[list[Any]]:
+def portrait_rows(points: Pairs, cuts: Iterable[Partition]) -> Iterator[list[str | float | None]]:
     if not isinstance(points, Points):
-        raise PhylocahError(f"only points have means to describe, not {points.description}")
+        raise PhylocahError("items.means-need-points")
     yield ["level", "cluster", "size", "typical", "feature", "mean", "overall_mean", "gap_in_sd"]
     for cut in cuts:
         for each in portraits(points, cut.labels):
-            start = [cut.level, each.cluster, each.size, points.names[each.typical]]
+            start: list[str | float | None] = [
+                cut.level,
+                each.cluster,
+                each.size,
+                points.names[each.typical],
+            ]
             table = np.column_stack([each.means, each.overall, each.gaps])
             for feature, row in zip(points.features, table, strict=True):
                 yield [*start, feature, *(float(f"{number:.10g}") for number in row)]

@@ -11,7 +11,7 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
 
 
@@ -23,21 +23,19 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
     is NaN if the tree has no distances, or if either side is constant.
     """
     if sample is not None and sample < 3:
-        raise PhylocahError(f"a correlation needs a sample of 3 items or more, not {sample}")
+        raise PhylocahError("items.small-sample", sample=sample)
     pairs, count = tree.pairs, len(tree)
     if pairs is None or pairs.only_near or count < 3:
         return nan
     chosen = pairs.order[np.linspace(0, count - 1, min(count, sample or count)).round().astype(int)]
     # Two leaves are apart by what each of them adds and what their ancestor adds.
     if isinstance(tree, Dendrogram):
-        parent = np.full(2 * count - 1, -1)
-        parent[tree.merges] = np.arange(count, len(parent))[:, None]
         shares = np.concatenate([np.zeros(count), tree.levels])
         shares[count + tree.measured :] = nan  # these levels measure nothing
     else:
-        parent, shares = tree.parent, -2 * tree.depths
+        shares = -2 * tree.depths
         shares[:count] = tree.depths[:count]
-    leaves, joints = _lined_up(parent, chosen, count)
+    leaves, joints = _line_up(tree.parent, chosen, count)
     own = shares[leaves]
 
     def strip_moments(strip: slice) -> Floats:
@@ -53,10 +51,10 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
             along = own[rows] + own[columns] + shares[ancestors]
             known = later & ~np.isnan(distances + along)
             found.append(_moments(distances[known], along[known]))
-        return _pooled(np.array(found))
+        return _pool(np.array(found))
 
     parts = list(by_strips("Cophenetic correlation", len(leaves) - 1, strip_moments))
-    number, mean_x, mean_y, xx, yy, xy = _pooled(np.array(parts)).tolist()
+    number, mean_x, mean_y, xx, yy, xy = _pool(np.array(parts)).tolist()
     if number < 2:
         return nan
     if sqrt(xx / number) <= TOLERANCE * mean_x or sqrt(yy / number) <= TOLERANCE * abs(mean_y):
@@ -64,7 +62,7 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
     return max(-1.0, min(1.0, xy / sqrt(xx) / sqrt(yy)))
 
 
-def _lined_up(parent: Ints, leaves: Ints, first_inner: int) -> tuple[Ints, Ints]:
+def _line_up(parent: Ints, leaves: Ints, first_inner: int) -> tuple[Ints, Ints]:
     """Return `leaves` in an order that the tree allows, and each one's ancestor with the last.
 
     Unlike `Tree.leaf_order`, this spends next to nothing on the leaves that are left out.
@@ -93,7 +91,7 @@ def _moments(x: Floats, y: Floats) -> Floats:
     return np.array([len(x), mean_x, mean_y, (x * x).sum(), (y * y).sum(), (x * y).sum()])
 
 
-def _pooled(moments: Floats) -> Floats:
+def _pool(moments: Floats) -> Floats:
     """Return the moments of several parts taken together."""
     counts, means = moments[:, :1], moments[:, 1:3]
     mean = (counts * means).sum(axis=0) / max(1, counts.sum())
@@ -112,8 +110,7 @@ def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
     labels = np.asarray(labels)
     if labels.shape != (len(pairs),) or labels.dtype.kind not in "iu":
         raise PhylocahError(
-            f"labels must be {counted(len(pairs), 'whole number')}, one for each item, "
-            f"not an array of shape {labels.shape} and type {labels.dtype}"
+            "items.bad-labels", count=len(pairs), shape=str(labels.shape), type=str(labels.dtype)
         )
     items = pairs.order[labels[pairs.order] != 0]
     items = items[np.argsort(labels[items], kind="stable")]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylocah.cah.items.condensed import by_strips, panels
+from phylocah.cah.items.members import first_lowest
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import rank
 from phylocah.runtime.arrays import Floats, Ints
@@ -48,7 +49,7 @@ def summaries(
         own = slice(start, start + size)
         closest = start + np.lexsort((neighbours[own], rank(nearest[own].view(np.int64))))[0]
         alone = np.isinf(nearest[closest])
-        central = _first_lowest(np.where(ranks[own] == ranks[own].min(), means[own], np.inf))
+        central = first_lowest(np.where(ranks[own] == ranks[own].min(), means[own], np.inf))
         result.append(
             Summary(
                 number,
@@ -61,11 +62,6 @@ def summaries(
             )
         )
     return result
-
-
-def _first_lowest(means: Floats) -> int:
-    """Long sums of the same terms in another order differ by more than their last bits."""
-    return int(np.argmax(means <= means.min() * (1 + 1e-12)))
 
 
 def _within(pairs: Pairs, items: Ints, clusters: Ints) -> tuple[Floats, Floats, Floats]:

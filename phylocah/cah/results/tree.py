@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phylocah.cah.items.history import History
-from phylocah.cah.items.names import Names, checked_names, name_order
+from phylocah.cah.items.names import checked_names, name_order
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.supports import (
     UNKNOWN,
@@ -22,7 +22,7 @@ from phylocah.cah.results.supports import (
 )
 from phylocah.display import Displayable
 from phylocah.errors import PhylocahError, counted
-from phylocah.runtime.arrays import Floats, Ints, frozen
+from phylocah.runtime.arrays import Bools, Floats, Ints, frozen
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -35,7 +35,7 @@ class Tree(Displayable):
     `support` and `labels` are a short way to give `supports` and `clade_names`, and to read them.
     """
 
-    names: Names
+    names: tuple[str, ...]
     parent: Ints  # -1 for the root
     length: Floats
     rooted: bool
@@ -179,14 +179,19 @@ class Tree(Displayable):
         return frozen(np.array(depths))
 
     @cached_property
-    def siblings(self) -> Ints:
-        """Every node but the root, grouped by parent, each group ordered by its first names."""
+    def first_ranks(self) -> list[int]:
+        """For each node, the place of its first leaf in the order of names."""
         ranks = np.argsort(self.pairs.order if self.pairs else name_order(self.names))
-        first = ranks.tolist() + [len(self)] * (len(self.parent) - len(self))
+        first: list[int] = ranks.tolist() + [len(self)] * (len(self.parent) - len(self))
         for node, parent in enumerate(self.parent[:-1].tolist()):
             if first[node] < first[parent]:
                 first[parent] = first[node]
-        return frozen(np.lexsort((first[:-1], self.parent[:-1])))
+        return first
+
+    @cached_property
+    def siblings(self) -> Ints:
+        """Every node but the root, grouped by parent, each group ordered by its first names."""
+        return frozen(np.lexsort((np.array(self.first_ranks[:-1]), self.parent[:-1])))
 
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
@@ -198,7 +203,11 @@ class Tree(Displayable):
     @cached_property
     def starts(self) -> Ints:
         """Where each node's leaves start in `leaf_order`; they take the next `sizes` places."""
-        siblings, offsets = self.siblings, np.zeros_like(self.parent)
+        return self.find_starts(self.siblings)
+
+    def find_starts(self, siblings: Ints) -> Ints:
+        """Return `starts` under another order within the groups of `siblings`."""
+        offsets = np.zeros_like(self.parent)
         sizes, groups = self.sizes[siblings], self.parent[siblings]
         before = np.cumsum(sizes) - sizes
         offsets[siblings] = before - before[groups.searchsorted(groups)]
@@ -211,6 +220,14 @@ class Tree(Displayable):
     def leaf_order(self) -> Ints:
         """The leaves from left to right, as Newick and the pictures have them."""
         return frozen(np.argsort(self.starts[: len(self)]))
+
+    def leaves_under(self, node: int) -> Ints:
+        return self.leaf_order[self.starts[node] :][: self.sizes[node]]
+
+    def sum_below(self, values: Floats | Ints | Bools) -> Floats:
+        """Return for each node the sum of its leaves' values."""
+        before = np.concatenate([[0.0], np.cumsum(values[self.leaf_order])])
+        return before[self.starts + self.sizes] - before[self.starts]
 
     def take(self, leaves: Sequence[int] | Ints) -> "Tree":
         """Return the tree of these leaves alone, in this order. Paths keep their lengths.
@@ -246,7 +263,7 @@ class Tree(Displayable):
         length, origins = np.take(branches.length, order), np.take(branches.origin, order)
         length[-1], origins[-1], origins[: len(rows)] = 0, -1, -1
         return Tree(
-            self.names.take(rows),
+            checked_names(self.names, len(self)).take(rows),
             parent,
             length,
             rooted=self.rooted,

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -20,7 +21,7 @@ class _Tips(Pairs):
     """The items of a tree that has kept only their names."""
 
     def __init__(self, tree: Tree) -> None:
-        self.names, self.history = tree.names, tree.history
+        self.names, self.history = checked_names(tree.names, len(tree)), tree.history
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         raise PhylocahError("trees.no-distances")
@@ -57,9 +58,6 @@ def dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
         same = list(range(len(tree.parent)))
         return _TreeLevels(pairs, tree.linkage, tree.method, source=tree, merge_nodes=same)
     levels, parent = _levels(tree), tree.parent.tolist()
-    first = np.argsort(pairs.order).tolist()
-    for children in tree.children[len(tree) :]:
-        first.append(first[children[0]])
     waiting = [len(children) for children in tree.children]
     nodes, sizes = list(range(len(parent))), tree.sizes.tolist()
     ready = [(-1.0, 0, leaf) for leaf in range(len(tree))]
@@ -77,7 +75,7 @@ def dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
             above = parent[node]
             waiting[above] -= 1
             if not waiting[above]:
-                heapq.heappush(ready, (levels[above], first[above], above))
+                heapq.heappush(ready, (levels[above], tree.first_ranks[above], above))
     linkage = np.array(merges, dtype=np.float64).reshape(-1, 4)
     return _TreeLevels(pairs, linkage, tree.method, source=tree, merge_nodes=nodes)
 

@@ -1,14 +1,20 @@
 """The trees of ete3, Bio.Phylo and scikit-bio, known by their classes so that none is imported."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from phylocah.cah.results.tree import Tree
 from phylocah.io.trees.builder import TreeBuilder
 from phylocah.io.trees.labels import read_supports
 
 
-def converter_for(thing: object) -> Callable[[Any], Tree] | None:
+class ForeignTree(Protocol):
+    """A tree or a node of one of these libraries, whose classes have nothing else in common."""
+
+    name: str | None
+
+
+def find_converter(thing: object) -> Callable[[Any], Tree] | None:
     classes = (f"{each.__module__}.{each.__name__}" for each in type(thing).__mro__)
     return next(filter(None, map(_CONVERTERS.get, classes)), None)
 

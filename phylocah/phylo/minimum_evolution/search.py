@@ -56,12 +56,12 @@ def minimum_evolution(pairs: Pairs) -> Tree:
 def _descend(
     averages: Averages, values: Floats, squared: bool = False, rounds: float = np.inf
 ) -> Averages:
-    while rounds > 0 and (shorter := _shortened(averages, values, squared)):
+    while rounds > 0 and (shorter := _shorten(averages, values, squared)):
         averages, rounds = shorter, rounds - 1
     return averages
 
 
-def _shortened(averages: Averages, values: Floats, squared: bool) -> Averages | None:
+def _shorten(averages: Averages, values: Floats, squared: bool) -> Averages | None:
     """Return a shorter tree, or None if no interchange saves anything."""
     for topology in _proposals(averages, values, squared):
         tried = Averages.of(topology, values, squared)
@@ -78,7 +78,7 @@ def _proposals(averages: Averages, values: Floats, squared: bool) -> Iterator[To
     if len(nodes) and not squared and topology.leaves >= _FEWEST_TO_FOCUS:
         focus = Focus.around(topology, topology.parent[nodes])
         if len(focus.clades) <= _LARGEST_FOCUS * topology.leaves:
-            yield _settled(focus, values)
+            yield _settle(focus, values)
     # Tied ones stay in the order of the topology, which comes from that of the names.
     nodes = nodes[np.argsort(-np.rint(savings / tie), kind="stable")]
     nodes = nodes[topology.apart(topology.parent[nodes])]
@@ -88,7 +88,7 @@ def _proposals(averages: Averages, values: Floats, squared: bool) -> Iterator[To
         nodes = nodes[: len(nodes) // 2]
 
 
-def _settled(focus: Focus, values: Floats) -> Topology:
+def _settle(focus: Focus, values: Floats) -> Topology:
     """Search the smaller tree to the end. Real data take hundreds of rounds, in few places."""
     between = focus.distances(values)
     return focus.widened(_descend(Averages.of(focus.topology(), between), between).topology)

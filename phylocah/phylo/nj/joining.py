@@ -8,7 +8,7 @@ import numpy as np
 from phylocah.cah.items.condensed import condense, row_origin, row_start
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import chosen
+from phylocah.errors import look_up_choice
 from phylocah.phylo.nj.criterion import LIST_SIZE
 from phylocah.phylo.nj.neighbours import PROGRESS, join_some
 from phylocah.runtime.arrays import Floats, Ints
@@ -47,7 +47,7 @@ def neighbour_join(pairs: Pairs, method: str = "nj") -> Tree:
 
 def joins(pairs: Pairs, method: str = "nj") -> Joins:
     """Join the items of `pairs`. Of tied pairs, the first in the order of names goes first."""
-    weighted = chosen(method, {"nj": False, "bionj": True}, "method")
+    weighted = look_up_choice(method, {"nj": False, "bionj": True}, "method")
     count, steps = len(pairs), max(0, len(pairs) - 3)
     require_unpaged(row_start(count, count), f"{method} on {count:,} items")
     values = condense(pairs, pairs.order)

@@ -77,12 +77,12 @@ def join_some(
                 lead = (means[b] - means[a]) + (excess[b] - excess[a])
                 weight = min(1.0, max(0.0, 0.5 + lead / (2 * variance)))
             shift = ab / 2 + (weight - 0.5) * (to_a - to_b)
-            excess[a] = _mixed(excess[a], excess[b], weight) + shift
+            excess[a] = _mix(excess[a], excess[b], weight) + shift
             excess[a] -= weight * (1 - weight) * variance
             joined[step, 0], joined[step, 1], weights[step] = nodes[a], nodes[b], weight
             lengths[step, 0], lengths[step, 1], nodes[a] = to_a, to_b, len(nodes) + step
 
-            mean = ((left - 2) * (_mixed(means[a], means[b], weight) - shift) - ab) / (left - 3)
+            mean = ((left - 2) * (_mix(means[a], means[b], weight) - shift) - ab) / (left - 3)
             drift += _join(values, alive[:left], means[:size], scratch, a, b, weight, shift)
             means[a], means[b] = mean, -np.inf
             for row in range(a):
@@ -98,7 +98,7 @@ def join_some(
 
 
 @helper
-def _mixed(first: float, second: float, weight: float) -> float:
+def _mix(first: float, second: float, weight: float) -> float:
     """Return the weighted mean, in a form that gives equal values back unchanged."""
     return second + weight * (first - second)
 
@@ -166,7 +166,7 @@ def _update(
 ) -> float:
     # Unsigned indices spare the test for negative ones.
     to_a, to_b = values[np.uint64(ac)], values[np.uint64(bc)]
-    new = values[np.uint64(ac)] = _mixed(to_a, to_b, weight) - shift
+    new = values[np.uint64(ac)] = _mix(to_a, to_b, weight) - shift
     rise = (means[np.uint64(c)] + (new - to_a - to_b)) * share
     means[np.uint64(c)] += rise
     return rise

@@ -48,7 +48,7 @@ def _with_remarks(cast: Cast, say: Voice, steps: list[Section], k: int | None) -
         if number > last + 1:
             text = say("skipped", first=last + 1, last=number - 1)
             if not cast.top_down:
-                standing = ", ".join(map(cast.sized, cast.alive(number - 1)))
+                standing = ", ".join(map(cast.label_with_size, cast.alive(number - 1)))
                 text += " " + say("standing", nodes=standing)
             blocks.insert(0, Paragraph(text, "note"))
         if k and k > 1 and k == (number + 1 if cast.top_down else cast.count - number):

@@ -11,7 +11,7 @@ _LONGEST_TEXT = 40
 _LAST_WORD = re.compile(r"[^\W_]{0,6}$")
 
 
-def clipped(text: str) -> str:
+def clip(text: str) -> str:
     """Return a word or a feature's title, short enough for a cell."""
     return printable(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
 
@@ -21,7 +21,7 @@ def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
     ordered, labels = ["", *sorted(names), ""], {}
     for before, name, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
         if len(name) > _LONGEST or printable(name) != name:
-            shared = max(_shared(name, other) for other in (before, after))
+            shared = max(_common_start(name, other) for other in (before, after))
             labels[name] = _distinctive(printable(name), shared)
     uses = Counter(labels.get(name, name) for name in names)
     return {
@@ -31,7 +31,7 @@ def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
     }
 
 
-def _shared(name: str, other: str) -> int:
+def _common_start(name: str, other: str) -> int:
     """Return the length of their common start."""
     differences = (k for k, (x, y) in enumerate(zip(name, other, strict=False)) if x != y)
     return next(differences, min(len(name), len(other)))

@@ -44,9 +44,7 @@ class Cast:
             self.weights = _as_fractions(weights.tolist()) if self.whole else weights.tolist()
             for a, b in self.children[self.count :]:
                 self.weights.append(self.weights[a] + self.weights[b])
-        self.ranks: list[int] = pairs.order.argsort().tolist()  # of a node's first name
-        for children in self.children[self.count :]:
-            self.ranks.append(self.ranks[children[0]])
+        self.ranks = tree.first_ranks
         # Bare numbers beside points would pass for their coordinates.
         numbers = tuple(map(str, range(1, self.count + 1)))
         self.numbered = isinstance(pairs.source, Points) and tree.names == numbers
@@ -67,7 +65,7 @@ class Cast:
         nodes = np.flatnonzero((parent >= made) | (parent < 0)).tolist()
         return sorted(nodes, key=self.ranks.__getitem__)
 
-    def shown(self, step: int) -> list[int]:
+    def nodes_shown(self, step: int) -> list[int]:
         """Return those of the nodes that stand before `step` that a matrix shows."""
         nodes = self.alive(step)
         if self.whole or step >= FIRST_STEPS:
@@ -87,9 +85,7 @@ class Cast:
         return sorted(kept, key=self.ranks.__getitem__)
 
     def members(self, node: int) -> list[int]:
-        start = self.tree.starts[node]
-        items = self.tree.leaf_order[start : start + self.sizes[node]].tolist()
-        return sorted(items, key=self.ranks.__getitem__)
+        return sorted(self.tree.leaves_under(node).tolist(), key=self.ranks.__getitem__)
 
     def label(self, node: int) -> str:
         if node < self.count:
@@ -105,23 +101,23 @@ class Cast:
         """Return the step, counted from 1, that makes or splits `node`."""
         return self.tree.root + 1 - node if self.top_down else node - self.count + 1
 
-    def listed(self, items: list[int], most: int = _MOST_LISTED) -> str:
+    def list_items(self, items: list[int], most: int = _MOST_LISTED) -> str:
         labels = [self.label(item) for item in items[:most]]
         return "{" + ", ".join([*labels, "…"] if len(items) > most else labels) + "}"
 
-    def described(self, node: int) -> str:
+    def describe(self, node: int) -> str:
         """Return a label, with the members if it does not tell them."""
         if node < self.count or self.as_sets:
             return self.label(node)
-        return f"{self.label(node)} = {self.listed(self.members(node))}"
+        return f"{self.label(node)} = {self.list_items(self.members(node))}"
 
-    def sized(self, node: int) -> str:
+    def label_with_size(self, node: int) -> str:
         """Return a label, with the number of items if there are several."""
         return self.label(node) + (f" ({self.sizes[node]})" if node >= self.count else "")
 
     def of(self, symbol: str, *nodes: int) -> Term:
         """Return d(A, B), g(A) or the like."""
-        labels = Term.joined(", ", (Term.named(self.label(node)) for node in nodes))
+        labels = Term.join(", ", (Term.of_name(self.label(node)) for node in nodes))
         return Term(f"{symbol}({labels.text})")
 
     @cached_property

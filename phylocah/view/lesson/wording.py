@@ -26,11 +26,11 @@ class Term(NamedTuple):
     rounded: bool = False
 
     @classmethod
-    def named(cls, label: str) -> "Term":
+    def of_name(cls, label: str) -> "Term":
         return cls(OPEN + label + CLOSE)
 
     @classmethod
-    def joined(cls, separator: str, terms: Iterable["Term"]) -> "Term":
+    def join(cls, separator: str, terms: Iterable["Term"]) -> "Term":
         terms = list(terms)
         return cls(separator.join(t.text for t in terms), any(t.rounded for t in terms))
 
@@ -110,7 +110,7 @@ class Voice:
         return Term(text, any(term.rounded for term in terms))
 
     def total(self, values: Iterable[Value]) -> Term:
-        return Term.joined(" + ", map(self.operand, values))
+        return Term.join(" + ", map(self.operand, values))
 
 
 def root(square: Value) -> Value:

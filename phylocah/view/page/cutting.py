@@ -6,8 +6,6 @@ import numpy as np
 
 from phylocah.cah.items.near_pairs import NearPairs
 from phylocah.cah.results.cuts import elbow_of, widened
-from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.runtime.arrays import Ints
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.view.page.neighbours import within_reach
 from phylocah.view.page.report import Clustering, Report
@@ -18,7 +16,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
     dendrogram, pairs = clustering.dendrogram, clustering.dendrogram.pairs
     levels = dendrogram.levels[: dendrogram.measured]
     by_threshold = bool(clustering.settings.thresholds)
-    most, why = None, ""
+    tree, most, why = dendrogram.tree, None, ""
     if isinstance(pairs, NearPairs) and by_threshold:
         most = max(pairs.largest, clustering.cuts[-1].level)
         why = f"The list of pairs stops at {most:.12g}."
@@ -28,8 +26,9 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
     may_lack = pairs.only_near or (report.measured and report.measured.may_lack)
     return {
         "samples": [report.samples[name] for name in dendrogram.names],
-        "parent": dendrogram.tree.parent.tolist(),
-        "ranked": _ranked(dendrogram).tolist(),
+        "parent": tree.parent.tolist(),
+        # The order that numbers clusters: largest first, then by first name.
+        "ranked": np.lexsort((np.array(tree.first_ranks), -tree.sizes)).tolist(),
         # A cut stops at the first merge above it, so only the highest level so far counts.
         "reached": np.maximum.accumulate(levels).tolist(),
         "widening": widened(1),
@@ -48,11 +47,3 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         "mostThreshold": most,
         "whyMost": why,
     }
-
-
-def _ranked(dendrogram: Dendrogram) -> Ints:
-    """Return every node in the order that numbers clusters: largest first, then by first name."""
-    first = np.argsort(dendrogram.pairs.order).tolist()
-    for left, right in dendrogram.merges.tolist():
-        first.append(min(first[left], first[right]))
-    return np.lexsort((first, -dendrogram.tree.sizes))

@@ -12,7 +12,7 @@ from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.page.report import Drawing
 from phylocah.view.style.captions import Captions, printable
-from phylocah.view.tree.drawable import drawable, is_ultrametric
+from phylocah.view.tree.drawable import is_ultrametric, ladderize, make_drawable
 from phylocah.view.tree.heat_map import key_top, mean_distances
 from phylocah.view.tree.support_texts import pick_clade_names, write_supports
 
@@ -25,8 +25,8 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
 
     `x` is the distance from the root or, if the tips line up, minus the height or the level.
     """
-    tree, dendrogram = drawable(drawing.tree), drawing.dendrogram
-    starts = _ladderized_starts(tree) if drawing.ladderize else tree.starts
+    tree, dendrogram = make_drawable(drawing.tree), drawing.dendrogram
+    starts = ladderize(tree) if drawing.ladderize else tree.starts
     leaves = np.argsort(starts[: len(tree)])
     order = np.lexsort((-np.arange(len(tree.parent)), starts))
     place = np.append(np.argsort(order), -1)
@@ -65,17 +65,6 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         "newick": drawing.newick,
         "heat": _heat(tree, leaves),
     }
-
-
-def _ladderized_starts(tree: Tree) -> Ints:
-    """Return `Tree.starts` with the larger side of each fork first."""
-    sizes, starts = tree.sizes.tolist(), [0] * len(tree.parent)
-    for node in range(tree.root, len(tree) - 1, -1):
-        place = starts[node]
-        for child in sorted(tree.children[node], key=lambda child: -sizes[child]):
-            starts[child] = place
-            place += sizes[child]
-    return np.array(starts)
 
 
 def short(values: Floats, digits: int = 7) -> list[float]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from phylocah.cah.engine.strategies import takes_as_euclidean
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import counted, quoted
+from phylocah.errors import counted
+from phylocah.messages import quote_names
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.samples import COMPLETE, Samples
@@ -127,5 +128,5 @@ def _root(tree: Tree) -> Iterator[str]:
         yield "The root is at the tree's midpoint."
     else:
         side = min(tree.children[-1], key=tree.sizes.__getitem__)
-        leaves = tree.leaf_order[tree.starts[side] :][: tree.sizes[side]]
-        yield f"The root parts {quoted(tree.names[leaf] for leaf in leaves)} from the other tips."
+        names = quote_names(tree.names[leaf] for leaf in tree.leaves_under(side))
+        yield f"The root lies between {names} and the other tips."

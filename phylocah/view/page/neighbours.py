@@ -1,6 +1,6 @@
 """What lies next to each sample: its nearest, and the clusters that it might have joined."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def neighbours_in(report: Report) -> Neighbours:
     return Neighbours(nearest, all_known=not any(gaps))
 
 
-def within_reach(tree: Dendrogram, samples: dict[str, int]) -> list[list[Any]] | None:
+def within_reach(tree: Dendrogram, samples: dict[str, int]) -> list[list[float]] | None:
     """Return [incomplete sample, other sample, distance], or None if that takes too much.
 
     These are enough to tell, at any cut, which other clusters are within its threshold. At each
@@ -66,7 +66,7 @@ def within_reach(tree: Dendrogram, samples: dict[str, int]) -> list[list[Any]] |
     distances[np.isnan(distances)] = np.inf
     distances[np.arange(len(rows)), rows] = -1  # its own side is the nearer, even in a tie
     nodes = {leaf: (column, np.array(leaf)) for leaf, column in enumerate(distances.T)}
-    sample_of, kept = [samples[name] for name in tree.names], list[list[Any]]()
+    sample_of, kept = [samples[name] for name in tree.names], list[list[float]]()
     for step, (left, right) in enumerate(tree.merges.tolist()):
         (one, one_item), (other, other_item) = nodes.pop(left), nodes.pop(right)
         first = one <= other

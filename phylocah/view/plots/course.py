@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition, elbow_of
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.view.plots.figures import new_figure, own_style
 from phylocah.view.plots.panels import CUT_LINE, dots, draw_dendrogram, draw_points, label_axes
 from phylocah.view.style.captions import Captions
@@ -18,6 +18,7 @@ from phylocah.view.style.palette import ALERT, COLOURS, INK
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
 _PANELS_ACROSS = 4
 _LISTED = 18  # clusters in a legend
@@ -76,10 +77,7 @@ def plot_linkages(
     """Return one panel for each dendrogram, over its coloured points if it is of points."""
     say, count = Captions(lang), len(dendrograms)
     if count == 0 or (cuts is not None and len(cuts) != count):
-        raise PhylocahError(
-            f"give at least one dendrogram, and a cut for each or for none; these are "
-            f"{counted(count, 'dendrogram')} and {counted(len(cuts or ()), 'cut')}"
-        )
+        raise PhylocahError("view.cut-for-each", count=count, cuts=len(cuts or ()))
     depth = 2 if any(isinstance(d.pairs, Points) for d in dendrograms) else 1
     bands = math.ceil(count / _PANELS_ACROSS)
     across = math.ceil(count / bands)
@@ -95,7 +93,7 @@ def plot_linkages(
     return figure
 
 
-def _legend(cut: Partition, say: Captions) -> list[Any]:
+def _legend(cut: Partition, say: Captions) -> list["Line2D"]:
     from matplotlib.lines import Line2D
 
     sizes = Counter(cut.labels.tolist())

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from phylocah.view.style.formats import DPI, FONT, SVG_FONTS, checked_kind, warn_of_missing_glyphs
+from phylocah.view.style.formats import DPI, FONT, SVG_FONTS, check_format, warn_of_missing_glyphs
 from phylocah.view.style.palette import INK
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _svg_text(figure: "Figure") -> str:
 
 def figure_bytes(figure: "Figure", kind: str) -> bytes:
     """Return the figure as the bytes of an "svg", "png" or "pdf" file."""
-    kind, file = checked_kind(kind), io.BytesIO()
+    kind, file = check_format(kind), io.BytesIO()
     with own_style(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure.savefig(file, format=kind, dpi=DPI, bbox_inches="tight", metadata=_UNDATED[kind])

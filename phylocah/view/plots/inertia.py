@@ -26,10 +26,7 @@ def plot_inertia(
     """Return a bar for each of the last 15 merges, the last first; `cut` greys those it makes."""
     say, lost = Voice(lang), losses(dendrogram)
     if lost is None:
-        raise PhylocahError(
-            "inertia needs --method ward, or points under the euclidean or chi2 metric; "
-            "--plot-levels draws the levels of any method"
-        )
+        raise PhylocahError("view.no-inertia")
     heights = lost[::-1][:_MOST_BARS]
     left = np.arange(1, len(heights) + 1)  # the clusters that each merge leaves
     count = len(dendrogram) - (cut.merges if cut else 0)

@@ -1,19 +1,24 @@
 """One Matplotlib panel: a dendrogram, or points."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import ALERT, COLOURS, INK, LOOKS, cluster_colour, cluster_shape
 from phylocah.view.tree.folding import fold
-from phylocah.view.tree.layout import Layout
+from phylocah.view.tree.layout import NodePlaces
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axes._secondary_axes import SecondaryAxis
+    from matplotlib.text import Text
 
 CUT_LINE: dict[str, Any] = {"linewidth": 0.8, "dashes": (4, 2.5)}
 
@@ -30,21 +35,21 @@ def dots(label: int) -> dict[str, Any]:
     return {"color": cluster_colour(label), "marker": marker, "linestyle": "", "mew": 0}
 
 
-def label_axes(axes: Any, say: Captions, x: str, y: str) -> None:
+def label_axes(axes: "Axes | SecondaryAxis", say: Captions, x: str, y: str) -> None:
     for axis, title in ((axes.xaxis, x), (axes.yaxis, y)):
         axis.set_label_text(title)
         axis.set_major_formatter(lambda value, _: say.number(value, 10).replace("-", "−"))
 
 
 def draw_dendrogram(
-    axes: Any, dendrogram: Dendrogram, cut: Partition | None, say: Captions
+    axes: "Axes", dendrogram: Dendrogram, cut: Partition | None, say: Captions
 ) -> None:
     """Draw it upright, as courses do, in whole levels."""
     from matplotlib.collections import LineCollection, PolyCollection
 
     folded = fold(dendrogram, _ROWS, cut)
     tree, rows = folded.tree, folded.rows
-    xs, ys = Layout(folded, [], say).ys, 2 * (folded.height - tree.depths)
+    xs, ys = NodePlaces(folded, [], say).ys, 2 * (folded.height - tree.depths)
     colours = folded.colours() if cut else [INK] * len(xs)
     corners = [(xs[n], ys[parent]) for n, parent in enumerate(tree.parent[:-1])]
     stems = [[(xs[n], ys[n]), corner] for n, corner in enumerate(corners)]
@@ -75,20 +80,19 @@ def draw_dendrogram(
     axes.spines["bottom"].set_visible(False)
 
 
-def draw_points(axes: Any, points: Points, cut: Partition | None, say: Captions, dot: int) -> None:
+def draw_points(
+    axes: "Axes", points: Points, cut: Partition | None, say: Captions, dot: int
+) -> None:
     """Draw dots of at most `dot` square points, smaller as they get many."""
     if cut and len(cut.labels) != len(points):
-        raise PhylocahError(
-            f"the cut is of {counted(len(cut.labels), 'item')} and there are "
-            f"{counted(len(points), 'point')}; cut the dendrogram of these points"
-        )
+        raise PhylocahError("view.cut-of-other-items", cut=len(cut.labels), count=len(points))
     (xs, ys), titles = _plane(points, say)
     size = float(np.clip(dot * (60 / len(points)) ** 0.6, 1, dot)) ** 0.5
     # Clusters that look alike are drawn together, so their number costs nothing.
     labels = cut.labels if cut else np.ones(len(points), dtype=np.int64)
     looks = np.where(labels > 0, (labels - 1) % LOOKS + 1, 0)
     for look in np.unique(looks).tolist():
-        style = dots(look) | ({} if cut else {"color": INK})
+        style: dict[str, Any] = dots(look) | ({} if cut else {"color": INK})
         these = looks == look
         axes.plot(xs[these], ys[these], ms=size, rasterized=len(xs) > _VECTOR_POINTS, **style)
     if len(points) <= _NAMED:
@@ -105,8 +109,8 @@ def draw_points(axes: Any, points: Points, cut: Partition | None, say: Captions,
 
 
 def name_points(
-    axes: Any, names: tuple[str, ...], xs: Floats, ys: Floats, others: Iterable[Floats] = ()
-) -> list[Any]:
+    axes: "Axes", names: tuple[str, ...], xs: Floats, ys: Floats, others: Iterable[Floats] = ()
+) -> list["Text"]:
     """Write names beside their points and clear of the `others`, and return the texts."""
     from phylocah.view.plots.point_names import PointNames
 
@@ -118,7 +122,7 @@ def name_points(
     return PointNames(axes, [", ".join(each) for each in at.values()], places, upright).texts
 
 
-def _number_clusters(axes: Any, labels: Ints, xs: Floats, ys: Floats) -> None:
+def _number_clusters(axes: "Axes", labels: Ints, xs: Floats, ys: Floats) -> None:
     """Tell apart clusters of one colour, whose dots are too small to show their shape."""
     box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.8}
     for label in np.unique(labels[labels > 0]).tolist():

@@ -1,16 +1,16 @@
 """Names beside points, each where it hides no dot and no other name."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.palette import GREY
-from phylocah.view.style.placing import placed
+from phylocah.view.style.placing import place_names
 
 
 class PointNames(Artist):
@@ -18,7 +18,7 @@ class PointNames(Artist):
 
     zorder = 3
 
-    def __init__(self, axes: Any, names: list[str], places: Floats, upright: bool) -> None:
+    def __init__(self, axes: Axes, names: list[str], places: Floats, upright: bool) -> None:
         super().__init__()
         self._places = places
         self.texts = [
@@ -30,12 +30,15 @@ class PointNames(Artist):
         axes.add_artist(self)
         self.set_in_layout(False)
 
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         assert self.axes
-        point, frame = renderer.points_to_pixels(1), self.axes.bbox.get_points()
-        dots = self.axes.transData.transform(self._places)
+        point, frame = (
+            float(np.asarray(renderer.points_to_pixels(1))),
+            np.asarray(self.axes.bbox.get_points()),
+        )
+        dots = np.asarray(self.axes.transData.transform(self._places))
         sizes = np.array([text.get_window_extent(renderer).size for text in self.texts])
-        found = placed(dots, sizes, frame, point)
+        found = place_names(dots, sizes, frame, point)
         for text, (centre, leader) in zip(self.texts, found, strict=True):
             if leader is not None:
                 Line2D(*leader.T, color=GREY, linewidth=0.4, figure=text.figure).draw(renderer)

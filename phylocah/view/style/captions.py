@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from phylocah.cah.results.cuts import Partition
-from phylocah.errors import chosen
+from phylocah.errors import look_up_choice
 
 # What XML cannot hold, a terminal would obey, or would break the line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -22,7 +22,7 @@ def words() -> dict[str, Any]:
 
 class Captions:
     def __init__(self, lang: str = "en") -> None:
-        self.lang = chosen(lang, {"en": "en", "fr": "fr"}, "language")
+        self.lang = look_up_choice(lang, {"en": "en", "fr": "fr"}, "lang")
         self._phrases: dict[str, str] = {} if self.lang == "en" else words()["pictures"][self.lang]
 
     def __call__(self, english: str, *parts: str | float) -> str:
@@ -32,7 +32,7 @@ class Captions:
 
     def number(self, value: float, digits: int = 6) -> str:
         text = f"{value:,}" if isinstance(value, int) else f"{value + 0.0:,.{digits}g}"
-        return self._localised(text)
+        return self._localise(text)
 
     def numbers(self, values: list[float]) -> list[str]:
         """Return the labels of an axis, with as many decimals each: 0, 0.05, 0.10."""
@@ -40,9 +40,9 @@ class Captions:
         decimals = max(len(text.partition(".")[2]) for text in texts)
         if not any("e" in text for text in texts):
             texts = [f"{value:,.{decimals}f}" if value else "0" for value in values]
-        return list(map(self._localised, texts))
+        return list(map(self._localise, texts))
 
-    def _localised(self, text: str) -> str:
+    def _localise(self, text: str) -> str:
         return text.replace(",", "\u00a0").replace(".", ",") if self.lang == "fr" else text
 
     def unit(self, unit: str) -> str:

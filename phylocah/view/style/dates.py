@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
-from phylocah.errors import quoted, warn
+from phylocah.errors import warn
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _TIME = r"(?:[T ]\d\d?:\d\d.*)?"
@@ -29,10 +29,7 @@ def dates_of(texts: Iterable[str]) -> dict[str, date]:
     )
     if len(day_first) == len(month_first) and day_first != month_first:
         unclear = sorted(text for text in day_first if day_first[text] != month_first.get(text))
-        warn(
-            f"dates such as {quoted(unclear[:1])} may start with the day or with the month, so "
-            "they are taken as plain text; write them as year-month-day"
-        )
+        warn("view.unclear-dates", example=unclear[0])
         return {}
     return max(day_first, month_first, key=len)
 

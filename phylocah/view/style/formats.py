@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from phylocah.errors import chosen, quoted, warn
+from phylocah.errors import PhylocahError, warn
 
 KINDS = ("svg", "png", "pdf")
 DPI = 300
@@ -12,13 +12,12 @@ FONT = "DejaVu Sans"  # it comes with Matplotlib
 SVG_FONTS = f"'{FONT}', Verdana, sans-serif"
 
 
-def checked_kind(kind: str) -> str:
-    return chosen(kind, dict(zip(KINDS, KINDS, strict=True)), "picture format")
+def check_format(kind: str) -> str:
+    if kind.lower() not in KINDS:
+        raise PhylocahError("view.picture-format", kind=kind)
+    return kind.lower()
 
 
 def warn_of_missing_glyphs(characters: Iterable[str], kind: str) -> None:
     if kind != "svg" and (missing := sorted(set(characters))):
-        warn(
-            f"no font was found for {quoted(missing)}, which the {kind.upper()} shows as boxes; "
-            "an SVG keeps them as text"
-        )
+        warn("view.no-font", characters=missing, kind=kind.upper())

@@ -12,7 +12,7 @@ _DOT, _RINGS = 3.5, (4, 12, 21, 30, 40, 50, 62, 75, 90)
 _SIDES = ((0, 1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
-def placed(
+def place_names(
     dots: Floats, sizes: Floats, frame: Floats, point: float
 ) -> Iterator[tuple[Floats, Floats | None]]:
     """Yield the centre of each name, and the two ends of its leader if it has one.

@@ -31,18 +31,10 @@ def paint_in_child(sketch: Sketch, kind: str) -> Painted:
     cause = said[-1] if said else f"exit status {child.returncode}"
     hung = any(line.startswith("Timeout (") for line in said)
     if LOADED in child.stdout:
-        cause = f"not done after {_SECONDS_TO_PAINT} seconds" if hung else cause
-        raise PhylocahError(f"ete3 could not draw the tree ({cause}); try fewer tips, or .txt")
-    if hung:
-        raise PhylocahError(
-            f"Qt, which draws trees, had not started after {_SECONDS_TO_LOAD} seconds; "
-            "try again, or write .html or .txt, which do without it"
-        )
-    raise PhylocahError(
-        f"pictures need ete3 and Qt, which did not load ({cause}); install PyQt5 with pip (on ARM "
-        "Linux, with conda) and, on Debian or Ubuntu, the packages libgl1 libglib2.0-0 "
-        "libfontconfig1"
-    )
+        code = "view.painting-hung" if hung else "view.painting-failed"
+        raise PhylocahError(code, cause=cause, seconds=_SECONDS_TO_PAINT)
+    code = "view.qt-hung" if hung else "view.qt-missing"
+    raise PhylocahError(code, cause=cause, seconds=_SECONDS_TO_LOAD)
 
 
 def _environment() -> dict[str, str]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
+from phylocah.runtime.arrays import Ints
 
 _ALIGNED = 1e-6  # tips line up to this share of the height, as in a file with rounded lengths
 
@@ -14,7 +15,7 @@ def is_ultrametric(tree: Tree) -> bool:
     return tree.rooted and tree.tips_line_up(_ALIGNED)
 
 
-def drawable(tree: Tree) -> Tree:
+def make_drawable(tree: Tree) -> Tree:
     """Return the same nodes with lengths of 0 or more, and a lone support in percent."""
     length = tree.length[:-1]
     if np.isinf(length).any():
@@ -32,6 +33,17 @@ def drawable(tree: Tree) -> Tree:
             tree.supports[0].kind, (100 * tree.support).round(9)
         )
     return tree
+
+
+def ladderize(tree: Tree, tips: Ints | None = None) -> Ints:
+    """Return `Tree.starts` with the larger side of each fork first.
+
+    Between equal sides, the number of `tips` that each leaf stands for decides.
+    """
+    held = tree.sizes if tips is None else tree.sum_below(tips)
+    siblings = tree.siblings
+    order = np.lexsort((-held[siblings], -tree.sizes[siblings], tree.parent[siblings]))
+    return tree.find_starts(siblings[order])
 
 
 def _as_cladogram(tree: Tree) -> Tree:

@@ -1,17 +1,20 @@
 """Hand a tree to ete3."""
 
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 
+if TYPE_CHECKING:
+    from ete3 import TreeNode
 
-def to_ete(tree: Tree | Dendrogram) -> Any:
+
+def to_ete(tree: Tree | Dendrogram) -> "TreeNode":
     return ete_nodes(tree.tree)[-1]
 
 
-def ete_nodes(tree: Tree) -> list[Any]:
+def ete_nodes(tree: Tree) -> list["TreeNode"]:
     """Return ete3's node for each of ours. Its Newick reader would alter some names."""
     with warnings.catch_warnings():
         # Its source has invalid escapes, and it imports the deprecated cgi module.
@@ -19,7 +22,7 @@ def ete_nodes(tree: Tree) -> list[Any]:
         warnings.simplefilter("ignore", DeprecationWarning)
         import ete3
 
-    nodes: list[Any] = []
+    nodes: list[TreeNode] = []
     for children, length, support in zip(tree.children, tree.length, tree.support, strict=True):
         node = ete3.Tree(
             name=tree.labels.get(len(nodes)) if children else tree.names[len(nodes)],

@@ -10,11 +10,11 @@ import numpy as np
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import INK, cluster_colour
-from phylocah.view.tree.drawable import drawable, is_ultrametric
+from phylocah.view.tree.drawable import is_ultrametric, ladderize, make_drawable
 from phylocah.view.tree.runs import MIXED, Run, Splitter
 
 
@@ -61,27 +61,23 @@ class Folded:
 
     def labels(self, cut: Partition) -> list[int]:
         """Return each row's cluster at any cut of the whole tree, or MIXED."""
-        return [_shared(cut.labels[row.leaves]) for row in self.rows]
+        return [_shared_label(cut.labels[row.leaves]) for row in self.rows]
 
-    def ladderized(self) -> "Folded":
+    def ladderize(self) -> "Folded":
         """Return it with the side of more rows, then of more tips, first at each fork."""
-        tree, tips = self.tree, [len(row.leaves) for row in self.rows]
-        below = [[row] for row in range(len(tree))]
-        for children in tree.children[len(tree) :]:
-            ranked = sorted(children, key=lambda child: (-tree.sizes[child], -tips[child]))
-            tips.append(sum(tips[child] for child in children))
-            below.append([row for child in ranked for row in below[child]])
-        order = [*below[-1], *range(len(tree), len(below))]
+        tree, tips = self.tree, np.array([len(row.leaves) for row in self.rows])
+        rows = np.argsort(ladderize(tree, tips)[: len(tree)]).tolist()
+        order = [*rows, *range(len(tree), len(tree.parent))]
         return replace(
             self,
             tree=Tree(tree.names, tree.parent[order], tree.length[order]),
-            rows=tuple(self.rows[row] for row in below[-1]),
+            rows=tuple(self.rows[row] for row in rows),
             nodes=self.nodes[order],
             clusters=self.clusters[order],
         )
 
 
-def _shared(labels: Ints) -> int:
+def _shared_label(labels: Ints) -> int:
     return int(labels[0]) if (labels == labels[0]).all() else MIXED
 
 
@@ -100,23 +96,20 @@ def fold(
     `aliases` gives what to print in place of some names. `whole` is the tree made fit to draw.
     """
     if not isinstance(max_tips, Integral) or max_tips < 1:
-        raise PhylocahError(f"the number of rows must be a whole number, 1 or more, not {max_tips}")
+        raise PhylocahError("view.bad-max-tips", given=str(max_tips))
     if cut and not isinstance(source, Dendrogram):
-        raise PhylocahError("only a dendrogram can be drawn with a cut; use a method such as upgma")
+        raise PhylocahError("view.cut-without-levels")
     if cut and len(cut.labels) != len(source):
-        raise PhylocahError(
-            f"the cut is of {counted(len(cut.labels), 'item')} and the tree of {len(source):,}; "
-            "cut this tree itself"
-        )
+        raise PhylocahError("view.cut-of-other-items", cut=len(cut.labels), count=len(source))
     labels = cut.labels if cut else np.zeros(len(source), dtype=np.int64)
-    tree = whole or drawable(source.tree)
+    tree = whole or make_drawable(source.tree)
     splitter = Splitter(tree, labels) if cut or groups is None else Splitter(tree, groups, True)
     top = tree.root if only_cluster is None else _cluster_node(splitter, cut, only_cluster)
     runs = sorted(splitter.runs(top, max_tips), key=lambda run: tree.starts[run.branches[0]])
     rows = tuple(_row(splitter, run, top, labels, aliases or {}) for run in runs)
 
     # The tree is pruned to the first branch of each run.
-    forks, parent = _pruned(tree, [int(run.branches[0]) for run in runs], top)
+    forks, parent = _prune(tree, [int(run.branches[0]) for run in runs], top)
     # A lone tip is drawn to its end, even below nodes that have one child.
     tops = [splitter.top(r) if w.folded else w.leaves[0] for r, w in zip(runs, rows, strict=True)]
     nodes = np.array(tops + forks)
@@ -124,7 +117,7 @@ def fold(
     # Nodes are numbered in the order of the merges, so those from here on are above the cut.
     first_above = len(tree) + cut.merges if cut else len(tree.parent)
     clusters = np.where(nodes < first_above, labels[tree.leaf_order[tree.starts[nodes]]], MIXED)
-    clusters[: len(rows)] = [_shared(labels[row.leaves]) for row in rows]
+    clusters[: len(rows)] = [_shared_label(labels[row.leaves]) for row in rows]
     nodes[[place for place, row in enumerate(rows) if row.branches > 1]] = -1
     shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length)
     depths = np.sort(tree.depths[splitter.leaves(Run(np.array([top])))]) - tree.depths[top]
@@ -134,13 +127,15 @@ def fold(
 
 def _cluster_node(splitter: Splitter, cut: Partition | None, number: int) -> int:
     if not cut:
-        raise PhylocahError("--only-cluster needs clusters; give -k, --threshold or --elbow")
+        raise PhylocahError("view.cluster-without-cut")
     numbers = sorted(set(cut.labels.tolist()) - {0})
     if number not in numbers:
         some = ", ".join(
             map(str, numbers if len(numbers) < 9 else [*numbers[:6], "…", numbers[-1]])
         )
-        raise PhylocahError(f"there is no cluster {number}; this cut has {some or 'only noise'}")
+        raise PhylocahError(
+            "view.no-such-cluster" if some else "view.only-noise", number=number, some=some
+        )
     return int(np.flatnonzero(splitter.shared == number)[-1])
 
 
@@ -152,7 +147,7 @@ def _row(splitter: Splitter, run: Run, top: int, labels: Ints, aliases: Mapping[
     return Row(leaves, printable(aliases.get(name, name)), len(run.branches), reach, clusters)
 
 
-def _pruned(tree: Tree, kept: list[int], top: int) -> tuple[list[int], list[int]]:
+def _prune(tree: Tree, kept: list[int], top: int) -> tuple[list[int], list[int]]:
     """Return `top` and the forks under it that join `kept`, then the parents of both."""
     forks, parent = [], [-1] * len(kept)
     below = {node: [place] for place, node in enumerate(kept)}

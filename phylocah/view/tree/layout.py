@@ -48,8 +48,7 @@ def window_of(folded: Folded, cuts: Sequence[Partition]) -> Window | None:
     if tips < _FEWEST_TIPS or not folded.to_scale:
         return None
     most = tips - max(1, tips // 20)
-    before = np.cumsum([0, *(len(row.leaves) for row in folded.rows)])
-    held = before[tree.starts + tree.sizes] - before[tree.starts]
+    held = tree.sum_below(np.array([len(row.leaves) for row in folded.rows]))
     low, high = float(tree.depths[held >= most].max()), float(depths[most - 1])
     if cuts and 0 < cuts[0].level / 2 < _SQUASHED_CUT * (height - low):
         return height - cuts[0].level, height  # twice the height of the highest cut
@@ -60,7 +59,7 @@ def window_of(folded: Folded, cuts: Sequence[Partition]) -> Window | None:
     return max(0, low - margin), height if folded.ultrametric else high
 
 
-class Layout:
+class NodePlaces:
     """The axis has whole levels under a cut, heights if the tips line up, or else depths.
 
     Outside a `window` of depths it is compressed: those stretches of it are `shaded`.

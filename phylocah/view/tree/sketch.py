@@ -15,7 +15,7 @@ from phylocah.runtime.arrays import Floats
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.columns import NO_VALUE, OTHER, Column, Scale, Symbol, scale_of, texts_of
 from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK
-from phylocah.view.tree.drawable import drawable
+from phylocah.view.tree.drawable import make_drawable
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.layout import window_of
 from phylocah.view.tree.support_texts import (
@@ -95,7 +95,7 @@ class Sketch:
         self.circular = options.layout.lower() == "circular"
         self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]
         groups = texts_of(options.groups, source.names)
-        whole = drawable(source.tree)
+        whole = make_drawable(source.tree)
         self.folded = fold(
             source,
             default_rows if options.max_tips is None else options.max_tips,
@@ -106,7 +106,7 @@ class Sketch:
             whole,
         )
         if options.ladderize:
-            self.folded = self.folded.ladderized()
+            self.folded = self.folded.ladderize()
         if options.unit:
             self.folded = replace(self.folded, unit=options.unit)
         self.rows = self.folded.rows

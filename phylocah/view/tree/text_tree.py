@@ -4,7 +4,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.view.style.captions import Captions
 from phylocah.view.tree.folding import Folded
-from phylocah.view.tree.layout import Layout
+from phylocah.view.tree.layout import NodePlaces
 from phylocah.view.tree.runs import MIXED
 from phylocah.view.tree.sketch import NO_ROOM, Options, Sketch
 
@@ -21,7 +21,7 @@ def text_tree(tree: Tree | Dendrogram, options: Options) -> str:
     """Return the tree over its scale, with no final newline, folded as the pictures are."""
     sketch = Sketch(tree, options, MAX_TIPS)
     folded, cuts, say = sketch.folded, sketch.cuts, sketch.say
-    layout = Layout(folded, cuts[-1:], say, ticks=5)
+    layout = NodePlaces(folded, cuts[-1:], say, ticks=5)
     line = next((_column(place) for place, _ in layout.cuts if place is not None), None)
     columns = _columns(folded, layout, line)
     lengths = [column - columns[up] for column, up in zip(columns, folded.tree.parent, strict=True)]
@@ -73,7 +73,7 @@ def _column(place: float) -> int:
     return _MARGIN + round(place * _WIDTH)
 
 
-def _columns(folded: Folded, layout: Layout, line: int | None) -> list[int]:
+def _columns(folded: Folded, layout: NodePlaces, line: int | None) -> list[int]:
     """Return each node's column: its true one, give or take one to keep a short branch visible."""
     tree = folded.tree
     columns = list(map(_column, layout.xs))
@@ -117,7 +117,7 @@ def _branches(tree: Tree, columns: list[int], notes: dict[int, str]) -> list[lis
     return grid
 
 
-def _scale(layout: Layout) -> list[str]:
+def _scale(layout: NodePlaces) -> list[str]:
     if not layout.ticks:
         return [" " * _MARGIN + layout.title]
     rule, numbers = [" "] * _MARGIN + ["─"] * (_WIDTH + 1), ""

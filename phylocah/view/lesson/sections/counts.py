@@ -24,5 +24,5 @@ def chi2(cast: Cast, say: Voice, points: Points, worked: list[Pair]) -> Iterator
         columns = zip(shares[x], shares[y], overall, strict=True)
         terms = (say.math("({} − {})² / {}", u, v, f) for u, v, f in columns if f)
         distance = say.decimal(points.between(points.values[x], points.values[y]))
-        lines.append([cast.of("d", x, y), say.math("√({})", Term.joined(" + ", terms)), distance])
+        lines.append([cast.of("d", x, y), say.math("√({})", Term.join(" + ", terms)), distance])
     yield from (Paragraph(say("some_pairs")), Equations(lines), Paragraph(say("chi2_coordinates")))

@@ -12,7 +12,7 @@ from phylocah.cah.results.portraits import portraits
 from phylocah.cah.ties import TOLERANCE
 from phylocah.io.trees.newick import to_newick
 from phylocah.view.lesson.document import Block, Cell, Drawing, Paragraph, Table, Verbatim
-from phylocah.view.lesson.labels import clipped
+from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import LAST_STEPS, MOST_ITEMS, Cast
 from phylocah.view.lesson.sections.matrices import matrix, of_array
 from phylocah.view.lesson.sections.merging import Levels
@@ -64,7 +64,7 @@ def _portraits(cast: Cast, say: Voice, points: Points, cut: Partition) -> Iterat
     rows = [["", *(f"{say('cluster')} {each.cluster}" for each in classes), say("all_rows")]]
     means = np.column_stack([*(each.means for each in classes), classes[0].overall])
     for feature, row in zip(points.features[:MOST_ITEMS], means, strict=False):
-        rows.append([clipped(feature), *(say.decimal(mean).text for mean in row)])
+        rows.append([clip(feature), *(say.decimal(mean).text for mean in row)])
     rows.append([say("typical"), *(cast.label(each.typical) for each in classes)])
     caption = say("mean_profiles" if points.metric == "chi2" else "means")
     if len(points.features) > MOST_ITEMS:
@@ -98,7 +98,7 @@ def _partition(cast: Cast, say: Voice, cut: Partition) -> Iterator[Block]:
     order = cast.pairs.order
     for number in range(1, min(cut.count, MOST_ITEMS) + 1):
         members = order[np.flatnonzero(cut.labels[order] == number)].tolist()
-        listed = cast.listed(members, MOST_ITEMS)
+        listed = cast.list_items(members, MOST_ITEMS)
         yield Paragraph(say("cut_cluster", number=number, size=len(members), members=listed))
     if cut.count > MOST_ITEMS:
         yield Paragraph(say("cut_more"))

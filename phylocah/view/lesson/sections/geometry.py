@@ -27,7 +27,7 @@ _FORMS = {
 
 def vector(say: Voice, coordinates: Iterable[Term]) -> Term:
     terms = list(coordinates)
-    return say.math("({})" if len(terms) > 1 else "{}", Term.joined(say.comma, terms))
+    return say.math("({})" if len(terms) > 1 else "{}", Term.join(say.comma, terms))
 
 
 def distance(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
@@ -40,7 +40,7 @@ def distance(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
     return points.between(np.array(u, dtype=float), np.array(v, dtype=float))
 
 
-def worked(say: Voice, points: Points, u: Sequence[Value], v: Sequence[Value]) -> list[Term]:
+def work_out(say: Voice, points: Points, u: Sequence[Value], v: Sequence[Value]) -> list[Term]:
     """Return the distance in numbers, short of its result."""
     if points.metric == "jaccard":
         return [say.math("1 − {} / {}", *_overlap(u, v))] if any(u) or any(v) else []
@@ -53,13 +53,13 @@ def worked(say: Voice, points: Points, u: Sequence[Value], v: Sequence[Value]) -
     if points.metric == "cosine":
         if not (any(u) and any(v)):
             return []  # a barycentre at the origin has no direction
-        dot = Term.joined(" + ", (say.math("{} × {}", x, y) for x, y in both))
-        norms = [Term.joined(" + ", (say.math("{}²", x) for x in side)) for side in (u, v)]
+        dot = Term.join(" + ", (say.math("{} × {}", x, y) for x, y in both))
+        norms = [Term.join(" + ", (say.math("{}²", x) for x in side)) for side in (u, v)]
         return [say.math("1 − ({}) / (√({}) × √({}))", dot, *norms)]
     if len(u) == 1 and points.metric != "sqeuclidean":
         return [say.math("|{} − {}|", *both[0])]
     each, between, around = _FORMS[points.metric]
-    parts = Term.joined(say.math(between).text, (say.math(each, x, y) for x, y in both))
+    parts = Term.join(say.math(between).text, (say.math(each, x, y) for x, y in both))
     terms = [say.math(around, parts)]
     if points.metric == "euclidean" and isinstance(u[0], Fraction):
         terms.append(say.math("√({})", say.exact(_total(points, u, v))))
@@ -98,7 +98,7 @@ class Centres:
             self._known[node] = centre.tolist()
         return self._known[node]
 
-    def worked(self, node: int) -> Iterator[Block]:
+    def work_out(self, node: int) -> Iterator[Block]:
         if len(self.points.features) > MOST_FEATURES:
             return
         cast, say, (a, b) = self.cast, self.say, self.cast.children[node]

@@ -38,8 +38,8 @@ class Inertia:
         assert self.centres
         return sum((x - y) ** 2 for x, y in zip(self.centres[a], self.centres[b], strict=True))
 
-    def _named(self, part: str) -> Term:
-        return self.say.math("I({})", Term.named(self.say(part)))
+    def _symbol(self, part: str) -> Term:
+        return self.say.math("I({})", Term.of_name(self.say(part)))
 
     def opening(self) -> Iterator[Block]:
         cast, say, root = self.cast, self.say, self.cast.tree.root
@@ -53,11 +53,16 @@ class Inertia:
             if cast.weighted:
                 both = zip(cast.excerpt, parts, strict=True)
                 parts = [say.math("{} × {}", cast.weights[item], part) for item, part in both]
-            worked = [say.math("({}) / {}", Term.joined(" + ", parts), self.n)]
-        yield Equations([*lines, [self._named("total"), *worked, *say.results(self.total)]])
+            worked = [say.math("({}) / {}", Term.join(" + ", parts), self.n)]
+        yield Equations([*lines, [self._symbol("total"), *worked, *say.results(self.total)]])
         yield Paragraph(say("huygens"))
         yield Equations(
-            [[self._named("total"), say.math("{} + {}", *map(self._named, ("within", "between")))]]
+            [
+                [
+                    self._symbol("total"),
+                    say.math("{} + {}", *map(self._symbol, ("within", "between"))),
+                ]
+            ]
         )
         if self.tree.method == "ward":
             yield Paragraph(say("other_levels"), "note")
@@ -79,14 +84,14 @@ class Inertia:
         yield Equations(
             [
                 [Term("Δ"), *terms, *say.results(gain)],
-                [self._named("within"), grown, *say.results(within)],
-                [self._named("between"), rest, *say.results(self.total - within)],
+                [self._symbol("within"), grown, *say.results(within)],
+                [self._symbol("between"), rest, *say.results(self.total - within)],
             ]
         )
         if node != cast.tree.root:
-            yield from self.explained(step + 1)
+            yield from self.tell_share(step + 1)
 
-    def explained(self, merges: int) -> Iterator[Block]:
+    def tell_share(self, merges: int) -> Iterator[Block]:
         if self.total:
             share = self.say.percent(1 - self.within[merges] / self.total)
             yield Paragraph(self.say("explained", k=self.cast.count - merges, share=share))
@@ -94,7 +99,7 @@ class Inertia:
     def ending(self, cut: Partition | None) -> Iterator[Block]:
         cast, say = self.cast, self.say
         titles = [say(key) for key in ("step", "clusters")]
-        rows = [[*titles, "Δ", "Δ/n", *(self._named(x).plain for x in ("within", "between"))]]
+        rows = [[*titles, "Δ", "Δ/n", *(self._symbol(x).plain for x in ("within", "between"))]]
         rows[0].append(say("share"))
         for step in (step for run in cast.steps(cast.count - 1) for step in run):
             gain, within = self.gains[step], self.within[step + 1]
@@ -104,7 +109,7 @@ class Inertia:
         caption = say("inertia_table", total=say.decimal(self.total).text)
         yield Table(caption, [[*map(Cell, row)] for row in rows])
         if cut:
-            yield from self.explained(cut.merges)
+            yield from self.tell_share(cut.merges)
 
 
 def inertia_of(tree: Dendrogram, cast: Cast, say: Voice) -> Inertia | None:

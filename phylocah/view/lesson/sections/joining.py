@@ -10,7 +10,7 @@ from phylocah.runtime import memory
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections.matrices import (
-    abridged,
+    abridge,
     by_pair,
     matrix,
     pair_list,
@@ -33,7 +33,7 @@ class Replay:
         self.values = square(cast.pairs, cast.pairs.order.tolist())
         self.variances = None
         if cast.tree.method == "bionj":
-            memory.require(self.values.nbytes, "the lesson's variances", "use fewer items")
+            memory.require(self.values.nbytes, "view.lesson-too-large")
             self.variances = self.values.copy()
         self.standing = np.ones(cast.count, dtype=bool)
         self.scale = float(self.values.max())
@@ -130,13 +130,13 @@ def joins(cast: Cast, say: Voice) -> Iterator[Section]:
 
 def _outline(cast: Cast, say: Voice, node: int) -> Iterator[Block]:
     lengths = cast.tree.length[list(cast.children[node])].tolist()
-    yield _joined(cast, say, node)
+    yield _show_join(cast, say, node)
     yield from _branches(cast, say, node, [[], []], lengths)
 
 
-def _joined(cast: Cast, say: Voice, node: int) -> Paragraph:
+def _show_join(cast: Cast, say: Voice, node: int) -> Paragraph:
     a, b = map(cast.label, cast.children[node])
-    members = cast.listed(cast.members(node))
+    members = cast.list_items(cast.members(node))
     return Paragraph(say("join", a=a, b=b, new=cast.label(node), members=members), "key")
 
 
@@ -152,7 +152,7 @@ def _branches(
 
 def _join(replay: Replay, node: int) -> Iterator[Block]:
     cast, say, step = replay.cast, replay.say, node - replay.cast.count
-    nodes, (a, b), left = cast.shown(step), cast.children[node], cast.count - step
+    nodes, (a, b), left = cast.nodes_shown(step), cast.children[node], cast.count - step
     d, u = by_pair(nodes, replay.distance), {x: replay.mean(x) for x in nodes}
     yield matrix(cast, say, say("distances"), d, new=node - 1 if step else None)
     yield Paragraph(say("nj_means", m=left))
@@ -174,7 +174,7 @@ def _join(replay: Replay, node: int) -> Iterator[Block]:
     names, numbers = (cast.of("d", a, b), cast.of("u", a), cast.of("u", b)), (d[a, b], u[a], u[b])
     terms = [say.math("{} − {} − {}", *parts) for parts in (names, numbers)]
     yield Equations([[cast.of("Q", a, b), *terms, *say.results(q[a, b])]])
-    yield _joined(cast, say, node)
+    yield _show_join(cast, say, node)
     if len(tied) > 1:
         key = "tie_four" if left == 4 and len(tied) == 2 else "tie_names"
         reason = say(key if tied[0] == (a, b) else "tie_rounding")
@@ -207,7 +207,7 @@ def _new_distances(replay: Replay, node: int, others: list[int]) -> Iterator[Blo
     replay.join()
     for c, line in zip(others, lines, strict=True):
         line += say.results(replay.distance(node, c))
-    yield from (Paragraph(say("new_distances")), Equations(abridged(lines)))
+    yield from (Paragraph(say("new_distances")), Equations(abridge(lines)))
 
 
 def _weight(replay: Replay) -> Iterator[Block]:

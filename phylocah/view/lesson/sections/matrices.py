@@ -6,33 +6,35 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylocah.cah.items.members import strips
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime import memory
 from phylocah.view.lesson.document import Cell, Mark, Table
-from phylocah.view.lesson.labels import clipped
+from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
 from phylocah.view.lesson.wording import Term, Value, Voice
 
+Numbers = NDArray[Any]  # floats, or fractions as objects
 Pair = tuple[int, int]  # in the order of first names
 
 _WIDEST_HEADINGS, _MOST_TIES, _MOST_IN_LETTERS = 64, 6, 4
 
 
-def square(pairs: Pairs, items: Sequence[int]) -> Any:
+def square(pairs: Pairs, items: Sequence[int]) -> Numbers:
     """Return the distances between `items`: fractions if they are few and whole, else floats."""
-    memory.require(8 * len(items) ** 2, "the lesson's matrix", "use fewer items")
+    memory.require(8 * len(items) ** 2, "view.lesson-too-large")
     chosen, values = np.array(items), np.empty((len(items), len(items)))
     for rows in strips(np.arange(len(items)), len(items)):
         values[rows] = pairs.block(chosen[rows], chosen)
     return exact_if_whole(values) if len(items) <= MOST_ITEMS else values
 
 
-def exact_if_whole(values: Any) -> Any:
+def exact_if_whole(values: Numbers) -> Numbers:
     if (values % 1 == 0).all() and np.abs(values).max() < 1e12:
-        return np.frompyfunc(Fraction, 1, 1)(values)
+        return np.asarray(np.frompyfunc(Fraction, 1, 1)(values))
     return values
 
 
@@ -40,7 +42,7 @@ def by_pair(nodes: Sequence[int], value: Callable[[int, int], Value]) -> dict[Pa
     return {(x, y): value(x, y) for x, y in combinations(nodes, 2)}
 
 
-def of_array(nodes: Sequence[int], values: Any) -> dict[Pair, Value]:
+def of_array(nodes: Sequence[int], values: Numbers) -> dict[Pair, Value]:
     return {(x, y): values[i, j] for (i, x), (j, y) in combinations(enumerate(nodes), 2)}
 
 
@@ -55,7 +57,7 @@ def pair_list(cast: Cast, pairs: Sequence[Pair]) -> str:
     return ", ".join([*texts, "…"] if len(pairs) > _MOST_TIES else texts)
 
 
-def abridged(lines: list[list[Term]]) -> list[list[Term]]:
+def abridge(lines: list[list[Term]]) -> list[list[Term]]:
     """Of many lines that follow one rule, leave the rule in letters to the first alone."""
     if len(lines) <= _MOST_IN_LETTERS:
         return lines
@@ -67,12 +69,12 @@ def by_features(
     say: Voice,
     caption: str,
     titles: Sequence[str],
-    values: Any,
-    below: Sequence[tuple[str, Any]] = (),
+    values: Numbers | Sequence[Sequence[Value]],
+    below: Sequence[tuple[str, Numbers]] = (),
 ) -> Table:
     """Return a row of `values` for each item that is shown, then the named rows `below`."""
     named = [*((cast.label(item), values[item]) for item in cast.excerpt), *below]
-    rows = [["", *map(clipped, titles)]]
+    rows = [["", *map(clip, titles)]]
     rows += [[name, *(say.decimal(x).text for x in row)] for name, row in named]
     caption = caption if cast.whole else say("excerpt", caption=caption)
     return Table(caption, [[*map(Cell, row)] for row in rows])

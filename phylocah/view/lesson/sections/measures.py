@@ -9,7 +9,7 @@ from phylocah.cah.items.words import Words
 from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Cell, Equations, Paragraph, Table
-from phylocah.view.lesson.labels import clipped
+from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections import counts, geometry, substitutions
 from phylocah.view.lesson.sections.matrices import (
@@ -33,7 +33,7 @@ def measures(cast: Cast, say: Voice) -> Iterator[Block]:
     if isinstance(source, SamplePairs) and isinstance(source.samples, Sequences):
         yield from substitutions.counted(cast, say, source, source.samples)
         if lines := [
-            line for pair in worked for line in substitutions.worked(cast, say, source, pair)
+            line for pair in worked for line in substitutions.work_out(cast, say, source, pair)
         ]:
             yield from (heading, Equations(lines))
     elif isinstance(source, Points):
@@ -41,7 +41,7 @@ def measures(cast: Cast, say: Voice) -> Iterator[Block]:
     elif isinstance(source, Words):
         yield Paragraph(say("words", n=cast.count) + " " + say(f"words_{source.metric}"))
         if any(source.words[item] != source.names[item] for item in cast.excerpt):
-            rows = [[cast.label(item), clipped(source.words[item])] for item in cast.excerpt]
+            rows = [[cast.label(item), clip(source.words[item])] for item in cast.excerpt]
             rows.insert(0, ["", say("word")])
             yield Table("", [[*map(Cell, row)] for row in rows], text_columns=2)
     elif source.history.similarity:
@@ -94,7 +94,7 @@ def _points(
         [
             [
                 cast.of("d", x, y),
-                *geometry.worked(say, points, at[x], at[y]),
+                *geometry.work_out(say, points, at[x], at[y]),
                 *say.results(geometry.distance(points, at[x], at[y])),
             ]
             for x, y in worked

@@ -117,14 +117,14 @@ def merges(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
 
 def _merge(levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int) -> Iterator[Block]:
     step, (a, b) = node - cast.count, cast.children[node]
-    nodes, values, tied = cast.shown(step), {}, []
+    nodes, values, tied = cast.nodes_shown(step), {}, []
     if rule:
         values = by_pair(nodes, rule.level)
         levels.exact[node], tied = values[a, b], tied_with(values, (a, b))
         caption = say("matrix_ward" if rule.symbol == "W" else "matrix")
         yield matrix(cast, say, caption, values, (a, b), tied, node - 1 if step else None)
     level = levels[node]
-    parts = {"a": cast.label(a), "b": cast.label(b), "new": cast.described(node)}
+    parts = {"a": cast.label(a), "b": cast.label(b), "new": cast.describe(node)}
     yield Paragraph(say("merge", level=level, size=cast.sizes[node], **parts), "key")
     if len(tied) > 1:
         levels.tied.add(node)

@@ -17,7 +17,7 @@ from phylocah.runtime.jit.kernels import Kernel
 from phylocah.view.lesson.document import Block, Equations, Paragraph
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections import geometry
-from phylocah.view.lesson.sections.matrices import abridged, square
+from phylocah.view.lesson.sections.matrices import abridge, square
 from phylocah.view.lesson.wording import Term, Value, Voice, root
 
 _WEIGHINGS = {
@@ -39,7 +39,7 @@ class Rule(ABC):
     def merge(self, node: int, others: Sequence[int]) -> list[Block]:
         """Make `node`, and work out how far it is from each of `others`."""
 
-    def _weighed(self, x: int, y: int, gap: Value) -> Value:
+    def _weigh(self, x: int, y: int, gap: Value) -> Value:
         """Return either Ward's level, given the distance between the barycentres."""
         factor = ward_factor(Fraction(1) * self.cast.weights[x], self.cast.weights[y])
         return gap * (root(2 * factor) if self.linkage.name == "ward" else factor)
@@ -47,7 +47,7 @@ class Rule(ABC):
     def _weighing(self, x: int, y: int, gap: Value) -> list[Term]:
         cast, formula = self.cast, _WEIGHINGS[self.linkage.name]
         numbers = self.say.math(formula, cast.weights[x], cast.weights[y], gap)
-        return [cast.of("W", x, y), numbers, *self.say.results(self._weighed(x, y, gap))]
+        return [cast.of("W", x, y), numbers, *self.say.results(self._weigh(x, y, gap))]
 
 
 def rule_for(cast: Cast, say: Voice, linkage: Linkage, start: int) -> Rule | None:
@@ -94,7 +94,7 @@ class ByUpdates(Rule):
 
     def level(self, x: int, y: int) -> Value:
         gap = self._gap(x, y)
-        return self._weighed(x, y, gap) if self._weighs else gap
+        return self._weigh(x, y, gap) if self._weighs else gap
 
     def merge(self, node: int, others: Sequence[int]) -> list[Block]:
         cast, say, (a, b) = self.cast, self.say, self.cast.children[node]
@@ -114,7 +114,7 @@ class ByUpdates(Rule):
             )
         self._update(self._values, self._sizes, self._row(a), self._row(b))
         worked = []
-        for c, line in zip(others, abridged(lines), strict=True):
+        for c, line in zip(others, abridge(lines), strict=True):
             if self._rule.squared and isinstance(held := self._held(node, c), Fraction):
                 line.append(say.math("√({})", say.exact(held)))
             worked.append(line + say.results(self._gap(node, c)))
@@ -160,7 +160,7 @@ class ByBarycentres(Rule):
 
     def level(self, x: int, y: int) -> Value:
         gap = geometry.distance(self._centres.points, self._centres[x], self._centres[y])
-        return self._weighed(x, y, gap) if self.linkage.name in _WEIGHINGS else gap
+        return self._weigh(x, y, gap) if self.linkage.name in _WEIGHINGS else gap
 
     def merge(self, node: int, others: Sequence[int]) -> list[Block]:
         cast, say, centres, lines = self.cast, self.say, self._centres, []
@@ -170,11 +170,11 @@ class ByBarycentres(Rule):
                 say.math("d({}, {})", cast.of("g", node), cast.of("g", c)),
                 geometry.distance(*ends),
             )
-            lines.append([name, *geometry.worked(say, *ends), *say.results(gap)])
+            lines.append([name, *geometry.work_out(say, *ends), *say.results(gap)])
             if self.linkage.name in _WEIGHINGS:
                 lines.append(self._weighing(node, c, gap))
         new: list[Block] = [Paragraph(say("new_distances")), Equations(lines)]
-        return [*centres.worked(node), *new] if others else []
+        return [*centres.work_out(node), *new] if others else []
 
 
 class ByMedoids(Rule):
@@ -208,18 +208,18 @@ class ByMedoids(Rule):
     def _candidates(self, node: int) -> Iterator[Block]:
         cast, say, centres, members = self.cast, self.say, self._centres, self.cast.members(node)
         if centres:
-            yield from centres.worked(node)
+            yield from centres.work_out(node)
         if not cast.whole:
             return
         lines = []
         if centres:
             for item in members:
                 gap = geometry.distance(centres.points, centres[item], centres[node])
-                name = say.math("d({}, {})", Term.named(cast.label(item)), cast.of("g", node))
+                name = say.math("d({}, {})", Term.of_name(cast.label(item)), cast.of("g", node))
                 lines.append([name, *say.results(gap)])
         else:
             for place, row in enumerate(square(cast.pairs, members)):
-                squares = Term.joined(" + ", (say.math("{}²", d) for d in np.delete(row, place)))
+                squares = Term.join(" + ", (say.math("{}²", d) for d in np.delete(row, place)))
                 lines.append([cast.of("S", members[place]), squares, say.decimal(row @ row)])
         yield Paragraph(say("medoid_gaps" if centres else "medoid_sums"))
         yield Equations(lines)

@@ -31,14 +31,14 @@ def _split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterator[Block]
         widest = max(values, key=values.__getitem__)
         caption = say("matrix_inside", cluster=cast.label(node))
         yield matrix(cast, say, caption, values, widest, tied_with(values, widest))
-    yield Paragraph(say("widest", cluster=cast.described(node), level=level))
+    yield Paragraph(say("widest", cluster=cast.describe(node), level=level))
     standing = [other for other in cast.alive(node - cast.count + 1) if other >= cast.count]
     if sum(levels[other] >= level * (1 - TOLERANCE) for other in standing) > 1:
         levels.tied.add(node)
         yield Paragraph(say("tie_widths"), "note")
     if few and len(members) > 2:
         yield from _splinter(cast, say, members)
-    a, b = map(cast.described, cast.children[node])
+    a, b = map(cast.describe, cast.children[node])
     yield Paragraph(say("split", a=a, b=b, level=level), "key")
     yield from levels.branches(node)
 
@@ -63,9 +63,9 @@ def _splinter(cast: Cast, say: Voice, members: list[int]) -> Iterator[Block]:
         yield Paragraph(say("tie_items"), "note")
     splinter = [steps.first]
     for move in [*steps.moves, *filter(None, [steps.refused])]:
-        rest, item = [c for c in members if c not in splinter], Term.named(cast.label(move.item))
+        rest, item = [c for c in members if c not in splinter], Term.of_name(cast.label(move.item))
         verdict = "splinter_stays" if move is steps.refused else "splinter_moves"
-        yield Paragraph(say(verdict, splinter=cast.listed(splinter), item=item.plain))
+        yield Paragraph(say(verdict, splinter=cast.list_items(splinter), item=item.plain))
         yield Equations(
             [
                 line(say.math("m({}, R)", item), move.item, rest),

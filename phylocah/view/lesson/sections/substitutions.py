@@ -56,7 +56,7 @@ def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) ->
         yield Paragraph(say("capped", cap=pairs.cap), "note")
 
 
-def worked(cast: Cast, say: Voice, pairs: SamplePairs, pair: Pair) -> Iterator[list[Term]]:
+def work_out(cast: Cast, say: Voice, pairs: SamplePairs, pair: Pair) -> Iterator[list[Term]]:
     """Yield the lines from a pair's counts to its distance."""
     model, (row, column) = pairs.model, np.array(pair)[:, None]
     if not model.per_site or model.name in RATES:
@@ -85,7 +85,7 @@ def worked(cast: Cast, say: Voice, pairs: SamplePairs, pair: Pair) -> Iterator[l
             form = "{w} × {alpha} × ((1 − {x})^(−1/{alpha}) − 1)"
         terms = formula.correction(counts, pairs.shares)
         parts = (say.math(form, w=w, x=x, alpha=pairs.gamma or 0) for w, x in terms)
-        total = Term.joined(" + ", parts)
+        total = Term.join(" + ", parts)
         yield [name, Term(total.text.replace("+ −", "− "), total.rounded), result]
 
 

@@ -64,7 +64,7 @@ class Plan:
         span = max(values[list(rows)].max(), cut.level if cut else 0) or 1.0
         across = Ruler(span, from_tips=rooted).place
         at = {node: (across(values[node]), row) for node, row in rows.items()}
-        self.tips, self.forks = [Tip(*at[node], cast.sized(node)) for node in tips], []
+        self.tips, self.forks = [Tip(*at[node], cast.label_with_size(node)) for node in tips], []
         self.branches: list[Branch] = []
         for node in list(rows)[len(tips) :]:
             label = say.decimal(values[node]).text if rooted else cast.label(node)

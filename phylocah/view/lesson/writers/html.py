@@ -21,15 +21,15 @@ _STYLE = Style(
 
 
 def to_html(document: Document) -> str:
-    return _rendered("page.html.j2", document)
+    return _render("page.html.j2", document)
 
 
 def to_fragment(document: Document) -> str:
     """Return every step at once, with no script, for a notebook."""
-    return _rendered("steps.html.j2", document)
+    return _render("steps.html.j2", document)
 
 
-def _rendered(template: str, document: Document) -> str:
+def _render(template: str, document: Document) -> str:
     from phylocah.view.style.templates import templates_in
 
     environment = templates_in(__package__, "assets")

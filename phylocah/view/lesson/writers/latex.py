@@ -52,7 +52,7 @@ _MARKS = {"chosen": r"\chosen{%s}", "tied": r"\tied{%s}"}
 
 
 def to_latex(document: Document) -> str:
-    parts = [rf"{{\LARGE\bfseries {_escaped(document.title)}\par}}"]
+    parts = [rf"{{\LARGE\bfseries {_escape(document.title)}\par}}"]
     for section in document.sections:
         parts.append(rf"\subsection*{{{_prose(section.title)}}}")
         parts += ["\n".join(_block(block, document)) for block in section.blocks]
@@ -68,16 +68,16 @@ def _stand_in(character: str) -> str:
     return rf"\scalebox{{0.5}}{{[U+{ord(character):04X}]}}\allowbreak{{}}"
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
 def _prose(text: str) -> str:
     """Escape, and let a very long word break anywhere."""
     return " ".join(
-        "\\allowbreak\n".join(_escaped(word[k : k + 4]) for k in range(0, len(word), 4))
+        "\\allowbreak\n".join(_escape(word[k : k + 4]) for k in range(0, len(word), 4))
         if len(word) > _LONGEST_WORD
-        else _escaped(word)
+        else _escape(word)
         for word in unicodedata.normalize("NFC", text).split(" ")
     )
 
@@ -92,7 +92,7 @@ def _symbols(text: str) -> str:
 
 _STYLE = Style(
     _symbols,
-    lambda name: rf"\text{{{_escaped(name)}}}",
+    lambda name: rf"\text{{{_escape(name)}}}",
     r"\mathopen{}\left(%s\right)\mathclose{}",
     r"\frac{%s}{%s}",
     r"\sqrt{%s}",
@@ -132,7 +132,7 @@ def _table(table: Table) -> Iterator[str]:
         columns = "".join("l" if k < band.text_columns else "r" for k in range(len(band.widths)))
         yield rf"\hspace*{{1em}}\fit{{\small\begin{{tabular}}{{{columns}}}\toprule"
         for row in band.rows:
-            cells = (_MARKS.get(cell.mark, "%s") % _escaped(cell.text) for cell in row)
+            cells = (_MARKS.get(cell.mark, "%s") % _escape(cell.text) for cell in row)
             yield " & ".join(cells) + (r" \\\midrule" if row is band.rows[0] else r" \\")
         yield r"\bottomrule\end{tabular}}\par"
 
@@ -158,11 +158,11 @@ def _tree(document: Document, lengths: bool) -> Iterator[str]:
         style = rf"{'above' if above else 'below'} left,inner sep=1.5pt,font=\scriptsize"
         yield rf"\node[{style}] at ({x:.4f},{y:.3f}) {{{label}}};"
     for tip in plan.tips:
-        yield rf"\node[right] at ({tip.x:.4f},{tip.y}) {{{_escaped(tip.label)}}};"
+        yield rf"\node[right] at ({tip.x:.4f},{tip.y}) {{{_escape(tip.label)}}};"
     if plan.cut is not None:
         yield rf"\draw[dashed,c{palette.ALERT[1:]}] ({plan.cut:.4f},-0.5) -- +(0,{bottom + 0.5:g});"
     yield rf"\draw (0,{bottom:g}) -- +(1,0);"
     for x, label in plan.ticks:
         yield rf"\draw ({x:.4f},{bottom:g}) -- +(0,0.15) node[below] {{{label}}};"
-    yield rf"\node at (0.5,{bottom + 1.4:g}) {{{_escaped(plan.title)}}};"
+    yield rf"\node at (0.5,{bottom + 1.4:g}) {{{_escape(plan.title)}}};"
     yield r"\end{tikzpicture}}\par"

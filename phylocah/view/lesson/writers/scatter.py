@@ -7,9 +7,9 @@ import numpy as np
 from phylocah.cah.items.points import Points
 from phylocah.runtime.arrays import Floats
 from phylocah.view.lesson.document import Document
-from phylocah.view.lesson.labels import clipped
+from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.writers.figures import NAME_SIZE, WIDTH, Moment, text_width
-from phylocah.view.style.placing import placed
+from phylocah.view.style.placing import place_names
 from phylocah.view.tree.layout import round_values
 
 _MOST_DOTS = 400
@@ -42,7 +42,7 @@ class Scatter:
         self.places: Floats = origin + (values[self.items] - low) * scales
         self.wall, self.right = origin[0] - _MARGIN, origin[0] + width + _MARGIN
         self.floor = height + _MARGIN
-        self.titles = [clipped(feature) for feature in points.features[:2]]
+        self.titles = [clip(feature) for feature in points.features[:2]]
         self.ticks = [
             [
                 (origin[axis] + (value - low[axis]) * scales[axis], say.decimal(value).text)
@@ -70,7 +70,7 @@ class Scatter:
         # On a line, a name between two dots could belong to either, so all go above.
         corner = (self.wall, -self.floor) if self.titles[1:] else (0, 0)
         frame = np.array([corner, (WIDTH, WIDTH)])
-        found = placed(np.array([dot for dot, _ in lines]), sizes, frame, _POINT)
+        found = place_names(np.array([dot for dot, _ in lines]), sizes, frame, _POINT)
         return [
             Name(text, centre * [1, -1], None if leader is None else leader * [1, -1])
             for (_, text), (centre, leader) in zip(lines, found, strict=True)

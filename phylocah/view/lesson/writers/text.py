@@ -77,7 +77,7 @@ def _heading(title: str, rule: str) -> str:
 
 def _lines(block: Block, document: Document) -> Iterator[str]:
     if isinstance(block, Paragraph):
-        yield from _wrapped(block.text, "")
+        yield from _wrap(block.text, "")
     elif isinstance(block, Equations):
         for line in block.related():
             terms = [f"{sign} {term.plain}".lstrip() for sign, term in line]
@@ -86,7 +86,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
                 if cell_len(f"{rows[-1]} {term}") <= WIDTH:
                     rows[-1] += f" {term}"
                 else:
-                    rows += _wrapped(term, " " * 6)
+                    rows += _wrap(term, " " * 6)
             yield from rows
     elif isinstance(block, Table):
         yield from _table(block)
@@ -94,7 +94,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
         yield block.text if isinstance(block, Verbatim) else drawing(document, block)
 
 
-def _wrapped(text: str, indent: str) -> list[str]:
+def _wrap(text: str, indent: str) -> list[str]:
     return textwrap.wrap(
         text,
         WIDTH,
@@ -106,7 +106,7 @@ def _wrapped(text: str, indent: str) -> list[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    yield from _wrapped(table.caption, "")
+    yield from _wrap(table.caption, "")
     for number, band in enumerate(table.bands(WIDTH)):
         widths = band.widths
         if number:

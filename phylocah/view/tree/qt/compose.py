@@ -22,14 +22,14 @@ _NARROWEST_KEYS = 260
 def paint(sketch: Sketch, kind: str) -> Painted:
     width, font_size = sketch.options.width, sketch.options.font_size
     if not width:
-        return _painted(sketch, Sheet(sketch), kind, (font_size or TEXT) / TEXT, None)
+        return _paint_sheet(sketch, Sheet(sketch), kind, (font_size or TEXT) / TEXT, None)
     least = _body_width(sketch, Sheet(sketch, _SHORTEST)) + 2 * _TIGHT_MARGIN
     sizes = [font_size] if font_size else _FONT_SIZES[1:] if len(sketch.rows) > 25 else _FONT_SIZES
     # Text shrinks until the tree has a third of the width more than it needs.
     for size in [size for size in sizes if least * size / TEXT < width * 2 / 3] + [sizes[-1]]:
         zoom = size / TEXT
         room = max(least, round(width) / zoom) - 2 * _TIGHT_MARGIN
-        painted = _painted(sketch, _widest(sketch, room), kind, zoom, room)
+        painted = _paint_sheet(sketch, _widest(sketch, room), kind, zoom, room)
         if round(painted.width) == round(width):
             return painted
     return Painted(b"", painted.width + 1)
@@ -60,7 +60,9 @@ def _draw_body(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
     return sketch.heat is not None and not draw_heat_map(canvas, sketch, sheet)
 
 
-def _painted(sketch: Sketch, sheet: Sheet, kind: str, zoom: float, room: float | None) -> Painted:
+def _paint_sheet(
+    sketch: Sketch, sheet: Sheet, kind: str, zoom: float, room: float | None
+) -> Painted:
     canvas, say = Canvas(), sketch.say
     scales.draw_shade(canvas, sheet)
     draw_branches(canvas, sketch, sheet)

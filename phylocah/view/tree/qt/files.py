@@ -38,7 +38,7 @@ def picture_bytes(canvas: Canvas, page: QRectF, zoom: float, kind: str) -> bytes
         device.setDotsPerMeterY(dots_per_metre)
         device.save(buffer, "PNG")
     data = buffer.data().data()
-    return _tidied(data.decode()).encode() if kind == "svg" else data
+    return _tidy_svg(data.decode()).encode() if kind == "svg" else data
 
 
 def _svg(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
@@ -70,7 +70,7 @@ def _pdf(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
     return pdf, scale
 
 
-def _tidied(svg: str) -> str:
+def _tidy_svg(svg: str) -> str:
     # Qt escapes < and " in text, so these patterns meet its own markup only.
     svg = re.sub(r"<g [^>]*>\s*</g>\s*", "", svg)
     return svg.replace(f'font-family="{FONT}"', f'font-family="{SVG_FONTS}"')

@@ -5,7 +5,7 @@ import math
 from PyQt5.QtCore import QRectF
 from PyQt5.QtGui import QPainterPath, QTransform
 
-from phylocah.view.tree.layout import Layout
+from phylocah.view.tree.layout import NodePlaces
 from phylocah.view.tree.sketch import Sketch
 
 TEXT = 8  # the size of titles and legends, and of names when the user chooses the sizes
@@ -48,7 +48,7 @@ class Sheet:
             self.end = _STEM + (length or usual * (1 if sketch.heat is None else 0.8))
         self.rows, self.height = rows, rows * self.pitch
         ticks = 6 if self.end - self.start > 200 else 4
-        self.layout = Layout(sketch.folded, sketch.cuts, sketch.say, ticks, sketch.window)
+        self.layout = NodePlaces(sketch.folded, sketch.cuts, sketch.say, ticks, sketch.window)
         self.xs = list(map(self.x, self.layout.xs))
 
     def x(self, place: float) -> float:
