@@ -24,6 +24,8 @@ class History:
     # The reading options that change distances, as one word each: {"trim-ends": "50"}.
     options: Mapping[str, str] = field(default_factory=dict)
     reference: str = ""  # the sequence that the others were aligned to
+    # Groups of names with no detectable kinship from one to another; none if all are related.
+    kin_groups: tuple[frozenset[str], ...] = ()
     similarity: float | None = None  # the distances are this less the similarities given
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
     usual_model: tuple[str, str] | None = None  # for the input before any was left out, and why

@@ -98,6 +98,10 @@ class Tree(Displayable):
             supports=tuple(each._replace(values=frozen(each.values.copy())) for each in supports),
             clade_names=dict(clade_names or {}),
         )
+        if supports and history.kin_groups:  # chance alone would bring such a branch back
+            blank = np.where(self.without_kinship, np.nan, 1)
+            kept = tuple(each._replace(values=frozen(each.values * blank)) for each in supports)
+            vars(self).update(supports=kept)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -228,6 +232,16 @@ class Tree(Displayable):
         """Return for each node the sum of its leaves' values."""
         before = np.concatenate([[0.0], np.cumsum(values[self.leaf_order])])
         return before[self.starts + self.sizes] - before[self.starts]
+
+    @cached_property
+    def without_kinship(self) -> Bools:
+        """Whether the branch above each node has kin groups on both sides, and splits none."""
+        inside, outside, splits = np.zeros((3, len(self.parent)), dtype=bool)
+        for group in self.history.kin_groups:
+            below = self.sum_below(np.array([name in group for name in self.names]))
+            some, not_all = below > 0, below < below[-1]
+            inside, outside, splits = inside | some, outside | not_all, splits | (some & not_all)
+        return frozen(inside & outside & ~splits)
 
     def take(self, leaves: Sequence[int] | Ints) -> "Tree":
         """Return the tree of these leaves alone, in this order. Paths keep their lengths.

@@ -60,6 +60,7 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         "clades": {int(place[node]): printable(name) for node, name in tree.clade_names.items()},
         "drawnClades": {int(place[node]): name for node, name in pick_clade_names(tree).items()},
         "unlinked": place[len(tree) + dendrogram.measured : -1].tolist() if dendrogram else [],
+        "withoutKinship": place[np.flatnonzero(tree.without_kinship)].tolist(),
         "summary": drawing.summary,
         "axis": drawing.tree.has_lengths and Captions().with_unit(title, drawing.unit),
         "newick": drawing.newick,

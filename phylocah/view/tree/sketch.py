@@ -110,6 +110,7 @@ class Sketch:
         if options.unit:
             self.folded = replace(self.folded, unit=options.unit)
         self.rows = self.folded.rows
+        self.dotted = source.tree.without_kinship[self.folded.nodes]
         self.leaves = np.concatenate([row.leaves for row in self.rows])
         self.window = None if options.even_scale else window_of(self.folded, self.cuts)
         self._held = [Counter(printable(groups[leaf]) for leaf in row.leaves) for row in self.rows]
@@ -147,6 +148,8 @@ class Sketch:
             yield "clade", say("folded clade, to its furthest tip")
         if any(row.branches > 1 for row in self.rows):
             yield "bundle", say("neighbouring branches drawn as one (not a clade)")
+        if self.dotted.any():
+            yield "dotted", say("no kinship can be detected across this branch")
         yield from ((mark.sign, mark.meaning) for mark in self.marks)
         if options.only_cluster is not None:
             counts = len(self.leaves), len(self.cuts[0].labels)

@@ -20,7 +20,7 @@ import { strips, stripsShown, TITLE_PITCH } from "./strips.js";
 import { isTip, shareOfAxis, view } from "./view.js";
 
 const HIGHLIGHT = "#FFE27A";
-const UNLINKED = "#8A8A8A"; // what only holds together groups that have no distance between them
+const UNLINKED = "#8A8A8A"; // what only holds together groups with no distance, or no kinship
 const TOP = cutting ? 26 : 8;
 const underTree = () => Math.max(42, (stripsShown().length + 1) * TITLE_PITCH);
 
@@ -88,7 +88,7 @@ function labelsAt(node, x, y) {
 }
 
 function branches(sheet) {
-  const { parent, x, end, reach, folded, aligned, unlinked } = view.tree;
+  const { parent, x, end, reach, folded, aligned, unlinked, withoutKinship } = view.tree;
   const { left, right, top, bottom, pitch, yOf } = sheet;
   const xAt = (value) => Math.round(2 * clamp(sheet.xOf(value), left, right)) / 2;
   const yAt = (row) => Math.round(2 * clamp(yOf(row), top, bottom)) / 2;
@@ -105,7 +105,8 @@ function branches(sheet) {
     const to = fine ? far : at;
     const seen = Math.abs(yOf(view.y[node]) - y) < 1;
     const key = (Math.round(y) * 8192 + Math.round(from)) * 8192 + Math.round(to);
-    const ink = unlinked.has(parent[node]) && !fine ? UNLINKED : inkOf(node);
+    const dotted = unlinked.has(parent[node]) || withoutKinship.includes(node);
+    const ink = dotted && !fine ? UNLINKED : inkOf(node);
     if (seen && to !== from && !drawn.has(key)) add(lines, ink, `M${from} ${y}H${to}`);
     drawn.add(key);
     if (seen && !aligned && sheet.named && (closed || isTip(node))) {

@@ -13,6 +13,7 @@ from phylocah.view.tree.qt.sheet import ARC, LINE, Sheet
 from phylocah.view.tree.sketch import Sketch
 
 _UNITS = 10  # of ete3 in a point: its line widths are whole numbers
+_SOLID, _DOTTED = 0, 2
 
 
 def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
@@ -31,7 +32,8 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     # Faces would push nodes off their true distance, so labels are added afterwards.
     nodes = ete_nodes(replace(tree, length=np.maximum(xs - xs[tree.parent], 0)))
     nodes[-1].dist = xs[-1]
-    for node, colour in zip(nodes, sketch.colours(), strict=True):
+    for node, colour, dotted in zip(nodes, sketch.colours(), sketch.dotted, strict=True):
+        node.img_style["hz_line_type"] = _DOTTED if dotted else _SOLID
         node.img_style["size"] = 0
         for line in ("hz", "vt"):
             node.img_style[f"{line}_line_width"] = round(_UNITS * LINE)

@@ -14,7 +14,7 @@ from phylocah.view.tree.layout import round_values
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.rows import DASHES, draw_wedge
 from phylocah.view.tree.qt.scales import CUT_LINE, draw_ticks
-from phylocah.view.tree.qt.sheet import TEXT, Sheet
+from phylocah.view.tree.qt.sheet import LINE, TEXT, Sheet
 from phylocah.view.tree.sketch import Sketch
 
 Key = tuple[str, str]  # a sign or its name, and what it means
@@ -108,6 +108,8 @@ class Keys:
             canvas.box(0, -3.5, _SIGN, 7, stroke=None, fill=GREY if sign == "noise" else SHADE)
         elif sign in ("clade", "bundle"):
             draw_wedge(canvas, 0.5, _SIGN, 3.5, INK, sign == "bundle")
+        elif sign == "dotted":
+            canvas.line((0, 0), (_SIGN, 0), weight=LINE, dashes=(LINE, 2 * LINE))
         elif sign == "bracket":
             canvas.line((_SIGN / 2, -4.5), (_SIGN / 2, 4.5), weight=1.1, dashes=DASHES)
         elif sign == "support":
