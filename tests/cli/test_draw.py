@@ -19,6 +19,15 @@ def draw(phylocah):
     return lambda *arguments: phylocah("draw", "in.nwk", *arguments)
 
 
+def test_one_of_several_trees_and_a_threshold_for_each_part(phylocah, tmp_path):
+    (tmp_path / "two.nwk").write_text("((a,c),b,(d,e));\n((a,b)81/96,c,(d,e)79/99);\n")
+    assert "holds 2 trees. Use --tree 1" in phylocah("draw", "two.nwk").err
+    drawn = phylocah("draw", "two.nwk", "--tree", 2, "--min-support", "80/95").out
+    assert "81/96" in drawn and "79/99" not in drawn
+    compared = phylocah("compare", "two.nwk", "two.nwk", "--tree", "1,2").out
+    assert compared.startswith("robinson_foulds\t2\n")
+
+
 def test_a_drawing_in_text_and_what_was_found(draw):
     result = draw()
     assert "─ c c" in result.out

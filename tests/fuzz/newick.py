@@ -25,6 +25,8 @@ STARTS = [
     "(a,(b,(c,(d,e)[note [nested]])),f);",
     "((a:0,b:0):0,(c:0,d:0):0);",
     "a;",
+    "(a,b,((c,d)N3/9.5/100,(e,f)N4//49)N2/1000/)N1;\n(a,b);",
+    "3 1\n((a #1,b)'90:Apes':1:5,(c,d)'[pp1=0.5;q=1]',(e,f)'7');",
     "((a:1,b:1)'Great apes':1[80],(c:1,d:1)91.7/92:1,(e:1,f:1)Mice:1)Mammals;",
     "#NEXUS\nbegin taxa; taxlabels a 'b c' d; end; begin trees; translate 1 a, 2 'b c', 3 d;\n"
     'tree t = [&U] ((1:1,2[&r={1,2}]:1)[&prob=0.9,label="x"]:1,3:2); end;',

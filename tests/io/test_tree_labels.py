@@ -130,6 +130,12 @@ def test_dialects(text, newick):
     assert pc.to_newick(pc.read_tree(text)) == newick
 
 
+def test_confidences_of_one_type_are_known_by_their_places():
+    text = to_phyloxml(labelled("80/95", "70"))
+    tree = pc.read_tree(text.replace("unknown 1", "bootstrap").replace("unknown 2", "bootstrap"))
+    assert found(tree) == [("", "80/95"), ("", "70")]
+
+
 def test_a_dated_tree_is_rooted_though_called_utree():
     assert pc.read_tree("#NEXUS\nbegin trees; UTREE 1 = ((a:1,b:1):2,c:3); end;").rooted
 

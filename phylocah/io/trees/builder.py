@@ -18,9 +18,9 @@ _NHX_TAG = re.compile(r":([^:=]++)=([^:]*+)")
 _ANNOTATION = re.compile(r"""[&,]\s*+([^&,=]++)=\s*+("[^"]*+"|\{[^}]*+\}|[^,]*+)""")
 # What the keys of annotations mean, with phyloXML's words for the kinds of support.
 _SUPPORT_KEYS = {
-    re.compile(r"b|.*bootstrap.*"): "bootstrap",
+    re.compile(r".*bootstrap.*"): "bootstrap",
     re.compile(r"posterior|prob|pp1"): "probability",
-    re.compile(r".*support.*"): UNKNOWN,
+    re.compile(r"b|.*support.*"): UNKNOWN,
 }
 _LABEL_KEYS = ("label", "!name")  # FigTree's
 _FEWEST_REPLICATES = 50  # an exercise may well give all its tips a length of 1, or of 10

@@ -93,16 +93,10 @@ def read_nodes(tokens: Tokens, builder: TreeBuilder) -> bool | None:
 def refuse_token(tokens: Tokens, needed: str) -> PhylocahError:
     """`needed` is the code of the sentence that says what should stand there."""
     if tokens.kind == "end":
-        return locate_error(tokens, "trees.text-ends", needed)
+        return tokens.error("trees.text-ends", needed)
     if tokens.kind == "other" and tokens.value in "'\"":
-        return locate_error(tokens, "trees.open-quote")
-    return locate_error(tokens, "trees.unexpected", needed, "trees.check-brackets")
-
-
-def locate_error(tokens: Tokens, *codes: str) -> PhylocahError:
-    line = tokens.text.count("\n", 0, tokens.place) + 1
-    column = tokens.place - tokens.text.rfind("\n", 0, tokens.place)
-    return PhylocahError(*codes, found=tokens.value, line=line, column=column)
+        return tokens.error("trees.open-quote")
+    return tokens.error("trees.unexpected", needed, "trees.check-brackets")
 
 
 def _read_branch(tokens: Tokens, builder: TreeBuilder) -> None:
@@ -121,5 +115,5 @@ def _read_field(tokens: Tokens) -> float:
     if tokens.kind != "word" or isnan(read_number(tokens.value)):
         raise refuse_token(tokens, "trees.needs-length")
     if _DECIMAL_COMMA.match(tokens.text, tokens.place):
-        raise locate_error(tokens, "trees.decimal-comma")
+        raise tokens.error("trees.decimal-comma")
     return float(tokens.take())

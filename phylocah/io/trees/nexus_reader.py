@@ -5,13 +5,7 @@ from dataclasses import replace
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.trees.builder import TreeBuilder
-from phylocah.io.trees.newick_reader import (
-    check_choice,
-    locate_error,
-    read_nodes,
-    refuse_token,
-    skip_command,
-)
+from phylocah.io.trees.newick_reader import check_choice, read_nodes, refuse_token, skip_command
 from phylocah.io.trees.nexus import KINDS
 from phylocah.io.trees.tokens import NEWICK, NEXUS, Tokens
 
@@ -66,7 +60,7 @@ def _translation(tokens: Tokens) -> dict[str, str]:
     while tokens.kind not in (";", "end"):
         words = _words(tokens)
         if len(words) != 2 or words[0] in translation or tokens.kind == "=":
-            raise locate_error(tokens, "trees.bad-translation")
+            raise tokens.error("trees.bad-translation")
         translation[words[0]] = words[1]
         if tokens.kind == ",":
             tokens.take()
@@ -75,7 +69,7 @@ def _translation(tokens: Tokens) -> dict[str, str]:
 
 def _read_tree(tokens: Tokens, builder: TreeBuilder) -> bool | None:
     if tokens.kind != "=":
-        raise locate_error(tokens, "trees.no-equals-sign")
+        raise tokens.error("trees.no-equals-sign")
     tokens.grammar = NEWICK
     tokens.take()
     rooted = read_nodes(tokens, builder)

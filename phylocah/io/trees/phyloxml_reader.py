@@ -36,11 +36,12 @@ def read_phyloxml(text: str, number: int | None) -> Tree:
             # Converters put Newick's supports here, but then the file has no confidence.
             is_name = fullest or name == clade.findtext("{*}node_id")
             (builder.add_name if is_name else builder.add_label)(name)
-        by_kind: dict[str, list[float]] = {}
-        for each in clade.findall("{*}confidence"):
-            by_kind.setdefault(_kind(each), []).append(_number(each.text or ""))
-        for kind, values in by_kind.items():
-            builder.add_supports(values, kind)
+        found = [(_kind(c), _number(c.text or "")) for c in clade.findall("{*}confidence")]
+        if len(builder.kinds) < len(fullest):  # a type comes twice, so only their places tell
+            builder.add_supports([value for _, value in found])
+        else:
+            for kind, value in found:
+                builder.add_supports([value], kind)
         builder.unused_keys |= set(map(_tag, clade)) - _READ
     rooted = phylogeny.get("rooted")
     return builder.build(None if rooted is None else rooted in ("true", "1"))

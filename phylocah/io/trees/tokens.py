@@ -53,10 +53,11 @@ class Tokens:
         comments, self._comments = self._comments, []
         return comments
 
-    def error(self, problem: str, advice: str) -> PhylocahError:
+    def error(self, *codes: str) -> PhylocahError:
+        """Return these messages, with this token and its place as their fields."""
         line = self.text.count("\n", 0, self.place) + 1
         column = self.place - self.text.rfind("\n", 0, self.place)
-        return PhylocahError(f"{problem} at line {line:,}, column {column:,}; {advice}")
+        return PhylocahError(*codes, found=self.value, line=line, column=column)
 
     def _skip_comment(self, start: int) -> None:
         depth = 0
@@ -67,4 +68,4 @@ class Tokens:
                 self._end = bracket.end()
                 return
         self.place = start
-        raise self.error("a comment is never closed", "add its ']'")
+        raise self.error("trees.open-comment")
