@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from phylocah.io.sequences.reader import read_sequences
+from phylocah import read_sequences
 from phylocah.runtime.arrays import Floats
 from phylocah.seq.sequences import Sequences
 

@@ -104,7 +104,7 @@ JOBS = [
     Job(
         10_000,
         "cluster @points.csv --method ward -k 10 --summary out.tsv",
-        saved("out.tsv", pc.find_clusters, method="ward", k=10, with_profiles=True),
+        saved("out.tsv", pc.find_clusters, method="ward", k=10, summary="summary.tsv"),
     ),
     *(
         Job(10_000, f"draw @first.nwk -o out.{form}", redrawn(f"out.{form}"))

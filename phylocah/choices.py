@@ -9,3 +9,5 @@ Undefined = Literal["error", "drop", "cap"]
 Root = Literal["midpoint"]
 Layout = Literal["rectangular", "circular"]
 Language = Literal["fr", "en"]
+# The first two are read from records, and the others from tables.
+Kind = Literal["sequences", "genomes", "profiles", "pairs", "words", "matrix", "points"]

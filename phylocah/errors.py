@@ -36,7 +36,7 @@ def look_up_choice(given: object, choices: Mapping[str, Choice], option: str) ->
     """Return the choice called `given`, whatever its case, or say what the choices are."""
     if (name := str(given).lower()) not in choices:
         raise PhylocahError(
-            "common.unknown-choice", given=str(given), option=option, choices=", ".join(choices)
+            "options.unknown-choice", given=str(given), option=option, choices=", ".join(choices)
         )
     return choices[name]
 

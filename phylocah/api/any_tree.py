@@ -16,7 +16,6 @@ from phylocah.view.tree import ete
 if TYPE_CHECKING:
     from ete3 import TreeNode
 
-    from phylocah.phylo.comparison import Comparison
 
 AnyTree = Tree | Dendrogram | str | os.PathLike[str] | ForeignTree
 
@@ -38,13 +37,6 @@ def as_tree(tree: AnyTree) -> Tree | Dendrogram:
         f"a tree is needed, not a {type(tree).__name__}; give one from build_tree, ete3, Bio.Phylo "
         "or scikit-bio, a tree file's path, or Newick text"
     )
-
-
-def compare(first: AnyTree, second: AnyTree, rooted: bool = False) -> "Comparison":
-    """Compare the splits of two trees on the tips that they share, or their clades if `rooted`."""
-    from phylocah.phylo import comparison
-
-    return comparison.compare(branching_of(first), branching_of(second), rooted)
 
 
 def branching_of(tree: AnyTree) -> Tree:

@@ -3,29 +3,39 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from phylocah.api import cluster_groups
-from phylocah.api.columns import column_of, metadata_for
-from phylocah.api.trees import cluster, fit_line
+from phylocah.api.columns import find_column, load_metadata
+from phylocah.api.stages.measuring import build_on
+from phylocah.api.summaries import fit_line
 from phylocah.cah.engine.linkages import BY_NAME
+from phylocah.cah.engine.strategies import agglomerate, quick_outside
+from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.inertia import explained, losses
 from phylocah.cah.results.portraits import portrait_rows
 from phylocah.cah.results.stable_numbers import Renumbering
-from phylocah.cah.results.summaries import Summary
+from phylocah.cah.results.summaries import Summary, summaries
 from phylocah.display import Tabular
 from phylocah.errors import counted
 from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
 from phylocah.runtime.arrays import Floats, Ints
+from phylocah.seq.distance.sample_pairs import sample_pairs_of
 
 _MOST_GROWN = 20  # clusters in the report of changes
 _COMPARED_LINKAGES = ("single", "complete", "upgma", "centroid", "ward")
+
+
+def find_tiers(pairs: Pairs) -> Ints | None:
+    measured = sample_pairs_of(pairs)
+    return measured.samples.tiers if measured and measured.samples.tiers.any() else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +45,10 @@ class ClusterTable(Tabular):
     names: tuple[str, ...]  # every sample, in the input's order
     dendrogram: Dendrogram  # of those that were not set aside
     partitions: dict[str, Partition]
-    unassigned: dict[str, str]  # the samples set aside, and why
-    changes: dict[str, Renumbering]  # since the previous table
-    silhouettes: dict[str, Floats]
-    profiles: dict[str, list[Summary]]
-    min_size: int
+    unassigned: dict[str, str] = field(default_factory=dict)  # the samples set aside, and why
+    changes: dict[str, Renumbering] = field(default_factory=dict)  # since the previous table
+    silhouettes: dict[str, Floats] = field(default_factory=dict)
+    min_size: int = 1
     settings: Settings = field(default_factory=lambda: Settings("", "", ()))
     # Why a sample is unassigned, or which other clusters it is near.
     notes: dict[str, str] = field(default_factory=dict)
@@ -70,21 +79,21 @@ class ClusterTable(Tabular):
             extra["settings"] = [str(self.settings)] * len(self.names)
         if self.notes:
             extra["note"] = [self.notes.get(name) for name in self.names]
-        for title, values in metadata_for(metadata, self.names).items():
+        for title, values in load_metadata(metadata, self.names).items():
             extra[metadata_title(title)] = [values.get(name) for name in self.names]
         columns = {column: self.labels(column).tolist() for column in self.partitions}
         highest = {column: change.highest for column, change in self.changes.items()}
         return cluster_rows(self.names, columns, highest, extra)
 
-    def profile_rows(
+    def summary_rows(
         self, metadata: Any = None, count_by: Sequence[str] = ()
     ) -> Iterator[list[Cell]]:
-        """Yield the header, then a row for each cluster; `find_clusters` needs `with_profiles`.
+        """Yield the header, then each cluster's size, spread, nearest cluster and representative.
 
         `metadata` adds its first and last dates, and its counts by the columns `count_by`.
         """
-        known = metadata_for(metadata, self.names)
-        counted_by = dict(column_of({"metadata": known}, title, self.names) for title in count_by)
+        known = load_metadata(metadata, self.names)
+        counted_by = dict(find_column(known, title, self.names) for title in count_by)
         more = {}
         for column in self.partitions:
             members = self._members(column)
@@ -93,10 +102,12 @@ class ClusterTable(Tabular):
                 gains = Counter(members.get(name) for name in self.new)
                 more[column] = {"new": {n: gains[n] for n in members.values()}, **more[column]}
         yield ["level", *Summary._fields, *next(iter(more.values()))]
-        for column, described in self.profiles.items():
-            for row in described:
+        pairs = self.dendrogram.pairs
+        outside, tiers = quick_outside(pairs), find_tiers(pairs)
+        for column, cut in self.partitions.items():
+            for row in summaries(pairs, cut.labels, outside, tiers):
                 cells = (values.get(row.cluster) for values in more[column].values())
-                yield [self.partitions[column].level, *row, *cells]
+                yield [cut.level, *row, *cells]
 
     def crossing_rows(self, group_by: str, metadata: Any = None) -> Iterator[list[Cell]]:
         """Yield the header, then for each cut how each group of a column falls into clusters."""
@@ -138,7 +149,12 @@ class ClusterTable(Tabular):
         methods = list(dict.fromkeys([*_COMPARED_LINKAGES, own.method]))
         if has_asked_weights(own.pairs):
             methods = [name for name in methods if BY_NAME[name].weighs]
-        trees = [own if name == own.method else cluster(own.pairs, name) for name in methods]
+        trees = [
+            own
+            if name == own.method
+            else build_on(own.pairs, partial(agglomerate, linkage=BY_NAME[name]))
+            for name in methods
+        ]
         return trees, [t.partition(len(t) - cut.merges, min_size=self.min_size) for t in trees]
 
     def change_report(self) -> Iterator[str]:
@@ -177,7 +193,7 @@ class ClusterTable(Tabular):
         return {name: number for name, number in self._labelled(column).items() if number}
 
     def _groups(self, group_by: str, metadata: Any) -> dict[str, str]:
-        return column_of({"metadata": metadata_for(metadata, self.names)}, group_by, self.names)[1]
+        return find_column(load_metadata(metadata, self.names), group_by, self.names)[1]
 
     def _by_sample(self, values: list[Any], missing: Any) -> list[Any]:
         by_name = dict(zip(self.dendrogram.names, values, strict=True))

@@ -23,13 +23,16 @@ GROUPS: Formats = {**TABLE, **PICTURE}
 LESSON: Formats = {"text": (".txt",), "markdown": (".md",), "latex": (".tex",), "html": (".html",)}
 
 
-def format_of(path: PathLike, formats: Formats) -> str:
+def look_up_format(path: PathLike, formats: Formats) -> str:
     extension = Path(path).suffix.lower()
     for name, extensions in formats.items():
         if extension in extensions or not extension:
             return name
-    raise PhylocahError(f"cannot write {path}: its extension is not one of {listed(formats)}")
+    more = formats is LESSON and "options.print-the-lesson"
+    raise PhylocahError(
+        "options.unknown-extension", more, path=str(path), extensions=list_extensions(formats)
+    )
 
 
-def listed(formats: Formats) -> str:
+def list_extensions(formats: Formats) -> str:
     return " ".join(extensions[0] for extensions in formats.values())

@@ -1,26 +1,20 @@
 """A barcode study: how far apart the members of known groups are, and the groups themselves."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from phylocah.api.columns import column_of, metadata_for
-from phylocah.api.measuring import FEW_SITES, measure, warn_of_incomplete, working_on
-from phylocah.api.options import DEFAULT_MAX_MISSING, Options
-from phylocah.api.reading import Data
-from phylocah.api.selection import only_these
 from phylocah.cah.items.names import name_order
-from phylocah.cah.items.pairs import Items, Pairs
+from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.groups import Spread, histograms, spread_of
 from phylocah.cah.ties import TOLERANCE
 from phylocah.display import Tabular
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import counted
 from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cells.numbers import is_unlabelled
 from phylocah.runtime.arrays import Bools, Floats, Ints
-from phylocah.seq.samples import Samples
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -107,41 +101,17 @@ class GroupDistances(Tabular):
         return [float(x) for x in (total.sum() / pairs.sum(), np.nanmin(least), np.nanmax(most))]
 
 
-def group_distances(
-    data: Data, group_by: str | Mapping[str, str] = "species", **options: Unpack[Options]
-) -> GroupDistances:
-    """Return the distances within and between groups, each group's nearest, and the barcode gap.
+def find_groups(values: Mapping[str, object], names: Iterable[str]) -> dict[str, str]:
+    """Return the group of each name that has one."""
+    texts = {name: str(values.get(name, "")).strip() for name in names}
+    return {name: text for name, text in texts.items() if not is_unlabelled(text)}
 
-    `group_by` is a column of `metadata`, "species" to take those of the headers, or {name: group}.
-    """
-    values = {} if isinstance(group_by, str) else dict(group_by)
 
-    def screen(items: Items) -> None:
-        if isinstance(group_by, str):
-            metadata = metadata_for(options.get("metadata"), items.names)
-            values.update(column_of({"metadata": metadata}, group_by, items.names)[1])
-
-    def group_of(name: str) -> str:
-        return str(values.get(name, "")).strip()
-
-    def job(pairs: Pairs) -> GroupDistances:
-        of = [group_of(name) for name in pairs.names]
-        distinct = [text for text in set(of) if not is_unlabelled(text)]
-        places = {distinct[k]: number for number, k in enumerate(name_order(distinct))}
-        numbers = np.array([places.get(text, -1) for text in of])
-        items = pairs.order[np.argsort(numbers[pairs.order], kind="stable")]
-        items = items[numbers[items] >= 0]
-        spread = spread_of(pairs, items, numbers[items])
-        return GroupDistances(pairs, list(places), items, numbers[items], spread)
-
-    with working_on(data, options, screen) as items:
-        grouped = {name for name in items.names if not is_unlabelled(group_of(name))}
-        if not grouped:
-            raise PhylocahError(f"none of {quoted(items.names, 3)} has a group; give their names")
-        if lone := sorted(set(items.names) - grouped):
-            warn(f"left out {counted(len(lone), 'name')} with no group: {quoted(lone)}")
-            if isinstance(items, Samples):  # or their gaps would cost the others sites and pairs
-                items = only_these(items, grouped, len(items))
-        found = measure(items, options, job)
-    warn_of_incomplete(found.pairs, DEFAULT_MAX_MISSING, FEW_SITES)
-    return found
+def measure_groups(group_of: Mapping[str, str], pairs: Pairs) -> GroupDistances:
+    distinct = list({group_of[name] for name in pairs.names if name in group_of})
+    places = {distinct[k]: number for number, k in enumerate(name_order(distinct))}
+    numbers = np.array([places.get(group_of.get(name, ""), -1) for name in pairs.names])
+    items = pairs.order[np.argsort(numbers[pairs.order], kind="stable")]
+    items = items[numbers[items] >= 0]
+    spread = spread_of(pairs, items, numbers[items])
+    return GroupDistances(pairs, list(places), items, numbers[items], spread)

@@ -5,43 +5,50 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from phylocah.api.clustering import find_clusters, nearest_by_name, settings_of
+from phylocah.api.cluster_settings import describe_settings
 from phylocah.api.clusters import ClusterTable
-from phylocah.api.columns import coloured_columns, column_of
-from phylocah.api.look import Look
-from phylocah.api.options import DEFAULT_MAX_MISSING
-from phylocah.api.rendering import as_drawn, least_support, marked_in, tree_bytes
-from phylocah.api.trees import fit_line, summary
+from phylocah.api.columns import find_coloured_columns, find_column
+from phylocah.api.jobs.cluster import cluster_complete, nearest_by_name
+from phylocah.api.rendering import as_drawn, is_italic, least_support, tree_bytes
+from phylocah.api.request.request import Request, spell_as_flag
+from phylocah.api.stages.measuring import find_incomplete
+from phylocah.api.summaries import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.cells.delimited import table_chunks
+from phylocah.messages import Message
 from phylocah.phylo.methods import method_named
-from phylocah.seq.distance.sample_pairs import sample_pairs_of
+from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.page.document import page_html
 from phylocah.view.page.neighbours import is_affordable
 from phylocah.view.page.report import Clustering, Columns, Drawing, Report
 
+_OF_THE_DATA = ("Input", "Sequences", "Genomes", "Tables", "Distances")
 
-def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -> str:
+
+def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | None) -> str:
     """Return one self-contained HTML page. With `table`, `tree` is that table's dendrogram."""
     measured = sample_pairs_of(tree.pairs)
-    max_missing = look.get("max_missing", DEFAULT_MAX_MISSING)
-    left_out, marked = tree.history.left_out, {} if table else marked_in(tree, look)
+    max_missing = request.max_missing
+    left_out, marked = (
+        tree.history.left_out,
+        {} if table else find_incomplete(tree.pairs, max_missing),
+    )
     given = table.names if table else measured.given.names if measured else tree.names
     names = tuple(dict.fromkeys([*given, *left_out]))
     dendrogram, clustering, remark = None, None, ""
     try:
         dendrogram = _dendrogram_of(tree)
         if table:
-            clustering = _of_table(table, look)
+            clustering = _of_table(table, request)
         else:
             clustering = _of_dendrogram(_as_clustered(dendrogram, max_missing))
     except PhylocahError as error:
-        remark = f"There is no cut line: {error}."
-    drawings = [_drawing(tree, dendrogram, fit_line(tree) if table else summary(tree), look)]
+        remark = Message("jobs.no-cut-line", reason=error).render(spell_as_flag)
+    drawings = [_drawing(tree, dendrogram, fit_line(tree) if table else summary(tree), request)]
     if clustering and dendrogram and not _are_alike(other := clustering.dendrogram, dendrogram):
-        drawings.append(_drawing(other, other, fit_line(other), look))
+        drawings.append(_drawing(other, other, fit_line(other), request))
     sites = measured.samples.site_noun[1] if measured else ""
     notes = {name: f"{share:.0%} of {sites} missing" for name, share in marked.items()}
     set_aside = clustering.dendrogram.history.left_out if clustering else left_out
@@ -57,47 +64,49 @@ def tree_page(tree: Tree | Dendrogram, look: Look, table: ClusterTable | None) -
             marked=len(marked),
             measured=measured,
             max_missing=max_missing,
-            columns=_columns(look, tree.names),
-            italic=look.get("italic", False) or (look.get("label_by") or "").lower() == "species",
+            columns=_columns(request, tree.names),
+            italic=is_italic(request),
             changes=tuple(table.change_report()) if table else (),
             new=table.new if table else frozenset(),
-            command=look.get("command"),
+            command=_describe_command(request),
         )
     )
 
 
-def _drawing(tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, look: Look) -> Drawing:
-    drawn, least = as_drawn(tree).tree, least_support(look)
-    unit = look.get("unit") or drawn.unit
+def _drawing(
+    tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, request: Request
+) -> Drawing:
+    drawn, least = as_drawn(tree).tree, least_support(request)
+    unit = request.unit or drawn.unit
     if least != "0" and drawn.supports:
         line += f"; supports under {least}% are not shown"
     written = tree.as_given if isinstance(tree, Dendrogram) else tree
-    newick = tree_bytes(written, "newick", look).decode()
-    return Drawing(drawn, line, newick, unit, merges, look.get("ladderize", False), least)
+    newick = tree_bytes(written, "newick", request).decode()
+    return Drawing(drawn, line, newick, unit, merges, request.ladderize, least)
 
 
 def _are_alike(one: Dendrogram, other: Dendrogram) -> bool:
     return one.names == other.names and np.array_equal(one.linkage, other.linkage)
 
 
-def _columns(look: Look, names: Sequence[str]) -> Columns:
-    label_by, group_by = look.get("label_by"), look.get("group_by")
-    grouped = dict([column_of(look, group_by, names)]) if group_by else {}
+def _columns(request: Request, names: Sequence[str]) -> Columns:
+    label_by, group_by = request.label_by, request.group_by
+    grouped = dict([find_column(request.metadata, group_by, names)]) if group_by else {}
     return Columns(
-        metadata=look.get("metadata") or {},
-        coloured=coloured_columns(look, names) or grouped,
-        labels=column_of(look, label_by, names)[1] if label_by else {},
+        metadata=request.metadata or {},
+        coloured=find_coloured_columns(request, names) or grouped,
+        labels=find_column(request.metadata, label_by, names)[1] if label_by else {},
         grouped=grouped,
     )
 
 
-def _of_table(table: ClusterTable, look: Look) -> Clustering:
+def _of_table(table: ClusterTable, request: Request) -> Clustering:
     return Clustering(
         table.dendrogram,
         table.settings,
         table.nearest or _nearest_if_cheap(table.dendrogram),
         tuple(table.partitions.values()),
-        b"".join(table_chunks(table.rows(look.get("metadata")), "tsv")).decode(),
+        b"".join(table_chunks(table.rows(request.metadata), "tsv")).decode(),
         table.min_size,
         highest=tuple(change.highest for change in table.changes.values()),
         silhouettes=bool(table.silhouettes),
@@ -105,7 +114,7 @@ def _of_table(table: ClusterTable, look: Look) -> Clustering:
 
 
 def _of_dendrogram(dendrogram: Dendrogram) -> Clustering:
-    settings = settings_of(dendrogram.pairs, {}, dendrogram.method, ())
+    settings = describe_settings(dendrogram.pairs, Request("tree", {"method": dendrogram.method}))
     return Clustering(dendrogram, settings, _nearest_if_cheap(dendrogram))
 
 
@@ -122,18 +131,13 @@ def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
     if isinstance(tree, Dendrogram):
         return tree
     if tree.pairs is None:
-        raise PhylocahError(
-            "this tree comes without the distances and merges that made it; if its tips line up, "
-            "give phylocah draw -k, --threshold or --elbow"
-        )
+        raise PhylocahError("jobs.tree-without-merges")
     if tree.history.consensus:
-        raise PhylocahError("a consensus has no merge levels")
-    if (method := method_named(tree.method)).linkage is None:
-        raise PhylocahError(
-            f"{method.title} gives no merge levels to cut; for clusters, use --method upgma"
-        )
+        raise PhylocahError("jobs.consensus-without-merges")
+    if method_named(tree.method).linkage is None:
+        raise PhylocahError("jobs.method-without-merges", method=tree.method)
     if tree.linkage is None:
-        raise PhylocahError("the tree was rerooted, so its nodes no longer stand at merge levels")
+        raise PhylocahError("jobs.rerooted-without-merges")
     return Dendrogram(tree.pairs, tree.linkage, tree.method)
 
 
@@ -147,7 +151,21 @@ def _as_clustered(tree: Dendrogram, max_missing: float) -> Dendrogram:
     lacks_links = is_single and tree.links is None and is_affordable(len(tree), len(tree))
     if not (may_differ or lacks_links):
         return tree
-    items, options = (measured.given, measured.options) if measured else (tree.pairs, {})
+    items = SamplePairs.of(measured.given, **measured.options) if measured else tree.pairs
+    request = Request("tree", {"method": tree.method, "max_missing": max_missing})
     with warnings.catch_warnings(action="ignore", category=PhylocahWarning):  # already told
-        again = find_clusters(items, k=1, method=tree.method, max_missing=max_missing, **options)
-    return again.dendrogram
+        return cluster_complete(items, request)
+
+
+def _describe_command(request: Request) -> dict[str, object] | None:
+    """Return what was typed that decides a table of clusters, short of the method and the cut."""
+    if not request.inputs:
+        return None
+    words = []
+    for option, _ in request.given():
+        decides = option.group in _OF_THE_DATA and option.name != "save_alignment"
+        if decides or (request.verb == "draw" and option.group == "Tree"):
+            typed = request.typed[option.name]
+            for value in typed if option.form.repeats else [typed]:
+                words += option.spell(value)
+    return {"inputs": list(request.inputs), "options": words, "previous": request.previous}

@@ -1,58 +1,53 @@
 """A tree as the bytes of a file: data for other programs, or a picture."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from phylocah.api.columns import coloured_columns, column_of
+from phylocah.api.columns import find_coloured_columns, find_column
 from phylocah.api.formats import PICTURE
-from phylocah.api.look import Look
-from phylocah.api.measuring import incomplete_in
-from phylocah.api.options import DEFAULT_MAX_MISSING
-from phylocah.cah.results.cuts import Partition
+from phylocah.api.request.request import Request
+from phylocah.api.stages.measuring import find_incomplete
+from phylocah.cah.items.pairs import Items
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
-from phylocah.io.outputs import PathLike
 from phylocah.io.trees.newick import to_newick, to_nhx
 from phylocah.io.trees.nexus import to_nexus
 from phylocah.io.trees.phyloxml import to_phyloxml
 
 if TYPE_CHECKING:
     from phylocah.api.clusters import ClusterTable
+    from phylocah.cah.items.matrix import DistanceMatrix
     from phylocah.view.tree.sketch import Options
 
 _WRITERS = {"newick": to_newick, "nexus": to_nexus, "nhx": to_nhx, "phyloxml": to_phyloxml}
-_POINTS = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72, "pt": 1}
 
 
-def check_look(look: Look, names: Sequence[str], paths: Iterable[PathLike]) -> None:
-    """Refuse, before the tree is built, a look that the pictures among `paths` cannot have."""
-    kinds = {Path(path).suffix[1:].lower() for path in paths}
-    if look.get("only_cluster") and not kinds & {*PICTURE, "txt"}:
-        raise PhylocahError("--only-cluster is for a picture; add one, such as -o cluster.svg")
-    if kinds & {*PICTURE, "txt"}:
-        options = _options(look, names)
-        if kinds & {*PICTURE}:
-            from phylocah.view.tree.pictures import check_picture
+def check_look(request: Request, named: Items | Tree | Dendrogram) -> None:
+    """Refuse, before the tree is built, a look that the pictures asked for cannot have."""
+    kinds = {Path(path).suffix[1:].lower() for path in (*request.paths, request.consensus or "")}
+    if request.verb == "draw" and not request.outputs:
+        kinds = {"txt"}
+    if request.only_cluster and not (request.asks_for_a_cut and kinds & {*PICTURE, "txt"}):
+        raise PhylocahError("jobs.only-cluster")
+    if kinds & {*PICTURE}:
+        from phylocah.view.tree.pictures import check_picture
 
-            check_picture(1 if options.only_cluster else len(names), options)
-    else:
-        coloured_columns(look, names)
-        least_support(look)
+        check_picture(1 if request.only_cluster else len(named), _options(request, named.names))
+    elif request.colour_by or request.label_by or request.group_by or request.min_support:
+        _options(request, named.names)
 
 
 def tree_bytes(
     tree: Tree | Dendrogram,
     kind: str,
-    look: Look,
-    cut: Partition | None = None,
+    request: Request,
     table: "ClusterTable | None" = None,
 ) -> bytes:
     aliases = None
-    if look.get("safe_names"):
+    if request.safe_names:
         from phylocah.io.trees.safe_names import safe_names
 
         aliases = dict(zip(tree.names, safe_names(tree.names), strict=True))
@@ -63,14 +58,13 @@ def tree_bytes(
 
     from phylocah.view.tree import pictures, text_tree
 
-    options = _options(look, tree.names)
-    higher = list(table.partitions.values())[:0:-1] if table else []
+    options = _options(request, tree.names)
     options = replace(
         options,
-        cuts=[*higher, cut] if cut else [],
+        cuts=list(table.partitions.values())[::-1] if table else [],
         unassigned=len(table.unassigned) if table else 0,
         new=table.new if table else (),
-        marked=marked_in(tree, look),
+        marked=find_incomplete(tree.pairs, request.max_missing),
         aliases={**(aliases or {}), **options.aliases},
     )
     if kind == "text":
@@ -78,51 +72,40 @@ def tree_bytes(
     return pictures.render_tree(as_drawn(tree), kind, options)
 
 
-def least_support(look: Look) -> float | str:
+def is_italic(request: Request) -> bool:
+    return request.italic or "species" in (request.names, request.label_by.lower())
+
+
+def least_support(request: Request) -> float | str:
     from phylocah.view.tree.support_texts import read_thresholds
 
-    return "/".join(f"{part:g}" for part in read_thresholds(look.get("min_support")))
+    return "/".join(f"{part:g}" for part in read_thresholds(request.min_support))
 
 
-def _options(look: Look, names: Sequence[str]) -> "Options":
+def _options(request: Request, names: Sequence[str]) -> "Options":
     from phylocah.view.tree.sketch import Options
 
-    label_by, group_by = look.get("label_by") or "", look.get("group_by") or ""
-    labels = column_of(look, label_by, names)[1] if label_by else {}
-    font_size = look.get("font_size")
-    if font_size is not None and not 4 <= font_size <= 72:
-        raise PhylocahError(f"a font size is from 4 to 72 points, not {font_size:g}")
+    label_by, group_by = request.label_by, request.group_by
+    labels = find_column(request.metadata, label_by, names)[1] if label_by else {}
     return Options(
-        only_cluster=look.get("only_cluster"),
-        layout=look.get("layout", "rectangular"),
-        strips=coloured_columns(look, names),
-        groups=column_of(look, group_by, names)[1] if group_by else {},
+        only_cluster=request.only_cluster,
+        layout=request.layout,
+        strips=find_coloured_columns(request, names),
+        groups=find_column(request.metadata, group_by, names)[1] if group_by else {},
         aliases={name: text for name, label in labels.items() if (text := str(label).strip())},
-        heatmap=look.get("heatmap", False),
-        italic=look.get("italic", False) or label_by.lower() == "species",
+        heatmap=request.heatmap,
+        italic=is_italic(request),
         italic_groups=group_by.lower() == "species",
-        max_tips=look.get("max_tips") or None,
-        min_support=least_support(look),
-        ladderize=look.get("ladderize", False),
-        scale_bar=look.get("scale_bar", False),
-        even_scale=look.get("even_scale", False),
-        width=_points(look.get("width")),
-        font_size=font_size,
-        unit=look.get("unit") or "",
-        lang=look.get("lang") or "en",
+        max_tips=request.max_tips,
+        min_support=least_support(request),
+        ladderize=request.ladderize,
+        scale_bar=request.scale_bar,
+        even_scale=request.even_scale,
+        width=request.width,
+        font_size=request.font_size,
+        unit=request.unit,
+        lang=request.lang or "en",
     )
-
-
-def _points(width: str | float | None) -> float | None:
-    if width is None:
-        return None
-    found = re.fullmatch(r"(\d+(?:[.,]\d+)?) ?(mm|cm|in|pt)?", str(width).strip().lower())
-    points = float(found[1].replace(",", ".")) * _POINTS[found[2] or "mm"] if found else 0
-    if not 30 * _POINTS["mm"] <= points <= 2000 * _POINTS["mm"]:
-        raise PhylocahError(
-            f"{width!r} is not a width from 30mm to 2000mm; write it as 85mm, 8.5cm or 3.5in"
-        )
-    return points
 
 
 def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
@@ -137,18 +120,14 @@ def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
     return root_at_midpoint(tree)
 
 
-def marked_in(tree: Tree | Dendrogram, look: Look) -> dict[str, float]:
-    return incomplete_in(tree.pairs, look.get("max_missing", DEFAULT_MAX_MISSING))
-
-
-def mime_bundle(result: Any) -> dict[str, str]:
+def mime_bundle(result: "Tree | Dendrogram | DistanceMatrix") -> dict[str, str]:
     """Return what a notebook shows: a tree as its picture, a matrix as a table."""
     if not isinstance(result, Tree | Dendrogram):
         from phylocah.view.matrix_table import matrix_table
 
         return {"text/html": matrix_table(result)}
     try:
-        return {"image/svg+xml": tree_bytes(result, "svg", {}).decode()}
+        return {"image/svg+xml": tree_bytes(result, "svg", Request("save", {})).decode()}
     except PhylocahError as error:
-        warn(str(error))
-        return {"text/plain": tree_bytes(result, "text", {}).decode()}
+        warn("jobs.shown-as-text", reason=error)
+        return {"text/plain": tree_bytes(result, "text", Request("save", {})).decode()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from phylocah.api.options import Options
+from phylocah.api.request.request import Request
 from phylocah.errors import PhylocahError
 from phylocah.runtime import memory, workers
 
@@ -12,26 +12,22 @@ _SECONDS_TO_CONNECT = 10
 
 
 @contextmanager
-def resources_of(options: Options) -> Iterator[None]:
+def limit_resources(request: Request) -> Iterator[None]:
     with ExitStack() as stack:
-        executor = options.get("executor")
+        executor = request.executor
         if isinstance(executor, str):
-            executor = stack.enter_context(_dask_client(executor))
-        stack.enter_context(workers.using(options.get("threads"), executor))
-        stack.enter_context(memory.limited_to(options.get("max_memory")))
+            executor = stack.enter_context(_connect_to_dask(executor))
+        stack.enter_context(workers.using(request.threads, executor))
+        stack.enter_context(memory.limited_to(request.max_memory))
         yield
 
 
-def _dask_client(address: str) -> Any:
+def _connect_to_dask(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise PhylocahError(
-            'a scheduler needs Dask; run pip install ".[dask]" in the clone'
-        ) from None
+        raise PhylocahError("jobs.no-dask") from None
     try:
         return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise PhylocahError(
-            f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
-        ) from error
+        raise PhylocahError("jobs.no-scheduler", address=address) from error

@@ -1,6 +1,5 @@
 """What the command says on stderr: notes, the summary, and progress bars on a terminal."""
 
-import shlex
 import sys
 import time
 import warnings
@@ -9,18 +8,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any
 
+from phylocah.api.request.request import spell_as_flag
 from phylocah.errors import PhylocahWarning
 from phylocah.messages import Message
 from phylocah.runtime import progress
 
 _SECONDS_BEFORE_BAR = 0.5
-
-
-def spell_as_flag(option: str, value: object) -> str:
-    flag = {"kind": "input-kind", "executor": "scheduler"}.get(option, option.replace("_", "-"))
-    if value is None or isinstance(value, bool):
-        return f"--no-{flag}" if value is False else f"--{flag}"
-    return f"--{flag} {shlex.quote(str(value))}"
 
 
 def render(message: object) -> str:

@@ -1,19 +1,15 @@
 """The shape of the help: inputs, options in groups, the tables behind choices, then examples."""
 
 import inspect
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
-from phylocah.cli import console
+from phylocah.api.request.verbs import Verb
 
-# The groups whose options decide what is read and how it is measured, in the order of the help.
-OF_THE_DATA = ("Input", "Sequences", "Genomes", "Tables", "Distances")
-_LAST_GROUPS = (*OF_THE_DATA, "Pictures", "Running")  # after the verb's own
+_LAST_GROUPS = ("Input", "Sequences", "Genomes", "Tables", "Distances", "Pictures", "Running")
 _IN_FULL = "phylocah.help_in_full"
-_RANGE = re.compile(r"\s*\[x>=\d+\]")  # Click's note on a count, which tells nothing new
 _INPUTS = [
     ("sequences", "DNA, RNA or protein, aligned or not, in one file or several: FASTA, Clustal, "
      "PHYLIP, NEXUS, MEGA, Stockholm, GenBank or Anagène."),
@@ -23,7 +19,7 @@ _INPUTS = [
 ]  # fmt: skip
 
 
-class Option(click.Option):
+class GroupedOption(click.Option):
     """An option that knows its group in the help, and may have a table of its choices there."""
 
     def __init__(
@@ -45,32 +41,35 @@ class Verbs(_EndsWithExamples, click.Group):
         return list(self.commands)
 
 
-class Verb(_EndsWithExamples):
-    """Given `essentials`, --help explains those options alone, and --help-all the rest."""
+class VerbCommand(_EndsWithExamples):
+    """If the verb has essentials, --help explains those options alone, and --help-all the rest."""
 
-    def __init__(self, *args: Any, essentials: str = "", **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.essentials = essentials.split()
-        if essentials:
+    def __init__(self, verb: Verb, params: list[click.Parameter], run: Callable[..., None]) -> None:
+        texts = {"help": verb.description, "short_help": verb.summary, "epilog": verb.examples}
+        super().__init__(verb.name, None, run, params, **texts)  # type: ignore[arg-type]
+        self.essentials, self.reads_data = verb.essentials.split(), not verb.trees
+        if self.essentials:
             settings: dict[str, Any] = {"is_flag": True, "is_eager": True, "expose_value": False}
             text = "Explain every option."
             self.params.append(
-                Option(["--help-all"], group="Running", help=text, callback=_show_all, **settings)
+                GroupedOption(
+                    ["--help-all"], group="Running", help=text, callback=_show_all, **settings
+                )
             )
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         options.sort(key=_rank)
         brief = bool(self.essentials) and not ctx.meta.get(_IN_FULL)
-        by_flag = {flag: option for option in options for flag in option.opts}
-        shown = [by_flag[flag] for flag in self.essentials] if brief else options
+        by_name = {option.name: option for option in options}
+        shown = [by_name[name] for name in self.essentials] if brief else options
         sections: dict[str, list[tuple[str, str]]] = {}
-        if any(parameter.name == "inputs" for parameter in self.params):
+        if self.reads_data:
             sections["INPUT is one of these, compressed or not; - is stdin"] = _INPUTS
         for option in shown:
             if record := option.get_help_record(ctx):
                 title = "Main options" if brief else _group_of(option)
-                sections.setdefault(title, []).append((record[0], _RANGE.sub("", record[1])))
+                sections.setdefault(title, []).append(record)
         if brief:
             sections["More options, which --help-all explains"] = _by_group(options, shown)
         else:
@@ -80,10 +79,6 @@ class Verb(_EndsWithExamples):
         for title, records in sections.items():
             with formatter.section(title):
                 _write(records, formatter)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with console.reporting(ctx.params["quiet"]):
-            return super().invoke(ctx)
 
 
 def _show_all(ctx: click.Context, _: click.Parameter, asked: bool) -> None:

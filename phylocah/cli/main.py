@@ -11,14 +11,10 @@ from typing import Any, NoReturn
 
 import click
 
+from phylocah.api.request.verbs import VERBS
 from phylocah.cli import console
-from phylocah.cli.cluster import cluster
-from phylocah.cli.compare import compare
-from phylocah.cli.dist import dist
-from phylocah.cli.draw import draw
-from phylocah.cli.explain import explain
+from phylocah.cli.commands import make_command
 from phylocah.cli.help import Verbs
-from phylocah.cli.tree import tree
 from phylocah.errors import PhylocahError
 from phylocah.version import __version__
 
@@ -29,7 +25,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(sig
 @click.group(
     "phylocah",
     cls=Verbs,
-    commands=[tree, dist, cluster, explain, draw, compare],
+    commands=[make_command(verb) for verb in VERBS.values()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""
     phylocah tree genes.fasta -o tree.nwk -o tree.pdf
@@ -68,7 +64,7 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         if "--debug" in arguments:
             raise
-        console.say(f"error: {_explained(error)}")
+        console.say(f"error: {console.render(_explain(error))}")
         return 1
     return 0
 
@@ -126,9 +122,9 @@ def _stop_if_interrupted(unraisable: Any) -> None:
     sys.__unraisablehook__(unraisable)
 
 
-def _explained(error: Exception) -> str:
+def _explain(error: Exception) -> PhylocahError:
     if isinstance(error, PhylocahError):
-        return console.render(error)
+        return error
     if isinstance(error, MemoryError):
-        return "out of memory; use fewer items, --max-memory, or --method single"
-    return f"unexpected {type(error).__name__}: {error}; please report what --debug prints"
+        return PhylocahError("jobs.out-of-memory")
+    return PhylocahError("jobs.unexpected", type=type(error).__name__, text=str(error))

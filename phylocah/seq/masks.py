@@ -1,17 +1,15 @@
 """Leave out of an alignment the ranges that the user distrusts, and its ends."""
 
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import numpy as np
 
 from phylocah.cah.items.history import Step
-from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError, counted, quoted
 from phylocah.runtime.arrays import Bools, Ints
-from phylocah.seq.align.job import Aligned, Raw
+from phylocah.seq.align.plan import Aligned
 from phylocah.seq.encoding import Record
 from phylocah.seq.sequences import Sequences
 
@@ -38,26 +36,21 @@ class Masking:
     """A mask counts along the reference, else along the record that it names, else by columns."""
 
     def __init__(
-        self, mask: Mask | None, trim_ends: int, reference: Record | None, as_they_stand: bool
+        self,
+        mask: Mask | None,
+        trim_ends: int,
+        reference: Record | None,
+        named: Record | None,
+        as_they_stand: bool,
     ) -> None:
-        if not isinstance(trim_ends, int | np.integer) or trim_ends < 0:
-            raise PhylocahError(f"trim_ends is a number of sites, 0 or more, not {trim_ends!r}")
         self._mask, self._trim_ends, self._reference = mask, trim_ends, reference
-        self._named: Record | None = None
-        self._as_they_stand = as_they_stand
+        self._named, self._as_they_stand = named, as_they_stand
         if mask and reference:
             _places(mask, np.arange(len(reference[1])), quoted([reference[0]]))
 
-    def watched(self, records: Iterable[Record]) -> Iterator[Record]:
-        """Pass the records on, and keep the one that the mask names."""
-        for record in records:
-            if self._mask and not self._reference and self._mask.names(record[0]):
-                self._named = min(record, self._named or record)
-            yield record
-
-    def check(self, items: Items) -> None:
+    def check_before_aligning(self) -> None:
         """Refuse a mask whose numbers can mean nothing: no one knows columns not yet made."""
-        if self._mask and isinstance(items, Raw) and not (self._reference or self._named):
+        if self._mask and not (self._reference or self._named):
             if self._mask.sequence.lower() == _COLUMNS:
                 raise PhylocahError(
                     f"{self._mask.label} counts columns, but these sequences are not aligned yet; "
@@ -65,7 +58,7 @@ class Masking:
                 )
             raise self._unnumbered("is not one of these raw sequences")
 
-    def applied(self, aligned: Aligned) -> Sequences:
+    def apply(self, aligned: Aligned) -> Sequences:
         sequences = aligned.sequences
         if not self._mask and not self._trim_ends:
             return sequences

@@ -8,6 +8,7 @@ import pytest
 
 import phylocah as pc
 from phylocah.api import pages
+from phylocah.api.request.request import Request
 from phylocah.runtime import memory, workers
 from phylocah.runtime.jit import compiler
 from phylocah.seq.align import multiple
@@ -29,7 +30,7 @@ def raw(tmp_path, monkeypatch):
     "options", [{"model": "k8"}, {"gamma": 0}, {"gaps": "no"}, {"model": "p", "gamma": 1}]
 )
 def test_what_needs_no_data_is_refused_before_reading(function, options):
-    with pytest.raises(pc.PhylocahError, match=r"unknown|gamma"):
+    with pytest.raises(pc.PhylocahError, match=r"not one of the choices|gamma"):
         function("no such file", **options)
 
 
@@ -37,7 +38,7 @@ def test_what_needs_no_data_is_refused_before_reading(function, options):
 @pytest.mark.parametrize("options", [{"model": "poisson"}, {"metric": "cosine"}])
 def test_what_does_not_suit_the_input_is_refused_before_aligning(raw, function, options):
     for data in (raw, RAW):
-        with pytest.raises(pc.PhylocahError, match=r"is not for DNA|does not apply"):
+        with pytest.raises(pc.PhylocahError, match=r"is not for DNA|applies only to"):
             function(data, **options)
 
 
@@ -89,7 +90,7 @@ def test_a_bootstrapped_tree_keeps_its_dendrogram(examples, monkeypatch, tmp_pat
     history = tree.history
     assert (history.model, history.method, history.seed) == ("jc69", "upgma", 5)
     monkeypatch.setattr("phylocah.cah.engine.strategies._merge", None)
-    assert "There is no cut line" not in pages.tree_page(tree, {}, None)
+    assert "There is no cut line" not in pages.tree_page(tree, Request("save", {}), None)
 
 
 @pytest.mark.parametrize("make", [np.array, tuple, lambda values: (1, tuple(values))])

@@ -132,12 +132,12 @@ def test_an_undefined_pair_is_no_link_and_counts_in_no_figure(tmp_path):
     text = random_text(1000)
     left, right = hidden(text, 505, 1000), hidden(text, 0, 495)
     rows = {"l1": left, "l2": changed(text, 7)[:505] + left[505:], "r1": right, "r2": right}
-    settings = {"threshold": 3, "with_profiles": True, "with_silhouettes": True, **SINGLE}
+    settings = {"threshold": 3, "with_silhouettes": True, **SINGLE}
     table = pc.find_clusters(aligned(rows), **settings)
-    with pytest.warns(pc.PhylocahWarning, match="2 groups have no distance"):
+    with pytest.warns(pc.PhylocahWarning, match="between 2 groups are undefined"):
         pc.save(table, tmp_path / "t.nwk")
     assert table.labels().tolist() == [1, 1, 2, 2]
-    assert list(table.profile_rows())[1] == [3, 1, 2, 1, 1, None, None, "l1"]
+    assert list(table.summary_rows())[1] == [3, 1, 2, 1, 1, None, None, "l1"]
     assert table.nearest["l1"] == ("l2", 1) and table.dendrogram.levels.max() == 6
     for other in ({"k": 2, **SINGLE}, {"threshold": 3, "model": "snp"}):
         with pytest.raises(pc.PhylocahError, match="share only 10"):
@@ -159,7 +159,7 @@ def test_no_later_step_takes_a_missing_distance_for_a_number():
     with pytest.raises(pc.PhylocahError, match="share only 10"):
         table.by_other_linkages()
     for rule in ({"k": 1}, {"threshold": 100}, {"elbow": True}):
-        with pytest.raises(pc.PhylocahError, match="2 groups have no distance"):
+        with pytest.raises(pc.PhylocahError, match="between 2 groups is undefined"):
             tree.cut(**rule)
     assert tree.cut(k=3).tolist() == [2, 3, 1, 1]
 
@@ -192,7 +192,7 @@ def test_upgma_on_brca1_is_questioned(shared):
 def test_parting_samples_within_a_snp_threshold_is_said(recwarn):
     text = random_text(500)
     chain = aligned({"a": text, "b": changed(text, 1, 2), "c": changed(text, 1, 2, 3, 4, 5)})
-    with pytest.warns(pc.PhylocahWarning, match="within 3 .* 'b' and 'c'; --method single"):
+    with pytest.warns(pc.PhylocahWarning, match="within 3 .* 'b' and 'c'.* method=.single"):
         pc.find_clusters(chain, model="snp", threshold=3)
     recwarn.clear()
     pc.find_clusters(chain, model="snp", threshold=[2, 4])
@@ -203,7 +203,7 @@ def test_a_threshold_as_text_is_one_number():
     matrix = [[0, 11, 30], [11, 0, 30], [30, 30, 0]]
     assert pc.find_clusters(matrix, threshold="12").labels().tolist() == [1, 1, 2]
     assert pc.cluster(matrix).cut(threshold="12").tolist() == [1, 1, 2]
-    with pytest.raises(pc.PhylocahError, match="not '5,12'"):
+    with pytest.raises(pc.PhylocahError, match="could be one number or two"):
         pc.find_clusters(matrix, threshold="5,12")
 
 
@@ -215,8 +215,8 @@ def test_a_cluster_is_represented_by_a_complete_sample():
         "c": changed(text, 2, 3),
         "poor": hidden(text, 0, 400),
     }
-    table = pc.find_clusters(aligned(rows), threshold=5, with_profiles=True, **SINGLE)
-    assert table.profiles["cluster"][0].representative == "a"
+    table = pc.find_clusters(aligned(rows), threshold=5, **SINGLE)
+    assert list(table.summary_rows())[1][-1] == "a"
 
 
 def test_the_nearest_of_a_copy_is_the_first_name_among_equals():

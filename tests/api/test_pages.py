@@ -10,9 +10,14 @@ import numpy as np
 import pytest
 
 import phylocah as pc
-from phylocah.api.pages import tree_page
+from phylocah.api import pages
+from phylocah.api.request.request import Request
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.errors.PhylocahWarning")
+
+
+def tree_page(tree, options, table):
+    return pages.tree_page(tree, Request("save", options), table)
 
 
 def words(tree, element):
@@ -56,7 +61,7 @@ def test_the_methods_tell_where_the_root_is(primates):
 
 
 def test_a_tree_without_levels_says_why_it_has_no_cut(primates, tmp_path):
-    assert "neighbour joining" in words(pc.build_tree(primates, method="nj"), "no-cut")
+    assert "nj gives no merge levels" in words(pc.build_tree(primates, method="nj"), "no-cut")
     assert "rerooted" in words(pc.build_tree(primates, outgroup="Pan"), "no-cut")
     (tmp_path / "tree.nwk").write_text("((a:1,b:1):1,c:2);")
     assert "without the distances" in words(pc.read_newick(tmp_path / "tree.nwk"), "no-cut")
@@ -128,7 +133,7 @@ def test_a_page_does_not_tell_where_files_are_kept(phylocah, primates, tmp_path)
     assert dict(zip(words[3::2], words[4::2], strict=True)) == {
         "--metadata": "my data/apes.csv",
         "--exclude": "out.txt",
-        "--gamma": "2.0",
+        "--gamma": "2",
         "--model": "jc69",
         "--method": "upgma",
     }

@@ -8,11 +8,16 @@ import numpy as np
 import pytest
 
 import phylocah as pc
-from phylocah.api.rendering import check_look
+from phylocah.api import rendering
+from phylocah.api.request.request import Request
 from phylocah.errors import PhylocahWarning
 
 LINE = pc.Points([0, 2, 10, 30, 34], ["a b", "c(d)", "e", "f", "g"])
 MANY = list(map(str, range(5000)))
+
+
+def check_look(options, names, paths):
+    rendering.check_look(Request("tree", {**options, "outputs": paths}), pc.Words(names, names))
 
 
 def texts(path):

@@ -47,7 +47,7 @@ def test_queries_need_no_distance_between_them():
 def test_a_sample_with_no_group_costs_the_others_nothing(options):
     rows = CLADES | {"a3": hidden(A, 400, 1000), "none": hidden(B, 0, 500)}
     known = {name: name[0] for name in rows if name != "none"}
-    with pytest.warns(pc.PhylocahWarning, match="more than 50% of sites missing.*'a3'"):
+    with pytest.warns(pc.PhylocahWarning, match="more than 50% of the sites.*'a3'"):
         found = pc.group_distances(aligned(rows), known, model="snp", **options)
     assert [row[:2] for row in found.rows()][1:] == [["a", 3], ["b", 2]]
 

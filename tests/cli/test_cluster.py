@@ -109,9 +109,9 @@ def test_summary_of_each_cluster(phylocah):
     [
         (["--threshold", 5], 1, "needs --model"),
         (["-k", 7], 1, "cannot make 7 clusters out of 6"),
-        (["--threshold", "0,05", "--model", "p"], 2, "write 0.05"),
-        ([], 2, "give one of"),
-        (["-k", 2, "--plot-points", "p.png"], 1, "needs points"),
+        (["--threshold", "0,05", "--model", "p"], 2, "write --threshold 0.05"),
+        ([], 2, "Give one of"),
+        (["-k", 2, "--plot-points", "p.png"], 1, "only to points"),
     ],
 )
 def test_refusals(phylocah, arguments, code, words):

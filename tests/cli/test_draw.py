@@ -76,10 +76,10 @@ def test_a_cut_reaches_the_table_the_picture_and_the_page(draw):
 @pytest.mark.parametrize(
     ("line", "code", "words"),
     [
-        ("-k 2 --elbow", 2, "only one of"),
+        ("-k 2 --elbow", 2, "does not go with"),
         ("-o c.tsv", 2, "need a cut"),
-        ("--min-size 2", 2, "need a cut"),
-        ("--root midpoint --outgroup a", 2, "not both"),
+        ("--min-size 2", 2, "needs clusters"),
+        ("--root midpoint --outgroup a", 2, "does not go with"),
         ("-o in.nwk", 1, "also an input"),
         ("--outgroup z", 1, "in.nwk: In --outgroup, 'z' is not among"),
         ("--outgroup d -k 2", 1, "tips line up"),

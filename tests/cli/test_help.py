@@ -17,7 +17,7 @@ def test_the_help_is_short_and_names_every_option(phylocah, monkeypatch, name):
     words = set(re.findall(r"[\w-]+", text))
     options = [each for each in verb.params if each.param_type_name == "option"]
     assert [each.name for each in options if not each.hidden and not words & {*each.opts}] == []
-    assert set(verb.essentials) <= {flag for each in options for flag in each.opts}
+    assert set(verb.essentials) <= {each.name for each in options}
 
 
 def test_the_whole_help_explains_every_option_method_and_model(phylocah):

@@ -18,8 +18,8 @@ from Bio import SeqIO
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
+from phylocah import read_sequences
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.sequences.reader import read_sequences
 
 ROWS = {"a1": "ACGTTGCAAC" * 7, "b2": "ACGATGC-AC" * 7, "c3": "ACGTTGGAAC" * 7}
 MARKS = [*">;#.~*-?'\"[](){},:=\t\n\r 019NXé\0\ufeff\u2028", "//", "\n\n", "99999999", "end;"]

@@ -35,8 +35,8 @@ def test_genes_are_joined_by_name_and_reported(phylocah, genes, tmp_path):
     assert rows_of(tmp_path / "all.fasta") == {
         name: first.get(name, "-" * 300) + second.get(name, "-" * 400) for name in first | second
     }
-    assert "16S rRNA (300 sites, 5 taxa), cyt-b (400 sites, 5 taxa)" in result.err
-    assert "one file only: 's0' in 16S rRNA, 's5' in cyt-b" in result.err
+    assert "2 genes were joined into 700 sites: '16S rRNA', 'cyt-b'" in result.err
+    assert "one file only: 's0' (16S rRNA), 's5' (cyt-b)" in result.err
     assert result.out == phylocah("dist", "all.fasta", "--model", "snp", "--undefined", "cap").out
     sets = (tmp_path / "all.partitions.nex").read_text()
     assert "charset 16S_rRNA = 1-300;\n  charset cyt_b = 301-700;" in sets
@@ -61,7 +61,7 @@ def test_a_raw_gene_is_aligned_alone_and_species_join_accessions(related, tmp_pa
             texts[0] = texts[0][40:]
         headers = [f"AB{gene}0000{row}.1 {name} gene {gene}" for row, name in enumerate(species)]
         write(tmp_path / f"in/g{gene}.fa", dict(zip(headers, texts, strict=True)))
-    with pytest.raises(pc.PhylocahError, match=r"g1\.fa: none of its names .* --names species"):
+    with pytest.raises(pc.PhylocahError, match=r"g1\.fa: None of its names.* names=.species"):
         pc.read(tmp_path / "in", concatenate=True)
     saved = tmp_path / "all.fa"
     with pytest.warns(pc.PhylocahWarning, match=r"g2 \(300 sites, 3 taxa, aligned here\)"):
@@ -88,7 +88,9 @@ def test_a_species_with_several_records_is_joined_by_specimen_or_refused(related
         "Aus aus X3-20": 400,
     }
     assert len(pc.distances(found, only="X2-20,X3-20")) == 2
-    with pytest.raises(pc.PhylocahError, match=r"a\.fa: it has several records of 'Aus aus'"):
+    with pytest.raises(
+        pc.PhylocahError, match=r"a\.fa: This file has several records of 'Aus aus'"
+    ):
         joined(
             ["AB100001.1 Aus aus", "AB100002.1 Aus bus", "AB100003.1 Aus aus"],
             ["AB200001.1 Aus aus", "AB200002.1 Aus bus"],
@@ -113,14 +115,14 @@ def test_spellings_of_one_name_are_one_taxon(related, tmp_path):
     ]
     with pytest.warns(pc.PhylocahWarning) as notes:
         assert pc.read(*files, concatenate=True).names == ("Homo sapiens", "Pan")
-    assert "took 'homo_sapiens' for 'Homo sapiens'" in str(notes[0].message)
+    assert "'homo_sapiens' was taken for 'Homo sapiens'" in str(notes[0].message)
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["a.fa", "b.fa"], "--concatenate if each file holds one gene, or --per-file"),
-        (["a.fa", "--concatenate"], "a file for each gene"),
+        (["a.fa", "b.fa"], "use --concatenate. If each file holds one sample, use --per-file"),
+        (["a.fa", "--concatenate"], "one file for each gene"),
         (["a.fa", "a.fa", "--concatenate"], "would all be named 'a'"),
         (["a.fa", "p.fa", "--concatenate"], "a.fa holds DNA but p.fa holds protein"),
         (["a.fa", "b.fa", "--concatenate", "--per-file"], "does not go with --concatenate"),

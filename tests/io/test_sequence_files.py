@@ -12,12 +12,12 @@ from Bio import Align, AlignIO, SeqIO
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
+from phylocah import read_sequences
 from phylocah.errors import PhylocahError, PhylocahWarning
+from phylocah.io.sequences import reader
 from phylocah.io.sequences.formats import holds_sequences
-from phylocah.io.sequences.reader import read_sequences
 from phylocah.io.text import opened
 from phylocah.runtime import memory, progress
-from phylocah.seq.align import deciding
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 
@@ -250,7 +250,7 @@ def test_several_files_and_the_one_at_fault(tmp_path):
 
 
 def test_records_past_those_held_as_text_are_streamed(monkeypatch, tmp_path):
-    monkeypatch.setattr(deciding, "_LETTERS_HELD", 100)
+    monkeypatch.setattr(reader, "_LETTERS_HELD", 100)
     rows = family(2)
     assert content(read(fasta(rows))) == rows
     read(fasta(rows), save_alignment=tmp_path / "saved")

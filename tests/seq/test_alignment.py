@@ -14,8 +14,8 @@ from Bio import SeqIO
 from Bio.Seq import reverse_complement
 
 from benchmarks.aligner import agreement
+from phylocah import read_sequences
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.sequences.reader import read_sequences
 from phylocah.seq.align import mafft, multiple, raw
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks.shifts import shifted_pair
@@ -219,7 +219,7 @@ def while_aligning(tmp_path):
     (tmp_path / "in").write_text("".join(f">{name}\n{text}\n" for name, text in rows.items()))
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "from phylocah.io.sequences.reader import read_sequences; read_sequences('in')"
+        "from phylocah import read_sequences; read_sequences('in')"
     )
     parent = subprocess.Popen(
         [sys.executable, "-c", script],

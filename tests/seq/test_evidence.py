@@ -11,7 +11,8 @@ from Bio.Seq import reverse_complement
 
 import phylocah as pc
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.seq.align import deciding, multiple, raw
+from phylocah.io.sequences import reader
+from phylocah.seq.align import multiple, raw
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks.relatedness import unrelated_groups
 from phylocah.seq.checks.shifts import misplaced_rows, shifted_pair
@@ -225,7 +226,7 @@ def test_a_short_shift_among_close_rows_is_named(change, length):
 
 
 def test_raw_sequences_too_many_to_align_can_do_without_the_odd_one(monkeypatch):
-    monkeypatch.setattr(deciding, "_LETTERS_HELD", 1000)
+    monkeypatch.setattr(reader, "_LETTERS_HELD", 1000)
     monkeypatch.setattr(raw, "MAX_GENOME", 10)
     rows = family("a", 9)
     damaged = rows | {"a8": reverse_complement(rows.pop("a8"))}

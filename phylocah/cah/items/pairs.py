@@ -1,9 +1,9 @@
 """What the engine clusters: named items that can tell their distances, a block at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from copy import copy
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -32,6 +32,11 @@ class Items:
         """Return these items alone, with the same history."""
         raise NotImplementedError
 
+    def with_history(self, history: History) -> Self:
+        changed = copy(self)
+        vars(changed)["history"] = history
+        return changed
+
     @property
     def holds(self) -> str:
         """What decides which models suit them, such as "dna"."""
@@ -41,10 +46,6 @@ class Items:
     def description(self) -> str:
         """What was measured and how, for a summary: "12 sequences, 898 sites, model jc69"."""
         return counted(len(self), "item")
-
-
-# Sees the items once, as soon as their names are known and before any slow step, and may refuse.
-Screen = Callable[[Items], None]
 
 
 class Pairs(Items, ABC):

@@ -8,20 +8,20 @@ import numpy as np
 from phylocah.cah.items.history import History, LeftOut, Step
 from phylocah.errors import PhylocahError, counted, quoted, warn
 from phylocah.seq.align import foreign, multiple
-from phylocah.seq.align.job import (
+from phylocah.seq.align.plan import (
     MAX_LETTERS_FOR_MAFFT,
     Aligned,
-    Job,
+    Plan,
     Raw,
     TooBigToAlign,
 )
 from phylocah.seq.align.reference.alignment import codes_of
-from phylocah.seq.align.reference.store import Store
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks import faults
 from phylocah.seq.checks.relatedness import Groups, unrelated_groups
 from phylocah.seq.encoding import Record, encode
 from phylocah.seq.kmers import kmers, other_strand
+from phylocah.seq.store import Store
 
 _PROBE = 16
 _TRIED_WITH_REFERENCE = 2
@@ -32,7 +32,7 @@ _MAFFT = Step(
 )
 
 
-def align_by_mafft(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[str, LeftOut]:
+def align_by_mafft(raw: Raw, store: Store, job: Plan, reason: str) -> Aligned | dict[str, LeftOut]:
     if store.letters > MAX_LETTERS_FOR_MAFFT:
         raise TooBigToAlign(TOO_MANY)
     names, alphabet = raw.names, raw.alphabet

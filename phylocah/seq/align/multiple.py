@@ -5,8 +5,8 @@ from Bio.Seq import reverse_complement, reverse_complement_rna
 
 from phylocah.runtime.memory import require
 from phylocah.seq.align.filling import Filled, filled
-from phylocah.seq.align.job import ELSEWHERE, TooBigToAlign
 from phylocah.seq.align.mafft import IS_PORT, run_mafft
+from phylocah.seq.align.plan import ELSEWHERE, TooBigToAlign
 from phylocah.seq.align.strands import confirmed, evident
 from phylocah.seq.alphabets import DNA, Alphabet
 from phylocah.seq.encoding import Record

@@ -1,32 +1,33 @@
 """Align raw sequences: to one reference if they are long and close, and otherwise with MAFFT."""
 
-from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from phylocah.cah.items.history import History, LeftOut, Step
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names
 from phylocah.errors import counted, quoted, warn
 from phylocah.runtime.memory import require
 from phylocah.seq.align import multiple
-from phylocah.seq.align.by_mafft import TOO_MANY, align_by_mafft, note_turned
-from phylocah.seq.align.job import (
+from phylocah.seq.align.by_mafft import align_by_mafft, note_turned
+from phylocah.seq.align.plan import (
     ELSEWHERE,
     MAX_LETTERS_FOR_MAFFT,
     Aligned,
-    Job,
+    Plan,
     Raw,
     TooBigToAlign,
 )
 from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
 from phylocah.seq.align.reference.choosing import reference_among
 from phylocah.seq.align.reference.placing import LEAST_PLACED, MOST_DIFFERENT, Reference
-from phylocah.seq.align.reference.store import Store
-from phylocah.seq.alphabets import DNA, Alphabet
+from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks import faults
-from phylocah.seq.encoding import Record, Rename, checked_codes
+from phylocah.seq.encoding import Record, checked_codes
 from phylocah.seq.kmers import other_strand
+from phylocah.seq.records import Records
+from phylocah.seq.store import Store
 
 MAX_GENOME = 10_000_000  # letters
 
@@ -39,26 +40,18 @@ _GOTOH = "Gotoh (1982). J. Mol. Biol. 162:705–708"
 _SKETCH = "use --model mash, which needs no alignment"
 
 
-def stored(
-    records: Iterable[Record], alphabet: Alphabet, rename: Rename, job: Job
-) -> tuple[Raw, Store]:
-    """Keep the records, and find the faults in names and letters before the long work."""
-    headers, store = [], Store()
-    for record in records:
-        checked_codes([record], alphabet, guessed=job.alphabet is None)
+def store_checked(records: Records) -> Store:
+    """Find the faults in the letters before the long work, and return them ready for it."""
+    given = (
+        [(f"--reference {records.reference[0]}", records.reference[1])] if records.reference else []
+    )
+    for record in chain(records, given):
+        checked_codes([record], records.alphabet, guessed=records.given_alphabet is None)
         _refuse_too_long(record)
-        headers.append(record[0])
-        store.append(record[1])
-        if alphabet is not DNA and store.letters > MAX_LETTERS_FOR_MAFFT:
-            raise TooBigToAlign(f"{TOO_MANY}; {ELSEWHERE}{job.other_uses}")
-    if job.reference:
-        name, text = job.reference
-        checked_codes([(f"--reference {name}", text)], alphabet, guessed=job.alphabet is None)
-        _refuse_too_long(job.reference)
-    return Raw(checked_names(rename(headers), len(headers)), alphabet), store
+    return records.bulk if isinstance(records.bulk, Store) else Store(text for _, text in records)
 
 
-def aligned(raw: Raw, store: Store, job: Job, reason: str) -> Aligned:
+def aligned(raw: Raw, store: Store, job: Plan, reason: str) -> Aligned:
     """Align because the user asked, or for `reason`."""
     left_out: dict[str, LeftOut] = {}
     while isinstance(result := _attempt(raw, store, job, reason), dict):
@@ -66,12 +59,12 @@ def aligned(raw: Raw, store: Store, job: Job, reason: str) -> Aligned:
         left_out |= result
         kept = np.flatnonzero([name not in result for name in raw.names])
         raw = Raw(raw.names.take(kept), raw.alphabet)
-        store.keep_only(kept)
+        store = store.take(kept)
     history = replace(result.sequences.history, left_out=left_out)
     return result._replace(sequences=replace(result.sequences, history=history))
 
 
-def _attempt(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[str, LeftOut]:
+def _attempt(raw: Raw, store: Store, job: Plan, reason: str) -> Aligned | dict[str, LeftOut]:
     """Return the alignment, or the sequences to drop."""
     name, placed = "", None
     if raw.alphabet is DNA and store.letters and (job.reference or _suits_a_reference(store)):
@@ -83,7 +76,7 @@ def _attempt(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[st
         else:
             name, reference = reference_among(store, raw.names)
         placed = Placed(store, reference)
-        if job.files > 1 and not job.queries():
+        if job.files > 1 and not job.queries:
             spans = [placement.span for placement in placed.placements]
             faults.refuse_contigs(raw.names, spans, job.parts(raw.names))
         if not placed.far:
@@ -106,7 +99,7 @@ def _attempt(raw: Raw, store: Store, job: Job, reason: str) -> Aligned | dict[st
 
 
 def _reopen_for_mafft(
-    raw: Raw, store: Store, placed: Placed | None, job: Job, reason: str
+    raw: Raw, store: Store, placed: Placed | None, job: Plan, reason: str
 ) -> Aligned | dict[str, LeftOut]:
     # MAFFT knows nothing of circles, so it gets them all opened at one place.
     if placed and store.letters <= MAX_LETTERS_FOR_MAFFT:
@@ -143,7 +136,7 @@ def _has_circles(store: Store) -> bool:
     return False
 
 
-def _on_reference(names: Names, placed: Placed, name: str, job: Job, reason: str) -> Aligned:
+def _on_reference(names: Names, placed: Placed, name: str, job: Plan, reason: str) -> Aligned:
     alignment = Alignment(placed, fixed=job.reference is not None)
     sequences = alignment.sequences(names)
     note_turned([names[row] for row, one in enumerate(placed.placements) if one.turned])
@@ -160,7 +153,7 @@ def _on_reference(names: Names, placed: Placed, name: str, job: Job, reason: str
 
 
 def _left_out(
-    names: Names, rows: list[int], fault: str, job: Job, remedy: str
+    names: Names, rows: list[int], fault: str, job: Plan, remedy: str
 ) -> dict[str, LeftOut]:
     """Return these rows to be dropped, if they are few and the user allows it, or else stop."""
     faulty, are_few = sorted(names[row] for row in rows), 2 * len(rows) < len(names)

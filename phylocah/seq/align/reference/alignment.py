@@ -11,9 +11,9 @@ from phylocah.runtime.progress import stage
 from phylocah.runtime.workers import on_threads
 from phylocah.seq.align.reference.insertions import stacked
 from phylocah.seq.align.reference.placing import Placement, Reference, rotated
-from phylocah.seq.align.reference.store import Store
 from phylocah.seq.alphabets import DNA, MISSING
 from phylocah.seq.sequences import Sequences
+from phylocah.seq.store import Store
 
 # The private insertions of 100,000 genomes are many times as long as a genome, and comparing them
 # tells nothing. Inserted columns without a difference are sites up to this share of the reference.

@@ -8,9 +8,9 @@ from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
 from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
 from phylocah.seq.align.reference.placing import Reference
-from phylocah.seq.align.reference.store import Store
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.kmers import kmers
+from phylocah.seq.store import Store
 
 _MOST_SAMPLED = 25
 _LONGEST_ADDED = 3  # in case nearly all are fragments

@@ -1,0 +1,89 @@
+"""phylocah tree"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from phylocah.api.columns import attach_metadata
+from phylocah.api.outcome import Contents, Outcome
+from phylocah.api.rendering import check_look
+from phylocah.api.request.request import Request
+from phylocah.api.stages.aligning import align_items, mask_items
+from phylocah.api.stages.checking import check_items, require_samples
+from phylocah.api.stages.measuring import build_on, measure_items, note_incomplete
+from phylocah.api.stages.reading import Data, read_input
+from phylocah.api.stages.selection import select_items
+from phylocah.api.summaries import summary
+from phylocah.cah.engine.strategies import weights_under
+from phylocah.cah.items.pairs import Items, Pairs
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
+from phylocah.phylo.methods import method_named
+from phylocah.runtime.jit.kernels import repeated
+from phylocah.seq.distance.sample_pairs import SamplePairs
+
+
+def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
+    given = read_input(data, request)
+    request = attach_metadata(request, given)
+    chosen = select_items(given, request)
+    _check(chosen, request)
+    aligned = align_items(chosen, request)
+    samples = mask_items(aligned, chosen, request)
+    pairs = measure_items(samples, request)
+    tree = build_on(pairs, partial(_build, request))
+    note_incomplete(tree.pairs, request)
+    contents: Contents = {
+        request.consensus: partial(_find_consensus, tree),
+        request.replicates: lambda: tree.tree.replicates,
+    }
+    return Outcome(tree, request, partial(summary, tree), contents)
+
+
+def _check(items: Items, request: Request) -> None:
+    check_items(items, request)
+    check_look(request, items)
+    if request.outgroup is not None:
+        find_outgroup(request.outgroup, items.names)
+    if request.bootstrap:
+        require_samples(items, "bootstrap")
+
+
+def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
+    """Build the tree, give it its supports, and root it."""
+    method, root = method_named(request.method), request.root
+    tips = find_outgroup(request.outgroup, pairs.names)  # it may have been dropped since the check
+    weights_under(pairs, method.name)
+    with repeated(1 + request.bootstrap):
+        tree = method.build(pairs)
+    if request.bootstrap and isinstance(pairs, SamplePairs):
+        from phylocah.phylo.bootstrap import with_supports
+        from phylocah.phylo.rooting import keeps_root, unrooted
+
+        tree = tree.tree
+        if (tips or root) and tree.rooted and not keeps_root(tree, root, tips):
+            tree = unrooted(tree)  # clades under a root that goes would mean nothing
+        tree = with_supports(tree, pairs, request.bootstrap, request.seed, request.support)
+    if not (tips or root):
+        return tree
+    from phylocah.phylo.rooting import rooted_as
+
+    return rooted_as(tree.tree, root, tips)
+
+
+def _find_consensus(tree: Dendrogram | Tree) -> Tree:
+    from phylocah.phylo.consensus import consensus
+
+    return consensus(tree.tree)
+
+
+def find_outgroup(outgroup: str | Sequence[str] | None, names: Sequence[str]) -> list[str]:
+    """Return the outgroup as known names. Text lists them with commas, unless it is one name."""
+    if outgroup is None:
+        return []
+    from phylocah.cah.items.matching import NameIndex
+    from phylocah.phylo.rooting import check_outgroup
+
+    if isinstance(outgroup, str):
+        whole = "," not in outgroup or NameIndex(names).candidates(outgroup)
+        outgroup = [outgroup] if whole else [tip.strip() for tip in outgroup.split(",")]
+    return [names[place] for place in check_outgroup(names, outgroup)]

@@ -1,0 +1,142 @@
+"""The options that decide what is written, and how it looks."""
+
+from phylocah.api import formats
+from phylocah.api.request.declaring import Group, Option
+from phylocah.api.request.forms import (
+    ANYTHING,
+    FLAG,
+    LENGTH,
+    TEXT,
+    file_to_write,
+    number_within,
+    one_of,
+    several,
+    whole_number,
+)
+from phylocah.api.request.options import MEASURING
+from phylocah.choices import Language, Layout
+
+_TABLE, _PICTURE = file_to_write(formats.TABLE), file_to_write(formats.PICTURE)
+
+
+class OutputOptions(Group):
+    title, verbs = "Output", f"{MEASURING} draw save"
+
+    outputs = Option(
+        "-o --output FILE",
+        several(file_to_write()),
+        (),
+        "Write FILE; may be repeated. Its extension picks the format:",
+    )
+    safe_names = Option(
+        "--safe-names",
+        FLAG,
+        False,
+        "Write plain names, and their map in a .names.tsv file beside the first output.",
+        verbs="tree dist draw save",
+    )
+    lang = Option(
+        "--lang", one_of(Language), None, "The language of the words; the locale's by default."
+    )
+
+
+class MoreResults(Group):
+    title, verbs = "More results", "cluster"
+
+    consensus = Option(
+        "--consensus FILE",
+        file_to_write(formats.TREE),
+        None,
+        "The majority-rule consensus of the replicates.",
+        verbs="tree",
+        needs="bootstrap",
+    )
+    replicates = Option(
+        "--replicates FILE",
+        file_to_write(formats.TREES),
+        None,
+        "The replicates, in Newick, one on each line.",
+        verbs="tree",
+        needs="bootstrap",
+    )
+    summary = Option(
+        "--summary FILE",
+        _TABLE,
+        None,
+        "Each cluster's size, spread, nearest cluster and representative.",
+    )
+    crossing = Option(
+        "--crossing FILE",
+        _TABLE,
+        None,
+        "How the groups of --group-by fall into clusters.",
+        needs="group_by",
+    )
+    describe = Option(
+        "--describe FILE",
+        _TABLE,
+        None,
+        "Each cluster of points: its means and its typical member.",
+        kinds="points",
+    )
+    cophenetic = Option(
+        "--cophenetic FILE", file_to_write(formats.MATRIX), None, "The cophenetic distances."
+    )
+    plot_levels = Option("--plot-levels FILE", _PICTURE, None, "The curve of levels and its elbow.")
+    plot_inertia = Option(
+        "--plot-inertia FILE", _PICTURE, None, "The inertia that each merge loses, as bars."
+    )
+    plot_points = Option(
+        "--plot-points FILE", _PICTURE, None, "The points, coloured by cluster.", kinds="points"
+    )
+    plot_linkages = Option("--plot-linkages FILE", _PICTURE, None, "Several linkages side by side.")
+
+
+class PictureOptions(Group):
+    title, verbs = "Pictures", "tree cluster draw save"
+
+    layout = Option(
+        "--layout SHAPE", one_of(Layout), "rectangular", "rectangular (the default) or circular."
+    )
+    colour_by = Option(
+        "--colour-by --color-by COLUMN",
+        several(TEXT),
+        (),
+        "A strip of colours; may be repeated. The first column by default.",
+    )
+    label_by = Option("--label-by COLUMN", TEXT, "", "Show this in place of the names.")
+    group_by = Option(
+        "--group-by COLUMN",
+        ANYTHING,
+        "",
+        "A column of --metadata, or species. A tree brackets and names its groups; dist gives the "
+        "distances within and between them, and a picture of the barcode gap.",
+        verbs="tree cluster draw save dist",
+    )
+    italic = Option("--italic", FLAG, False, "The names are species: put them in italics.")
+    heatmap = Option("--heatmap", FLAG, False, "Put the distances beside the tree.", hidden="draw")
+    max_tips = Option("--max-tips N", whole_number(2), None, "Fold a larger tree to about N rows.")
+    only_cluster = Option(
+        "--only-cluster N",
+        whole_number(1),
+        None,
+        "Draw this cluster alone.",
+        hidden="tree",
+        needs="k threshold elbow",
+    )
+    width = Option("--width SIZE", LENGTH, None, "Of the whole picture: 85mm, 17cm or 3.5in, say.")
+    font_size = Option(
+        "--font-size POINTS", number_within(4, 72), None, "Of the names; all other text follows."
+    )
+    min_support = Option(
+        "--min-support PERCENT",
+        TEXT,
+        None,
+        "Hide lower supports; 80/95 gives a threshold for each of two parts.",
+    )
+    ladderize = Option("--ladderize", FLAG, False, "Put the larger side of each fork first.")
+    scale_bar = Option("--scale-bar", FLAG, False, "Draw a bar in place of the axis.")
+    even_scale = Option("--even-scale", FLAG, False, "Never compress the branches of far tips.")
+    unit = Option(
+        "--unit TEXT", TEXT, "", "Of the lengths, for the scale: 'substitutions per site', say."
+    )

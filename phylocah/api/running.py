@@ -1,0 +1,72 @@
+"""Do what a request asks: check its files, run its job, and write what it names."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from phylocah.api.formats import PICTURE
+from phylocah.api.outcome import Outcome
+from phylocah.api.request.request import Request
+from phylocah.api.resources import limit_resources
+from phylocah.errors import PhylocahError, located
+from phylocah.io.outputs import PathLike, check_outputs
+
+
+def perform(request: Request, data: object) -> Outcome[Any]:
+    paths = data if isinstance(data, list | tuple) else [data]
+    inputs = [path for path in paths if isinstance(path, str | Path)]
+    check_outputs(request.list_files(written=True), inputs + request.list_files(written=False))
+    place = ", ".join("standard input" if path == "-" else path for path in request.inputs)
+    with limit_resources(request):
+        with located(place):
+            outcome = _find_job(request.verb)(data, request)
+        _write_files(outcome)
+    return outcome
+
+
+def _find_job(verb: str) -> Callable[[Any, Request], Outcome[Any]]:
+    """Load one job alone, since loading takes longer than a small one runs."""
+    if verb == "tree":
+        from phylocah.api.jobs.tree import run_tree
+
+        return run_tree
+    if verb == "dist":
+        from phylocah.api.jobs.dist import run_dist
+
+        return run_dist
+    if verb == "cluster":
+        from phylocah.api.jobs.cluster import run_cluster
+
+        return run_cluster
+    if verb == "explain":
+        from phylocah.api.jobs.explain import run_explain
+
+        return run_explain
+    from phylocah.api.jobs.tree_files import run_compare, run_draw
+
+    return run_draw if verb == "draw" else run_compare
+
+
+def _write_files(outcome: Outcome[Any]) -> None:
+    """Write every file that can be, pictures last, since they need more of the system."""
+    request = outcome.request
+    if not (paths := list(dict.fromkeys([*request.paths, *filter(None, outcome.contents)]))):
+        return
+    from phylocah.api.saving import write_name_map, write_result
+
+    if request.name_map:
+        write_name_map(outcome.result.names, request.name_map)
+    failures: dict[PathLike, PhylocahError] = {}
+    for path in sorted(paths, key=lambda path: Path(path).suffix[1:].lower() in PICTURE):
+        try:
+            content = outcome.contents[path]() if path in outcome.contents else outcome.result
+            write_result(content, path, request, outcome.order)
+        except PhylocahError as error:
+            failures[path] = error
+    if failures:
+        raise PhylocahError(
+            "jobs.not-written",
+            len(failures) < len(paths) and "jobs.others-written",
+            paths=list(failures),
+            reason=(first := next(iter(failures.values()))),
+        ) from first

@@ -1,0 +1,47 @@
+"""The line that sums a tree up."""
+
+from math import isnan
+
+from phylocah.cah.engine.strategies import takes_as_euclidean
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.quality import cophenetic_correlation
+from phylocah.cah.results.tree import Tree
+from phylocah.errors import counted, quoted
+from phylocah.phylo.clock import unequal_rates
+from phylocah.phylo.methods import method_named
+from phylocah.seq.distance.sample_pairs import sample_pairs_of
+
+_FIT_SAMPLE = 300
+
+
+def summary(tree: Dendrogram | Tree) -> str:
+    """Return one line: the data, the model, the method, and the tree's fit to the distances.
+
+    The fit is the cophenetic correlation, taken on 300 items when there are more. If the method
+    assumes a molecular clock and the sequences have none, the line says so.
+    """
+    line, measured = fit_line(tree), sample_pairs_of(tree.pairs)
+    if measured and tree.method in ("upgma", "wpgma") and (rates := unequal_rates(measured)):
+        line += (
+            f"; {tree.method} assumes equal rates, but some lineages are fast "
+            f"({quoted(rates.fastest)}) and some slow ({quoted(rates.slowest)}): try --method me"
+        )
+    return line
+
+
+def fit_line(tree: Dendrogram | Tree) -> str:
+    if tree.pairs is None or not tree.method:  # as for a tree that was read
+        return counted(len(tree), "tip")
+    line = f"{tree.pairs.description}, method {tree.method}"
+    linkage = method_named(tree.method).linkage
+    if tree.history.consensus:
+        line += " consensus"
+    elif linkage and takes_as_euclidean(tree.pairs, linkage):
+        line += " (distances taken as Euclidean)"
+    if isinstance(tree, Tree) and tree.replicates:
+        line += f", {counted(len(tree.replicates), 'bootstrap replicate')}"
+    if tree.history.support == "transfer":
+        line += ", transfer supports"
+    if not isnan(fit := cophenetic_correlation(tree, _FIT_SAMPLE)):
+        line += f", fit r {'=' if len(tree) <= _FIT_SAMPLE else '≈'} {fit:.3f}"
+    return line
