@@ -125,6 +125,8 @@ def _stop_if_interrupted(unraisable: Any) -> None:
 def _explain(error: Exception) -> PhylocahError:
     if isinstance(error, PhylocahError):
         return error
-    if isinstance(error, MemoryError):
-        return PhylocahError("jobs.out-of-memory")
+    from phylocah.runtime.memory import explain_shortage
+
+    if shortage := explain_shortage(error):
+        return shortage
     return PhylocahError("jobs.unexpected", type=type(error).__name__, text=str(error))

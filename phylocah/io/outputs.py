@@ -24,22 +24,22 @@ def check_outputs(outputs: Iterable[PathLike], inputs: Iterable[PathLike] = ()) 
                 continue
             target = path.resolve()
             if target.is_dir():
-                problem = "it is a folder; name a file"
+                code = "files.output-folder"
             elif not target.parent.is_dir():
-                problem = f"the folder {path.parent} does not exist; create it first"
+                code = "files.output-no-folder"
             elif path.exists() and any(s.exists() and path.samefile(s) for s in sources):
-                problem = "it is also an input; choose another name"
+                code = "files.output-is-input"
             elif target in seen:
-                problem = "it is asked for twice; choose another name"
+                code = "files.output-twice"
             elif not all(os.access(p, os.W_OK) for p in (target, target.parent) if p.exists()):
-                problem = "permission denied"
+                code = "files.output-denied"
             else:
                 _rehearse(target)
                 seen.add(target)
                 continue
         except OSError as error:
-            problem = _reason(error)
-        raise PhylocahError(f"cannot write {output}: {problem}")
+            raise _explain(error, output) from error
+        raise PhylocahError(code, path=str(output), folder=str(path.parent))
 
 
 def write_whole(path: PathLike, chunks: Iterable[bytes]) -> None:
@@ -60,8 +60,7 @@ def write_whole(path: PathLike, chunks: Iterable[bytes]) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        name = "standard output" if path == "-" else path
-        raise PhylocahError(f"cannot write {name}: {_reason(error)}") from error
+        raise _explain(error, path) from error
 
 
 def _is_stream(path: PathLike) -> bool:
@@ -70,10 +69,11 @@ def _is_stream(path: PathLike) -> bool:
     return Path(path).is_fifo() or Path(path).is_char_device()
 
 
-def _reason(error: OSError) -> str:
+def _explain(error: OSError, path: PathLike) -> PhylocahError:
     if getattr(error, "winerror", None) == _SHARING_VIOLATION:
-        return "it is open in another program, such as Excel; close it, or choose another name"
-    return str(error.strerror)
+        return PhylocahError("files.output-in-use", path=str(path))
+    code = "files.stdout-failed" if path == "-" else "files.output-failed"
+    return PhylocahError(code, path=str(path), reason=error.strerror)
 
 
 @contextmanager

@@ -25,7 +25,6 @@ _HEAD_SIZE = 1 << 16
 _START_SIZE = 1 << 22  # the encoding is told from this much
 _BUFFER_SIZE = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252; save it as plain text in UTF-8"
 
 _Part = TypeVar("_Part")
 
@@ -56,21 +55,21 @@ def opened(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
         name = getattr(path, "name", None)
         label = name if isinstance(name, str) else "the open file"
     with located(label), ExitStack() as closing:
-        chunks = _chunks(_stream(path, closing), closing)
+        chunks = _decompress(_open_stream(path, closing), closing)
         start = next(chunks, b"")
-        chunks = _limited(chain([start], chunks))
+        chunks = _limit_sizes(chain([start], chunks))
         if start.startswith(b"PK\x03\x04") and b"xl/" in start:
             yield Source(label, "", iter(()), b"".join(chunks))
             return
         refuse_foreign_bytes(start)
-        file = _decoded(start, chunks)
+        file = _decode(start, chunks)
         runs = _parts(lambda: file.readlines(_HEAD_SIZE))
         head = [line.lstrip("\ufeff") or "\n" for line in next(runs, [])]
         text = "".join(head)
         if not text.strip():
-            raise PhylocahError("it is empty")
+            raise PhylocahError("files.empty")
         if "\0" in text:
-            raise PhylocahError(_NOT_TEXT)
+            raise PhylocahError("files.not-text")
         if not (xml and text.lstrip().startswith("<?xml")):
             refuse_foreign_text(text)
         blocks = _parts(lambda: file.read(_BUFFER_SIZE) + file.readline())
@@ -84,19 +83,19 @@ def _as_file(frame: Any) -> IO[str]:
     return io.StringIO(frame.convert_dtypes().to_csv(sep="\t", index=not counts))
 
 
-def _stream(path: PathLike | IO[Any], closing: ExitStack) -> IO[Any]:
+def _open_stream(path: PathLike | IO[Any], closing: ExitStack) -> IO[Any]:
     if not isinstance(path, str | os.PathLike):
         return path
     if path == "-":
         if sys.stdin is None:
-            raise PhylocahError("it is closed")
+            raise PhylocahError("files.closed")
         return getattr(sys.stdin, "buffer", sys.stdin)
     try:
         if Path(path).is_dir():
-            raise PhylocahError("this is a folder; give the files in it")
+            raise PhylocahError("files.folder")
         return closing.enter_context(Path(path).open("rb"))
     except OSError as error:
-        raise PhylocahError(f"cannot read it: {error.strerror or error}") from error
+        raise PhylocahError("files.unreadable", reason=error.strerror or error) from error
 
 
 class _ChunkFile(io.RawIOBase):
@@ -115,7 +114,7 @@ class _ChunkFile(io.RawIOBase):
         return self._current.readinto(buffer)
 
 
-def _chunks(stream: IO[Any], closing: ExitStack) -> Iterator[bytes]:
+def _decompress(stream: IO[Any], closing: ExitStack) -> Iterator[bytes]:
     """Yield the decompressed content, with a long first chunk."""
     try:
         read = iter(partial(stream.read, _BUFFER_SIZE), stream.read(0))
@@ -126,29 +125,29 @@ def _chunks(stream: IO[Any], closing: ExitStack) -> Iterator[bytes]:
     except MemoryError:
         raise
     except Exception as error:  # each decompressor has error types of its own
-        fault = "cut short" if isinstance(error, EOFError) else f"damaged or unreadable ({error})"
-        raise PhylocahError(f"it is {fault}; get a new copy") from error
+        code = "files.cut-short" if isinstance(error, EOFError) else "files.damaged"
+        raise PhylocahError(code, detail=str(error)) from error
 
 
-def _limited(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _limit_sizes(chunks: Iterator[bytes]) -> Iterator[bytes]:
     size = line = 0
     for chunk in chunks:
         size += len(chunk)
         line = 0 if b"\n" in chunk or b"\r" in chunk else line + len(chunk)
         if size > MAX_BYTES:
-            raise PhylocahError(f"it holds more than {MAX_BYTES / 1e9:g} GB, the limit; split it")
+            raise PhylocahError("files.too-large", limit=MAX_BYTES / 1e9)
         if line > MAX_LINE_BYTES:
-            raise PhylocahError(f"a line is longer than {MAX_LINE_BYTES / 1e6:g} MB, the limit")
+            raise PhylocahError("files.long-line", limit=MAX_LINE_BYTES / 1e6)
         yield chunk
 
 
-def _decoded(start: bytes, chunks: Iterator[bytes]) -> IO[str]:
+def _decode(start: bytes, chunks: Iterator[bytes]) -> IO[str]:
     if len(start) == _START_SIZE:  # there is more: end on a whole character, in UTF-16 too
         start = start[: (start.rfind(b"\n") + 1) & ~1]
     # Sequences and numbers are no language, so these settings turn off the scoring of language.
     found = from_bytes(start, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
     if found is None:
-        raise PhylocahError(_NOT_TEXT)
+        raise PhylocahError("files.not-text")
     return io.TextIOWrapper(io.BufferedReader(_ChunkFile(chunks), _BUFFER_SIZE), found.encoding)
 
 
@@ -157,6 +156,4 @@ def _parts(read: Callable[[], _Part]) -> Iterator[_Part]:
         while part := read():
             yield part
     except UnicodeError as error:
-        raise PhylocahError(
-            "its later accents are not in the encoding of its start; save it as UTF-8"
-        ) from error
+        raise PhylocahError("files.late-encoding") from error

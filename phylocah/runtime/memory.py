@@ -3,6 +3,7 @@
 import errno
 import mmap
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -45,6 +46,7 @@ def require(size: float, code: str, /, *more: object, **fields: Any) -> None:
             raise PhylocahError(
                 f"{code} needs {in_bytes(size)} of memory and {in_bytes(room)} is free; {more[0]}"
             )
+        more = (*more, size > _address_space() and "runtime.ulimit")
         raise PhylocahError(code, *more, needed=in_bytes(size), free=in_bytes(room), **fields)
 
 
@@ -70,8 +72,8 @@ def watch(
         yield item
 
 
-def allocate(count: int, purpose: str) -> Floats:
-    """Return `count` unset floats: in memory if they fit, else in a file that has no name.
+def allocate(count: int, items: int) -> Floats:
+    """Return `count` unset floats for a matrix: in memory if they fit, else in a nameless file.
 
     The system frees such a file however the process ends.
     """
@@ -82,17 +84,12 @@ def allocate(count: int, purpose: str) -> Floats:
     import tempfile
 
     folder = tempfile.gettempdir()
-    need = f"{purpose} needs {in_bytes(size)} and {in_bytes(room)} of memory is free"
-    advice = "use fewer items, or --method single, which needs no matrix"
-    if size > (mappable := _address_space()):
-        raise PhylocahError(
-            f"{purpose} needs {in_bytes(size)} and this process is limited to "
-            f"{in_bytes(mappable)} more (ulimit -v); raise that, {advice}"
-        )
+    facts = {"items": items, "needed": in_bytes(size), "free": in_bytes(room), "folder": folder}
+    if size > _address_space():
+        raise PhylocahError("runtime.matrix-too-large", "runtime.ulimit", "runtime.single", **facts)
     if size > (disk := 0 if _is_in_memory(folder) else shutil.disk_usage(folder).free):
         raise PhylocahError(
-            f"{need}, with {in_bytes(disk)} of disk in {folder}; "
-            f"set TMPDIR to a larger disk, {advice}"
+            "runtime.disk-too-small", "runtime.single", disk=in_bytes(disk), **facts
         )
     try:
         with tempfile.TemporaryFile() as file:
@@ -101,12 +98,9 @@ def allocate(count: int, purpose: str) -> Floats:
                 os.posix_fallocate(file.fileno(), 0, size)
             floats = np.asarray(np.memmap(file, np.float64, "r+", shape=count))
     except OSError as error:
-        limit = "raise ulimit -f, " if error.errno == errno.EFBIG else ""
-        raise PhylocahError(
-            f"{need}, and {folder} takes no file of that size ({error.strerror}); "
-            f"{limit}set TMPDIR to another disk, {advice}"
-        ) from error
-    warn(f"{need}, so it goes to a temporary file in {folder}, which is slower")
+        code = "runtime.file-limit" if error.errno == errno.EFBIG else "runtime.file-refused"
+        raise PhylocahError(code, "runtime.single", reason=error.strerror, **facts) from error
+    warn("runtime.matrix-on-disk", **facts)
     return floats
 
 
@@ -127,10 +121,21 @@ def spare_beside(array: Floats) -> int:
     return int(_room(np.inf) / 2) if is_on_disk(array) else 0
 
 
-def require_unpaged(count: int, purpose: str, methods: str = "upgma or single") -> None:
+def require_unpaged(count: int, items: int, *advice: object) -> None:
     """Refuse work that jumps all over `count` floats if the system could not cache their file."""
     with limited_to(np.inf):
-        require(8 * count, purpose, f"use fewer items, or --method {methods}")
+        require(8 * count, "runtime.matrix-not-cached", *advice, "runtime.single", items=items)
+
+
+def explain_shortage(error: Exception) -> PhylocahError | None:
+    """Under `ulimit -v`, a library or a thread that cannot be loaded fails with other errors."""
+    if isinstance(error, MemoryError):
+        return PhylocahError(
+            "runtime.out-of-memory", _address_space() < np.inf and "runtime.ulimit"
+        )
+    if isinstance(error, ImportError | OSError | RuntimeError) and _address_space() < _HEADROOM:
+        return PhylocahError("runtime.cannot-load", "runtime.ulimit")
+    return None
 
 
 def in_bytes(size: float) -> str:
@@ -158,7 +163,8 @@ def _address_space() -> float:
     process = psutil.Process()
     if not hasattr(process, "rlimit") or (limit := process.rlimit(psutil.RLIMIT_AS)[0]) < 0:
         return np.inf
-    return max(0, limit - process.memory_info().vms - 2 * _headroom(limit))
+    # An array that goes over this limit only raises an error, but the compiler ends the process.
+    return max(0, limit - process.memory_info().vms - _HEADROOM * ("numba" not in sys.modules))
 
 
 def _is_in_memory(folder: str) -> bool:

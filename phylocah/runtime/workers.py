@@ -25,7 +25,7 @@ _executor: ContextVar[Any] = ContextVar("executor", default=None)
 def using(threads: int | None = None, executor: Any = None) -> Iterator[None]:
     """Set the workers of everything inside. None keeps what is already set."""
     if threads is not None and threads < 1:
-        raise PhylocahError(f"threads must be 1 or more, not {threads}")
+        raise PhylocahError("runtime.threads", given=threads)
     old_threads = _threads.set(threads or _threads.get())
     old_executor = _executor.set(_executor.get() if executor is None else executor)
     try:
@@ -97,11 +97,7 @@ class _Census:
             before, self._threads = self._threads, sum(self._client.nthreads().values())
             self._next_count = time.monotonic() + _SECONDS_BETWEEN_COUNTS
             if self._threads == 0 and before != 0:
-                address = self._client.scheduler.address
-                warn(
-                    "waiting for a Dask worker, as the scheduler has none; "
-                    f"start one with `dask worker {address}`"
-                )
+                warn("runtime.no-dask-worker", address=self._client.scheduler.address)
         return max(thread_count(), self._threads or 0)
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from phylocah.errors import PhylocahError, counted, quoted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN, Alphabet, guess_alphabet
 from phylocah.seq.packed import BATCH_SITES, pack
@@ -36,7 +36,7 @@ def encode(
     batches = _batches(iter(records))
     first = next(batches, None)
     if first is None:
-        raise PhylocahError("there is no sequence")
+        raise PhylocahError("sequences.none")
     chosen = alphabet or alphabet_of(first)
     names: list[str] = []
 
@@ -105,12 +105,12 @@ def checked_codes(records: list[Record], alphabet: Alphabet, *, guessed: bool) -
         # Every DNA letter is a protein letter too, so nothing above has caught a gene.
         for name, text in records:
             if _is_surely_dna(text):
-                raise _mixture(name, DNA, PROTEIN)
+                raise _mixture(name, DNA)
     if guessed and alphabet is DNA and (b"I" in letters or b"i" in letters):
         # Nor has it caught a peptide whose letters are all IUPAC codes, with I for inosine.
         for name, text in records:
             if _is_peptide(text.encode()):
-                raise _mixture(name, PROTEIN, DNA)
+                raise _mixture(name, PROTEIN)
     return codes
 
 
@@ -130,23 +130,21 @@ def _is_surely_dna(text: str) -> bool:
 def _bad_letter(record: Record, site: int, alphabet: Alphabet, guessed: bool) -> PhylocahError:
     name, text = record
     if guessed and alphabet is DNA and alphabet_of([record]) is PROTEIN:
-        return _mixture(name, PROTEIN, DNA)
-    advice = "correct it"
-    if text[site] == ">":
-        advice = "start a new line there, if another record begins"
-    elif PROTEIN.codes[_joined([(name, text[site])])[0]] != INVALID and text[site] != "*":
-        advice += ", or set --alphabet protein"
+        return _mixture(name, PROTEIN)
+    is_residue = PROTEIN.codes[_joined([(name, text[site])])[0]] != INVALID
     return PhylocahError(
-        f"{quoted([name])} has {text[site]!r} at site {site + 1:,}, "
-        f"which is not a {alphabet.title} letter; {advice}"
+        "sequences.not-dna" if alphabet is DNA else "sequences.not-protein",
+        text[site] == ">" and "sequences.new-line",
+        guessed and is_residue and "sequences.all-protein",
+        name=name,
+        letter=text[site],
+        site=site + 1,
     )
 
 
-def _mixture(name: str, found: Alphabet, others: Alphabet) -> PhylocahError:
-    return PhylocahError(
-        f"{quoted([name])} looks like {found.title} but others are {others.title}; "
-        "give one kind only, or set --alphabet protein if all are proteins"
-    )
+def _mixture(name: str, found: Alphabet) -> PhylocahError:
+    code = "sequences.dna-among-proteins" if found is DNA else "sequences.protein-among-dna"
+    return PhylocahError(code, "sequences.all-protein", name=name)
 
 
 def _joined(records: list[Record], padding: str = "") -> bytes:
@@ -165,13 +163,10 @@ def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
         if not sites:
             first, sites = name, len(text)
         if not 0 < sites <= MAX_SITES:
-            raise PhylocahError(
-                f"{quoted([name])} has {sites:,} sites; give from 1 to {MAX_SITES:,}"
-            )
+            raise PhylocahError("sequences.too-long", name=name, sites=sites, most=MAX_SITES)
         if len(text) != sites:
             raise UnequalLengths(
-                f"{quoted([name])} has {counted(len(text), 'site')} "
-                f"but {quoted([first])} has {sites:,}"
+                "sequences.unequal", name=name, sites=len(text), first=first, expected=sites
             )
         batch.append((name, text))
         if len(batch) * sites >= BATCH_SITES:

@@ -95,7 +95,7 @@ def test_a_full_disk_leaves_the_earlier_file(fasta):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     )
-    assert result.returncode == 1 and "cannot write d.tsv" in result.stderr
+    assert result.returncode == 1 and "Cannot write d.tsv" in result.stderr
     assert Path("d.tsv").read_text() == "earlier" and len(list(Path().iterdir())) == 2
 
 

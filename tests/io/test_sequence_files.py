@@ -604,7 +604,7 @@ def test_species():
         "AB000002.1\xa0Lynx\xa0lynx pasted from a page": "Lynx lynx",
         "s1 Liver sample": "s1",
     }
-    with pytest.warns(PhylocahWarning, match="no species in 1 header.*'s1'"):
+    with pytest.warns(PhylocahWarning, match="No species was found in 1 header.*'s1'"):
         assert names(expected, "species") == list(expected.values())
 
 

@@ -60,12 +60,12 @@ def test_a_late_first_accent(encoding):
 
 
 def test_mac_roman_is_not_read():
-    with pytest.raises(PhylocahError, match="save it as plain text in UTF-8"):
+    with pytest.raises(PhylocahError, match="Save it as plain text in UTF-8"):
         read(">Chèvre\rACGT\r".encode("mac_roman"))
 
 
 def test_a_late_change_of_encoding_is_refused():
-    with pytest.raises(PhylocahError, match=r"later accents.*save it as UTF-8"):
+    with pytest.raises(PhylocahError, match=r"later accents.*Save it as UTF-8"):
         read(TEXT.encode() + b"ACGT\n" * 1_000_000 + TEXT.encode("cp1252"))
 
 
@@ -154,7 +154,10 @@ def test_a_workbook_is_handed_over_whole():
 
 
 def test_missing_files_and_folders(tmp_path):
-    with pytest.raises(PhylocahError, match="gone: cannot read it"), opened(tmp_path / "gone"):
+    with (
+        pytest.raises(PhylocahError, match="gone: This file cannot be read"),
+        opened(tmp_path / "gone"),
+    ):
         pass
     with pytest.raises(PhylocahError, match="folder"), opened(tmp_path):
         pass

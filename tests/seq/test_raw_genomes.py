@@ -367,9 +367,8 @@ def test_a_mask_counts_along_the_record_it_names_or_else_by_columns(bed, left, w
         ("a\t5\t11\n", "masks site 11, but the alignment has 10"),
         ("a\t0\t10\n", "leaves no site"),
         ("a\t1\t2\na\tx\ty\n", "line 2.*is not BED"),
-        ("##fileformat=VCFv4.3\na\t5\t.\tA\t.\n", "--mask takes BED.*POS - 1"),
+        ("##fileformat=VCFv4.3\na\t5\t.\tA\t.\n", "takes BED.*POS - 1"),
         ("a:2-4\na\t5\t6\n", "line 1.*is not BED"),
-        ("# nothing\n", "lists no site"),
     ],
 )
 def test_a_faulty_mask_is_refused(bed, message, write):

@@ -177,8 +177,8 @@ def test_a_folder_for_each_sample(tmp_path):
         ([BASE], ["--kmer-size", 8], "Use --kmer-size 13"),
         ([BASE], ["--sketch-size", 5], "goes from 100 to 1,000,000"),
         ([BASE], ["--model", "snp"], "--input-kind sequences"),
-        ([BASE], ["--save-alignment", "x.fa"], "--input-kind sequences if each record"),
-        ([BASE], ["--trim-ends", 5], "one sample, or leave that option out"),
+        ([BASE], ["--save-alignment", "x.fa"], "one sample, use --input-kind sequences"),
+        ([BASE], ["--trim-ends", 5], "one genome, leave out --trim-ends"),
         ([genome(900, 8)] * 2, [], "--concatenate if each file holds one gene"),
     ],
 )

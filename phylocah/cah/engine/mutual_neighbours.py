@@ -56,8 +56,7 @@ def merge_in_rounds(values: Floats, sizes: Floats, linkage: Linkage, advance: Ad
         sizes, firsts = sizes[kept], firsts[kept]
         advance(len(low))
     if memory.is_on_disk(values):
-        purpose = f"merging {len(sizes):,} clusters that gather round a few hubs"
-        memory.require_unpaged(len(values), purpose, "single")
+        memory.require_unpaged(len(values), len(sizes))
     if not values.flags.writeable:
         values = starting_values(values, sizes, linkage.start)
     rest = merge_closest(values, sizes, linkage.update, advance)

@@ -164,9 +164,7 @@ def _worth_two_passes(pairs: Pairs, count: int) -> bool:
 def _merge_in_matrix(pairs: Pairs, items: Ints, sizes: Floats, linkage: Linkage) -> Merges:
     assert linkage.update is not None
     if not linkage.reducible:
-        require_unpaged(
-            row_start(len(items), len(items)), f"{linkage.name} on {len(items):,} items"
-        )
+        require_unpaged(row_start(len(items), len(items)), len(items), "runtime.upgma")
     if linkage.between and _worth_two_passes(pairs, len(items)):
         from phylocah.cah.engine.neighbourhoods import merge_by_neighbourhoods
 

@@ -53,7 +53,7 @@ def row_spans(size: int, top: int, bottom: int, values_each: int) -> list[tuple[
 
 def own_matrix(size: int) -> Floats:
     """Return an unset condensed matrix, on disk if memory cannot hold it."""
-    return memory.allocate(row_start(size, size), f"the distance matrix of {size:,} items")
+    return memory.allocate(row_start(size, size), size)
 
 
 def panels(

@@ -49,7 +49,7 @@ def joins(pairs: Pairs, method: str = "nj") -> Joins:
     """Join the items of `pairs`. Of tied pairs, the first in the order of names goes first."""
     weighted = look_up_choice(method, {"nj": False, "bionj": True}, "method")
     count, steps = len(pairs), max(0, len(pairs) - 3)
-    require_unpaged(row_start(count, count), f"{method} on {count:,} items")
+    require_unpaged(row_start(count, count), count, "runtime.upgma")
     values = condense(pairs, pairs.order)
     alive, nodes = np.arange(count), pairs.order.copy()
     lists, vectors = np.empty((count, LIST_SIZE), dtype=np.int64), np.zeros((5, count))
