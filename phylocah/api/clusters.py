@@ -18,7 +18,7 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.inertia import explained, losses
+from phylocah.cah.results.inertia import compute_explained_share, losses
 from phylocah.cah.results.portraits import portrait_rows
 from phylocah.cah.results.stable_numbers import Renumbering
 from phylocah.cah.results.summaries import Summary, summaries
@@ -134,7 +134,7 @@ class ClusterTable(Tabular):
             part = f"{counted(partition.count, 'cluster')} at {partition.level:.6g}"
             if noise := int((partition.labels == 0).sum()):
                 part += f" and {noise:,} noise"
-            elif (share := explained(lost, partition.merges)) is not None:
+            elif (share := compute_explained_share(lost, partition.merges)) is not None:
                 part += f", explaining {share:.1%} of the inertia"
             if column in self.silhouettes and not np.isnan(self.silhouettes[column]).all():
                 part += f", mean silhouette {np.nanmean(self.silhouettes[column]):.3f}"

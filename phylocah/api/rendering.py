@@ -20,7 +20,7 @@ from phylocah.io.trees.phyloxml import to_phyloxml
 if TYPE_CHECKING:
     from phylocah.api.clusters import ClusterTable
     from phylocah.cah.items.matrix import DistanceMatrix
-    from phylocah.view.tree.sketch import Options
+    from phylocah.view.tree.sketch import PictureSettings
 
 _WRITERS = {"newick": to_newick, "nexus": to_nexus, "nhx": to_nhx, "phyloxml": to_phyloxml}
 
@@ -82,12 +82,12 @@ def least_support(request: Request) -> float | str:
     return "/".join(f"{part:g}" for part in read_thresholds(request.min_support))
 
 
-def _options(request: Request, names: Sequence[str]) -> "Options":
-    from phylocah.view.tree.sketch import Options
+def _options(request: Request, names: Sequence[str]) -> "PictureSettings":
+    from phylocah.view.tree.sketch import PictureSettings
 
     label_by, group_by = request.label_by, request.group_by
     labels = find_column(request.metadata, label_by, names)[1] if label_by else {}
-    return Options(
+    return PictureSettings(
         only_cluster=request.only_cluster,
         layout=request.layout,
         strips=find_coloured_columns(request, names),

@@ -8,7 +8,7 @@ import numpy as np
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted, warn
 from phylocah.phylo.methods import Support, method_named
-from phylocah.phylo.rooting import unrooted
+from phylocah.phylo.rooting import remove_root
 from phylocah.phylo.splits import has_length, random_keys, split_keys
 from phylocah.phylo.transfer import transfer_supports
 from phylocah.runtime import memory, workers
@@ -101,7 +101,7 @@ def _replicate(job: _Job, number: int) -> tuple[Tree, bool]:
         pairs = replace(drawn, cap=cap)
         pairs.order, pairs.twins = order, job.pairs.twins
         tree = replace(method_named(job.method).build(pairs).tree, pairs=None, linkage=None)
-        return unrooted(tree) if tree.rooted and not job.rooted else tree
+        return remove_root(tree) if tree.rooted and not job.rooted else tree
 
     try:
         return build(None), False

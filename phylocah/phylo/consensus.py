@@ -9,7 +9,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.phylo.bootstrap import evidence
-from phylocah.phylo.rooting import rooted_as
+from phylocah.phylo.rooting import place_root
 from phylocah.phylo.splits import members, random_keys
 from phylocah.runtime.arrays import Bools
 
@@ -58,4 +58,4 @@ def consensus(bootstrapped: Tree | Dendrogram) -> Tree:
         source.pairs,
         replicates,
     )
-    return rooted_as(tree, source.history.root, source.history.outgroup)
+    return place_root(tree, source.history.root, source.history.outgroup)

@@ -23,7 +23,7 @@ from phylocah.runtime.arrays import Bools
 _TIE = 1e-9
 
 
-def rooted_as(tree: Tree, root: str | None, outgroup: Sequence[str]) -> Tree:
+def place_root(tree: Tree, root: str | None, outgroup: Sequence[str]) -> Tree:
     """Root the tree on `outgroup`, or else at its midpoint if `root` is given."""
     if outgroup:
         return root_on_outgroup(tree, outgroup)
@@ -31,15 +31,15 @@ def rooted_as(tree: Tree, root: str | None, outgroup: Sequence[str]) -> Tree:
 
 
 def keeps_root(tree: Tree, root: str | None, outgroup: Sequence[str]) -> bool:
-    """Tell whether `rooted_as` leaves the root on its branch."""
+    """Tell whether `place_root` leaves the root on its branch."""
     with warnings.catch_warnings(action="ignore"):  # rooting it for good will give them
-        trees = tree, rooted_as(tree, root, outgroup)
+        trees = tree, place_root(tree, root, outgroup)
     keys = random_keys(len(tree))
     before, after = (set(split_keys(t, keys, True)[list(t.children[-1])]) for t in trees)
     return before == after
 
 
-def unrooted(tree: Tree) -> Tree:
+def remove_root(tree: Tree) -> Tree:
     """Join the two branches at the root of a linkage's tree, which has three tips or more."""
     top, beside = tree.root - 1, tree.parent[:-1] == tree.root
     parent = np.where(beside, top, tree.parent[:-1])

@@ -8,7 +8,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.view.tree import text_tree as text
 from phylocah.view.tree.pictures import render_tree
-from phylocah.view.tree.sketch import Options
+from phylocah.view.tree.sketch import PictureSettings
 
 ODD_NAMES = (
     "<b>x</b> & 'y' \"z\"",
@@ -22,11 +22,11 @@ ODD_NAMES = (
 
 
 def picture(tree, kind, **options):
-    return render_tree(tree, kind, Options(**options))
+    return render_tree(tree, kind, PictureSettings(**options))
 
 
 def text_tree(tree, **options):
-    return text.text_tree(tree, Options(**options))
+    return text.text_tree(tree, PictureSettings(**options))
 
 
 def clustered(values, names=None, method="average"):

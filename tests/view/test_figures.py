@@ -15,7 +15,7 @@ import phylocah as pc
 from phylocah.view.style.palette import COLOURS, INK
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.layout import NodePlaces
-from phylocah.view.tree.sketch import Options, Sketch
+from phylocah.view.tree.sketch import PictureSettings, Sketch
 from tests.view.drawn_trees import bushy, cloud, clustered, five, picture, text_tree
 
 FONT = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 100)
@@ -69,7 +69,7 @@ def figure(tree, **options):
 
 
 def sketch(tree, rows=150, **options):
-    return Sketch(tree, Options(**options), rows)
+    return Sketch(tree, PictureSettings(**options), rows)
 
 
 def crowded(count):

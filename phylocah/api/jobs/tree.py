@@ -57,17 +57,17 @@ def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
         tree = method.build(pairs)
     if request.bootstrap and isinstance(pairs, SamplePairs):
         from phylocah.phylo.bootstrap import with_supports
-        from phylocah.phylo.rooting import keeps_root, unrooted
+        from phylocah.phylo.rooting import keeps_root, remove_root
 
         tree = tree.tree
         if (tips or root) and tree.rooted and not keeps_root(tree, root, tips):
-            tree = unrooted(tree)  # clades under a root that goes would mean nothing
+            tree = remove_root(tree)  # clades under a root that goes would mean nothing
         tree = with_supports(tree, pairs, request.bootstrap, request.seed, request.support)
     if not (tips or root):
         return tree
-    from phylocah.phylo.rooting import rooted_as
+    from phylocah.phylo.rooting import place_root
 
-    return rooted_as(tree.tree, root, tips)
+    return place_root(tree.tree, root, tips)
 
 
 def _find_consensus(tree: Dendrogram | Tree) -> Tree:

@@ -28,7 +28,7 @@ def losses(dendrogram: Dendrogram) -> Floats | None:
     return masses[left] * masses[right] / masses[len(tree) :] * squares / masses[-1]
 
 
-def explained(lost: Floats | None, merges: int) -> float | None:
+def compute_explained_share(lost: Floats | None, merges: int) -> float | None:
     """Return the share of the inertia that lies between classes after so many merges, if any."""
     if lost is None or not lost.any():
         return None

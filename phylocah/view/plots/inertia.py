@@ -6,7 +6,7 @@ import numpy as np
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.inertia import explained, losses
+from phylocah.cah.results.inertia import compute_explained_share, losses
 from phylocah.errors import PhylocahError
 from phylocah.view.lesson.wording import Voice
 from phylocah.view.plots.figures import new_figure, own_style
@@ -40,7 +40,7 @@ def plot_inertia(
     axes.set_xticks(left, [f"{k + 1}→{k}" for k in left], size=6)
     axes.margins(x=0.02, y=0.15)
     title = say("total_inertia", total=say.decimal(lost.sum()).text)
-    if cut and (share := explained(lost, cut.merges)) is not None:
+    if cut and (share := compute_explained_share(lost, cut.merges)) is not None:
         title += " " + say("explained", k=count, share=say.percent(share))
     axes.set_title(title)
     return figure

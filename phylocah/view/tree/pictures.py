@@ -9,7 +9,7 @@ from phylocah.runtime.progress import stage
 from phylocah.view.style.formats import MILLIMETRE, check_format, warn_of_missing_glyphs
 from phylocah.view.tree.child import paint_in_child
 from phylocah.view.tree.heat_map import mean_distances
-from phylocah.view.tree.sketch import Options, Sketch
+from phylocah.view.tree.sketch import PictureSettings, Sketch
 
 WHOLE_TIPS = 150  # by default, a tree up to this size shows every name
 FOLDED_ROWS = 60  # and a larger one is folded to fit a page
@@ -17,7 +17,7 @@ MAX_ROWS = 2000
 _CIRCULAR = {"rectangular": False, "circular": True}
 
 
-def check_picture(tips: int, options: Options) -> None:
+def check_picture(tips: int, options: PictureSettings) -> None:
     """Refuse options that cannot give a picture of a tree of this size."""
     if look_up_choice(options.layout, _CIRCULAR, "layout") and options.heatmap:
         raise PhylocahError("view.circular-heat-map")
@@ -25,7 +25,7 @@ def check_picture(tips: int, options: Options) -> None:
         raise PhylocahError("view.too-many-rows", most=MAX_ROWS, rows=rows)
 
 
-def render_tree(tree: Tree | Dendrogram, kind: str, options: Options) -> bytes:
+def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) -> bytes:
     """Return the picture as the bytes of an "svg", "png" or "pdf" file."""
     kind = check_format(kind)
     tips = len(tree)

@@ -34,7 +34,7 @@ _MOST_MIXED = 2  # groups named on one row
 
 
 @dataclass(frozen=True)
-class Options:
+class PictureSettings:
     cuts: Sequence[Partition] = ()  # from the highest; the last one colours the branches
     unassigned: int = 0  # samples that the tree leaves out
     only_cluster: int | None = None  # of the last cut
@@ -90,7 +90,9 @@ class Painted(NamedTuple):
 class Sketch:
     heat: Floats | None = None
 
-    def __init__(self, source: Tree | Dendrogram, options: Options, default_rows: int) -> None:
+    def __init__(
+        self, source: Tree | Dendrogram, options: PictureSettings, default_rows: int
+    ) -> None:
         self.options, self.say = options, Captions(options.lang)
         self.circular = options.layout.lower() == "circular"
         self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]

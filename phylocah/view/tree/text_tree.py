@@ -6,7 +6,7 @@ from phylocah.view.style.captions import Captions
 from phylocah.view.tree.folding import Folded
 from phylocah.view.tree.layout import NodePlaces
 from phylocah.view.tree.runs import MIXED
-from phylocah.view.tree.sketch import NO_ROOM, Options, Sketch
+from phylocah.view.tree.sketch import NO_ROOM, PictureSettings, Sketch
 
 MAX_TIPS = 60
 
@@ -17,7 +17,7 @@ _CLADE, _BUNDLE, _CUT = "━", "┅", "┊"
 _SIGNS = {"clade": _CLADE * 2, "bundle": _BUNDLE * 2}
 
 
-def text_tree(tree: Tree | Dendrogram, options: Options) -> str:
+def text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
     """Return the tree over its scale, with no final newline, folded as the pictures are."""
     sketch = Sketch(tree, options, MAX_TIPS)
     folded, cuts, say = sketch.folded, sketch.cuts, sketch.say

@@ -18,7 +18,7 @@ from phylocah.view.lesson.document import (
     Table,
     Verbatim,
 )
-from phylocah.view.tree.sketch import Options
+from phylocah.view.tree.sketch import PictureSettings
 from phylocah.view.tree.text_tree import text_tree
 
 WIDTH = 80
@@ -55,7 +55,7 @@ def _to_scale(document: Document) -> str:
         tree = replace(tree, pairs=pairs)
         if not isinstance(tree, Dendrogram):
             tree = replace(tree, names=pairs.names)
-    return text_tree(tree, Options(cuts, max_tips=_MOST_TIPS, lang=document.say.lang))
+    return text_tree(tree, PictureSettings(cuts, max_tips=_MOST_TIPS, lang=document.say.lang))
 
 
 def _with_lengths(document: Document) -> Iterator[str]:
