@@ -132,7 +132,7 @@ def test_a_consensus_needs_a_bootstrap():
 
 
 def test_a_matrix_cannot_be_bootstrapped():
-    with pytest.raises(pc.PhylocahError, match="needs sequences"):
+    with pytest.raises(pc.PhylocahError, match="needs the sites of sequences"):
         pc.build_tree([1, 2, 3], bootstrap=10)
 
 

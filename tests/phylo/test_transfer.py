@@ -58,7 +58,7 @@ def test_a_bootstrap_gives_them_and_they_are_never_below_felsensteins(related, m
 
 def test_they_are_named_wherever_they_go(phylocah, examples, tmp_path):
     command = ["tree", examples / "woodmouse.fasta", "--method", "me", "--support", "transfer"]
-    assert "add --bootstrap" in phylocah(*command).err
+    assert "needs --bootstrap" in phylocah(*command).err
     outputs = ["-o", "t.html", "-o", "t.xml", "-o", "t.svg"]
     assert (
         "transfer supports"
