@@ -107,7 +107,7 @@ def _fill(sentence: str, fields: Mapping[str, Any], spell: Spelling) -> str:
 
 def _write_field(value: Any, form: str, in_quotes: bool, spell: Spelling) -> str:
     if "|" in form:
-        return form.split("|")[(len(value) if isinstance(value, Sized) else value) != 1]
+        return form.split("|")[0 if (len(value) if isinstance(value, Sized) else value) == 1 else 1]
     if in_quotes:
         is_list = isinstance(value, Iterable) and not isinstance(value, str)
         return quote_names(value if is_list else [value], int(form or _NAMES_SHOWN))

@@ -199,7 +199,7 @@ def test_options_settle_a_doubt_if_they_suit_one_kind_only(tmp_path):
     ]
     with pytest.raises(PhylocahError, match="--input-kind profiles or --input-kind points"):
         distances(counts, metric="manhattan", model="alleles")
-    with pytest.raises(PhylocahError, match="--metric does not apply"):
+    with pytest.raises(PhylocahError, match="`metric` applies only to"):
         distances(PAIRS, metric="manhattan")
 
 
@@ -248,7 +248,9 @@ def test_a_list_longer_than_the_sample(pairs):
     assert np.array_equal(matrix.square(), abs(np.subtract.outer(range(200), range(200))))
 
 
-def test_near_pairs_serve_single_linkage_and_nothing_else():
+def test_near_pairs_serve_single_linkage_and_nothing_else(
+    tmp_path,
+):
     near = read("ID1|ID2|Distance/a|b|4/c|d|11/b|e|9/f|g|14")
 
     def clusters(threshold):
@@ -269,9 +271,9 @@ def test_near_pairs_serve_single_linkage_and_nothing_else():
     ):
         with pytest.raises(PhylocahError, match="pairs are missing: the list has 4 of the 21"):
             job()
-    for option, words in (("with_profiles", "--summary"), ("with_silhouettes", "--silhouette")):
-        with pytest.raises(PhylocahError, match=f"{words} needs the far ones"):
-            pc.find_clusters(near, method="single", threshold=5, **{option: True})
+    for option, value in (("summary", str(tmp_path / "s.tsv")), ("with_silhouettes", True)):
+        with pytest.raises(PhylocahError, match=f"`{option}` needs the far ones"):
+            pc.find_clusters(near, method="single", threshold=5, **{option: value})
 
 
 def test_a_long_list_of_numbered_items():
@@ -439,7 +441,7 @@ def test_columns_choose_the_features():
         read(sketch, columns="mass,age")
     with pytest.raises(PhylocahError, match="'3 cm' is not a number"):
         read(sketch, columns="size")
-    with pytest.raises(PhylocahError, match="--columns is for points"):
+    with pytest.raises(PhylocahError, match="`columns` applies only to points"):
         read(sketch, columns="mass", kind="matrix")
 
 

@@ -376,6 +376,7 @@ class DistanceOptions(Group):
         None,
         "If a pair is saturated or shares too little: stop, drop the samples at fault, or cap it "
         "at twice the largest distance. By default a tree estimates it, and a matrix stops.",
+        verbs=_READING,
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -51,7 +52,7 @@ def read_input(data: Data, request: Request) -> Items:
         return read_genes(files, request.names, ALPHABETS.get(request.alphabet or ""))
     if len(files) != 1:
         return _read_sequences(files or given, request)
-    with opened(files[0]) as source:
+    with nullcontext(files[0]) if isinstance(files[0], Source) else opened(files[0]) as source:
         if kind == "sequences" or (not kind and holds_sequences(source)):
             return _read_sequences(source, request)
         return _read_table(source, kind, request)
