@@ -3,7 +3,6 @@
 from typing import Literal
 
 Align = Literal["auto", "always", "anyway", "never"]
-Naming = Literal["auto", "id", "header", "species"]
 Gaps = Literal["pairwise", "complete"]
 Undefined = Literal["error", "drop", "cap"]
 Root = Literal["midpoint"]

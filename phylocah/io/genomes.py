@@ -18,7 +18,7 @@ from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError, counted, located
 from phylocah.io.sequences.folders import files_among, is_folder, names_of_files
-from phylocah.io.sequences.headers import Name, check_naming, name_records
+from phylocah.io.sequences.headers import Name, name_records
 from phylocah.io.sequences.records import SequenceData, is_file, read_records, split_source
 from phylocah.io.text import Source
 from phylocah.runtime import memory, workers
@@ -83,11 +83,10 @@ class GenomeList(Items):
 
 
 def list_genomes(
-    source: SequenceData | Source, per_file: bool = False, names: str = "auto"
+    source: SequenceData | Source, per_file: bool = False, naming: str = "auto"
 ) -> GenomeList:
     """Each record is a genome, but with `per_file` or a folder each file is."""
-    naming, by_file = check_naming(names), per_file
-    parts, inputs = [], []
+    parts, inputs, by_file = [], [], per_file
     for given in split_source(source):
         by_file |= is_folder(given)
         for part in files_among([given]):

@@ -137,3 +137,16 @@ def test_refusals(phylocah, related, tmp_path, arguments, message):
     result = phylocah("tree", *arguments)
     assert result.code == 1
     assert message in result.err
+
+
+@pytest.mark.parametrize("form", ["{t}|g{g}", "uce-{g}_{t} |uce-{g}", "{t} has_{g}_hits"])
+def test_the_names_that_the_refusal_offers_join_the_genes(related, tmp_path, form):
+    for g in range(3):
+        rows = zip(["Ant", "Bee", "Cat"], related(3, 200, g, missing="").values(), strict=True)
+        write(tmp_path / f"g{g}.fa", {form.format(t=t, g=g): text for t, text in rows})
+    with pytest.raises(pc.PhylocahError) as caught:
+        pc.read(tmp_path, concatenate=True)
+    (remedy,) = caught.value.remedies()
+    with pytest.warns(pc.PhylocahWarning, match="3 genes"):
+        joined = pc.read(tmp_path, concatenate=True, **remedy.options)
+    assert (joined.names, joined.sites) == (("Ant", "Bee", "Cat"), 600)

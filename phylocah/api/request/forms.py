@@ -127,6 +127,12 @@ def _read_length(given: Any) -> float:
     return _require_within(number * _POINTS[unit or "mm"], 30 * _POINTS["mm"], 2000 * _POINTS["mm"])
 
 
+def _read_naming(given: Any) -> str:
+    from phylocah.io.sequences.headers import check_naming
+
+    return check_naming(given)
+
+
 def _split_unit(text: str, unit: str) -> tuple[float, str]:
     if not (found := re.fullmatch(rf"([\d.,]+) ?{unit}", text.strip().lower())):
         raise ValueError
@@ -143,4 +149,5 @@ SHARE = Form(_read_share, "options.not-a-share")
 DISTANCE = Form(_read_distance, "options.not-a-distance")
 DISTANCES = Form(_read_distances, "options.not-a-distance")
 BYTES = Form(_read_bytes, "options.not-a-size")
+NAMING = Form(_read_naming)
 LENGTH = Form(_read_length, "options.not-a-length")

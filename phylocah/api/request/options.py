@@ -10,6 +10,7 @@ from phylocah.api.request.forms import (
     DISTANCES,
     FILE,
     FLAG,
+    NAMING,
     NUMBER,
     SHARE,
     TEXT,
@@ -19,7 +20,7 @@ from phylocah.api.request.forms import (
     whole_number,
 )
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
-from phylocah.choices import Align, Gaps, Kind, Naming, Root, Undefined
+from phylocah.choices import Align, Gaps, Kind, Root, Undefined
 from phylocah.phylo.methods import METHODS, Method, Support
 from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.distance.models import MODELS, Model
@@ -247,9 +248,10 @@ class SequenceOptions(Group):
     )
     names = Option(
         "--names PART",
-        one_of(Naming),
+        NAMING,
         "auto",
-        "Which part of a header is the name: auto (the default), id, header or species.",
+        "Which part of a header is the name: auto (the default), id, header, species, a field "
+        "between bars such as field:2, or a pattern such as '_(.+)'.",
         kinds="sequences genomes",
     )
 

@@ -17,7 +17,7 @@ from phylocah.errors import PhylocahError, PhylocahWarning, counted, located, wa
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 from phylocah.io.sequences.fasta import fasta_chunks
 from phylocah.io.sequences.folders import names_of_files
-from phylocah.io.sequences.headers import name_records, species_of, specimen_of
+from phylocah.io.sequences.headers import name_records, species_of, specimen_of, suggest_naming
 from phylocah.io.sequences.records import read_records
 from phylocah.io.text import opened
 from phylocah.io.trees.safe_names import safe_names
@@ -87,7 +87,7 @@ def read_genes(files: Sequence[PathLike], naming: str, alphabet: Alphabet | None
             advance(1)
     genes = _spell_alike(_name_by_specimen(genes) if naming == "species" else genes)
     letters = alphabet or _find_one_alphabet(genes)
-    _check_joining(genes, naming)
+    _check_joining(genes)
     return Genes(_list_taxa(genes), genes, letters, alphabet is None)
 
 
@@ -194,19 +194,24 @@ def _find_one_alphabet(genes: list[_Gene]) -> Alphabet:
     return next(iter(found))
 
 
-def _check_joining(genes: list[_Gene], naming: str) -> None:
+def _check_joining(genes: list[_Gene]) -> None:
     uses = Counter(taxon for gene in genes for taxon in gene.rows)
+    alone = {taxon: gene.name for gene in genes for taxon in gene.rows if uses[taxon] == 1}
+    better = suggest_naming([list(gene.headers.values()) for gene in genes]) if alone else None
+    naming, taxa = better or ("", [])
+    more = 0 < len(taxa) < len(uses) and "jobs.name-otherwise"
     for gene in genes:
-        if all(uses[taxon] == 1 for taxon in gene.rows):
-            more = naming != "species" and "jobs.name-by-species"
+        if all(taxon in alone for taxon in gene.rows):
             with located(gene.label):
-                raise PhylocahError("jobs.no-shared-name", more, names=list(gene.rows))
+                raise PhylocahError(
+                    "jobs.no-shared-name", more, names=list(gene.rows), naming=naming, taxa=taxa
+                )
     if (sites := sum(gene.sites for gene in genes)) > MAX_SITES:
         raise PhylocahError("jobs.too-many-sites", sites=sites, most=MAX_SITES)
-    alone = {taxon: gene.name for gene in genes for taxon in gene.rows if uses[taxon] == 1}
     if alone:
         some = ", ".join(f"{taxon!r} ({alone[taxon]})" for taxon in sorted(alone)[:_NAMED])
-        warn("jobs.in-one-gene-only", some=some + ", ..." * (len(alone) > _NAMED), count=len(alone))
+        some += ", ..." * (len(alone) > _NAMED)
+        warn("jobs.in-one-gene-only", more, some=some, count=len(alone), naming=naming, taxa=taxa)
 
 
 def _align_gene(

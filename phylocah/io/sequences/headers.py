@@ -47,8 +47,8 @@ _TURNED = "_R_"  # MAFFT puts this before a header whose sequence it has reverse
 # Where pipelines put the taxon: after or before the first "_", before or after the last, and so on.
 _USUAL_PARTS = [
     pattern.replace("_", mark)
-    for mark in "_-@."
-    for pattern in (r"[_](\S+)", r"^([^_\s]+)", r"^(\S+)[_]", r"^\S*[_](\S+)")
+    for mark in ("_", "-", "@", r"\.")
+    for pattern in (r"_(\S+)", r"^([^_\s]+)", r"^(\S+)_", r"^\S*_(\S+)")
 ]
 
 
@@ -158,7 +158,9 @@ def suggest_naming(files: Sequence[Sequence[str]]) -> tuple[str, list[str]] | No
     best: tuple[str, list[str]] | None = None
     for naming in ("species", "id", *(f"field:{place}" for place in range(1, 9)), *_USUAL_PARTS):
         named = [
-            list(map(species_of, headers)) if naming == "species" else _find_names(naming, headers)
+            [species_of(one) or one for one in headers]
+            if naming == "species"
+            else _find_names(naming, headers)
             for headers in files
         ]
         uses = Counter(name for names in named for name in set(names))
