@@ -8,7 +8,7 @@ import numpy as np
 
 from phylocah.cah.engine.linkages import Update
 from phylocah.cah.engine.merges import Merges
-from phylocah.cah.items.condensed import STRIP_ROWS, TALL_PANEL_ROWS, Panels, filled_by_strips
+from phylocah.cah.items.condensed import STRIP_ROWS, TALL_PANEL_ROWS, Panels, fill_by_strips
 from phylocah.cah.items.pairs import Pairs
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel
@@ -70,7 +70,7 @@ def distances_between(clusters: Clusters, pairs: Pairs, items: Ints, update: Upd
     count = len(clusters.starts) - 1
     width = STRIP_ROWS * int(np.clip(_VALUES_PER_STRIP // (STRIP_ROWS * count), 1, 4))
     source = clusters, pairs, items[clusters.members], update
-    return filled_by_strips(_strip, source, clusters.bands(0, width))
+    return fill_by_strips(_strip, source, clusters.bands(0, width))
 
 
 def _strip(source: tuple[Clusters, Pairs, Ints, Update], first: int, stop: int) -> Panels:

@@ -86,7 +86,7 @@ def by_strips(
 def condense(pairs: Pairs, items: Ints) -> Floats:
     """Return a new condensed matrix of the distances between `items`, in that order."""
     cuts = [*range(0, len(items), STRIP_ROWS), len(items)]
-    return filled_by_strips(_strip, (pairs, items), cuts)
+    return fill_by_strips(_strip, (pairs, items), cuts)
 
 
 def _strip(source: tuple[Pairs, Ints], first: int, stop: int) -> Panels:
@@ -94,7 +94,7 @@ def _strip(source: tuple[Pairs, Ints], first: int, stop: int) -> Panels:
     return panels(pairs.block, items[first:stop], items, first)
 
 
-def filled_by_strips(
+def fill_by_strips(
     strip: Callable[[Source, int, int], Panels], source: Source, cuts: list[int]
 ) -> Floats:
     """Return a new condensed matrix, whose rows between two `cuts` come from `strip`."""
