@@ -80,7 +80,8 @@ def test_qt_starts_from_any_folder_in_any_locale(fasta):
 
 
 @pytest.mark.parametrize(
-    ("limit", "words"), [("_SECONDS_TO_LOAD", "had not started"), ("_SECONDS_TO_PAINT", "not done")]
+    ("limit", "words"),
+    [("_SECONDS_TO_LOAD", "had not started"), ("_SECONDS_TO_PAINT", "had not drawn")],
 )
 def test_a_painter_past_its_time_ends_in_an_error(phylocah, fasta, monkeypatch, limit, words):
     monkeypatch.setattr(child, limit, 0.0001)

@@ -66,7 +66,7 @@ def test_one_and_two_sequences(phylocah, tmp_path, text, newick, method):
         (None, "in.fa"),
         ("", "empty"),
         (">a\nACGT\n>a\nACGA\n", "duplicate name 'a'"),
-        (">a\nACGTACGT\n>b\nACG!ACGT\n", "'!'"),
+        (">a\nACGTACGT\n>b\nACG%ACGT\n", "'%'"),
         (">a\nAAAA\n>b\nCCCC\n", "saturates jc69"),
         ("39\n58,73\n", "decimal comma, or the half matrix"),
         (">a\nAC--\n>b\n--GT\n", "no site in common"),

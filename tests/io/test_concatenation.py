@@ -64,7 +64,7 @@ def test_a_raw_gene_is_aligned_alone_and_species_join_accessions(related, tmp_pa
     with pytest.raises(pc.PhylocahError, match=r"g1\.fa: None of its names.* names=.species"):
         pc.read(tmp_path / "in", concatenate=True)
     saved = tmp_path / "all.fa"
-    with pytest.warns(pc.PhylocahWarning, match=r"g2 \(300 sites, 3 taxa, aligned here\)"):
+    with pytest.warns(pc.PhylocahWarning, match=r"'g2' was aligned first"):
         joined = pc.read(tmp_path / "in", concatenate=True, names="species", save_alignment=saved)
     assert list(joined.names) == species
     ends = [text[300:].upper() for text in rows_of(saved).values()]
@@ -135,7 +135,7 @@ def test_refusals(phylocah, related, tmp_path, arguments, message):
     write(tmp_path / "b.fa", related(4, 150, 2, missing=""))
     write(tmp_path / "p.fa", related(4, 80, letters="ACDEFGHIKLMNPQRSTVWY", missing=""))
     result = phylocah("tree", *arguments)
-    assert result.code == 1
+    assert result.code == (2 if "does not go with" in message else 1)
     assert message in result.err
 
 

@@ -16,7 +16,7 @@ from Bio.Seq import reverse_complement
 from benchmarks.aligner import agreement
 from phylocah import read_sequences
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.seq.align import mafft, multiple, raw
+from phylocah.seq.align import by_mafft, mafft, multiple
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks.shifts import shifted_pair
 from phylocah.seq.encoding import encode
@@ -186,7 +186,7 @@ def test_an_alignment_with_a_cut_record_is_not_aligned_anew(no_aligner):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        (raw, "MAX_LETTERS_FOR_MAFFT"),
+        (by_mafft, "MAX_LETTERS_FOR_MAFFT"),
         (multiple, "MAX_SEQUENCES"),
         (multiple, "MAX_LENGTH"),
         (multiple, "MAX_CELLS"),

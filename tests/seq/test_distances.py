@@ -177,8 +177,8 @@ class TestUndefined:
         ({"model": "p", "gamma": 1}, "no gamma form"),
         ({"gamma": 0}, "gamma shape"),
         ({"model": "tn93"}, "have no T"),
-        ({"model": "gtr"}, "unknown model 'gtr'; choose from p, snp"),
-        ({"metric": "cosine"}, "--metric does not apply"),
+        ({"model": "hky99"}, "'hky99' is not one of the choices for `model`, which are p, snp"),
+        ({"metric": "cosine"}, "`metric` applies only to"),
     ],
 )
 def test_options_that_do_not_suit_the_data(options, words):
