@@ -1,38 +1,57 @@
-"""Compare the p-distances of phylocah's alignment with those of `mafft --auto`.
+"""Compare phylocah's aligner with `mafft --auto` on curated alignments.
 
-Usage: python benchmarks/aligner.py UNALIGNED.fasta...
+    python benchmarks/aligner.py ALIGNED.fasta...
+
+Each file loses its gaps and is aligned again. The error is the normalised Robinson-Foulds distance
+between the `me` trees of the new alignment and the curated one. Times are CPU seconds, and ours
+include the checks on the sequences.
 """
 
 import io
+import os
 import subprocess
 import sys
+import time
+import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from Bio import SeqIO
 
-from phylocah import read_sequences
-from phylocah.runtime.arrays import Floats
-from phylocah.seq.sequences import Sequences
-
-
-def p_distances(sequences: Sequences) -> Floats:
-    codes = np.concatenate(list(sequences.codes()))
-    rows = []
-    for k, row in enumerate(codes):
-        compared = (row > 0) & (codes[:k] > 0)
-        rows.append((compared & (row != codes[:k])).sum(axis=1) / compared.sum(axis=1))
-    return np.concatenate(rows)
+import phylocah as pc
 
 
-def agreement(path: Path) -> tuple[float, float]:
-    """Return the correlation of the two sets of distances, and our mean over MAFFT's."""
-    aligned = subprocess.check_output(["mafft", "--auto", "--quiet", path])
-    theirs = p_distances(read_sequences(io.BytesIO(aligned), align="never"))
-    ours = p_distances(read_sequences(path, align="always"))
-    return np.corrcoef(ours, theirs)[0, 1], ours.mean() / theirs.mean()
+def align_here(fasta: bytes) -> pc.Sequences:
+    return pc.read_sequences(io.BytesIO(fasta), align="always")
+
+
+def align_by_program(fasta: bytes) -> pc.Sequences:
+    aligned = subprocess.check_output(["mafft", "--auto", "--quiet", "-"], input=fasta)
+    return pc.read_sequences(io.BytesIO(aligned), align="never")
+
+
+def measure(path: Path, align: Callable[[bytes], pc.Sequences]) -> tuple[float, float]:
+    """Return an aligner's error and its time."""
+    records = SeqIO.parse(path, "fasta")
+    raw = "".join(f">{one.description}\n{one.seq.replace('-', '')}\n" for one in records)
+    start = _read_clock()
+    aligned = align(raw.encode())
+    seconds = _read_clock() - start
+    sides = pc.read_sequences(path, align="never"), aligned
+    trees = [pc.build_tree(side, method="me", undefined="cap") for side in sides]
+    return pc.compare(*trees).normalised, seconds
+
+
+def _read_clock() -> float:
+    return time.process_time() + os.times().children_user + os.times().children_system
 
 
 if __name__ == "__main__":
-    print("file\tcorrelation\tratio of means")
+    warnings.simplefilter("ignore", pc.PhylocahWarning)
+    print("file\terror\tseconds\tMAFFT's error\tMAFFT's seconds")
+    rows = []
     for path in map(Path, sys.argv[1:]):
-        print("{}\t{:.4f}\t{:.3f}".format(path.name, *agreement(path)))
+        rows.append([*measure(path, align_here), *measure(path, align_by_program)])
+        print(path.name, *(f"{value:.3f}" for value in rows[-1]), sep="\t", flush=True)
+    print("mean", *(f"{value:.3f}" for value in np.mean(rows, axis=0)), sep="\t")

@@ -14,13 +14,13 @@ def align_in_200_mb(monkeypatch, sites, change, is_port=False):
     monkeypatch.setattr(multiple, "IS_PORT", is_port)
     draw = random.Random(1)
     ancestor = draw.choices("ACGT", k=sites)
-    records = [
-        (name, "".join(draw.choice("ACGT") if draw.random() < change else c for c in ancestor))
-        for name in "abcde"
+    texts = [
+        "".join(draw.choice("ACGT") if draw.random() < change else c for c in ancestor)
+        for _ in range(5)
     ]
     monkeypatch.setattr(multiple, "run_mafft", lambda texts, *_, **__: (texts, [False] * 5))
     with limited_to(200e6):
-        return multiple.aligned(records, DNA)[0] == records
+        return multiple.align_texts(texts, DNA).rows == texts
 
 
 # MAFFT's own peak is under 70 MB on each of these.
@@ -30,10 +30,10 @@ def test_mitochondrial_and_viral_genomes_fit_in_little_memory(monkeypatch, sites
 
 
 def test_sequences_without_anchors_are_refused(monkeypatch):
-    with pytest.raises(PhylocahError, match=r"aligning needs 5\d\d MB"):  # MAFFT takes 520
+    with pytest.raises(PhylocahError, match=r"Aligning needs 5\d\d MB"):  # MAFFT takes 520
         align_in_200_mb(monkeypatch, 8000, 1)
 
 
 def test_the_port_has_no_frugal_way_for_distant_genomes(monkeypatch):
-    with pytest.raises(PhylocahError, match=r"aligning needs 3\.3 GB"):  # as it takes on five fish
+    with pytest.raises(PhylocahError, match=r"Aligning needs 3\.3 GB"):  # as it takes on five fish
         align_in_200_mb(monkeypatch, 16_500, 0.2, is_port=True)

@@ -13,15 +13,16 @@ import pytest
 from Bio import SeqIO
 from Bio.Seq import reverse_complement
 
-from benchmarks.aligner import agreement
+import phylocah as pc
+from benchmarks.aligner import align_by_program, align_here
 from phylocah import read_sequences
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.seq.align import by_mafft, mafft, multiple
-from phylocah.seq.alphabets import DNA
-from phylocah.seq.checks.shifts import shifted_pair
+from phylocah.seq.alphabets import DNA, PROTEIN
+from phylocah.seq.checks.shifts import find_shifted_pair
 from phylocah.seq.encoding import encode
 
-pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences")
+pytestmark = pytest.mark.filterwarnings("ignore:.*aligned")
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 
@@ -81,33 +82,58 @@ def test_reverse_strands_are_turned_and_named(saved, make, turned):
 
 @pytest.mark.parametrize("change", [0.05, 0.35])
 def test_a_sequence_is_turned_only_on_evidence(monkeypatch, change):
-    raw, run = relatives(4, sites=600, change=change, count=12), multiple._rows
+    raw, run = relatives(4, sites=600, change=change, count=12), multiple._align_distinct
     raw["s1"] = reverse_complement(raw["s1"])
 
     def rash(texts, alphabet, turn):
-        return run(texts, alphabet, turn=False)[0], [turn and k < 5 for k in range(len(texts))]
+        found = run(texts, alphabet, turn=False)
+        return found._replace(turned=[turn and k < 5 for k in range(len(texts))])
 
-    monkeypatch.setattr(multiple, "_rows", rash)
-    monkeypatch.setattr(multiple, "evident", lambda texts: None)
-    assert multiple.aligned(list(raw.items()), DNA)[1] == ["s1"]
+    monkeypatch.setattr(multiple, "_align_distinct", rash)
+    monkeypatch.setattr(multiple, "find_evident_turns", lambda texts: None)
+    assert np.flatnonzero(multiple.align_texts(list(raw.values()), DNA).turned).tolist() == [1]
 
 
 @pytest.mark.parametrize(("change", "runs"), [(0.05, [False]), (0.35, [True, False])])
 def test_mafft_is_asked_for_strands_only_when_kmers_leave_a_doubt(monkeypatch, change, runs):
-    raw, run, asked = relatives(4, sites=600, change=change, count=12), multiple._rows, []
+    raw, asked = relatives(4, sites=600, change=change, count=12), []
     for name in ("s1", "s7"):
         raw[name] = reverse_complement(raw[name])
+    run = multiple._align_distinct
     monkeypatch.setattr(
-        multiple, "_rows", lambda *data, turn: asked.append(turn) or run(*data, turn=turn)
+        multiple, "_align_distinct", lambda *data, turn: asked.append(turn) or run(*data, turn=turn)
     )
-    assert multiple.aligned(list(raw.items()), DNA)[1] == ["s1", "s7"]
+    assert np.flatnonzero(multiple.align_texts(list(raw.values()), DNA).turned).tolist() == [1, 7]
     assert asked == runs
+
+
+@pytest.mark.parametrize(
+    ("change", "count", "mode"),
+    [(0.01, 6, "L-INS-i"), (0.01, 200, "FFT-NS-1"), (0.3, 6, "L-INS-i"), (0.3, 200, "FFT-NS-2")],
+)
+def test_the_mode_follows_the_job_and_the_methods_name_it(change, count, mode):
+    rows = relatives(1, 100, change, AMINO_ACIDS, count)
+    sentence = read_sequences(rows, align="always").history.prepared[0].sentence
+    assert f"{mafft.PROGRAM} ({mode}" in sentence
+
+
+@pytest.mark.skipif(mafft.IS_PORT or not shutil.which("mafft"), reason="needs both MAFFTs")
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [("FFT-NS-2", ["--retree", "2"]), ("L-INS-i", ["--localpair", "--maxiterate", "2"])],
+)
+def test_a_mode_gives_what_the_mafft_program_does(mode, options):
+    texts = [text.encode() for text in ragged(3, change=0.5, letters=AMINO_ACIDS).values()]
+    fasta = b"".join(b">s\n%b\n" % text for text in texts)
+    output = subprocess.check_output(["mafft", *options, "--quiet", "-"], input=fasta)
+    theirs = [b"".join(record.split()) for record in output.split(b">s")[1:]]
+    assert mafft.run_mafft(texts, PROTEIN, mode, turn=False, frugal=False)[0] == theirs
 
 
 @pytest.mark.parametrize(("tail", "head"), [("A", "T"), ("CA", "TG")])
 def test_a_repeat_does_not_settle_a_strand(tail, head):
     first, second = relatives(4, sites=600, change=0.3, count=2).values()
-    assert multiple.evident([first + tail * 60, head * 50 + second]) is None
+    assert multiple.find_evident_turns([first + tail * 60, head * 50 + second]) is None
 
 
 def test_shifted_sequences_of_one_length_are_aligned(saved):
@@ -123,7 +149,7 @@ def test_shifted_sequences_of_one_length_are_aligned(saved):
 def test_short_sequences_shifted_by_a_few_letters(letters, sites, shift):
     for seed in range(10):
         text = "".join(random.Random(seed).choices(letters, k=sites + shift))
-        assert shifted_pair(encode([("a", text[:sites]), ("b", text[shift:])])) == ("a", "b")
+        assert find_shifted_pair(encode([("a", text[:sites]), ("b", text[shift:])])) == ("a", "b")
 
 
 def test_sequences_remember_that_they_were_aligned_here():
@@ -145,9 +171,9 @@ def test_a_shifted_stretch_is_seen_among_many_in_any_order(seed, letters):
     rows["outlier"] = relatives(seed + 100, sites=1000, letters=letters)["s0"]
     text = rows["s7"]
     rows["s7"] = text[:400] + text[401:550] + "A" + text[550:]
-    pair = shifted_pair(encode(rows.items()))
+    pair = find_shifted_pair(encode(rows.items()))
     assert "s7" in pair
-    assert shifted_pair(encode(reversed(rows.items()))) == pair
+    assert find_shifted_pair(encode(reversed(rows.items()))) == pair
 
 
 @pytest.mark.parametrize("letters", ["ACGT", "AG", "AAAAAATTTC", AMINO_ACIDS])
@@ -209,7 +235,7 @@ def test_the_way_that_saves_memory_finds_the_same_deletion(monkeypatch, saved):
 @pytest.mark.parametrize("child", ["import os; print('noise'); os._exit(9)", "print('noise')"])
 def test_a_failing_aligner_gives_one_sentence(monkeypatch, capfd, child):
     monkeypatch.setattr(mafft, "_CHILD", child)
-    with pytest.raises(PhylocahError, match="the aligner failed"):
+    with pytest.raises(PhylocahError, match="The aligner failed"):
         read_sequences(ragged(9))
     assert capfd.readouterr() == ("", "")
 
@@ -261,7 +287,7 @@ def test_ctrl_c_ends_the_aligner_and_removes_its_files(tmp_path):
 
 @pytest.mark.parametrize("name", ["mrsa_core.aln", "tb_lee_2015.informative_sites.fasta"])
 def test_real_snp_alignments_are_left_alone(shared, name):
-    assert shifted_pair(read_sequences(shared / "aligned" / name, align="never")) is None
+    assert find_shifted_pair(read_sequences(shared / "aligned" / name, align="never")) is None
 
 
 @pytest.mark.skipif(not shutil.which("mafft"), reason="mafft is not installed")
@@ -270,6 +296,8 @@ def test_real_snp_alignments_are_left_alone(shared, name):
     ["unaligned/zika_34.fasta", "unaligned/paris_sud_cat_dna.fasta", "protein/globins7.fasta"],
 )
 def test_distances_agree_with_the_mafft_program(shared, name):
-    correlation, ratio = agreement(shared / name)
-    assert correlation >= 0.99
-    assert ratio == pytest.approx(1, abs=0.05)
+    aligned = (align((shared / name).read_bytes()) for align in (align_here, align_by_program))
+    ours, theirs = (np.asarray(pc.distances(one, model="p")) for one in aligned)
+    pairs = np.triu_indices(len(ours), 1)
+    assert np.corrcoef(ours[pairs], theirs[pairs])[0, 1] >= 0.99
+    assert ours.mean() / theirs.mean() == pytest.approx(1, abs=0.05)

@@ -14,10 +14,11 @@ from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences import reader
 from phylocah.seq.align import multiple, raw
 from phylocah.seq.alphabets import DNA
-from phylocah.seq.checks.relatedness import unrelated_groups
-from phylocah.seq.checks.shifts import misplaced_rows, shifted_pair
+from phylocah.seq.checks import alignment as checks
+from phylocah.seq.checks.relatedness import find_groups
+from phylocah.seq.checks.shifts import find_misplaced_rows, find_shifted_pair
 
-pytestmark = pytest.mark.filterwarnings("ignore:aligned the sequences", "ignore:.*sites missing")
+pytestmark = pytest.mark.filterwarnings("ignore:.*aligned", "ignore:.*sites missing")
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 
@@ -59,6 +60,17 @@ def differences(data, **options):
     return {tuple(sorted(row[:2])): row[2] for row in listed}
 
 
+def refusal(code, data, **options):
+    with pytest.raises(PhylocahError) as caught:
+        pc.distances(data, **options)
+    assert caught.value.code == code
+    return caught.value
+
+
+def ways_on(error):
+    return [remedy.options for remedy in error.remedies()]
+
+
 @pytest.fixture
 def written(tmp_path):
     def write(name, rows):
@@ -77,10 +89,10 @@ def no_aligner(monkeypatch):
 @pytest.mark.parametrize(("sites", "way_on"), [(370, "anyway"), (400, "never")])
 def test_two_genes_are_named_with_their_sizes(letters, sites, way_on):
     rows = family("a", 4, letters=letters) | family("b", 3, sites, letters=letters)
-    said = rf"2 groups.* 4 sequences \('a0', 'a1'.* 3 sequences \('b0'.*--align {way_on}$"
     for order in (rows, dict(reversed(rows.items()))):
-        with pytest.raises(PhylocahError, match=said):
-            pc.distances(order, undefined="drop")
+        error = refusal("align.groups", order, undefined="drop")
+        assert (error.fields["first"], error.fields["second_size"]) == (sorted(rows)[:4], 3)
+        assert ways_on(error) == [{"align": way_on}]
     assert len(pc.read_sequences(rows, align=way_on)) == 7
 
 
@@ -93,11 +105,11 @@ def test_shared_primers_do_not_relate_two_genes():
 
 def test_several_files_hear_of_the_options_for_them(written):
     first, second = family("a"), family("b", sites=300)
-    with pytest.raises(PhylocahError, match=r"--concatenate.*--per-file"):
-        pc.read(written("a", first), written("b", second))
-    with pytest.raises(PhylocahError) as caught:
-        pc.read(written("both", first | second))
-    assert "--per-file" not in str(caught.value)
+    error = refusal("align.groups", [written("a", first), written("b", second)])
+    assert ways_on(error)[:2] == [{"concatenate": True}, {"per_file": True}]
+    assert ways_on(refusal("align.groups", written("both", first | second))) == [
+        {"align": "anyway"}
+    ]
 
 
 @pytest.mark.parametrize("sites", [390, 400])
@@ -105,16 +117,61 @@ def test_several_files_hear_of_the_options_for_them(written):
 def test_a_lone_stranger_is_named_or_left_out(letters, sites):
     rows = family("a", change=0.02, letters=letters)
     mixed = rows | family("odd", 1, sites, letters=letters)
-    with pytest.raises(
-        PhylocahError, match=r"'odd0' is no more like the other 4.*--undefined drop"
-    ):
-        pc.distances(mixed)
-    with pytest.warns(PhylocahWarning, match="dropped 1 sequence unrelated to the others: 'odd0'"):
+    error = refusal("align.strays", mixed)
+    assert (error.fields, ways_on(error)[0]) == (
+        {"names": ["odd0"], "others": 4},
+        {"undefined": "drop"},
+    )
+    with pytest.warns(PhylocahWarning, match="left out for being unrelated to the others: 'odd0'"):
         assert differences(mixed, undefined="drop") == true_differences(rows)
         assert list(pc.build_tree(mixed, undefined="drop").history.left_out) == ["odd0"]
 
 
-@pytest.mark.filterwarnings("ignore:turned round")
+def test_a_stranger_that_an_aligner_has_fitted_in_is_found(tmp_path):
+    rows = family("a", 8, 900, 0.1) | family("odd", 1, 800)
+    pc.read_sequences(rows, align="anyway", save_alignment=tmp_path / "saved")
+    assert refusal("align.strays", tmp_path / "saved").fields["names"] == ["odd0"]
+
+
+@pytest.mark.filterwarnings("ignore:.*left out")
+def test_every_stranger_is_dropped_though_a_sample_is_judged(monkeypatch):
+    monkeypatch.setattr(checks, "_SITES_GROUPED", 0)
+    strangers = family("odd", 25, change=1)
+    kept = pc.build_tree(alignment("a", count=300) | strangers, undefined="drop")
+    assert set(kept.history.left_out) == set(strangers)
+
+
+def test_aligned_parts_that_do_not_overlap_are_no_strangers():
+    rows = list(alignment("a", count=8, sites=800).items())
+    parts = {n: t[:400] + "-" * 400 if n < "a5" else "-" * 400 + t[400:] for n, t in rows}
+    assert len(pc.read_sequences(parts)) == 8
+
+
+def diverse_proteins(prefix, count, sites):
+    return family(prefix, count, sites, 0.35, AMINO_ACIDS)
+
+
+@pytest.mark.parametrize("method", ["upgma", "me"])
+def test_diverse_proteins_of_one_size_get_a_tree_with_a_branch_of_no_kinship(method):
+    far = diverse_proteins("b", 3, 190)
+    with pytest.warns(PhylocahWarning, match="No kinship .* 'b0', 'b1', 'b2' and the other"):
+        rows = pc.read_sequences(diverse_proteins("a", 5, 200) | far)
+    tree = pc.build_tree(rows, method=method, bootstrap=3, undefined="cap").tree
+    nodes = np.flatnonzero(tree.without_kinship)
+    sides = [{tree.names[leaf][0] for leaf in tree.leaves_under(node)} for node in nodes]
+    assert set(tree.sizes[nodes]) in ({3}, {5}, {3, 5})
+    assert all(len(side) == 1 for side in sides)
+    assert np.isnan(tree.support[nodes]).all()
+    assert not np.isnan(tree.support).all()
+
+
+def test_diverse_proteins_of_other_sizes_are_other_genes():
+    refusal("align.groups", diverse_proteins("a", 5, 200) | diverse_proteins("b", 3, 120))
+    medley = {f"p{size}": diverse_proteins(str(size), 1, size) for size in range(90, 400, 20)}
+    refusal("align.groups", {name: "".join(one.values()) for name, one in medley.items()})
+
+
+@pytest.mark.filterwarnings("ignore:.*reverse strand")
 def test_exercises_are_too_short_to_judge():
     assert len(pc.read_sequences(family("a", sites=40) | family("b", sites=35))) == 8
 
@@ -122,14 +179,14 @@ def test_exercises_are_too_short_to_judge():
 def test_a_chain_of_overlaps_is_one_group():
     text = family("a", 1, 2000)["a0"]
     tiles = [("-" * k + text[k : k + 400]).ljust(2000, "-") for k in range(0, 1601, 200)]
-    assert len(unrelated_groups(tiles, DNA).rows) == 1
-    assert sorted(map(len, unrelated_groups(tiles[:3] + tiles[4:], DNA).rows)) == [3, 5]
+    assert len(find_groups(tiles, DNA).rows) == 1
+    assert sorted(map(len, find_groups(tiles[:3] + tiles[4:], DNA).rows)) == [3, 5]
 
 
 def test_a_medley_is_not_sorted_to_the_end():
-    groups = unrelated_groups(list(family("a", 300, change=1).values()), DNA)
-    assert groups.more > 250
-    assert len(groups.rows) + groups.more == 300
+    groups = find_groups(list(family("a", 300, change=1).values()), DNA)
+    assert len(groups.unsorted) > 250
+    assert len(groups.rows) + len(groups.unsorted) == 300
 
 
 def test_clades_of_snps_are_not_unrelated(no_aligner):
@@ -191,13 +248,13 @@ DAMAGE = {
 def test_a_row_of_a_true_alignment_is_named_or_left_out(no_aligner, damage):
     rows = alignment("a", count=8)
     damaged = rows | {"a3": damage(rows.pop("a3"))}
-    with pytest.raises(PhylocahError, match=r"^'a3' is out of step.*--undefined drop"):
+    with pytest.raises(PhylocahError, match=r"^'a3' is out of step.*undefined=.drop"):
         pc.distances(damaged)
-    with pytest.warns(PhylocahWarning, match="dropped 1 sequence out of step.*'a3'"):
+    with pytest.warns(PhylocahWarning, match="left out for being out of step.*'a3'"):
         assert differences(damaged, undefined="drop") == true_differences(rows)
 
 
-@pytest.mark.filterwarnings("ignore:turned round")
+@pytest.mark.filterwarnings("ignore:.*reverse strand")
 @pytest.mark.parametrize("damage", ["without its gaps", "reversed"])
 def test_aligning_anew_mends_it(damage):
     rows = alignment("a", change=0.01)
@@ -218,11 +275,20 @@ def test_a_few_among_thousands_of_distant_ones(letters):
 @pytest.mark.parametrize(("change", "length"), [(0.002, 30), (0.04, 50)])
 def test_a_short_shift_among_close_rows_is_named(change, length):
     rows = alignment("a", count=300, sites=1500, change=change)
-    assert not list(misplaced_rows(pc.read_sequences(rows, align="never")))
+    assert not list(find_misplaced_rows(pc.read_sequences(rows, align="never")))
     text = rows["a7"]
     rows["a7"] = text[:700] + text[701 : 701 + length] + "-" + text[701 + length :]
     with pytest.raises(PhylocahError, match=r"^'a7' is out of step"):
         pc.read_sequences(rows)
+
+
+def test_rows_that_share_a_shift_are_all_named_however_distant():
+    rows = alignment("a", count=12, sites=900, change=0.02)
+    draw = random.Random(1)
+    for name, change in (("a0", 0), ("a2", 0.1), ("a4", 0.45)):
+        start = "".join(draw.choice("ACGT") if draw.random() < change else x for x in rows[name])
+        rows[name] = start[:780] + rows[name][781:] + "-"
+    assert refusal("align.out-of-step", rows).fields["names"] == ["a0", "a2", "a4"]
 
 
 def test_raw_sequences_too_many_to_align_can_do_without_the_odd_one(monkeypatch):
@@ -232,14 +298,14 @@ def test_raw_sequences_too_many_to_align_can_do_without_the_odd_one(monkeypatch)
     damaged = rows | {"a8": reverse_complement(rows.pop("a8"))}
     with pytest.raises(PhylocahError, match=r"'a8' is out of step.*drop.*another program"):
         pc.distances(damaged)
-    with pytest.warns(PhylocahWarning, match="dropped"):
+    with pytest.warns(PhylocahWarning, match="left out"):
         assert differences(damaged, undefined="drop") == true_differences(rows)
 
 
 def test_two_alignments_of_one_width_are_not_thinned_out(written):
     rows = list(alignment("a", count=8).items())
     files = written("a", dict(rows[:4])), written("b", {n: t[4:] + "----" for n, t in rows[4:]})
-    with pytest.raises(PhylocahError, match=r"out of step.*; use --align always"):
+    with pytest.raises(PhylocahError, match=r"out of step.*align=.always"):
         pc.distances(list(files), undefined="drop")
 
 
@@ -257,7 +323,7 @@ def test_queries_are_put_in_step_with_the_collection(damage):
 
 def test_real_alignments_are_in_step(shared):
     for path in [*(shared / "aligned").iterdir(), *(shared / "large").glob("greengenes*")]:
-        assert not list(misplaced_rows(pc.read_sequences(path, align="never"))), path.name
+        assert not list(find_misplaced_rows(pc.read_sequences(path, align="never"))), path.name
 
 
 @pytest.mark.parametrize("letters", ["ACGT", AMINO_ACIDS])
@@ -294,7 +360,7 @@ def test_fragments_that_do_not_overlap_share_no_site(prefix):
 def test_snps_of_separate_runs_must_be_rebuilt(no_aligner, align, count, sites):
     with pytest.raises(PhylocahError, match=r"rebuild the alignment.* all the samples") as caught:
         pc.read_sequences(snps("a", 6, sites) | snps("b", count, sites + 7), align=align)
-    assert "--align" not in str(caught.value)
+    assert not ways_on(caught.value)
 
 
 def test_snps_against_those_of_another_run():
@@ -302,7 +368,7 @@ def test_snps_against_those_of_another_run():
         pc.list_pairs(snps("a", 6, 200), against=snps("b", 6, 230))
 
 
-@pytest.mark.filterwarnings("ignore:dropped")
+@pytest.mark.filterwarnings("ignore:.*left out")
 @pytest.mark.parametrize("sites", [390, 400])
 def test_the_saved_alignment_has_the_headers_of_those_kept(written, tmp_path, sites):
     rows = family("odd", 1, sites) | family("a")
@@ -319,6 +385,6 @@ def test_a_short_shift_is_found_in_long_genomes_and_scattered_snps_are_none():
     relative[::500] = "A"
     shifted[300_000:300_200] = genome[300_003:300_203]
     records = {"a": "".join(genome), "b": "".join(relative)}
-    assert shifted_pair(pc.read_sequences(records, align="never")) is None
+    assert find_shifted_pair(pc.read_sequences(records, align="never")) is None
     records["c"] = "".join(shifted)
-    assert "c" in shifted_pair(pc.read_sequences(records, align="never"))
+    assert "c" in find_shifted_pair(pc.read_sequences(records, align="never"))

@@ -202,7 +202,7 @@ def test_a_given_reference_fixes_the_columns(change, tmp_path):
 def test_a_wrong_reference_is_refused():
     rows = {"a": dna(600), "b": changed(dna(600), 9), "c": dna(600)[5:]}
     for reference, message in [
-        ({"x": dna(600, 1)}, "the reference 'x' is no more like"),
+        ({"x": dna(600, 1)}, "The reference 'x' is no more like"),
         (rows, "takes one sequence"),
         ({"x": "NNNN"}, "no known letter"),
     ]:
@@ -211,10 +211,10 @@ def test_a_wrong_reference_is_refused():
 
 
 def test_a_wrong_reference_is_refused_before_all_are_aligned(monkeypatch):
-    sizes, align = [], multiple.aligned
-    monkeypatch.setattr(multiple, "aligned", lambda *a: sizes.append(len(a[0])) or align(*a))
+    sizes, align = [], multiple.align_texts
+    monkeypatch.setattr(multiple, "align_texts", lambda *a: sizes.append(len(a[0])) or align(*a))
     rows = {f"s{k}": changed(dna(600), 30 * k)[k:] for k in range(8)}
-    with pytest.raises(PhylocahError, match="the reference 'x' is no more like"):
+    with pytest.raises(PhylocahError, match="The reference 'x' is no more like"):
         pc.read_sequences(rows, reference={"x": dna(600, 1)})
     assert sizes == [3]
     distant = changed(dna(600), *np.random.default_rng(1).choice(600, 150, replace=False))
@@ -243,7 +243,7 @@ def test_contigs_on_a_reference_are_not_taken_for_samples(phylocah, write):
     reference = "--reference", write("r", {"ref": root})
     cuts = 2000, 2500
     contigs = [write(f"s{k}", {f"a{k}": root[:k], f"b{k}": root[k - 50 :]}) for k in cuts]
-    assert "as contigs are; use --per-file" in phylocah("tree", *contigs, *reference).err
+    assert "is one sample, use --per-file" in phylocah("tree", *contigs, *reference).err
     assert phylocah("tree", *contigs, "--per-file").code == 0
     batches = [write(f"w{k}", {f"a{k}": root[:-k], f"b{k}": root[9:]}) for k in cuts]
     assert phylocah("tree", *batches, *reference).code == 0

@@ -6,19 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from phylocah.cah.items.history import History, LeftOut, Step
-from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.seq.align import foreign, multiple
-from phylocah.seq.align.plan import (
-    MAX_LETTERS_FOR_MAFFT,
-    Aligned,
-    Plan,
-    Raw,
-    TooBigToAlign,
-)
+from phylocah.cah.items.names import Names
+from phylocah.errors import PhylocahError, counted, warn
+from phylocah.messages import Message
+from phylocah.seq.align import mafft, multiple
+from phylocah.seq.align.adapters import blank_adapters
+from phylocah.seq.align.plan import MAX_LETTERS_FOR_MAFFT, Aligned, Plan, Raw, TooBigToAlign
 from phylocah.seq.align.reference.alignment import codes_of
 from phylocah.seq.alphabets import DNA
-from phylocah.seq.checks import faults
-from phylocah.seq.checks.relatedness import Groups, unrelated_groups
+from phylocah.seq.checks.faults import refuse_unrelated
+from phylocah.seq.checks.relatedness import Groups, are_different_genes, find_groups
 from phylocah.seq.encoding import Record, encode
 from phylocah.seq.kmers import kmers, other_strand
 from phylocah.seq.store import Store
@@ -26,84 +23,94 @@ from phylocah.seq.store import Store
 _PROBE = 16
 _TRIED_WITH_REFERENCE = 2
 TOO_MANY = f"over {MAX_LETTERS_FOR_MAFFT:,} letters are too many for MAFFT here"
-_MAFFT = Step(
-    "The sequences were aligned with MAFFT's FFT-NS-1",
-    "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780",
-)
+_KATOH = "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780"
 
 
-def align_by_mafft(raw: Raw, store: Store, job: Plan, reason: str) -> Aligned | dict[str, LeftOut]:
+def align_by_mafft(
+    raw: Raw, store: Store, plan: Plan, reason: Message | str | None
+) -> Aligned | dict[str, LeftOut]:
+    """Return the alignment, or the strays to drop."""
     if store.letters > MAX_LETTERS_FOR_MAFFT:
-        raise TooBigToAlign(TOO_MANY)
-    names, alphabet = raw.names, raw.alphabet
-    records = [(name, store[row].decode()) for row, name in enumerate(names)]
-    given = [("", job.reference[1])] if job.reference else []  # no record has that name
-    if job.reference and job.align != "anyway" and alphabet is DNA:
-        _try_reference(records, job.reference)
-    rows, turned = multiple.aligned(records + given, alphabet)
-    if job.align != "anyway":
-        groups = unrelated_groups([text for _, text in rows], alphabet)
-        if job.reference:
-            _refuse_unrelated(job.reference[0], len(names), groups)
-        own = [[row for row in group if row < len(names)] for group in groups.rows]
-        groups = replace(groups, rows=own)
-        if strays := faults.unrelated(groups, names, job.undefined, job.files, "--align anyway"):
-            return strays
-    history = History((_MAFFT,))
-    if job.reference:
-        rows, turned = multiple.on_columns_of_last(rows, turned)
-        kept = Step(f"The sites are those of the reference {job.reference[0]}")
-        history = History((_MAFFT, kept), reference=job.reference[0])
-    note_turned(turned)
-    if alphabet is DNA and job.align != "anyway":
-        rows, history = _without_foreign(rows, history)
+        raise TooBigToAlign("align.too-many-letters", most=MAX_LETTERS_FOR_MAFFT)
+    names, alphabet, is_checked = raw.names, raw.alphabet, plan.align != "anyway"
+    texts = given = [store[row].decode().replace("-", "") for row in range(len(names))]
+    if alphabet is DNA and is_checked:
+        texts = list(map(blank_adapters, given))
+        if plan.reference:
+            _try_reference(texts, plan.reference)
+    reference = [plan.reference[1].replace("-", "")] if plan.reference else []
+    found = multiple.align_texts(texts + reference, alphabet)
+    groups = find_groups(found.rows, alphabet) if is_checked else Groups([])
+    are_mixed = are_different_genes(groups, found.rows, alphabet)
+    mode = found.mode + (", two rounds" if found.mode == "L-INS-i" else "")
+    steps = [Step(f"The sequences were aligned with {mafft.PROGRAM} ({mode})", _KATOH)]
+    if plan.reference:
+        _refuse_reference(plan.reference[0], len(names), groups)
+        groups = Groups([[row for row in rows if row < len(names)] for rows in groups.rows])
+        found = multiple.keep_columns_of_last(found)
+        steps.append(Step(f"The sites are those of the reference {plan.reference[0]}"))
+    if are_mixed:
+        return refuse_unrelated(groups, names, plan.undefined, plan.files, "align.anyway")
+
+    note_turned([name for name, one in zip(names, found.turned, strict=True) if one])
+    if set_aside := _note_adapters(names, given, texts):
+        where = counted(len(set_aside), "sequence")
+        steps.append(Step(f"Illumina adapters in {where} were taken as missing"))
     if reason:
-        warn(f"aligned the sequences with MAFFT, since {reason}")
-    sequences = encode(rows, alphabet, lambda _: names)
-    return Aligned.of(replace(sequences, history=history), rows)
-
-
-def _without_foreign(rows: list[Record], history: History) -> tuple[list[Record], History]:
-    cleaned = foreign.blanked(rows)
-    names = sorted(old[0] for old, new in zip(rows, cleaned, strict=True) if old != new)
-    if not names:
-        return rows, history
-    where = f"in {counted(len(names), 'sequence')}"
-    warn(
-        f"took as missing an inverted part or an unrelated end, such as vector or adapter, "
-        f"{where}: {quoted(names)}; --align anyway compares every letter"
+        warn("align.by-mafft", reason=reason)
+    history = History(
+        tuple(steps),
+        reference=plan.reference[0] if plan.reference else "",
+        kin_groups=_note_kinship(groups, names),
     )
-    step = Step(f"Inverted parts or unrelated ends {where} were taken as missing")
-    return cleaned, replace(history, prepared=(*history.prepared, step))
+    rows = list(zip(names, found.rows, strict=True))
+    return Aligned.of(replace(encode(rows, alphabet, lambda _: names), history=history), rows)
 
 
-def _try_reference(records: list[Record], reference: Record) -> None:
+def _note_adapters(names: Names, given: list[str], kept: list[str]) -> dict[str, int]:
+    """Return how many letters were set aside in each sequence that had an adapter."""
+    lost = {
+        name: new.upper().count("N") - old.upper().count("N")
+        for name, old, new in zip(names, given, kept, strict=True)
+        if old != new
+    }
+    if lost:
+        warn("align.adapters", names=sorted(lost), count=len(lost), letters=sum(lost.values()))
+    return lost
+
+
+def _note_kinship(groups: Groups, names: Names) -> tuple[frozenset[str], ...]:
+    if len(groups.rows) <= 1:
+        return ()
+    parts = filter(None, (*groups.rows, groups.unsorted))
+    kin = [frozenset(names[row] for row in rows) for rows in parts]
+    warn("align.no-kinship", names=sorted(frozenset[str]().union(*kin[1:])))
+    return tuple(kin)
+
+
+def _try_reference(texts: list[str], reference: Record) -> None:
     """Find a wrong reference from the few sequences most like it, before the long work."""
-    if len(records) <= 2 * _TRIED_WITH_REFERENCE:
+    if len(texts) <= 2 * _TRIED_WITH_REFERENCE:
         return
     codes = codes_of(reference[1].encode())
     known = np.union1d(*(kmers(strand, 4, _PROBE) for strand in (codes, other_strand(codes))))
     known = known[known < 4**_PROBE]
 
-    def likeness(record: Record) -> tuple[int, int, str]:
-        own = codes_of(record[1].encode())
+    def likeness(text: str) -> tuple[int, int, str]:
+        own = codes_of(text.encode())
         shared = np.count_nonzero(np.isin(kmers(own, 4, _PROBE), known))
-        return int(shared), int(np.count_nonzero(own)), record[1]
+        return int(shared), int(np.count_nonzero(own)), text
 
-    few = heapq.nlargest(_TRIED_WITH_REFERENCE, records, key=likeness)
-    rows, _ = multiple.aligned([*few, ("", reference[1])], DNA)
-    _refuse_unrelated(reference[0], len(few), unrelated_groups([text for _, text in rows], DNA))
+    few = heapq.nlargest(_TRIED_WITH_REFERENCE, texts, key=likeness)
+    found = multiple.align_texts([*few, reference[1].replace("-", "")], DNA)
+    _refuse_reference(reference[0], len(few), find_groups(found.rows, DNA))
 
 
-def _refuse_unrelated(reference: str, row: int, groups: Groups) -> None:
+def _refuse_reference(name: str, row: int, groups: Groups) -> None:
     if [row] in groups.rows and len(groups.rows) > 1:
-        raise PhylocahError(
-            f"the reference {quoted([reference])} is no more like the sequences than "
-            "chance; give one of the same gene or genome, or leave out --reference"
-        )
+        raise PhylocahError("align.unrelated-reference", name=name)
 
 
 def note_turned(names: list[str]) -> None:
     if names:
-        count = counted(len(names), "sequence")
-        warn(f"turned round {count} on the reverse strand: {quoted(sorted(names))}")
+        warn("align.turned", names=sorted(names), count=len(names))

@@ -40,7 +40,7 @@ class Filled:
 
 class _Lender:
     def __init__(self, text: bytes, alphabet: Alphabet) -> None:
-        self.codes = _coded(text, alphabet)
+        self.codes = _encode(text, alphabet)
         self.states = len(alphabet.plain)
         self.k = max(
             10 if alphabet is DNA else 5, int(np.log(800 * len(text)) / np.log(self.states))
@@ -60,14 +60,14 @@ class _Lender:
         return sites, self.places[found[sites]] - sites
 
 
-def filled(texts: list[bytes], alphabet: Alphabet) -> list[Filled]:
+def fill_missing_runs(texts: list[bytes], alphabet: Alphabet) -> list[Filled]:
     """Fill long runs of unknown letters, and extend fragments. The fullest texts come first."""
     run = re.compile(b"%b{%d,}" % (alphabet.unknown[0].encode(), _SHORTEST_RUN))
     lenders = [_Lender(text, alphabet) for text in texts[:_MOST_LENDERS]]
-    return [_filled(text, lenders, alphabet, run) for text in texts]
+    return [_fill(text, lenders, alphabet, run) for text in texts]
 
 
-def _filled(
+def _fill(
     text: bytes, lenders: list[_Lender], alphabet: Alphabet, run: re.Pattern[bytes]
 ) -> Filled:
     before = after = 0
@@ -78,7 +78,7 @@ def _filled(
         is_fragment = alphabet is DNA and is_short and before == after == 0
         if not holes and not is_fragment:
             continue
-        codes = _coded(text, alphabet).copy()
+        codes = _encode(text, alphabet).copy()
         sites, shifts = lender.anchors(codes)
         shared = len(sites) / max(1, int(np.count_nonzero(codes)))
         if len(sites) < _VOTERS or shared < _RELATED:
@@ -108,5 +108,5 @@ def _usual(shifts: Ints) -> int:
     return int(np.sort(shifts)[len(shifts) // 2])
 
 
-def _coded(text: bytes, alphabet: Alphabet) -> Bytes:
+def _encode(text: bytes, alphabet: Alphabet) -> Bytes:
     return np.frombuffer(text.translate(alphabet.codes), np.uint8)

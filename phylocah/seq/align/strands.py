@@ -20,7 +20,7 @@ _MOST_PARTNERS = 6
 _MOST_CELLS = 25_000_000  # in the alignments that judge one strand of one sequence
 
 
-def evident(texts: list[str]) -> list[bool] | None:
+def find_evident_turns(texts: list[str]) -> list[bool] | None:
     """Tell which texts are not on the longest one's strand, or None if k-mers leave a doubt."""
     coded = [text.encode().translate(DNA.codes) for text in texts]
     known = np.zeros(4**_K + 1, dtype=bool)
@@ -28,7 +28,7 @@ def evident(texts: list[str]) -> list[bool] | None:
     for text in sorted(set(coded), key=lambda text: (text.count(MISSING) - len(text), text)):
         codes = np.frombuffer(text, np.uint8)
         strands = [kmers(strand, 4, _K) for strand in (codes, other_strand(codes))]
-        given, turned = (_shared(known, numbers) for numbers in strands)
+        given, turned = (_count_shared(known, numbers) for numbers in strands)
         if is_turned and not _is_clear(given, turned):
             return None
         is_turned[text] = turned > given
@@ -36,8 +36,10 @@ def evident(texts: list[str]) -> list[bool] | None:
     return [is_turned[text] for text in coded]
 
 
-def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
+def confirm_turns(texts: list[str], proposed: list[bool]) -> list[bool]:
     """Tell which of the `proposed` texts really match the others better once turned."""
+    if not any(proposed):
+        return proposed
     coded = [text.encode().translate(DNA.codes) for text in texts]
     others = {codes for codes, turn in zip(coded, proposed, strict=True) if codes and not turn}
     staying = [np.frombuffer(codes, np.uint8) for codes in sorted(others)]
@@ -49,7 +51,7 @@ def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
     def is_better_turned(text: bytes) -> bool:
         codes = np.frombuffer(text, np.uint8)
         strands = codes, other_strand(codes)
-        given, turned = (_shared(known, kmers(strand, 4, _K)) for strand in strands)
+        given, turned = (_count_shared(known, kmers(strand, 4, _K)) for strand in strands)
         if not _is_clear(given, turned):
             count = min(_MOST_PARTNERS, _MOST_CELLS // (len(codes) * max(map(len, staying))))
             if count:
@@ -63,7 +65,7 @@ def confirmed(texts: list[str], proposed: list[bool]) -> list[bool]:
     ]
 
 
-def _shared(known: Bools, numbers: Ints) -> int:
+def _count_shared(known: Bools, numbers: Ints) -> int:
     """Count each k-mer once, or a tail of A's would outweigh the gene."""
     return len(set(numbers[known[numbers]].tolist()))
 

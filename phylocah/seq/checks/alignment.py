@@ -4,21 +4,29 @@
 compared against the others, and take the blame for any shift between the two sides.
 """
 
+from itertools import islice
+
 import numpy as np
 
 from phylocah.cah.items.history import LeftOut
 from phylocah.choices import Undefined
-from phylocah.errors import PhylocahError
+from phylocah.errors import PhylocahError, warn
 from phylocah.messages import Message
-from phylocah.seq.checks import faults
-from phylocah.seq.checks.relatedness import Groups, distant_pair, has_stranger, unrelated_groups
-from phylocah.seq.checks.shifts import misplaced_rows, shifted_pair
-from phylocah.seq.checks.suspects import most_unlike, sample, typical_row
+from phylocah.seq.alphabets import DNA
+from phylocah.seq.checks.faults import refuse_unrelated
+from phylocah.seq.checks.relatedness import (
+    Groups,
+    are_different_genes,
+    find_distant_pair,
+    find_groups,
+)
+from phylocah.seq.checks.shifts import find_misplaced_rows, find_shifted_pair
+from phylocah.seq.checks.suspects import find_strangers, sample_rows
 from phylocah.seq.sequences import Sequences
 from phylocah.seq.sites import has_variable_sites_only
 
-_SITES_GROUPED = 15_000_000
-_AS_THEY_STAND = "--align never takes them as they stand"
+_MOST_MISPLACED = 100  # more are no accident, and take long to list
+_SITES_GROUPED, _FEWEST_GROUPED = 1_000_000, 10  # in the suspects, and again in the sample
 
 
 def find_reason_to_align(
@@ -26,9 +34,9 @@ def find_reason_to_align(
 ) -> Message | None:
     """Return why these sequences are raw, though they have one length, if they are."""
     reason = None
-    if not has_gaps and (pair := shifted_pair(sequences) or distant_pair(sequences)):
+    if not has_gaps and (pair := find_shifted_pair(sequences) or find_distant_pair(sequences)):
         reason = Message("align.shifted-pair", first=pair[0], second=pair[1])
-    elif queries and (row := next(misplaced_rows(sequences, queries), None)) is not None:
+    elif queries and (row := next(find_misplaced_rows(sequences, queries), None)) is not None:
         # Two files that were aligned apart can have the same length and still not match.
         reason = Message("align.shifted-query", name=sequences.names[row])
     if reason and queries:
@@ -51,28 +59,70 @@ def check_alignment(
 
     `too_big` is the aligner's refusal, if there was a reason to align them.
     """
-    if too_big:
-        remedy = f"align them with another program; {_AS_THEY_STAND}"
-        if left_out := faults.out_of_step(sequences, undefined, remedy, queries):
-            return left_out
+    left_out: dict[str, LeftOut] = {}
+    if too_big or has_gaps or queries:
+        way_on = "align.elsewhere" if too_big else "align.anew"
+        left_out = _check_steps(sequences, undefined, queries, way_on)
+    if too_big and not left_out:
         reason = find_reason_to_align(sequences, has_gaps=has_gaps, queries=queries)
-        raise PhylocahError(f"{reason} But {too_big}; {_AS_THEY_STAND}") from None
-    if has_gaps or queries:
-        remedy = f"use --align always to align all anew; {_AS_THEY_STAND}"
-        if left_out := faults.out_of_step(sequences, undefined, remedy, queries):
+        raise PhylocahError(
+            "align.cannot-realign", "align.as-they-stand", reason=reason, obstacle=too_big
+        )
+    # An alignment of proteins may rest on their structures, which outlast all likeness of letters.
+    if undefined == "cap" or (has_gaps and sequences.alphabet is not DNA):
+        return left_out
+    while True:  # one round may not see all the strays of a large alignment
+        kept = sequences.without(left_out) if left_out else sequences
+        groups = _find_unrelated(kept)
+        strays = refuse_unrelated(groups, kept.names, undefined, files, "align.as-they-stand")
+        if not strays:
             return left_out
-    return {} if has_gaps else _check_kinship(sequences, undefined, files)
+        left_out |= strays
 
 
-def _check_kinship(sequences: Sequences, undefined: Undefined, files: int) -> dict[str, LeftOut]:
-    """Different genes may happen to have one length, and then fall just short of saturation."""
-    if undefined == "cap" or not has_stranger(sequences) or has_variable_sites_only(sequences):
+def _check_steps(
+    sequences: Sequences, undefined: Undefined, queries: int, way_on: str
+) -> dict[str, LeftOut]:
+    rows = list(islice(find_misplaced_rows(sequences, queries), _MOST_MISPLACED + 1))
+    if not rows:
         return {}
-    most = max(2, _SITES_GROUPED // sequences.sites)
-    if len(sequences) > 2 * most:
-        rows = {*sample(sequences, most), *most_unlike(sequences, typical_row(sequences), most)}
-        sequences = sequences.take(np.array(sorted(rows)))
-    groups: Groups = unrelated_groups(list(sequences.texts()), sequences.alphabet)
-    if 2 * sum(len(rows) for rows in groups.rows if len(rows) > 1) <= len(sequences):
-        return {}  # saturated throughout, which is for the model to say
-    return faults.unrelated(groups, sequences.names, undefined, files, "--align never")
+    names = sorted(sequences.names[row] for row in rows)
+    left_out = dict.fromkeys(names, LeftOut("undefined", "out of step with the alignment"))
+    among_queries = sum(row < queries for row in rows)
+    are_few = (
+        len(rows) <= _MOST_MISPLACED
+        and among_queries < max(1, queries)
+        and 2 * (len(rows) - among_queries) < len(sequences) - queries
+    )
+    if are_few and undefined == "drop":
+        warn("align.dropped-out-of-step", names=names, count=len(names))
+        return left_out
+    are_snps = has_variable_sites_only(sequences.without(left_out))
+    raise PhylocahError(
+        "align.out-of-step-queries" if queries else "align.out-of-step",
+        len(rows) > _MOST_MISPLACED and "align.and-others",
+        are_few and "align.drop",
+        *(["align.rebuild"] if are_snps else [way_on, "align.as-they-stand"]),
+        names=names,
+    )
+
+
+def _find_unrelated(sequences: Sequences) -> Groups:
+    """Group the rows that differ from a typical one as chance would, with a sample of the rest."""
+    most = max(_FEWEST_GROUPED, _SITES_GROUPED // sequences.sites)
+    typical, strangers = find_strangers(sequences, most)
+    if not strangers or has_variable_sites_only(sequences):
+        return Groups([])
+    every = range(len(sequences))
+    others = every if len(every) <= most else sample_rows(sequences, most)
+    rows = sorted({typical, *strangers, *others})
+    texts = list(sequences.take(np.array(rows)).texts())
+    groups = find_groups(texts, sequences.alphabet)
+    found = [{rows[place] for place in group} for group in groups.rows]
+    if 2 * sum(len(group.intersection(others)) for group in found if len(group) > 1) <= len(others):
+        return Groups([])  # saturated throughout, which is for the model to say
+    if not are_different_genes(groups, texts, sequences.alphabet):
+        return Groups([])
+    # Parts that do not overlap have no link either, and that is no evidence against them.
+    apart = [group for group in found if typical not in group and not group.isdisjoint(strangers)]
+    return Groups([sorted(group) for group in (set(every).difference(*apart), *apart)])

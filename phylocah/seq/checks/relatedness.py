@@ -1,4 +1,4 @@
-"""Sort freshly aligned sequences into groups that are no more alike than chance.
+"""Sort aligned sequences into groups that are no more alike than chance.
 
 An aligner aligns anything, and lifts the identity of unrelated sequences to just under saturation.
 So identity proves nothing: two sequences are linked by a long stretch of their alignment whose
@@ -8,8 +8,9 @@ shuffled copies.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -18,17 +19,23 @@ from numpy.typing import NDArray
 from phylocah.runtime.arrays import Bytes, Floats
 from phylocah.seq.alphabets import DNA, MISSING, PROTEIN, Alphabet
 from phylocah.seq.checks.shifts import best_stretch
-from phylocah.seq.checks.suspects import most_unlike, row_codes, typical_row
+from phylocah.seq.checks.suspects import (
+    SHORTEST_TO_JUDGE,
+    find_most_unlike,
+    find_typical_row,
+    unpack_row,
+)
 from phylocah.seq.sequences import Sequences
-
-SHORTEST_TO_JUDGE = {DNA: 150, PROTEIN: 80}  # letters; real relatives may show nothing in fewer
 
 _SHORTEST_STRETCH = {DNA: 80, PROTEIN: 20}  # more than a mere motif
 _PRIMER = 50  # bases at each end that do not count, since anything may share a primer or a tail
 _LOG_ODDS = 8  # beyond what the number of places to start from explains
 _GAP = 3.5  # in log odds, plus the log of its length
 _PAIRS_A_GROUP = 20_000  # once so many were tried, a group stops looking for members
-_MOST_GROUPS = 6
+_MOST_GROUPS = 12
+_CLOSE = 0.6  # identity of proteins
+_ALIKE_IN_LENGTH = 0.75
+_FEW = 0.1
 
 _STRANGERS_TRIED = 3
 _DISTANT = 0.6  # differences a site
@@ -40,17 +47,16 @@ _SHUFFLES = 100
 _FIRST_SHUFFLES = 20  # enough for a clear case
 _PAIRS_SHUFFLED = 8
 _CELLS_SHUFFLED = 3_000_000  # longer sequences have had room enough to show a link
-_DEVIATIONS = 4
 # Standard deviations. Scores have a long tail: one unrelated sequence in 50 would reach four.
 _BEYOND_SHUFFLES = 8
 
 
 @dataclass(frozen=True)
 class Groups:
-    """Rows by group, the largest first. The sorting gives up, with `more` left, in a medley."""
+    """Rows by group, the largest first. The sorting gives up, with rows `unsorted`, in a medley."""
 
     rows: list[list[int]]
-    more: int
+    unsorted: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,71 +68,64 @@ class _Member:
     columns: NDArray[np.int32]
 
 
-def unrelated_groups(texts: list[str], alphabet: Alphabet) -> Groups:
+def find_groups(texts: list[str], alphabet: Alphabet) -> Groups:
     """Group the rows of an alignment. Those too short to judge are in no group."""
     left = _members(texts, alphabet)
     total = _size(left)
     groups: list[list[_Member]] = []
     while left and (len(groups) < _MOST_GROUPS or 2 * _size(groups[0]) > total):
-        group, left = _grown(left, alphabet)
+        group, left = _grow_group(left, alphabet)
         akin = [old for old in groups[:_RIVALS] if _are_akin(old, group, alphabet)]
         groups = [old for old in groups if old not in akin]
         groups.append([member for part in (*akin, group) for member in part])
         groups.sort(key=_size, reverse=True)
     rows = [[row for member in group for row in member.rows] for group in groups]
-    return Groups(rows, _size(left))
+    return Groups(rows, [row for member in left for row in member.rows])
 
 
-def distant_pair(sequences: Sequences) -> tuple[str, str] | None:
+def are_different_genes(groups: Groups, texts: list[str], alphabet: Alphabet) -> bool:
+    """Tell a mixed file from one family of proteins, in which likeness may fade to nothing.
+
+    Such a family is diverse within its groups too, and its members keep their length.
+    """
+    if len(groups.rows) <= 1 or alphabet is DNA:
+        return len(groups.rows) > 1
+    codes = [np.frombuffer(text.encode().translate(alphabet.codes), np.uint8) for text in texts]
+    parts = [*groups.rows, *([row] for row in groups.unsorted)]
+    sizes = np.array([len(rows) for rows in parts])
+    lengths = np.array([median(np.count_nonzero(codes[row]) for row in rows) for rows in parts])
+    is_odd = np.minimum(lengths / lengths[0], lengths[0] / lengths) < _ALIKE_IN_LENGTH
+
+    def is_close(first: Bytes, second: Bytes) -> bool:
+        both = (first != MISSING) & (second != MISSING)
+        return bool((first == second)[both].sum() > _CLOSE * both.sum())
+
+    is_tight = [
+        len(others) > 0 and median(is_close(codes[first], codes[row]) for row in others) == 1
+        for first, *others in parts
+    ]
+    return bool(sizes @ is_odd > _FEW * sizes.sum() or 2 * (sizes @ is_tight) > sizes.sum())
+
+
+def find_distant_pair(sequences: Sequences) -> tuple[str, str] | None:
     """Return two proteins of one length that align far better with gaps, if any.
 
     This finds the shifts between relatives that are too distant to share k-mers.
     """
     if sequences.alphabet is not PROTEIN or sequences.sites**2 > _CELLS_SHUFFLED:
         return None
-    for names, first, second in _least_alike(sequences):
+    anchor = find_typical_row(sequences)
+    typical = unpack_row(sequences, anchor)
+    for row in find_most_unlike(sequences, anchor, _STRANGERS_TRIED):
+        codes = unpack_row(sequences, row)
+        both = (typical != MISSING) & (codes != MISSING)
+        first, second = _states(typical[both]), _states(codes[both])
         if np.count_nonzero(first != second) > _DISTANT * len(first):
             standing, _ = best_stretch(2 * np.log2(_letter_odds(PROTEIN)[first, second]))
             with_gaps = pair_aligner(PROTEIN).score(_text(first, PROTEIN), _text(second, PROTEIN))
             if with_gaps > max(_BEYOND_CHANCE, standing * _BETTER_WITH_GAPS):
-                return names
+                return sequences.names[anchor], sequences.names[row]
     return None
-
-
-def has_stranger(sequences: Sequences) -> bool:
-    """Tell whether some row's letters are independent of a typical row's in the same columns.
-
-    SNPs may differ at as many sites, but seldom in the proportions that chance gives.
-    """
-    states = len(sequences.alphabet.plain)
-    for _, first, second in _least_alike(sequences):
-        sites = len(first)
-        if sites < SHORTEST_TO_JUDGE[sequences.alphabet]:
-            continue
-        seen = np.zeros((states, states))
-        np.add.at(seen, (first, second), 1)
-        expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / sites
-        # Identical letters, and for DNA transitions, which are the pairs AG and CT.
-        kinds = [np.eye(states, dtype=bool)]
-        if sequences.alphabet is DNA:
-            kinds.append(kinds[0][[1, 0, 3, 2]])
-        if all(
-            abs((seen - expected)[kind].sum()) < _DEVIATIONS * np.sqrt(expected[kind].sum())
-            for kind in kinds
-        ):
-            return True
-    return False
-
-
-def _least_alike(sequences: Sequences) -> Iterator[tuple[tuple[str, str], Bytes, Bytes]]:
-    """Yield a typical row with each of those least like it: their names and their shared sites."""
-    anchor = typical_row(sequences)
-    typical = row_codes(sequences, anchor)
-    for row in most_unlike(sequences, anchor, _STRANGERS_TRIED):
-        codes = row_codes(sequences, row)
-        both = (typical != MISSING) & (codes != MISSING)
-        names = sequences.names[anchor], sequences.names[row]
-        yield names, _states(typical[both]), _states(codes[both])
 
 
 def _states(codes: Bytes) -> Bytes:
@@ -158,7 +157,7 @@ def _members(texts: list[str], alphabet: Alphabet) -> list[_Member]:
     return sorted(members, key=lambda member: abs(len(member.states) - lengths[len(lengths) // 2]))
 
 
-def _grown(members: list[_Member], alphabet: Alphabet) -> tuple[list[_Member], list[_Member]]:
+def _grow_group(members: list[_Member], alphabet: Alphabet) -> tuple[list[_Member], list[_Member]]:
     """Return the first member with all that links lead to, and the rest."""
     group, left = members[:1], members[1:]
     tried = 0

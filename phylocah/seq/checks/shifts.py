@@ -12,7 +12,14 @@ import numpy as np
 
 from phylocah.runtime.arrays import Bools, Bytes, Floats, Ints
 from phylocah.seq.alphabets import DNA, MISSING
-from phylocah.seq.checks.suspects import most_unlike, row_codes, sample, scrambled, typical_row
+from phylocah.seq.checks.suspects import (
+    count_against,
+    find_most_unlike,
+    find_scrambled,
+    find_typical_row,
+    sample_rows,
+    unpack_row,
+)
 from phylocah.seq.kmers import kmers, other_strand
 from phylocah.seq.sequences import Sequences
 
@@ -34,64 +41,81 @@ _SURELY_ALIGNABLE = 0.1  # true differences a site
 _FEWEST_IF_CLOSE = 12
 _SHARE_IF_CLOSE = 0.1
 _PATIENCE_IF_CLOSE = 3
+_MOST_ALIKE = 200
 _EXCESS = 7  # of differences over matches, in a stretch that is worth a search
 _LIKE_CHANCE = 0.85  # of the distance between random sequences
 
 
-def shifted_pair(sequences: Sequences) -> tuple[str, str] | None:
+def find_shifted_pair(sequences: Sequences) -> tuple[str, str] | None:
     """Return two raw sequences that are shifted in any stretch, or on opposite strands, if any."""
-    anchor = typical_row(sequences)
+    anchor = find_typical_row(sequences)
     most_pairs = max(3, _MOST_SITES // sequences.sites)
-    rows = [anchor, *most_unlike(sequences, anchor, min(_MOST_SUSPECTS, most_pairs))]
-    codes = [row_codes(sequences, row) for row in rows]
+    rows = [anchor, *find_most_unlike(sequences, anchor, min(_MOST_SUSPECTS, most_pairs))]
+    codes = [unpack_row(sequences, row) for row in rows]
     # Suspects meet each other too, in case the anchor is like none of them.
     pairs = list(combinations(range(len(rows)), 2))[:most_pairs]
     states = len(sequences.alphabet.plain)
     for first, second in pairs:
         one, other, risk = codes[first], codes[second], _FALSE_ALARMS / len(pairs)
-        if _has_shifted_end(one, other, states) or _false_differences(one, other, states, risk):
+        if _has_shifted_end(one, other, states) or _find_false(one, other, states, risk).any():
             return sequences.names[rows[first]], sequences.names[rows[second]]
     return None
 
 
-def misplaced_rows(sequences: Sequences, queries: int = 0) -> Iterator[int]:
+def find_misplaced_rows(sequences: Sequences, queries: int = 0) -> Iterator[int]:
     """Yield the rows of an alignment that owe much of their distance to being out of step.
 
     The first `queries` rows take the blame for any shift between them and the others.
     """
-    anchor = typical_row(sequences, queries)
-    typical, states = row_codes(sequences, anchor), len(sequences.alphabet.plain)
+    anchor = find_typical_row(sequences, queries)
+    typical, states = unpack_row(sequences, anchor), len(sequences.alphabet.plain)
     fewest = np.clip(sequences.present // 3, 1, _FEWEST_FALSE)
     patience = min(_MOST_SUSPECTS, max(3, _MOST_SITES // sequences.sites))
     risk = _FALSE_ALARMS / patience
     relatives = _Relatives(sequences, typical)
-    widely, locally = scrambled(sequences, anchor, fewest, _FALSE_SHARE)
+    widely, locally = find_scrambled(sequences, anchor, fewest, _FALSE_SHARE)
 
-    def is_misplaced(row: int) -> bool:
-        codes = row_codes(sequences, row)
+    def find_fault(row: int) -> Bools | None:
+        """Return the sites at which a row that is out of step has false differences."""
+        codes = unpack_row(sequences, row)
         differs = _differs(codes, typical)[_both(codes, typical)]
         differences, shared = np.count_nonzero(differs), len(differs)
         # Most suspects only have a variable region, where no stretch differs as chance would.
         if best_stretch(np.where(differs, 1.0, -1.0))[0] < min(_EXCESS, fewest[row] // 4):
-            return False
-        false = _false_differences(typical, codes, states, risk)
+            return None
+        false = (sites := _find_false(typical, codes, states, risk)).sum()
         if false >= max(fewest[row], _FALSE_SHARE * differences):
-            return True
+            return sites
         is_close = differences - false <= _SURELY_ALIGNABLE * shared
         if is_close and false >= max(_FEWEST_IF_CLOSE, _SHARE_IF_CLOSE * differences):
-            return True
+            return sites
         if (relative := relatives.nearest(codes)) is None:
-            return False
+            return None
         # Against a close relative any flaw looks large, so only the whole row counts.
+        sites = _find_false(relative, codes, states, risk)
         enough = max(fewest[row], _FALSE_SHARE * _both(codes, relative).sum())
-        return bool(_false_differences(relative, codes, states, risk) >= enough)
+        return sites if sites.sum() >= enough else None
 
+    def find_alike(row: int, sites: Bools) -> Iterator[int]:
+        """Yield the rows with the same fault, however little of their distance it makes."""
+        shared, differences = count_against(sequences, row, sites)
+        alike = np.flatnonzero(2 * (shared - differences) > sites.sum()).tolist()
+        for other in sorted(set(alike) - found, key=sequences.names.__getitem__)[:_MOST_ALIKE]:
+            false = _find_false(typical, unpack_row(sequences, other), states, risk)
+            if (false & sites).sum() >= _FEWEST_IF_CLOSE:
+                yield other
+
+    found: set[int] = set()
     for suspects, most_innocent in ((widely, patience), (locally, _PATIENCE_IF_CLOSE)):
         innocent = 0
-        for row in suspects:
-            if is_misplaced(row):
+        for row in (row for row in suspects if row not in found):
+            if (sites := find_fault(row)) is not None:
                 innocent = 0
+                found.add(row)
                 yield row
+                for other in find_alike(row, sites):
+                    found.add(other)
+                    yield other
             elif (innocent := innocent + 1) == most_innocent:
                 break
 
@@ -107,7 +131,7 @@ class _Relatives:
     @cached_property
     def rows(self) -> list[tuple[Bytes, Ints, float]]:
         """A sample's codes, k-mers and distances to the typical row."""
-        rows = sample(self.sequences, max(1, _MOST_SITES // self.sequences.sites))
+        rows = sample_rows(self.sequences, max(1, _MOST_SITES // self.sequences.sites))
         return [
             (codes, kmers(codes[codes != MISSING], self.states, self.k), self._distance(codes))
             for batch in self.sequences.take(np.array(rows)).codes()
@@ -140,25 +164,25 @@ def _differs(first: Bytes, second: Bytes) -> Bools:
     return (first != second) & _both(first, second)
 
 
-def _false_differences(first: Bytes, second: Bytes, states: int, risk: float) -> int:
-    """Return how many differences between two rows go when stretches of one are moved or turned.
+def _find_false(first: Bytes, second: Bytes, states: int, risk: float) -> Bools:
+    """Return the differences between two rows that go when stretches of one are moved or turned.
 
     Only the moves count that chance would suggest less often than `risk`.
     """
     chance, differs = _chance(first, second, states), _differs(first, second)
     if len(first) <= _SHORT and _is_shifted_whole(first, second, chance, risk):
-        return int(differs.sum())
+        return differs
+    explained = np.zeros(len(second), dtype=bool)
     if len(first) > _MOST_SITES:
         # The search is slow, and in vain if no stretch would do even with every difference gone.
         shared = _both(first, second)
         at_best = _scores(first[shared], first[shared], chance, ~differs[shared])
         if best_stretch(at_best)[0] < np.log(len(first) / risk):
-            return 0
-    explained = np.zeros(len(second), dtype=bool)
+            return explained
     for turn in (False, True) if states == len(DNA.plain) else (False,):
-        for columns in better_elsewhere(first, second, states, risk, turn=turn):
+        for columns in _match_elsewhere(first, second, states, risk, turn=turn):
             explained[columns] = True
-    return int((explained & differs).sum())
+    return explained & differs
 
 
 def _chance(first: Bytes, second: Bytes, states: int) -> float:
@@ -196,7 +220,7 @@ def _has_shifted_end(first: Bytes, second: Bytes, states: int) -> bool:
     return False
 
 
-def better_elsewhere(
+def _match_elsewhere(
     first: Bytes, second: Bytes, states: int, risk: float, *, turn: bool
 ) -> Iterator[Ints]:
     """Yield, a stretch at a time, columns of `second` whose letters match `first` elsewhere.

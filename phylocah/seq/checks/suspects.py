@@ -1,4 +1,4 @@
-"""Find, from the packed words alone, the few rows that may be out of step with the rest.
+"""Find, from the packed words alone, the few rows that may be out of step or unrelated.
 
 A row that is out of step differs from a typical one as much as chance would, over whole words.
 Each function here reads the words once, so that only a handful of rows need a real test.
@@ -6,10 +6,15 @@ Each function here reads the words once, so that only a handful of rows need a r
 
 import numpy as np
 
-from phylocah.runtime.arrays import Bytes, Floats, Ints
-from phylocah.seq.alphabets import DNA
+from phylocah.runtime.arrays import Bools, Bytes, Floats, Ints
+from phylocah.seq.alphabets import DNA, MISSING, PROTEIN
 from phylocah.seq.sequences import Sequences
 
+SHORTEST_TO_JUDGE = {DNA: 150, PROTEIN: 80}  # letters; real relatives may show nothing in fewer
+
+_STRANGE = 0.4  # differences a site: no aligner brings unrelated sequences closer
+_DEVIATIONS = 4
+_SHORT_GAP, _MANY_GAPS = 2, 0.005  # sites; longer gaps a site
 _SAMPLE = 15
 _CLOSE = 0.2  # differences a site, the false ones included
 _CROWDED = 12  # differences in a word: more than close rows have
@@ -21,11 +26,11 @@ _SHARED, _DIFFERENCES = np.indices((65, 65))
 _SUSPICION = np.where(_DIFFERENCES > 3, 10**6 * _DIFFERENCES**6 // (_SHARED + 4) ** 5, 0)
 
 
-def row_codes(sequences: Sequences, row: int) -> Bytes:
+def unpack_row(sequences: Sequences, row: int) -> Bytes:
     return next(sequences.take(np.array([row])).codes())[0]
 
 
-def sample(sequences: Sequences, most: int, start: int = 0) -> list[int]:
+def sample_rows(sequences: Sequences, most: int, start: int = 0) -> list[int]:
     """Return a few of the more complete rows from `start` on, whatever the order of the records."""
     present = sequences.present[start:]
     middle = np.sort(present)[(len(present) - 1) // 2]
@@ -34,27 +39,64 @@ def sample(sequences: Sequences, most: int, start: int = 0) -> list[int]:
     return rows[:: -(-len(rows) // most)]
 
 
-def typical_row(sequences: Sequences, start: int = 0) -> int:
+def find_typical_row(sequences: Sequences, start: int = 0) -> int:
     """Return the row of a sample that agrees with the others at the most sites."""
-    rows = sample(sequences, _SAMPLE, start)
+    rows = sample_rows(sequences, _SAMPLE, start)
     planes = np.concatenate(list(sequences.take(np.array(rows)).planes()))
     agreeing: list[int] = []
     for own in planes:
-        shared, differences = _compared(planes, own)
+        shared, differences = _compare(planes, own)
         with_each = (shared - differences).sum(axis=1, dtype=np.int64)
         agreeing.append(with_each.sum() - with_each[len(agreeing)])
     return rows[int(np.argmax(agreeing))]
 
 
-def most_unlike(sequences: Sequences, anchor: int, most: int) -> list[int]:
+def find_most_unlike(sequences: Sequences, anchor: int, most: int) -> list[int]:
     """Return the rows with the words that differ most from the anchor's, the worst first."""
-    suspicion = _weighed(sequences, _words(sequences, anchor), _SUSPICION)
+    suspicion = _weigh(sequences, _words(sequences, anchor), _SUSPICION)
     least = max(1, np.sort(suspicion)[-most:][0])
     rows = np.flatnonzero(suspicion >= least).tolist()
     return sorted(rows, key=lambda row: (-suspicion[row], sequences.names[row]))[:most]
 
 
-def scrambled(
+def find_strangers(sequences: Sequences, most: int) -> tuple[int, list[int]]:
+    """Return a typical row, and up to `most` rows that differ from it as unrelated ones would."""
+    anchor = find_typical_row(sequences)
+    typical = unpack_row(sequences, anchor)
+    shared, differences = count_against(sequences, anchor)
+    is_long = shared >= SHORTEST_TO_JUDGE[sequences.alphabet]
+    far = np.flatnonzero(is_long & (differences > _STRANGE * shared))
+    rows = _rank(sequences, far, differences[far] / shared[far])[:most]
+    if sequences.alphabet is DNA:
+        rows = [row for row in rows if _may_be_chance(typical, unpack_row(sequences, row))]
+    return anchor, rows
+
+
+def _may_be_chance(first: Bytes, second: Bytes) -> bool:
+    """SNPs may differ as much as unrelated DNA, but seldom in the proportions of chance."""
+    both = (first != MISSING) & (second != MISSING)
+    gaps = np.diff(np.flatnonzero(both[(first != MISSING) | (second != MISSING)])) > _SHORT_GAP
+    if gaps.mean() > _MANY_GAPS:  # with which an aligner makes matches and transitions
+        return True
+    seen = np.bincount(4 * (first[both] >> 1) + (second[both] >> 1), minlength=16).reshape(4, 4)
+    expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
+    same = np.eye(4, dtype=bool)
+    return all(
+        abs((seen - expected)[kind].sum()) < _DEVIATIONS * np.sqrt(expected[kind].sum())
+        for kind in (same, same[[1, 0, 3, 2]])  # matches, and transitions: AG and CT
+    )
+
+
+def count_against(sequences: Sequences, row: int, sites: Bools | None = None) -> tuple[Ints, Ints]:
+    """Return each row's shared sites and differences with one row, at all its sites or at some."""
+    own = _words(sequences, row).copy()
+    if sites is not None:
+        own[:, 0] &= np.packbits(np.pad(sites, (0, -len(sites) % 64)), bitorder="little").view(int)
+    sums = _weigh(sequences, own, (_SHARED << 32) + _DIFFERENCES)
+    return sums >> 32, sums & 0xFFFFFFFF
+
+
+def find_scrambled(
     sequences: Sequences, anchor: int, fewest: Ints, share: float
 ) -> tuple[list[int], list[int]]:
     """Return the rows that look like chance in many words, and close ones that may in a few.
@@ -66,25 +108,25 @@ def scrambled(
     like_chance = _SHARED * (0.5 if sequences.alphabet is DNA else 0.75) < _DIFFERENCES
     # One reading of the words gives two sums, each in half of an integer.
     weights = (_DIFFERENCES * like_chance << 32) + _DIFFERENCES * (_DIFFERENCES >= _CROWDED)
-    sums = _weighed(sequences, own, weights)
+    sums = _weigh(sequences, own, weights)
     dense, crowded = sums >> 32, sums & 0xFFFFFFFF
     least_crowded = max(1, np.sort(crowded)[-_MOST_CROWDED:][0])
     rows = np.flatnonzero((dense >= fewest) | (crowded >= least_crowded))
     if len(rows) == 0:
         return [], []
-    total = _weighed(sequences.take(rows), own, _DIFFERENCES)
+    total = _weigh(sequences.take(rows), own, _DIFFERENCES)
     dense, crowded, fewest, present = (a[rows] for a in (dense, crowded, fewest, sequences.present))
     # Added differences rank a whole row above a scrap that is all in one variable region.
     shares = dense / (total + fewest / 2)
     widely = (dense >= fewest) & (shares >= share)
     locally = ~widely & (crowded >= least_crowded) & (total <= _CLOSE * present)
     return (
-        _ranked(sequences, rows[widely], shares[widely]),
-        _ranked(sequences, rows[locally], (crowded / (total + _CROWDED))[locally]),
+        _rank(sequences, rows[widely], shares[widely]),
+        _rank(sequences, rows[locally], (crowded / (total + _CROWDED))[locally]),
     )
 
 
-def _ranked(sequences: Sequences, rows: Ints, scores: Floats) -> list[int]:
+def _rank(sequences: Sequences, rows: Ints, scores: Floats) -> list[int]:
     names = (sequences.names[row] for row in rows)
     return [row for _, _, row in sorted(zip(-scores, names, rows.tolist(), strict=True))]
 
@@ -93,7 +135,7 @@ def _words(sequences: Sequences, row: int) -> Ints:
     return next(sequences.take(np.array([row])).planes())[0]
 
 
-def _compared(bits: Ints, own: Ints) -> tuple[Ints, Ints]:
+def _compare(bits: Ints, own: Ints) -> tuple[Ints, Ints]:
     """Return each word's shared sites and differences. Planes are on the last axis."""
     differs = bits[..., 1] ^ own[:, 1]
     for plane in range(2, own.shape[1]):
@@ -103,11 +145,11 @@ def _compared(bits: Ints, own: Ints) -> tuple[Ints, Ints]:
     return np.bitwise_count(shared.view(np.uint64)), np.bitwise_count(differs.view(np.uint64))
 
 
-def _weighed(sequences: Sequences, own: Ints, weights: Ints) -> Ints:
+def _weigh(sequences: Sequences, own: Ints, weights: Ints) -> Ints:
     """Return, for each row, the sum of the weights of its words against `own`."""
 
     def weight(bits: Ints, against: Ints) -> Ints:
-        shared, differences = _compared(bits, against)
+        shared, differences = _compare(bits, against)
         return weights.take(shared.astype(np.uint16) * 65 + differences)
 
     usual = weight(sequences.reference, own)
