@@ -17,6 +17,7 @@ class Alphabet:
     plain: str
     unknown: str  # letters that count as missing, as gaps do
     synonyms: tuple[tuple[str, str], ...] = ()
+    ambiguous: tuple[tuple[str, str], ...] = ()  # the unknown letters that rule some plain ones out
 
     @property
     def planes(self) -> int:
@@ -39,9 +40,14 @@ class Alphabet:
         )
 
 
+_IUPAC = (
+    *(("R", "AG"), ("Y", "CT"), ("K", "GT"), ("M", "AC"), ("S", "CG"), ("W", "AT")),
+    *(("B", "CGT"), ("D", "AGT"), ("H", "ACT"), ("V", "ACG")),
+)
+_EITHER = (("B", "DN"), ("Z", "EQ"), ("J", "IL"))
 # In this order the high bit tells pyrimidines from purines, and so transversions from transitions.
-DNA = Alphabet("dna", "DNA", "AGCT", "NRYKMSWBDHVXI*", (("U", "T"),))
-PROTEIN = Alphabet("protein", "protein", "ACDEFGHIKLMNPQRSTVWY", "XBZJUO*")
+DNA = Alphabet("dna", "DNA", "AGCT", "NRYKMSWBDHVXI*", (("U", "T"),), _IUPAC)
+PROTEIN = Alphabet("protein", "protein", "ACDEFGHIKLMNPQRSTVWY", "XBZJUO*", (), _EITHER)
 ALPHABETS = {alphabet.name: alphabet for alphabet in (DNA, PROTEIN)}
 
 _NOT_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())

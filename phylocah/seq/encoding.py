@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from phylocah.errors import PhylocahError
-from phylocah.runtime.arrays import Bytes, Ints
+from phylocah.runtime.arrays import Bytes, Ints, frozen
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN, Alphabet, guess_alphabet
 from phylocah.seq.packed import BATCH_SITES, pack
 from phylocah.seq.sequences import Sequences
@@ -19,6 +21,8 @@ MAX_SITES = 100_000_000
 
 _LETTERS_TO_GUESS_FROM = 50_000
 _MOST_LETTERS_KEPT = 2000
+_AMBIGUOUS = 64
+_CAPITAL = 0xDF  # clears the bit that makes an ASCII letter small
 _FEWEST_TO_TELL = 20  # a shorter peptide may well be all A, C, G and T
 
 
@@ -39,17 +43,19 @@ def encode(
         raise PhylocahError("sequences.none")
     chosen = alphabet or alphabet_of(first)
     names: list[str] = []
+    ambiguities: list[Ints] = []
 
     def tables() -> Iterator[Ints]:
         model = None
         for batch in chain([first], batches):
+            found = None if model is None else _pack_like(model, batch)
+            if found is None:
+                found = _pack_whole(batch, chosen, guessed=alphabet is None)
+                last = found.ambiguities[found.ambiguities[:, 0] == len(batch) - 1]
+                model = (batch[-1], _Batch(found.planes[:, -1:], last)) if chosen is DNA else None
+            ambiguities.append(found.ambiguities + np.array([len(names), 0, 0]))
             names.extend(name for name, _ in batch)
-            planes = None if model is None else _planes_like(model, batch)
-            if planes is None:
-                codes = checked_codes(batch, chosen, guessed=alphabet is None)
-                planes = pack(codes.reshape(len(batch), -1), chosen.planes)
-                model = (batch[-1], planes[:, -1:]) if chosen is DNA else None
-            yield planes
+            yield found.planes
 
     sequences = Sequences.from_planes(lambda: rename(names), tables(), chosen, len(first[0][1]))
     start = "".join(text[:_LETTERS_TO_GUESS_FROM] for _, text in first[:100]).upper()
@@ -57,10 +63,25 @@ def encode(
     if len(sequences) * sequences.sites <= _MOST_LETTERS_KEPT:
         written = {name: row[1].upper() for name, row in zip(sequences.names, first, strict=True)}
     is_rna = chosen is DNA and start.count("U") > start.count("T")
-    return replace(sequences, is_rna=is_rna, written=written)
+    listed = frozen(np.concatenate(ambiguities, dtype=np.int32))
+    return replace(sequences, is_rna=is_rna, written=written, ambiguities=listed)
 
 
-def _planes_like(model: tuple[Record, Ints], records: list[Record]) -> Ints | None:
+class _Batch(NamedTuple):
+    planes: Ints
+    ambiguities: Ints  # as in `Packed`
+
+
+def _pack_whole(records: list[Record], alphabet: Alphabet, *, guessed: bool) -> _Batch:
+    letters = _joined(records)
+    codes = _check_letters(letters, records, alphabet, guessed).reshape(len(records), -1)
+    places = np.flatnonzero(codes == _AMBIGUOUS)
+    capitals = np.frombuffer(letters, np.uint8)[places] & _CAPITAL
+    found = np.column_stack([*divmod(places, codes.shape[1]), capitals])
+    return _Batch(pack(codes, alphabet.planes), found)
+
+
+def _pack_like(model: tuple[Record, _Batch], records: list[Record]) -> _Batch | None:
     """Pack DNA by the words whose text differs from that of a packed record: few, in genomes.
 
     Return None if they are many, or if a letter needs the checks of `checked_codes`.
@@ -74,13 +95,29 @@ def _planes_like(model: tuple[Record, Ints], records: list[Record]) -> Ints | No
     if 2 * 8 * len(places) > table.size:
         return None
     words = table.reshape(-1, 8).take(places, axis=0).tobytes()
-    codes = np.frombuffer(words.translate(DNA.codes), dtype=np.uint8)
+    codes = np.frombuffer(words.translate(_mark_ambiguous(DNA)), dtype=np.uint8)
     if codes.max(initial=0) == INVALID or b"I" in words or b"i" in words:
         return None
-    planes = np.repeat(usual, len(records), axis=1)
+    planes = np.repeat(usual.planes, len(records), axis=1)
     for plane, packed in zip(planes, pack(codes[None], DNA.planes), strict=True):
         plane.put(places, packed)
-    return planes
+    # An ambiguous letter is in a word that differs, or is one of the model's.
+    letters, at = table.view(np.uint8), np.flatnonzero(codes == _AMBIGUOUS)
+    _, sites, own_letters = usual.ambiguities.T
+    rows, which = np.nonzero(letters[:, sites] & _CAPITAL == own_letters)
+    both = np.append(64 * places[at // 64] + at % 64, rows * letters.shape[1] + sites[which])
+    both = np.unique(both, return_index=True)[0]  # without an index, NumPy loads its masked arrays
+    found = np.column_stack([*divmod(both, letters.shape[1]), letters.ravel()[both] & _CAPITAL])
+    return _Batch(planes, found)
+
+
+@cache
+def _mark_ambiguous(alphabet: Alphabet) -> bytes:
+    """Return the table of codes, with a bit that no plane takes for the ambiguous letters."""
+    table = bytearray(alphabet.codes)
+    for letter, _ in alphabet.ambiguous:
+        table[ord(letter)] = table[ord(letter.lower())] = _AMBIGUOUS
+    return bytes(table)
 
 
 def alphabet_of(records: list[Record]) -> Alphabet:
@@ -93,8 +130,13 @@ def alphabet_of(records: list[Record]) -> Alphabet:
 
 def checked_codes(records: list[Record], alphabet: Alphabet, *, guessed: bool) -> Bytes:
     """Return the codes of all the records, end to end."""
-    letters = _joined(records)
-    codes = np.frombuffer(letters.translate(alphabet.codes), dtype=np.uint8)
+    return _check_letters(_joined(records), records, alphabet, guessed) & ~np.uint8(_AMBIGUOUS)
+
+
+def _check_letters(
+    letters: bytes, records: list[Record], alphabet: Alphabet, guessed: bool
+) -> Bytes:
+    codes = np.frombuffer(letters.translate(_mark_ambiguous(alphabet)), dtype=np.uint8)
     if codes.max() == INVALID:
         site = int(codes.argmax())
         for record in records:

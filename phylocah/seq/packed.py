@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phylocah.cah.items.history import History
 from phylocah.cah.items.names import Names, checked_names
@@ -39,6 +40,9 @@ class Packed(Items):
     # What the codes lose, and a lesson shows: U for T, and the rows of a small alignment by name.
     is_rna: bool = False
     written: Mapping[str, str] = field(default_factory=dict)
+    # What distances take as missing and likelihood does not: the row, the site and the capital
+    # letter of each code such as R, in the order of the rows.
+    ambiguities: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 3), np.int32))
 
     @classmethod
     def from_codes(cls, names: LateNames, batches: Iterable[Bytes], alphabet: Alphabet) -> Self:
@@ -80,6 +84,7 @@ class Packed(Items):
             starts=frozen(starts),
             words=frozen(self.words[terms]),
             bits=frozen(self.bits[terms]),
+            ambiguities=_take_ambiguities(self.ambiguities, 0, rows),
         )
 
     def take_sites(self, sites: Ints) -> Self:
@@ -87,7 +92,10 @@ class Packed(Items):
         batches = (codes.take(sites, axis=1) for codes in self.codes())
         taken = self.from_codes(self.names, batches, self.alphabet)
         written = {name: "".join(row[k] for k in sites) for name, row in self.written.items()}
-        return replace(taken, history=self.history, is_rna=self.is_rna, written=written)
+        kept = _take_ambiguities(self.ambiguities, 1, sites)
+        return replace(
+            taken, history=self.history, is_rna=self.is_rna, written=written, ambiguities=kept
+        )
 
     def planes(self) -> Iterator[Ints]:
         """Yield all the words of a few sequences at a time, as (sequences, words, planes)."""
@@ -169,6 +177,18 @@ def pack(codes: Bytes, planes: int) -> Ints:
     for plane in range(planes):
         packed[plane, :, : -(-sites // 8)] = np.packbits(codes & np.uint8(1 << plane), axis=1)
     return packed.view(np.int64)
+
+
+def _take_ambiguities(table: NDArray[np.int32], axis: int, taken: Ints) -> NDArray[np.int32]:
+    """Return those of these rows (axis 0) or sites (axis 1), which may repeat, renumbered."""
+    if not len(table):
+        return table
+    table = table[np.argsort(table[:, axis], kind="stable")]
+    firsts, lasts = (table[:, axis].searchsorted(taken, side) for side in ("left", "right"))
+    counts = lasts - firsts
+    table = table[np.repeat(lasts - np.cumsum(counts), counts) + np.arange(counts.sum())]
+    table[:, axis] = np.repeat(np.arange(len(counts)), counts)
+    return frozen(table[np.argsort(table[:, 0], kind="stable")])
 
 
 def _majority(planes: Ints) -> Ints:

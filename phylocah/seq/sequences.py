@@ -1,6 +1,7 @@
 """Aligned sequences, as samples."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Self
 
@@ -62,7 +63,9 @@ class Sequences(Packed, Samples):
                 f"cannot compare {self.description} against {others.description}; "
                 + (REBUILD if are_snps else "align both to the same reference")
             )
-        return self.from_codes(names, chain(self.codes(), others.codes()), self.alphabet)
+        both = self.from_codes(names, chain(self.codes(), others.codes()), self.alphabet)
+        below = others.ambiguities + np.array([len(self), 0, 0], np.int32)
+        return replace(both, ambiguities=np.concatenate([self.ambiguities, below]))
 
     def resampler(self) -> "Callable[[np.random.Generator], Samples]":
         from phylocah.seq.resampling import Resampler

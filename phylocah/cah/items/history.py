@@ -18,6 +18,21 @@ class LeftOut(NamedTuple):
     note: str
 
 
+class Likelihood(NamedTuple):
+    """The model that was fitted to a maximum-likelihood tree."""
+
+    model: str  # such as "gtr+f+i+g4"
+    log_likelihood: float
+    bic: float
+    sites: int  # that counted
+    shape: float  # of the gamma law
+    invariant: float  # the share of the sites that cannot change
+    rates: Mapping[str, float]  # between two bases, with 1 for "GT"; empty for proteins
+    frequencies: Mapping[str, float]
+    is_model_chosen: bool
+    is_shape_fitted: bool
+
+
 @dataclass(frozen=True)
 class History:
     prepared: tuple[Step, ...] = ()  # how it was aligned, for one
@@ -31,6 +46,7 @@ class History:
     usual_model: tuple[str, str] | None = None  # for the input before any was left out, and why
     model: str = ""
     method: str = ""
+    likelihood: Likelihood | None = None
     guarded: bool = False  # incomplete samples could join a cluster but not link two
     support: str = ""  # the kind of the last support, such as "bootstrap"
     seed: int | None = None  # that drew the replicates

@@ -119,6 +119,11 @@ class Tree(Displayable):
         return self.history.method
 
     @property
+    def log_likelihood(self) -> float | None:
+        """That of a maximum-likelihood tree as it was built; `history.likelihood` has the model."""
+        return self.history.likelihood.log_likelihood if self.history.likelihood else None
+
+    @property
     def root(self) -> int:
         return len(self.parent) - 1
 

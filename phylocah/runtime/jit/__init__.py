@@ -1,1 +1,1 @@
-"""All that knows Numba. Other packages use `kernels` and `vectors`, which do not load it."""
+"""All that knows Numba. Others use `kernels`, `vectors` and `lanes`, which do not load it."""

@@ -11,23 +11,29 @@ import numpy as np
 from numba.extending import register_jitable
 
 from phylocah.runtime import progress
-from phylocah.runtime.jit import intrinsics
+from phylocah.runtime.jit import intrinsics, lane_intrinsics, lanes
 from phylocah.runtime.jit.cache import KernelCache
 
 _registered: set[Callable[..., Any]] = set()
+_LANE_DIGEST = hashlib.sha256(Path(lane_intrinsics.__file__).read_bytes()).digest()
 
 # Once it has seen a block this large freed, glibc keeps smaller ones for reuse. Otherwise it gives
 # every panel's buffers back to the system, and getting them again takes a third of the time.
 np.empty(30_000_000, dtype=np.uint8)
 
 
-def compile_kernel(source: Any, helpers: set[Callable[..., Any]]) -> Any:
+def compile_kernel(
+    source: Any, helpers: set[Callable[..., Any]], routines: set[Callable[..., Any]]
+) -> Any:
     for function in helpers - _registered:
-        register_jitable(error_model="numpy", forceinline=True)(function)
+        options = {"_nrt": False} if function in routines else {"forceinline": True}
+        register_jitable(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
         _registered.add(function)
     # Numba names its cache files after this, and would not see an edit to a helper by itself.
     source.__qualname__ = f"{source.__name__}_{_fingerprint(source, helpers)}"
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(source)
+    compiled = numba.njit(
+        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=source not in routines
+    )(source)
     try:
         compiled._cache = KernelCache(source)
     except RuntimeError:  # neither the install nor the home is writable
@@ -55,4 +61,6 @@ def _fingerprint(source: Any, helpers: set[Callable[..., Any]]) -> str:
             elif inspect.isfunction(value) and value in helpers and value not in parts:
                 digest.update(value.__name__.encode())
                 parts.append(value)
+            elif inspect.isfunction(value) and value.__module__ == lanes.__name__:
+                digest.update(_LANE_DIGEST)
     return digest.hexdigest()[:12]

@@ -17,6 +17,7 @@ STEPS_WORTH_COMPILING = 250_000
 _STEPS_ONCE_LOADED = 20_000
 
 HELPERS: set[Callable[..., Any]] = set()
+ROUTINES: set[Callable[..., Any]] = set()
 _compiling = threading.Lock()
 _repeats = ContextVar("repeats", default=1)
 
@@ -35,6 +36,16 @@ def helper(function: Function) -> Function:
     """Let kernels call `function`, which stays an ordinary function for everyone else."""
     HELPERS.add(function)
     return function
+
+
+def routine(function: Function) -> Function:
+    """Like `helper`, for a long function with many callers, which is called rather than copied.
+
+    It cannot make an array. That spares counting the references to those that it is given, which
+    takes time to compile and to run. A kernel that is a routine too has the same terms.
+    """
+    ROUTINES.add(function)
+    return helper(function)
 
 
 class Kernel(Generic[Function]):
@@ -59,5 +70,5 @@ class Kernel(Generic[Function]):
             if self._compiled is None:
                 from phylocah.runtime.jit.compiler import compile_kernel
 
-                self._compiled = compile_kernel(self.source, HELPERS)
+                self._compiled = compile_kernel(self.source, HELPERS, ROUTINES)
         return self._compiled
