@@ -44,6 +44,9 @@ def samples():
     yield "#mega\n!Format NSeqs=2 Identical=.;\n[c]\n#a_{x} ACGT\n#b ..C.\n\n#a AC\n#b .T\n"
     yield "; a\n; Type 2\n; Dec  0\nMetValLeu\n;-\n; b\n; Type 3\n; Dec  1\nVLE\n;-\n"
     yield " 2 8 G\nG 2\n11112222\na\nACGT 4\nACGT 8\nb\nACGT 4\nACGA 8\n// notes\n"
+    yield "#NEXUS\nbegin taxa; taxlabels a b; end; begin data; dimensions nchar=4;\n" + (
+        "format datatype=mixed(dna:2-4) nolabels interleave; matrix\n0A\n1A\nG{AT}\nGT; end;"
+    )
     yield "1 ACGTTGCAAC GGATCCATGC AAGTCGATCG\n31 CGTTGCAACG GA\n"
     yield "title\n>NM_00001.1 Homo sapiens\n;a\n 1 MKLVE FFPQ*\n>b [Mus sp.]\n..I.. ....*\n"
     yield 'name;seq\n"a;b";ACGTACGTAC\nc;..T.......\n'

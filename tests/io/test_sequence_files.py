@@ -293,7 +293,8 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
     ("text", "message"),
     [
         ("hello\n", "No sequences were recognised"),
-        (">a\nACGT\n>b\n>c\nACGT\n", "'b' has no letters"),
+        (">a\n>b\n", "'a' has no letters"),
+        (">a\nACGT\n>b\n(AC", "looks like words"),
         (">a\nACGT\n>a\nACGA\n", "duplicate name 'a'"),
         (">a\nACGT\n>\nACGA\n", "2 has no name"),
         (">a\nACGT\n>b\nAC0T\n", "'b' has '0' at site 3"),
@@ -317,7 +318,6 @@ NEXUS = "#NEXUS\nbegin data; dimensions ntax=2 nchar=4; format datatype={};\nmat
         (f">a beta globin of\nHomo sapiens\n{AMINO_ACIDS}\n", "'Homo sapiens' looks like words"),
         (f">a\n{AMINO_ACIDS}\n\nMus musculus\n", "'Mus musculus' looks like words"),
         (">a\nMetValLeuSer---Pro\n", "three-letter code"),
-        (">a\nACGT\n>b\n\ufeff", "'b' has no letters"),
         ("a,NA\nb,ACGTACGT\nc,ACGTACGA\n", "'a,NA' has no sequence"),
         (f"a,{AMINO_ACIDS}\nb,None\nc,{AMINO_ACIDS}\n", "'b,None' has no sequence"),
         ("a\t\nb\tACGTACGT\nc\tACGTACGA\n", "'a' has no sequence"),
@@ -449,6 +449,11 @@ def test_nexus_names_with_hyphens_and_mixed_data():
     text = NEXUS.format("mixed(Standard:1-1, DNA:2-4)", "Aus_bus-cus {01}CGT\n2-b 1C(A,G)A")
     with pytest.warns(PhylocahWarning, match="Only 3 of its 4 columns"):
         assert content(read(text)) == {"Aus_bus-cus": "CGT", "2-b": "C-A"}
+
+
+def test_an_empty_record_has_only_missing_sites():
+    found = content(read(">a\n>b\nACGT\n>c\n*\n>d\nACGA\n>e\n\ufeff"))
+    assert list(found.values()) == ["----", "ACGT", "----", "ACGA", "----"]
 
 
 def test_small_strict_phylip():

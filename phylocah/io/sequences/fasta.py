@@ -64,7 +64,7 @@ def _tidy_lines(groups: Iterator[str]) -> Iterator[str]:
             yield group
             continue
         lines, bracket, rest = group.partition("\n(")
-        yield "\n".join(map(_tidy_line, lines.split("\n")))
+        yield "\n".join(map(_tidy_line, lines.split("\n"))) or "\n"
         if bracket:  # HyPhy's files end with a tree
             if not _TREE.fullmatch(tree := "".join(["(", rest, *groups])):
                 raise PhylocahError("sequences.words", line=tree.partition("\n")[0])

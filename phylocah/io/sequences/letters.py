@@ -43,16 +43,32 @@ def check_size(title: str, records: list[Record], count: str, sites: str) -> Non
 
 def tidy_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Record]:
     """Yield the records of one file with "-" for every gap, and with no dot or final stop."""
-    return _remove_stops(_replace_dots(_check_letters(records, allow_empty)))
+    given = records if allow_empty else _fill_empty(records)
+    return _remove_stops(_replace_dots(map(_respell, given)))
 
 
-def _check_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Record]:
+def _fill_empty(records: Iterable[Record]) -> Iterator[Record]:
+    """Give an empty record as many missing sites as a neighbour has: a tree then leaves it out."""
+    empty, sites = [], 0
     for name, text in records:
-        if text in ("", "*") and not allow_empty:
-            raise PhylocahError("sequences.no-letters", name=name)
-        if _IN_THREE_LETTERS.match(text):
-            text = _shorten_residues(name, text)
-        yield name, text.replace("~", "-").replace("!", "-")  # MACSE pads a frameshift with "!"
+        if is_empty := text in ("", "*"):
+            empty.append(name)
+        else:
+            sites = len(text)
+        if empty and sites:
+            yield from ((one, "?" * sites) for one in empty)
+            empty = []
+        if not is_empty:
+            yield name, text
+    if empty:
+        raise PhylocahError("sequences.no-letters", name=empty[0])
+
+
+def _respell(record: Record) -> Record:
+    name, text = record
+    if _IN_THREE_LETTERS.match(text):
+        text = _shorten_residues(name, text)
+    return name, text.replace("~", "-").replace("!", "-")  # MACSE pads a frameshift with "!"
 
 
 def _shorten_residues(name: str, text: str) -> str:

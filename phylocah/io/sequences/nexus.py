@@ -1,84 +1,24 @@
-"""The matrices of a NEXUS file (Maddison, Swofford and Maddison 1997), of letters or distances.
+"""Aligned sequences in a NEXUS file's DATA or CHARACTERS block.
 
 Biopython's parser is not used: it refuses names with hyphens, NOLABELS and HyPhy's own blocks.
 """
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from phylocah.errors import PhylocahError, warn
+from phylocah.io.nexus_matrices import Matrix, find_matrices
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import check_size, fill_dots
-from phylocah.io.trees.tokens import NEXUS, Tokens
 from phylocah.seq.encoding import Record
-
-Line = tuple[int, list[str]]  # its number and its words
 
 _STATES = re.compile(r"[{(][\w,]+[})]")  # {AG} or (A,G) is as missing as its IUPAC code
 _OTHER_DATA = r"(?i)\bdatatype\s*=\s*(?:standard|continuous|restriction)"
-
-
-class Matrix(NamedTuple):
-    block: str
-    taxa: list[str]
-    form: str  # what DIMENSIONS and FORMAT say
-    lines: Iterator[Line]
-
-    def setting(self, key: str) -> str:
-        """Return the last value of a key, "yes" if it stands alone, or "" if it is absent."""
-        if re.search(rf"(?i)\b(?:no{key}\b|{key} = no\b)", self.form):
-            return "no"
-        values = re.findall(rf"(?i)\b{key}d?\b(?: = (\S+))?", self.form)
-        return (values[-1] or "yes") if values else ""
-
-    @property
-    def is_interleaved(self) -> bool:
-        return self.setting("interleave") not in ("", "no")
-
-    @property
-    def size(self) -> int:
-        return int(count[:7]) if (count := self.setting("ntax")).isdecimal() else len(self.taxa)
 
 
 def holds_only_distances(text: str) -> bool:
     has_letters = re.search(r"(?i)\bbegin\s+(?:data|characters)\s*;", text)
     has_distances = re.search(r"(?i)\bbegin\s+distances\s*;", text)
     return bool(has_distances and (not has_letters or re.search(_OTHER_DATA, text)))
-
-
-def find_matrices(text: str) -> Iterator[Matrix]:
-    """Yield each matrix, whose lines must be read before the next is asked for."""
-    tokens, block, taxa, form = Tokens(text, NEXUS), "", list[str](), ""
-    tokens.take()  # "#NEXUS"
-    while tokens.kind != "end":
-        command = tokens.take().lower() if tokens.at_name else ""
-        if command == "matrix":
-            yield Matrix(block, taxa, form, _read_lines(tokens))
-        words = []
-        while tokens.kind not in (";", "end"):
-            words.append(tokens.take())
-        tokens.take()
-        if command == "begin":
-            block, form = "".join(words).lower(), ""
-        elif command == "taxlabels":
-            taxa = words
-        elif command in ("dimensions", "format"):
-            form = " ".join([form, *words])
-
-
-def _read_lines(tokens: Tokens) -> Iterator[Line]:
-    number, place, words = 1, 0, list[str]()
-    while tokens.kind != ";":
-        if tokens.kind == "end":
-            raise PhylocahError("sequences.cut-short", format="NEXUS", end=";")
-        if (ends := tokens.text.count("\n", place, tokens.place)) and words:
-            yield number, words
-            words = []
-        number, place = number + ends, tokens.place
-        words.append(tokens.take())
-    if words:
-        yield number, words
 
 
 def read_nexus(text: str) -> list[Record]:

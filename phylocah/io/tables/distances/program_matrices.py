@@ -6,8 +6,8 @@ from itertools import chain, islice
 
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError
-from phylocah.io.sequences.mega import split_mega
-from phylocah.io.sequences.nexus import Line, find_matrices
+from phylocah.io.mega_parts import split_mega
+from phylocah.io.nexus_matrices import Line, find_matrices
 from phylocah.io.tables.cells.grid import Row
 from phylocah.io.tables.cells.numbers import Spelling
 from phylocah.io.tables.cells.separators import SPACES
