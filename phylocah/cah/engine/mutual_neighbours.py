@@ -56,7 +56,7 @@ def merge_in_rounds(values: Floats, sizes: Floats, linkage: Linkage, advance: Ad
         sizes, firsts = sizes[kept], firsts[kept]
         advance(len(low))
     if memory.is_on_disk(values):
-        memory.require_unpaged(len(values), len(sizes))
+        memory.require_unpaged(len(values), len(sizes), "runtime.hubs")
     if not values.flags.writeable:
         values = starting_values(values, sizes, linkage.start)
     rest = merge_closest(values, sizes, linkage.update, advance)

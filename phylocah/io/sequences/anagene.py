@@ -19,14 +19,14 @@ def read_anagene(text: str) -> list[Record]:
     offsets = []
     examples: dict[bool, str] = {}  # a name for DNA (True) and one for protein (False)
     top, *fields = re.split(HEADER, text)
-    if _letters(top):
+    if _keep_letters(top):
         raise PhylocahError("sequences.anagene-first-headless")
     for start in range(0, len(fields), 4):
         name, kind, offset, rest = (field.strip() for field in fields[start : start + 4])
         body, *after = re.split(r"(?m)^;-[ \t]*$", rest)
-        if _letters("".join(after)):
+        if _keep_letters("".join(after)):
             raise PhylocahError("sequences.anagene-headless", name=name)
-        letters = _letters(body)
+        letters = _keep_letters(body)
         if kind == _THREE_LETTERS:
             letters = _shorten_residues(name, letters)
         records.append((Name(name), letters))
@@ -37,7 +37,7 @@ def read_anagene(text: str) -> list[Record]:
     return _apply_offsets(records, offsets) if len(set(offsets)) > 1 else records
 
 
-def _letters(text: str) -> str:
+def _keep_letters(text: str) -> str:
     return bare(re.sub(r"(?m)^;.*", "", text))
 
 

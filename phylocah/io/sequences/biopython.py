@@ -29,7 +29,7 @@ def _catch_faults(title: str) -> Iterator[None]:
         raise PhylocahError("sequences.invalid", format=title, detail=detail) from error
 
 
-def from_record(record: Any, with_species: bool, row: str | None = None) -> Record:
+def convert_record(record: Any, with_species: bool, row: str | None = None) -> Record:
     """Return the header and letters of a `SeqRecord`; `row` has them with gaps, if it does not."""
     name, description = str(record.id), " ".join(record.description.split())
     if description in ("", name, "<unknown description>"):
@@ -48,7 +48,9 @@ def read_genbank(text: str, with_species: bool) -> list[Record]:
 
     _require_end(text, "GenBank")
     with _catch_faults("GenBank"):
-        records = [from_record(r, with_species) for r in SeqIO.parse(io.StringIO(text), "genbank")]
+        records = [
+            convert_record(r, with_species) for r in SeqIO.parse(io.StringIO(text), "genbank")
+        ]
     if len(records) != len(re.findall("^LOCUS ", text, re.MULTILINE)):
         raise PhylocahError("sequences.cut-short", format="GenBank", end="//")
     return records
@@ -61,7 +63,7 @@ def read_stockholm(text: str) -> list[Record]:
 
 def read_clustal(text: str) -> list[Record]:
     # Biopython knows the titles of some aligners only, and wants every block in the same columns.
-    rows = [_clustal_row(line) for line in text.split("\n")[1:]]
+    rows = [_split_clustal_row(line) for line in text.split("\n")[1:]]
     width = max((len(name) for name, _ in rows), default=0)
     text = "\n".join(["CLUSTAL", *(f"{name:{width}} {letters}".strip() for name, letters in rows)])
     if _CLUSTAL_TITLE.match(text.rstrip().rpartition("\n")[2]):  # it would wait for ever
@@ -69,7 +71,7 @@ def read_clustal(text: str) -> list[Record]:
     return _read_alignment(f"{text}\n\n", "Clustal")
 
 
-def _clustal_row(line: str) -> Record:
+def _split_clustal_row(line: str) -> Record:
     """Return a line's name and letters, without a count after them or spaces between tens."""
     if _CONSERVATION.fullmatch(line):
         return "", ""

@@ -67,7 +67,7 @@ def _search_folder(folder: Path) -> list[Path]:
                 "files.folder-unreadable", path=error.filename, reason=error.strerror
             ) from error
         entries = [entries[place] for place in name_order([str(path) for path in entries])]
-        if found := [path for path in _without_ncbi_extras(entries) if _has_sequences(path)]:
+        if found := [path for path in _drop_ncbi_extras(entries) if _has_sequences(path)]:
             if others := sorted(path.name for path in set(entries) - set(found)):
                 warn("files.passed-over", count=len(others), folder=str(folder), names=others)
             return found
@@ -75,7 +75,7 @@ def _search_folder(folder: Path) -> list[Path]:
     raise PhylocahError("files.no-sequences-in-folder", folder=str(folder))
 
 
-def _without_ncbi_extras(paths: list[Path]) -> list[Path]:
+def _drop_ncbi_extras(paths: list[Path]) -> list[Path]:
     with_genome = {path.parent for path in paths if re.search(_NCBI_GENOME, path.name)}
     return [p for p in paths if p.parent not in with_genome or not re.search(_NCBI_EXTRA, p.name)]
 

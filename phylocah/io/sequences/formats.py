@@ -39,7 +39,7 @@ def holds_sequences(source: Source) -> bool:
     """Tell from an input's first lines, and without using them up, whether it is sequences."""
     if source.workbook is not None and len(source.workbook) <= _LARGEST_WORKBOOK_TO_TELL:
         with warnings.catch_warnings(action="ignore"):  # whoever reads it says which sheet
-            source = _as_text(source)
+            source = _convert_workbook(source)
     match _tell_format(source.head):
         case "nexus":
             return not nexus.holds_only_distances(source.head)
@@ -60,7 +60,7 @@ def _tell_format(head: str) -> str | None:
     return "table" if is_sequence_table(head) else None
 
 
-def _as_text(source: Source) -> Source:
+def _convert_workbook(source: Source) -> Source:
     if source.workbook is None:
         return source
     lines = sheet_lines(source.workbook)
@@ -68,7 +68,7 @@ def _as_text(source: Source) -> Source:
 
 
 def parse_records(source: Source, with_species: bool) -> Iterable[Record]:
-    source = _as_text(source)
+    source = _convert_workbook(source)
     found = _tell_format(source.head)
     if found is None:
         raise PhylocahError("sequences.unknown-format", line=source.head.strip().partition("\n")[0])

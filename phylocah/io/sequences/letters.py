@@ -41,6 +41,14 @@ def check_size(title: str, records: list[Record], count: str, sites: str) -> Non
         raise PhylocahError("sequences.row-count", format=title, count=count, found=len(records))
 
 
+def translate_marks(records: list[Record], same: str, gap: str, missing: str) -> list[Record]:
+    """Return the records without the marks that their file defines, each of which may be ""."""
+    marks = {same: ".", gap: "-", missing: "?"}
+    table = {ord(mark): meaning for mark, meaning in marks.items() if len(mark) == 1}
+    plain = [(name, text.translate(table)) for name, text in records]
+    return [_fill_dots(record, plain[0]) for record in plain] if same else plain
+
+
 def tidy_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Record]:
     """Yield the records of one file with "-" for every gap, and with no dot or final stop."""
     given = records if allow_empty else _fill_empty(records)
@@ -112,10 +120,10 @@ def _replace_dots(records: Iterator[Record]) -> Iterator[Record]:
     sample = [record, *islice(records, _RECORDS_TO_JUDGE_BY)]
     are_matches = _dots_are_matches(first, undotted, sample)
     for record in chain(sample, records):
-        yield fill_dots(record, first) if are_matches else (record[0], record[1].replace(".", "-"))
+        yield _fill_dots(record, first) if are_matches else (record[0], record[1].replace(".", "-"))
 
 
-def fill_dots(record: Record, first: Record) -> Record:
+def _fill_dots(record: Record, first: Record) -> Record:
     """Return a record with the letters of `first` in place of its dots."""
     name, text = record
     if len(text) != len(first[1]):

@@ -5,7 +5,7 @@ import re
 from phylocah.errors import PhylocahError
 from phylocah.io.mega_parts import split_mega
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare, check_size, fill_dots
+from phylocah.io.sequences.letters import bare, check_size, translate_marks
 from phylocah.seq.encoding import Record
 
 
@@ -23,10 +23,8 @@ def read_mega(text: str) -> list[Record]:
     rows: dict[str, list[str]] = {}
     for name, *letters in (re.split(r"\s", part, maxsplit=1) for part in parts):
         rows.setdefault(name, []).extend(map(bare, letters))
-    same = settings.get("identical") or settings.get("matchchar", "")
-    marks = {same: ".", settings.get("indel", "-"): "-", settings.get("missing", "?"): "?"}
-    table = {ord(mark[0]): meaning for mark, meaning in marks.items() if mark}
-    records: list[Record] = [(Name(name), "".join(rows[name]).translate(table)) for name in rows]
+    records: list[Record] = [(Name(name), "".join(letters)) for name, letters in rows.items()]
     count = settings.get("nseqs") or settings.get("ntaxa", "")
     check_size("MEGA", records, count, settings.get("nsites", ""))
-    return [fill_dots(record, records[0]) for record in records] if same else records
+    same = settings.get("identical") or settings.get("matchchar", "")
+    return translate_marks(records, same, settings.get("indel", ""), settings.get("missing", ""))

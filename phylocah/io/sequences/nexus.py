@@ -8,7 +8,7 @@ import re
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.nexus_matrices import Matrix, find_matrices
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import check_size, fill_dots
+from phylocah.io.sequences.letters import check_size, translate_marks
 from phylocah.seq.encoding import Record
 
 _STATES = re.compile(r"[{(][\w,]+[})]")  # {AG} or (A,G) is as missing as its IUPAC code
@@ -34,13 +34,9 @@ def _read_letters(matrix: Matrix) -> list[Record]:
     if re.search(_OTHER_DATA, matrix.form) or matrix.setting("transpose") not in ("", "no"):
         raise PhylocahError("sequences.nexus-other-data")
     sites = int(count) if (count := matrix.setting("nchar")).isdecimal() else 0
-    marks = {matrix.setting("matchchar"): ".", matrix.setting("gap"): "-"}
-    marks[matrix.setting("missing")] = "?"
-    table = {ord(mark): meaning for mark, meaning in marks.items() if len(mark) == 1}
-    records = [(name, "".join(parts).translate(table)) for name, parts in _gather(matrix, sites)]
+    records = [(name, "".join(parts)) for name, parts in _gather(matrix, sites)]
     check_size("NEXUS", records, matrix.setting("ntax"), count)
-    if matrix.setting("matchchar"):
-        records = [fill_dots(record, records[0]) for record in records]
+    records = translate_marks(records, *map(matrix.setting, ("matchchar", "gap", "missing")))
     return _keep_molecules(records, matrix.form) if "mixed" in matrix.form.lower() else records
 
 

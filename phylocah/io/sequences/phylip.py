@@ -100,7 +100,7 @@ def _split_counts(text: str) -> tuple[re.Match[str] | None, list[str]]:
     return counts, list(lines)
 
 
-def _letters(line: str) -> str:
+def _keep_letters(line: str) -> str:
     """Return a line without its spaces, and without a position at its end."""
     words = line.split()
     return "".join(words[:-1] if len(words) > 1 and words[-1].isdigit() else words)
@@ -108,7 +108,7 @@ def _letters(line: str) -> str:
 
 def _split_row(line: str, name_end: str) -> Record:
     name, letters = line.strip().partition(name_end)[::2] if name_end else (line[:10], line[10:])
-    return name.strip(), _letters(letters)
+    return name.strip(), _keep_letters(letters)
 
 
 def _read_interleaved(lines: list[str], count: int, sites: int, name_end: str) -> _Reading:
@@ -120,7 +120,7 @@ def _read_interleaved(lines: list[str], count: int, sites: int, name_end: str) -
     while length < sites and used + count <= len(rest):
         for name, row, line in zip(names, rows, rest[used : used + count], strict=True):
             again, letters = _split_row(line, name_end)
-            row.append(letters if repeats_names and again == name else _letters(line))
+            row.append(letters if repeats_names and again == name else _keep_letters(line))
         used, length = used + count, length + len(rows[0][-1])
     return _Reading(names, rows, rest[used:])
 
@@ -132,7 +132,7 @@ def _read_sequential(lines: list[str], count: int, sites: int, name_end: str) ->
         name, letters = _split_row(line, name_end)
         row, length = [letters], len(letters)
         while length < sites and (line := next(rest, "")):
-            row.append(_letters(line))
+            row.append(_keep_letters(line))
             length += len(row[-1])
         names.append(name)
         rows.append(row)
@@ -148,7 +148,7 @@ def _goes_on(reading: _Reading) -> bool:
     if first != first.upper():
         letters += string.ascii_lowercase
     for line in takewhile(lambda line: not line.lstrip().startswith("//"), reading.rest[:3]):
-        text = _letters(line)
+        text = _keep_letters(line)
         is_rule = len(set(text)) == 1 and not text.isalpha()
         if text and not is_rule and not text[-min(4, len(first)) :].strip(letters):
             return True

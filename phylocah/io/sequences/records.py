@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from phylocah.errors import PhylocahError, located
 from phylocah.io.outputs import PathLike
-from phylocah.io.sequences.biopython import from_record
+from phylocah.io.sequences.biopython import convert_record
 from phylocah.io.sequences.formats import parse_records
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import bare, tidy_letters
@@ -70,13 +70,15 @@ def _convert_objects(objects: Any, with_species: bool) -> Iterator[Record]:
     elif hasattr(objects, "coordinates"):  # a Bio.Align.Alignment keeps its gaps apart
         for number, (item, row) in enumerate(zip(objects.sequences, objects, strict=True), 1):
             yield (
-                from_record(item, with_species, row) if hasattr(item, "id") else (Name(number), row)
+                convert_record(item, with_species, row)
+                if hasattr(item, "id")
+                else (Name(number), row)
             )
     else:
         for item in objects:
             if not hasattr(item, "seq"):
                 raise PhylocahError("sequences.unknown-object", type=type(item).__name__)
-            yield from_record(item, with_species)
+            yield convert_record(item, with_species)
 
 
 def _convert_letters(name: str, value: object) -> str:
