@@ -39,8 +39,8 @@ def measure(path: Path, align: Callable[[bytes], pc.Sequences]) -> tuple[float, 
     aligned = align(raw.encode())
     seconds = _read_clock() - start
     sides = pc.read_sequences(path, align="never"), aligned
-    trees = [pc.build_tree(side, method="me", undefined="cap") for side in sides]
-    return pc.compare(*trees).normalised, seconds
+    curated, new = (pc.build_tree(side, method="me", undefined="cap") for side in sides)
+    return pc.compare(curated, new).normalised, seconds
 
 
 def _read_clock() -> float:

@@ -92,8 +92,8 @@ def are_different_genes(groups: Groups, texts: list[str], alphabet: Alphabet) ->
         return len(groups.rows) > 1
     codes = [np.frombuffer(text.encode().translate(alphabet.codes), np.uint8) for text in texts]
     parts = [*groups.rows, *([row] for row in groups.unsorted)]
-    sizes = np.array([len(rows) for rows in parts])
-    lengths = np.array([median(np.count_nonzero(codes[row]) for row in rows) for rows in parts])
+    sizes, letters = np.array([len(rows) for rows in parts]), np.count_nonzero(codes, axis=1)
+    lengths = np.array([np.median(letters[rows]) for rows in parts])
     is_odd = np.minimum(lengths / lengths[0], lengths[0] / lengths) < _ALIKE_IN_LENGTH
 
     def is_close(first: Bytes, second: Bytes) -> bool:
