@@ -1,8 +1,9 @@
-"""Count how often the test of equal rates speaks, with a clock and without."""
+"""Count how often the advice against UPGMA is given, with a clock and without."""
 
 import numpy as np
 
 import phylocah as pc
+from phylocah.phylo.clock import question_clock
 
 RUNS = 40
 
@@ -25,7 +26,7 @@ def simulated(tips: int, sites: int, depth: float, spread: float, seed: int) -> 
 
 def speaks(tips: int, sites: int, depth: float, spread: float, seed: int) -> bool:
     sequences = pc.read_sequences(simulated(tips, sites, depth, spread, seed), align="never")
-    return "equal rates" in pc.summary(pc.build_tree(sequences))
+    return question_clock(pc.build_tree(sequences)) is not None
 
 
 def main() -> None:
@@ -37,7 +38,9 @@ def main() -> None:
         (50, 3000, 0.15),
         (150, 1000, 0.1),
     ]:
-        counts = (sum(speaks(*shape, s, 100 + seed) for seed in range(RUNS)) for s in (0, 0.3, 0.6))
+        counts = (
+            sum(speaks(*shape, s, 1000 + seed) for seed in range(RUNS)) for s in (0, 0.3, 0.6)
+        )
         print(
             f"| {shape[0]}, {shape[1]:,}, {shape[2]} | {' | '.join(map(str, counts))} |", flush=True
         )

@@ -1,6 +1,7 @@
 """The settings that a cluster table records, so that `previous` can refuse another kind of run."""
 
 from phylocah.api.request.request import Request
+from phylocah.api.stages.measuring import find_measure
 from phylocah.cah.items.history import checksum
 from phylocah.cah.items.matching import loose
 from phylocah.cah.items.pairs import Items, Pairs
@@ -26,10 +27,10 @@ def _option_words(source: Items, request: Request) -> str:
     if source.kind == "genomes" and not words:
         return ""  # they are not sketched yet
     measured = sample_pairs_of(source) if isinstance(source, Pairs) else None
-    given = measured.options if measured else request.values
-    if coverage := 1 if given.get("gaps") == "complete" else given.get("min_coverage"):
+    asked = measured.asked if measured else find_measure(request)
+    if coverage := asked.coverage:
         words["min-coverage"] = f"{coverage:g}"
-    if overlap := given.get("min_overlap"):
+    if overlap := asked.min_overlap:
         words["min-overlap"] = str(overlap)
     if (measured.given if measured else source).holds == "protein":
         words["alphabet"] = "protein"

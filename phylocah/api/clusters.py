@@ -13,8 +13,7 @@ from phylocah.api.columns import find_column, load_metadata
 from phylocah.api.stages.measuring import build_on
 from phylocah.api.summaries import fit_line
 from phylocah.cah.engine.linkages import BY_NAME
-from phylocah.cah.engine.strategies import agglomerate, quick_outside
-from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.engine.strategies import quick_outside
 from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -26,16 +25,11 @@ from phylocah.display import Tabular
 from phylocah.errors import counted
 from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
+from phylocah.phylo.outbreaks import cluster_on_evidence, find_tiers
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.seq.distance.sample_pairs import sample_pairs_of
 
 _MOST_GROWN = 20  # clusters in the report of changes
 _COMPARED_LINKAGES = ("single", "complete", "upgma", "centroid", "ward")
-
-
-def find_tiers(pairs: Pairs) -> Ints | None:
-    measured = sample_pairs_of(pairs)
-    return measured.samples.tiers if measured and measured.samples.tiers.any() else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +146,9 @@ class ClusterTable(Tabular):
         trees = [
             own
             if name == own.method
-            else build_on(own.pairs, partial(agglomerate, linkage=BY_NAME[name]))
+            else build_on(
+                own.pairs, partial(cluster_on_evidence, linkage=BY_NAME[name], thresholds=())
+            )
             for name in methods
         ]
         return trees, [t.partition(len(t) - cut.merges, min_size=self.min_size) for t in trees]

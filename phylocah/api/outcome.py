@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from phylocah.api.request.request import Request
 from phylocah.io.outputs import PathLike
+from phylocah.messages import Message
 
 if TYPE_CHECKING:
     from phylocah.cah.results.dendrogram import Dendrogram
@@ -24,3 +25,4 @@ class Outcome(Generic[Result]):
     contents: Contents = field(default_factory=dict)
     report: Sequence[str] = ()  # lines that are part of the result, such as what changed
     order: "Tree | Dendrogram | None" = None  # of a matrix's rows
+    advise: Callable[[], Message | None] = lambda: None  # on a better way to do the job

@@ -46,7 +46,11 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
             clustering = _of_dendrogram(_as_clustered(dendrogram, max_missing))
     except PhylocahError as error:
         remark = Message("jobs.no-cut-line", reason=error).render(spell_as_flag)
-    drawings = [_drawing(tree, dendrogram, fit_line(tree) if table else summary(tree), request)]
+    drawings = [
+        _drawing(
+            tree, dendrogram, fit_line(tree) if table else summary(tree, spell_as_flag), request
+        )
+    ]
     if clustering and dendrogram and not _are_alike(other := clustering.dendrogram, dendrogram):
         drawings.append(_drawing(other, other, fit_line(other), request))
     sites = measured.samples.site_noun[1] if measured else ""
@@ -151,7 +155,7 @@ def _as_clustered(tree: Dendrogram, max_missing: float) -> Dendrogram:
     lacks_links = is_single and tree.links is None and is_affordable(len(tree), len(tree))
     if not (may_differ or lacks_links):
         return tree
-    items = SamplePairs.of(measured.given, **measured.options) if measured else tree.pairs
+    items = SamplePairs.of(measured.given, *measured.asked) if measured else tree.pairs
     request = Request("tree", {"method": tree.method, "max_missing": max_missing})
     with warnings.catch_warnings(action="ignore", category=PhylocahWarning):  # already told
         return cluster_complete(items, request)

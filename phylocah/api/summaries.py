@@ -6,27 +6,22 @@ from phylocah.cah.engine.strategies import takes_as_euclidean
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.quality import cophenetic_correlation
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import counted, quoted
-from phylocah.phylo.clock import unequal_rates
+from phylocah.errors import counted
+from phylocah.messages import Spelling, spell_as_keyword
+from phylocah.phylo.clock import question_clock
 from phylocah.phylo.methods import method_named
-from phylocah.seq.distance.sample_pairs import sample_pairs_of
 
 _FIT_SAMPLE = 300
 
 
-def summary(tree: Dendrogram | Tree) -> str:
+def summary(tree: Dendrogram | Tree, spell: Spelling = spell_as_keyword) -> str:
     """Return one line: the data, the model, the method, and the tree's fit to the distances.
 
     The fit is the cophenetic correlation, taken on 300 items when there are more. If the method
-    assumes a molecular clock and the sequences have none, the line says so.
+    assumes a molecular clock and that costs it firmly supported branches, the line says so.
     """
-    line, measured = fit_line(tree), sample_pairs_of(tree.pairs)
-    if measured and tree.method in ("upgma", "wpgma") and (rates := unequal_rates(measured)):
-        line += (
-            f"; {tree.method} assumes equal rates, but some lineages are fast "
-            f"({quoted(rates.fastest)}) and some slow ({quoted(rates.slowest)}): try --method me"
-        )
-    return line
+    advice = question_clock(tree)
+    return f"{fit_line(tree)}. {advice.render(spell)}" if advice else fit_line(tree)
 
 
 def fit_line(tree: Dendrogram | Tree) -> str:

@@ -68,3 +68,5 @@ def _run(verb: Verb, inputs: str | tuple[str, ...], quiet: bool, **given: object
             console.say(line)
         if not quiet and (summary := outcome.summarise()):
             console.say(summary)
+        if not quiet and (advice := outcome.advise()):
+            console.say(console.render(advice))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import counted, warn
+from phylocah.errors import warn
 from phylocah.phylo.methods import Support, method_named
 from phylocah.phylo.rooting import remove_root
 from phylocah.phylo.splits import has_length, random_keys, split_keys
@@ -15,8 +16,9 @@ from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit import kernels
 from phylocah.runtime.progress import stage
+from phylocah.seq.distance.estimates import estimate_missing
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
-from phylocah.seq.distance.undefined import Scope, cap_for, survey
+from phylocah.seq.distance.undefined import Scope, choose_cap, survey
 from phylocah.seq.samples import Samples
 
 # A task is a few hundredths of a second, or one replicate if that takes longer.
@@ -24,7 +26,7 @@ _PAIRS_PER_TASK = 400_000
 
 
 @dataclass(frozen=True)
-class _Job:
+class _Draws:
     pairs: SamplePairs
     resample: Callable[[np.random.Generator], Samples]
     method: str
@@ -36,12 +38,12 @@ class _Job:
 def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int, kind: Support) -> Tree:
     """Return `tree` with `count` replicates, and the support that they give each branch."""
     needed = 64 * len(pairs) * count
-    memory.require(needed, f"a bootstrap of {counted(count, 'replicate')}", "ask for fewer")
-    job = _Job(pairs, pairs.samples.resampler(), tree.method, tree.rooted, seed, count)
+    memory.require(needed, "distance.bootstrap-memory", count=count)
+    job = _Draws(pairs, pairs.samples.resampler(), tree.method, tree.rooted, seed, count)
     work = len(pairs) * (len(pairs) + pairs.samples.sites // 100)
     step = min(25, 1 + _PAIRS_PER_TASK // work)
     tasks = [range(first, min(count, first + step)) for first in range(0, count, step)]
-    replicates, capped = list[Tree](), 0
+    replicates, mended = list[Tree](), 0
     # Each replicate under way has its own matrix, and cannot see those that the others will fill.
     # If only one fits, or none, they run on this thread, which knows of --max-memory.
     threads = workers.thread_count()
@@ -50,13 +52,12 @@ def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int, kind: S
     with workers.using(threads), stage("Bootstrap", count) as advance:
         for results in workers.anywhere(_replicates, job, tasks):
             replicates += [replicate for replicate, _ in results]
-            capped += sum(was_capped for _, was_capped in results)
+            mended += sum(was_mended for _, was_mended in results)
             advance(len(results))
-    if capped:
-        warn(
-            f"{capped:,} of {counted(count, 'replicate')} had an undefined distance, which was "
-            "capped there (at twice the largest defined one)"
-        )
+    if mended and not pairs.may_lack:  # else the tree's own note has said it
+        is_capped = pairs.asked.undefined == "cap"
+        code = "distance.replicates-capped" if is_capped else "distance.replicates-estimated"
+        warn(code, mended=mended, count=count)
     if kind == "transfer":
         support, name = transfer_supports(tree, replicates), "transfer"
     else:
@@ -81,30 +82,34 @@ def evidence(tree: Tree, leaf_keys: Ints) -> tuple[Ints, Ints]:
     return split_keys(tree, leaf_keys, tree.rooted)[nodes], nodes
 
 
-def _replicates(job: _Job, numbers: range) -> list[tuple[Tree, bool]]:
+def _replicates(job: _Draws, numbers: range) -> list[tuple[Tree, bool]]:
     with kernels.repeated(job.count):
         return [_replicate(job, number) for number in numbers]
 
 
-def _replicate(job: _Job, number: int) -> tuple[Tree, bool]:
+def _replicate(job: _Draws, number: int) -> tuple[Tree, bool]:
     """Return one replicate, and whether it met an undefined distance."""
     random = np.random.default_rng([job.seed, number])  # its own stream, whoever runs it
     samples = job.resample(random)
     # Ties broken by name would fall the same way each time and pass for evidence.
     order = random.permutation(job.pairs.order)
 
-    # The data say which pairs share enough, not the luck of a draw. Without a cap, they all do.
-    data = job.pairs if job.pairs.cap else None
-    drawn = replace(job.pairs, samples=samples, min_overlap=0, drawn_from=data)
+    # The data say which pairs share enough, not the luck of a draw.
+    data = job.pairs if job.pairs.cap or job.pairs.may_lack else None
+    drawn = replace(job.pairs, samples=samples, min_overlap=0, drawn_from=data, cap=None)
 
-    def build(cap: float | None) -> Tree:
-        pairs = replace(drawn, cap=cap)
+    def shuffle(pairs: SamplePairs) -> SamplePairs:
         pairs.order, pairs.twins = order, job.pairs.twins
+        return pairs
+
+    def build(pairs: Pairs) -> Tree:
         tree = replace(method_named(job.method).build(pairs).tree, pairs=None, linkage=None)
         return remove_root(tree) if tree.rooted and not job.rooted else tree
 
     try:
-        return build(None), False
+        return build(shuffle(drawn)), False
     except UndefinedDistanceError:
         pass  # leaving the handler frees the unfinished matrix
-    return build(cap_for(drawn, survey(drawn, Scope()))), True
+    if drawn.asked.undefined == "cap":
+        return build(shuffle(replace(drawn, cap=choose_cap(drawn, survey(drawn, Scope()))))), True
+    return build(estimate_missing(drawn)), True

@@ -1,61 +1,85 @@
-"""A relative rate test (after Tajima 1993): do two lineages differ more than chance allows?
+"""Whether a tree that assumes a molecular clock contradicts what the data firmly support.
 
-Under a clock, every sample is as far from one end of the longest path as that path is long.
-Three rows of distances find its two ends, and with them the sample that falls shortest.
+Minimum evolution assumes no clock. It is run on a sample of the tips, and those of its branches
+that chance cannot explain are sought in the tree.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.tree import Tree
+from phylocah.messages import Message
+from phylocah.phylo.methods import method_named
+from phylocah.phylo.splits import members, random_keys, split_keys
+from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.jit.kernels import repeated
+from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.samples import COMPLETE
 
-_SAMPLE, _NAMED = 100, 3
-# The margin was set on simulations: see benchmarks/clock.py.
-_MARGIN = 0.5  # standard errors, past what the most extreme of so many samples shows by chance
-_SMALLEST_GAP = 0.15  # as a share of the tree's height: long sequences prove harmless differences
+_SAMPLE = 72  # tips, which plain Python gets through in a tenth of a second
+_FIRM = 2  # standard errors
+# Even under a clock, chance costs UPGMA a firm branch now and then: see benchmarks/clock.py.
+_TOLERATED = 0.08
+_UNEVEN_RATES = 3  # how much more often changes meet at a site than if all sites were alike
 
 
-class UnequalRates(NamedTuple):
-    fastest: list[str]
-    slowest: list[str]
-
-
-def unequal_rates(pairs: SamplePairs) -> UnequalRates | None:
-    """Return samples whose lineages have clearly changed at different rates, if any have."""
-    # Incomplete samples are measured on other sites than the rest, whose rates may differ.
-    items = pairs.order[pairs.samples.missing_shares[pairs.order] <= COMPLETE]
-    items = items[np.linspace(0, len(items) - 1, min(len(items), _SAMPLE)).round().astype(int)]
-    if len(items) < 3:
+def question_clock(tree: Dendrogram | Tree) -> Message | None:
+    """Return the advice to use `me`, if the tree is by UPGMA or WPGMA and lacks firm branches."""
+    pairs = sample_pairs_of(tree.pairs)
+    if pairs is None or tree.method not in ("upgma", "wpgma"):
         return None
-    ends, rows = [0], []
-    for _ in range(3):
-        row = pairs.raw_block(items[ends[-1:]], items)[0]
-        rows.append(np.where(np.isfinite(row), row, np.nan))
-        ends.append(int(np.nanargmax(rows[-1])))
-    ends, distances = ends[1:3], np.array(rows[1:])
-    sites, differences = pairs.samples.counts(items[ends], items)
-    if not (length := distances[0, ends[1]]) > 0:
+    rows, distances = _sample_tips(pairs)
+    if len(rows) < 4 or not distances.any():
         return None
-    # Each sample is set beside the end that it is nearer to, with the other end as their outgroup.
-    near, each = distances.argmin(axis=0), np.arange(len(items))
-    gaps = length - distances[1 - near, each]
-    known = np.isfinite(distances).all(axis=0)
-    share = differences[0, ends[1]] / sites[0, ends[1]]
-    # What one more difference adds to a distance this long; a correction makes that steeper.
-    step = length / differences[0, ends[1]]
-    if pairs.model.per_site:
-        step *= max(1, length / share)
-    scores = gaps / (step * np.sqrt(1 + differences[near, each]))
-    clear = (scores > _MARGIN + np.sqrt(2 * np.log(len(items)))) & (
-        gaps > _SMALLEST_GAP * length / 2
+    with repeated(0):  # so that nothing is compiled for it
+        matrix = DistanceMatrix(distances[np.triu_indices(len(rows), 1)], pairs.names.take(rows))
+        other = method_named("me").build(matrix).tree
+        firm = _find_firm_branches(other, distances, pairs, rows)
+        keys = np.zeros(len(tree), dtype=np.int64)  # the tips outside the sample count for nothing
+        keys[rows] = random_keys(len(rows))
+        sought = split_keys(other, keys[rows], rooted=False)[firm]
+    lacking = firm[~np.isin(sought, split_keys(tree.tree, keys, rooted=False))]
+    if len(lacking) <= _TOLERATED * len(firm):
+        return None
+    group = min(
+        (side for node in lacking for side in (members(other, node), ~members(other, node))),
+        key=np.count_nonzero,
     )
-    if not (clear := clear & known).any():
-        return None
-    widest = int(np.where(clear, gaps, 0).argmax())
-    side = np.flatnonzero(known & (near == near[widest]))
-    side = side[gaps[side].argsort(kind="stable")]
-    fast, slow = side[gaps[side] < gaps[widest] / 3], side[clear[side]][::-1]
-    slow = slow[~np.isin(slow, fast)]
-    return UnequalRates(*([pairs.names[k] for k in items[some[:_NAMED]]] for some in (fast, slow)))
+    return Message(
+        "distance.no-clock",
+        method=tree.method,
+        tips=len(rows),
+        lacking=len(lacking),
+        firm=len(firm),
+        names=[pairs.names[row] for row in rows[group]],
+    )
+
+
+def _sample_tips(pairs: SamplePairs) -> tuple[Ints, Floats]:
+    """Return tips that are evenly spread in name order, and all their distances."""
+    # Incomplete samples are measured on other sites than the rest, whose rates may differ.
+    rows = pairs.order[pairs.samples.missing_shares[pairs.order] <= COMPLETE]
+    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE)).round().astype(int)]
+    distances = pairs.raw_block(rows, rows)
+    while (undefined := (~np.isfinite(distances)).sum(axis=1)).any():
+        kept = np.arange(len(rows)) != undefined.argmax()
+        rows, distances = rows[kept], distances[np.ix_(kept, kept)]
+    return rows, distances
+
+
+def _find_firm_branches(tree: Tree, distances: Floats, pairs: SamplePairs, rows: Ints) -> Ints:
+    """Return the nodes under them. This is an interior-branch test, in numbers of changes.
+
+    The variance of a branch is its own changes, plus those that its two sides made in parallel.
+    """
+    sites, differences = pairs.samples.counts(rows, rows)
+    states = len(pairs.shares) or 20  # alleles and hashes have as many as proteins, at least
+    parallel = _UNEVEN_RATES / (states - 1) / sites.mean()
+    changes_per_unit, firm = differences.sum() / distances.sum(), []
+    for node in range(len(tree), tree.root):
+        below, own = members(tree, node), tree.length[node] * changes_per_unit
+        around = distances[np.ix_(below, ~below)].min() * changes_per_unit - own
+        if own > _FIRM * np.sqrt(own + parallel * around**2):
+            firm.append(node)
+    return np.array(firm, dtype=np.int64)

@@ -13,6 +13,8 @@ from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.seq.distance.mismatches import Codes, Slab, count_mismatches, slabs_of
 from phylocah.seq.samples import Samples
 
+_PACKING = Lock()
+
 
 class CodedSamples(Samples):
     """What allele profiles and sketches have in common."""
@@ -25,15 +27,15 @@ class CodedSamples(Samples):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out of copies and pickles all that follows from the codes."""
-        derived = ("filled", "twins", "_slabs", "_packing")
+        derived = ("known", "twins", "_slabs")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     @property
     def present(self) -> Ints:
-        return self.filled
+        return self.known
 
     @cached_property
-    def filled(self) -> Ints:
+    def known(self) -> Ints:
         """The number of sites at which each one has a code."""
         return frozen(np.array([np.count_nonzero(row) for row in self.codes], dtype=np.int64))
 
@@ -47,19 +49,19 @@ class CodedSamples(Samples):
         return frozen(twins)
 
     def counts(self, rows: Ints, columns: Ints) -> Floats:
-        return count_mismatches(self._packed(), rows, columns, with_shared=True)
+        return count_mismatches(self._pack(), rows, columns, with_shared=True)
 
     def differences(self, rows: Ints, columns: Ints) -> Floats:
         """Return the second table of `counts`, with NaN for a pair that shares no site."""
-        fewest = (self.filled[side].min(initial=self.sites) for side in (rows, columns))
+        fewest = (self.known[side].min(initial=self.sites) for side in (rows, columns))
         if sum(fewest) > self.sites:  # all pairs share some, which spares a third of the work
-            alone = count_mismatches(self._packed(), rows, columns, with_shared=False)
+            alone = count_mismatches(self._pack(), rows, columns, with_shared=False)
             return np.ascontiguousarray(alone[0])
         shared, differences = self.counts(rows, columns)
         return np.where(shared > 0, differences, np.nan)
 
-    def _packed(self) -> list[Slab]:
-        with vars(self).setdefault("_packing", Lock()):  # the first thread packs for all
+    def _pack(self) -> list[Slab]:
+        with _PACKING:  # the first thread packs for all
             if not hasattr(self, "_slabs"):
                 self._slabs = slabs_of(self.codes)
         return self._slabs
@@ -72,8 +74,8 @@ class CodedSamples(Samples):
         return copy(self)._hold(self.names, self.codes.take(sites, axis=1))
 
     def resampler(self) -> "Callable[[np.random.Generator], Samples]":
-        return partial(_resampled, self)
+        return partial(_resample, self)
 
 
-def _resampled(original: CodedSamples, random: "np.random.Generator") -> CodedSamples:
+def _resample(original: CodedSamples, random: "np.random.Generator") -> CodedSamples:
     return original.take_sites(random.integers(original.sites, size=original.sites))

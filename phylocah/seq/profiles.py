@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from phylocah.cah.items.names import Names, checked_names
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, counted, warn
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.coded import CodedSamples
 from phylocah.seq.distance.mismatches import Codes
@@ -54,14 +54,14 @@ class Profiles(CodedSamples):
             loci = rows.columns if loci is None else loci
         table = np.asarray(rows, dtype=None if hasattr(rows, "dtype") else object)
         if table.ndim != 2 or table.size == 0:
-            raise PhylocahError("profiles are rows of equal length, with an allele for each locus")
+            raise PhylocahError("distance.profiles-shape")
         codes = np.empty(table.shape, dtype=np.min_scalar_type(len(table)))
         alleles = []
         for locus, column in enumerate(table.T):
             cells = column.astype(str) if column.dtype == object else column
             distinct, places = np.unique(cells, return_inverse=True)
             known = dict[str, int]()
-            codes[:, locus] = _coded(map(allele_label, distinct.tolist()), known)[places]
+            codes[:, locus] = _encode(map(allele_label, distinct.tolist()), known)[places]
             alleles.append(list(known))
         self._fill(names, loci, codes, alleles)
 
@@ -81,11 +81,11 @@ class Profiles(CodedSamples):
 
     def _fill(self, names: Any, loci: Any, codes: Codes, alleles: Alleles | None) -> Self:
         count = codes.shape[1]
-        self.loci = _numbered(count) if loci is None else tuple(map(str, loci))
+        self.loci = _number_loci(count) if loci is None else tuple(map(str, loci))
         if len(self.loci) != count or count == 0:
-            raise PhylocahError(f"there are {len(self.loci):,} names for {_loci(count)}")
+            raise PhylocahError("distance.locus-names", given=len(self.loci), loci=count)
         if repeated := [locus for locus, times in Counter(self.loci).items() if times > 1]:
-            raise PhylocahError(f"duplicate locus {quoted(repeated)}; keep one column for each")
+            raise PhylocahError("distance.duplicate-locus", names=repeated)
         self._alleles = [None] * count if alleles is None else alleles
         return self._hold(checked_names(names, len(codes)), codes)
 
@@ -94,7 +94,9 @@ class Profiles(CodedSamples):
         return ", ".join(self.in_words())
 
     def in_words(self) -> tuple[str, str]:
-        return counted(len(self), "allele profile"), _loci(self.sites)
+        return counted(
+            len(self), "allele profile"
+        ), f"{self.sites:,} {self.site_noun[self.sites != 1]}"
 
     def usual_model(self) -> tuple[str, str]:
         return "alleles", ""
@@ -109,60 +111,46 @@ class Profiles(CodedSamples):
         called = sum((row != 0 for row in self.codes), np.zeros(self.sites, dtype=np.int64))
         sites = np.flatnonzero(called / len(self) >= share)
         if len(sites) == 0:
-            raise PhylocahError(
-                f"no locus is called in {share:.0%} of the profiles; "
-                "use --gaps pairwise, or a lower --min-coverage"
-            )
+            raise PhylocahError("distance.no-covered-locus", share=share)
         return self.take_sites(sites)
 
     def joined(self, others: Self, names: Names) -> Self:
         """Match loci by their names, and alleles by their labels."""
         theirs = {locus: place for place, locus in enumerate(others.loci)}
         common = [(own, theirs[locus]) for own, locus in enumerate(self.loci) if locus in theirs]
-        unnamed = any(side.loci == _numbered(side.sites) for side in (self, others))
+        unnamed = any(side.loci == _number_loci(side.sites) for side in (self, others))
         if not common or (unnamed and self.sites != others.sites):
-            raise PhylocahError(
-                f"cannot compare profiles of {_loci(self.sites)} ({quoted(self.loci, 2)}) against "
-                f"those of {_loci(others.sites)} ({quoted(others.loci, 2)}); "
-                "call both with one scheme, and name the loci alike"
-            )
+            raise PhylocahError("distance.other-scheme", loci=self.loci, others=others.loci)
         codes = np.empty((len(names), len(common)), dtype=np.min_scalar_type(len(names)))
         alleles, meet = [], False
         for locus, (own, other) in enumerate(common):
             known = dict[str, int]()
-            ours, recoded = self._recoded(own, known), others._recoded(other, known)
+            ours, recoded = self._recode(own, known), others._recode(other, known)
             meet = meet or bool(((recoded > 0) & (recoded <= ours.max())).any())
             codes[:, locus] = np.concatenate([ours, recoded])
             alleles.append(list(known))
         if not meet and len(common) >= _LOCI_THAT_MUST_MEET:
-            raise PhylocahError(
-                f"the two sets of profiles have no allele in common at any of {_loci(len(common))}"
-                "; name the alleles alike in both, by numbers or by the same hash"
-            )
+            raise PhylocahError("distance.no-common-allele", loci=len(common))
         if alone := sorted(set(self.loci) ^ set(others.loci)):
-            warn(f"left out {_loci(len(alone))} that only one side has: {quoted(alone)}")
+            warn("distance.one-sided-loci", count=len(alone), names=alone)
         return self.from_codes(names, [self.loci[own] for own, _ in common], codes, alleles)
 
-    def _recoded(self, locus: int, known: dict[str, int]) -> Ints:
+    def _recode(self, locus: int, known: dict[str, int]) -> Ints:
         distinct, places = np.unique(self.codes[:, locus], return_inverse=True)
         table = self._alleles[locus]
         labels = (
             None if code == 0 else str(code) if table is None else table[code - 1]
             for code in distinct.tolist()
         )
-        return _coded(labels, known)[places]
+        return _encode(labels, known)[places]
 
 
-def _coded(labels: Iterable[str | None], known: dict[str, int]) -> Ints:
+def _encode(labels: Iterable[str | None], known: dict[str, int]) -> Ints:
     """Return the code of each label, adding the new ones to `known`."""
     return np.array(
         [0 if label is None else known.setdefault(label, len(known) + 1) for label in labels]
     )
 
 
-def _numbered(count: int) -> tuple[str, ...]:
+def _number_loci(count: int) -> tuple[str, ...]:
     return tuple(map(str, range(1, count + 1)))
-
-
-def _loci(count: int) -> str:
-    return "1 locus" if count == 1 else f"{count:,} loci"

@@ -36,7 +36,7 @@ class Resampler(Generic[Alignment]):
         )
         _add_keys.sized(64 * len(original.words))(*packed, keys, sums)
         _, firsts, patterns = np.unique(sums, return_index=True, return_inverse=True)
-        memory.require(len(firsts) * len(original), "drawing the sites again", "use fewer sites")
+        memory.require(len(firsts) * len(original), "distance.resampling-memory")
         self._patterns, self._usual = patterns.astype(np.int32), usual[firsts]
         self._codes = np.repeat(self._usual[:, None], len(original), axis=1)  # (pattern, sequence)
         _write_codes.sized(64 * len(original.words))(*packed, self._patterns, self._codes)

@@ -101,12 +101,12 @@ class Samples(Items, ABC):
     def without(self, left_out: Mapping[str, LeftOut]) -> Self:
         """Return the others, with a history that says why these are gone."""
         kept = self.take(np.flatnonzero([name not in left_out for name in self.names]))
-        vars(kept)["history"] = replace(
+        history = replace(
             self.history,
             left_out={**self.history.left_out, **left_out},
             usual_model=self.default_model,
         )
-        return kept
+        return kept.with_history(history)
 
     def counts_quickly(self, kind: str) -> bool:
         """Tell whether counts of this kind take a few nanoseconds a pair."""
@@ -118,7 +118,7 @@ class Samples(Items, ABC):
 
     def well_covered(self, share: float) -> Self:
         """Keep the sites that at least this share of the samples have."""
-        raise PhylocahError(f"no site can be left out of {self.description}")
+        raise PhylocahError("distance.no-gaps")
 
     def shares(self, model: str, observed: bool) -> tuple[float, ...]:
         """Return the frequency of each state, as `observed` or else all equal, for `model`."""

@@ -1,4 +1,4 @@
-"""A distance needs evidence: incomplete samples, short overlaps, copies under LogDet, the clock."""
+"""A distance needs evidence: incomplete samples, short overlaps, copies under LogDet."""
 
 from itertools import combinations
 
@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import phylocah as pc
-from benchmarks.clock import simulated
 from phylocah.view.tree.heat_map import mean_distances
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
@@ -106,7 +105,7 @@ def test_a_distance_needs_enough_shared_sites(sites, needed, letters):
     assert pc.distances(overlapping(sites, needed, letters), model="p")["left", "right"] == 0
     short = overlapping(sites, needed - 1, letters)
     with pytest.raises(pc.PhylocahError, match=f"share only {needed - 1} of the {needed} sites"):
-        pc.build_tree(short, model="p")
+        pc.distances(short, model="p")
     assert pc.distances(short, model="p", min_overlap=needed - 1)["left", "right"] == 0
     assert len(pc.build_tree(short, model="p", undefined="drop")) == 2
 
@@ -140,7 +139,7 @@ def test_an_undefined_pair_is_no_link_and_counts_in_no_figure(tmp_path):
     assert list(table.summary_rows())[1] == [3, 1, 2, 1, 1, None, None, "l1"]
     assert table.nearest["l1"] == ("l2", 1) and table.dendrogram.levels.max() == 6
     for other in ({"k": 2, **SINGLE}, {"threshold": 3, "model": "snp"}):
-        with pytest.raises(pc.PhylocahError, match="share only 10"):
+        with pytest.raises(pc.PhylocahError, match=r"share (only 10|too few)"):
             pc.find_clusters(aligned(rows), **other)
 
 
@@ -156,7 +155,7 @@ def test_no_later_step_takes_a_missing_distance_for_a_number():
     assert mean_distances(tree.pairs, [np.arange(3), np.array([3])]).tolist() == [[1, 0], [0, 0]]
     (curve,) = pc.plot_levels(tree).axes[0].lines
     assert curve.get_ydata().tolist() == [0, 0, 1]
-    with pytest.raises(pc.PhylocahError, match="share only 10"):
+    with pytest.raises(pc.PhylocahError, match=r"share (only 10|too few)"):
         table.by_other_linkages()
     for rule in ({"k": 1}, {"threshold": 100}, {"elbow": True}):
         with pytest.raises(pc.PhylocahError, match="between 2 groups is undefined"):
@@ -172,21 +171,9 @@ def test_logdet_puts_copies_at_zero(letters):
 
 def test_the_advice_on_saturated_snps_leads_to_their_counts():
     rows = aligned({"a": "ACGT" * 20, "b": "CATG" * 20, "c": "ACTG" * 20})
-    with pytest.raises(pc.PhylocahError, match="use --model snp"):
+    with pytest.raises(pc.PhylocahError, match='use model="snp"'):
         pc.distances(rows, model="jc69")
     assert pc.distances(rows, model="snp").values.tolist() == [80, 40, 40]
-
-
-def test_unequal_rates_are_told_and_a_clock_is_left_alone():
-    rows = simulated(12, 3000, 0.05, 0, seed=3)
-    assert "equal rates" not in pc.summary(pc.build_tree(aligned(rows)))
-    rows["s5"] = changed(rows["s5"], *range(0, 3000, 25))
-    assert "fast ('s5') and some slow" in pc.summary(pc.build_tree(aligned(rows)))
-    assert "equal rates" not in pc.summary(pc.build_tree(aligned(rows), method="nj"))
-
-
-def test_upgma_on_brca1_is_questioned(shared):
-    assert "'Tenrec'" in pc.summary(pc.build_tree(shared / "aligned/brca1.fasta"))
 
 
 def test_parting_samples_within_a_snp_threshold_is_said(recwarn):

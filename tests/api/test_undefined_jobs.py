@@ -25,7 +25,7 @@ def test_a_capped_pair_is_never_within_the_threshold():
     rows = aligned({"a1": CLADES["a1"], "a2": CLADES["a2"], "far": SATURATED})
     options = {"model": "jc69", "undefined": "cap"}
     for job, cut in ((pc.find_clusters, "threshold"), (pc.list_pairs, "max_distance")):
-        with pytest.raises(pc.PhylocahError, match=r"at 0\.004\d*, which is within 0\.05"):
+        with pytest.raises(pc.PhylocahError, match=r"to 0\.004\d*, which is within .* 0\.05"):
             job(rows, **{cut: 0.05}, **options)
     for table in (
         pc.find_clusters(rows, threshold=0.003, **options),
@@ -39,7 +39,7 @@ def test_queries_need_no_distance_between_them():
     library = aligned({"a": A, "b": B, "blank": "N" * 1000})
     listed = pc.list_pairs(queries, against=library, model="snp", nearest=1, undefined="drop")
     assert [pair[:3] for pair in listed] == [("left", "a", 0), ("right", "b", 0)]
-    with pytest.raises(pc.PhylocahError, match="2 undefined distances in all, caused by 'blank';"):
+    with pytest.raises(pc.PhylocahError, match="2 distances are undefined, because of 'blank'"):
         pc.list_pairs(queries, against=library, model="snp")
 
 
@@ -87,7 +87,7 @@ def test_the_fragment_goes_and_not_those_whose_sites_it_took():
     options = {"model": "snp", "gaps": "complete", "min_overlap": 100}
     matrix = pc.distances(rows, undefined="drop", **options)
     assert list(matrix.names) == list(CLADES) and matrix["a1", "a2"] == 2
-    with pytest.raises(pc.PhylocahError, match="caused by 'scrap';"):
+    with pytest.raises(pc.PhylocahError, match=r"because of 'scrap'\."):
         pc.distances(rows, **options)
 
 
@@ -104,5 +104,5 @@ def test_fragments_in_a_library_do_not_cost_the_only_query():
     options = {"model": "snp", "undefined": "drop"}
     listed = pc.list_pairs(query, against=aligned(scraps | {"whole": A}), **options)
     assert [pair[:3] for pair in listed] == [("q", "whole", 0)]
-    with pytest.raises(pc.PhylocahError, match="leaves no pair"):
+    with pytest.raises(pc.PhylocahError, match="no pair is left"):
         pc.list_pairs(query, against=aligned(scraps), **options)

@@ -106,7 +106,7 @@ def test_once_the_root_of_a_linkage_moves_supports_count_splits(examples):
 
 def test_an_undefined_distance_in_a_replicate_is_reported():
     records = {"a": "AAAAAAAA", "b": "AAACCCCC", "c": "AAAAAAAC"}
-    with pytest.warns(pc.PhylocahWarning, match=r"\d+ of 50 replicates had an undefined"):
+    with pytest.warns(pc.PhylocahWarning, match=r"\d+ of the 50 .* were estimated"):
         assert len(pc.build_tree(aligned(records), bootstrap=50).replicates) == 50
 
 

@@ -134,21 +134,21 @@ class TestUndefined:
     records = {"a": "AAAAAAAA", "b": "AAAAAAAC", "c": "AAAAAACC", "far": "GGGGGGGG"}  # noqa: RUF012
 
     def test_the_one_sequence_at_fault_is_named(self):
-        with pytest.raises(pc.PhylocahError, match=r"8 of 8 sites.* 3 undefined.*caused by 'far';"):
-            pc.build_tree(aligned(self.records))
+        with pytest.raises(pc.PhylocahError, match=r"8 of 8 sites.* 3 distances.* of 'far'\."):
+            pc.distances(aligned(self.records))
 
     def test_three_quarters_is_already_saturated(self):
-        with pytest.raises(pc.PhylocahError, match="saturates jc69"):
+        with pytest.raises(pc.PhylocahError, match="jc69: their distance is saturated"):
             pc.distances(aligned({"a": "AAAA", "b": "ACCC"}))
 
     @pytest.mark.parametrize("model", ["f84", "tn93"])
     def test_rounding_does_not_hide_that_a_pair_is_just_saturated(self, model):
         # Purines are 1/3 of the bases, so Q = 4/9 is exactly 2 πR πY.
-        with pytest.raises(pc.PhylocahError, match=f"saturates {model}"):
+        with pytest.raises(pc.PhylocahError, match=f"{model}: their distance is saturated"):
             pc.distances(aligned({"a": "CTGCTGGGC", "b": "CATCTGCCT"}), model=model)
 
     def test_logdet_says_that_it_needs_every_base(self):
-        with pytest.raises(pc.PhylocahError, match="lacking one of the four bases"):
+        with pytest.raises(pc.PhylocahError, match="lacks one of the four bases"):
             pc.distances(aligned({"a": "AAGGCC", "b": "AAGGCA"}), model="logdet")
 
     @pytest.mark.parametrize("model", ["p", "snp", "jc69", "k80", "logdet"])
@@ -157,15 +157,15 @@ class TestUndefined:
             pc.distances(aligned({"a": "ACGT----", "b": "----ACGT", "c": "ACGTACGT"}), model=model)
 
     def test_sequences_with_nothing_are_named_even_if_alike(self):
-        with pytest.raises(pc.PhylocahError, match="only gaps and unknown letters"):
+        with pytest.raises(pc.PhylocahError, match="only gaps and missing data"):
             pc.build_tree(aligned({"a": "NNNN", "b": "NNNN"}))
 
     def test_drop(self):
-        with pytest.warns(pc.PhylocahWarning, match="dropped 1 sequence.*'far'"):
+        with pytest.warns(pc.PhylocahWarning, match="1 sample was left out.*'far'"):
             assert pc.build_tree(aligned(self.records), undefined="drop").names == ("a", "b", "c")
 
     def test_cap(self):
-        with pytest.warns(pc.PhylocahWarning, match="capped 3 undefined"):
+        with pytest.warns(pc.PhylocahWarning, match="3 undefined distances were set"):
             matrix = pc.distances(aligned(self.records), undefined="cap")
         assert matrix["a", "far"] == pytest.approx(2 * -0.75 * math.log(1 - 0.25 / 0.75))
 

@@ -55,7 +55,9 @@ def test_only_exact_copies_are_twins():
 def test_two_sets_meet_by_locus_name_and_allele_label():
     first = pc.Profiles.from_codes("a", ["x", "y", "z"], np.array([[12, 3, 5]], np.uint16))
     second = pc.Profiles([[4, 12, 1], [3, 0, 1]], "bc", loci=["y", "x", "w"])
-    with pytest.warns(pc.PhylocahWarning, match="2 loci that only one side has: 'w', 'z'"):
+    with pytest.warns(
+        pc.PhylocahWarning, match="2 loci that only one side has were left out: 'w', 'z'"
+    ):
         both = joined(first, second)
     assert all_counts(both)[:, 0].tolist() == [[2, 2, 1], [0, 1, 0]]
 
@@ -77,7 +79,7 @@ def test_sets_that_cannot_meet(second, message):
     ("rows", "loci", "message"),
     [
         ([[1, 2], [1]], None, "equal length"),
-        ([[1, 2]], "xx", "duplicate"),
+        ([[1, 2]], "xx", "Several columns"),
         ([[1]], "xy", "2 names"),
     ],
 )

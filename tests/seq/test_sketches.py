@@ -113,14 +113,14 @@ def test_sizes_follow_the_largest_genome_whatever_the_order():
 @pytest.mark.parametrize("k", [None, 15])
 def test_unrelated_genomes_have_no_distance(gc, k):
     genomes = sketched({"a": genome(20_000, 1, gc), "b": genome(20_000, 2, gc)}, kmer_size=k)
-    with pytest.raises(pc.PhylocahError, match="1 undefined distance"):
+    with pytest.raises(pc.PhylocahError, match="1 distance is undefined"):
         pc.distances(genomes)
 
 
 def test_genomes_too_close_for_the_sketch_are_named():
     near = BASE[:100] + turned(BASE[100]) + BASE[101:]
     genomes = {"a": BASE, "b": near, "c": FAMILY["at0.02"]}
-    with pytest.warns(pc.PhylocahWarning, match="at least 2 genomes are too close.*: 'a', 'b';"):
+    with pytest.warns(pc.PhylocahWarning, match="At least 2 genomes are too close.*: 'a', 'b'"):
         sketched(genomes, sketch_size=200)
     assert square(sketched(genomes))[0, 1] == pytest.approx(1 / 20_000, rel=0.7)
 
@@ -128,7 +128,7 @@ def test_genomes_too_close_for_the_sketch_are_named():
 def test_unknown_bases_do_not_pass_for_differences_unasked(phylocah, tmp_path):
     masked = BASE[:500] + "N" * 900 + BASE[1400:]
     folder_of(tmp_path / "in", {"a": [BASE], "b": [mutated(BASE, 0.0005, 1)], "c": [masked]})
-    assert "some lack ('c') outweigh" in phylocah("dist", "in").err
+    assert "some of them lack ('c') outweigh" in phylocah("dist", "in").err
     for option in (["--per-file"], ["--model", "mash"]):
         result = phylocah("dist", "in", *option)
         assert result.code == 0
@@ -138,7 +138,7 @@ def test_unknown_bases_do_not_pass_for_differences_unasked(phylocah, tmp_path):
 def test_a_folder_of_one_gene_is_better_aligned(phylocah, tmp_path):
     for name, text in {"a": BASE[:600], "b": turned(BASE[0]) + BASE[1:600]}.items():
         (tmp_path / f"{name}.fa").write_text(f">{name}\n{text}\n")
-    assert "use --input-kind sequences" in phylocah("dist", ".").err
+    assert "Use --input-kind sequences" in phylocah("dist", ".").err
     assert "a\t0\t1\n" in phylocah("dist", ".", "--input-kind", "sequences", "--model", "snp").out
 
 
@@ -239,7 +239,7 @@ def test_batches_of_samples_are_not_taken_for_genomes(phylocah, tmp_path):
 def test_contigs_are_not_taken_for_genomes(phylocah, tmp_path):
     for name in "ab":
         (tmp_path / name).write_text(f">{name}1\n{BASE[:9000]}\n>{name}2\n{BASE[9000:]}\n")
-    assert "use --per-file" in phylocah("tree", "a", "b", "--model", "mash").err
+    assert "Use --per-file" in phylocah("tree", "a", "b", "--model", "mash").err
     assert phylocah("tree", "a", "b", "--per-file").out == "(a:0,b:0);\n"
 
 
@@ -253,3 +253,13 @@ def test_fish_mitochondria_and_pneumococci(shared, tmp_path):
             (tmp_path / member.name.split("/")[-1]).write_bytes(archive.extractfile(member).read())
     published = pc.read_newick(folder / "spneumo5.attotree.nwk")
     assert pc.compare(pc.build_tree(tmp_path, method="nj"), published).distance == 0
+
+
+def test_unrelated_plasmids_are_not_sent_to_the_aligner(tmp_path):
+    random = np.random.default_rng(5)
+    big, small = ("".join(random.choice(list("ACGT"), size)) for size in (30_000, 3000))
+    for name, text in {"b1": big, "b2": big, "b3": big[:24_000], "s1": small, "s2": small}.items():
+        (tmp_path / f"{name}.fa").write_text(f">{name}\n{text}\n")
+    with pytest.warns(pc.PhylocahWarning):
+        table = pc.find_clusters(tmp_path, method="single", threshold=0.025)
+    assert table.labels().tolist() == [1, 1, 1, 2, 2]

@@ -1,7 +1,5 @@
 """phylocah cluster: one cut or several, with numbers that last."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
@@ -9,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from phylocah.api.cluster_settings import describe_settings
-from phylocah.api.clusters import ClusterTable, find_tiers
+from phylocah.api.clusters import ClusterTable
 from phylocah.api.columns import attach_metadata
 from phylocah.api.outcome import Contents, Outcome
 from phylocah.api.rendering import check_look
@@ -19,18 +17,16 @@ from phylocah.api.stages.checking import check_items, require_model
 from phylocah.api.stages.measuring import build_on, measure_items
 from phylocah.api.stages.reading import Data, read_input
 from phylocah.api.stages.selection import select_items
-from phylocah.cah.engine.linkages import Linkage
-from phylocah.cah.engine.strategies import agglomerate
-from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.names import Names
-from phylocah.cah.items.pairs import NO_LINK, Items, Pairs
-from phylocah.cah.results.cuts import Partition, check_k
+from phylocah.cah.items.pairs import Items, Pairs
+from phylocah.cah.results.cuts import check_k
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.neighbours import near_other_clusters, nearest_neighbours
+from phylocah.cah.results.neighbours import nearest_neighbours
 from phylocah.cah.results.quality import silhouette
 from phylocah.cah.results.stable_numbers import renumber
-from phylocah.errors import PhylocahError, located, warn
+from phylocah.errors import PhylocahError, located
 from phylocah.io.tables.cluster_table import EarlierColumn, Settings, column_for, read_earlier
+from phylocah.phylo import outbreaks
 from phylocah.phylo.methods import linkage_named
 from phylocah.seq.distance.models import MODELS, model_named
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
@@ -39,8 +35,6 @@ from phylocah.seq.samples import Samples
 
 if TYPE_CHECKING:
     from phylocah.cah.items.points import Points
-
-_MOST_LISTED = 10  # clusters in a note
 
 
 def run_cluster(data: Data, request: Request) -> Outcome[ClusterTable]:
@@ -110,17 +104,12 @@ def cluster_complete(items: Items, request: Request) -> Dendrogram:
     """Cluster all but the samples that lack more than `max_missing` of their sites."""
     measured = sample_pairs_of(items) if isinstance(items, Pairs) else None
     samples = measured.given if measured else items
-    if isinstance(samples, Samples) and (poor := samples.incomplete(request.max_missing)):
-        warn("jobs.unassigned", names=sorted(poor), count=len(poor), share=request.max_missing)
-        sites = samples.site_noun[1]
-        items = samples.without(
-            {name: LeftOut("incomplete", f"{s:.0%} of {sites} missing") for name, s in poor.items()}
-        )
+    if isinstance(samples, Samples) and samples.incomplete(request.max_missing):
+        items = outbreaks.set_aside_incomplete(samples, request.max_missing)
         if measured:  # distances that were already computed may have lost sites to those samples
-            items = SamplePairs.of(items, **measured.options)
-    build = partial(
-        _dendrogram, linkage=linkage_named(request.method), thresholds=request.threshold
-    )
+            items = SamplePairs.of(items, *measured.asked)
+    linkage = linkage_named(request.method)
+    build = partial(outbreaks.cluster_on_evidence, linkage=linkage, thresholds=request.threshold)
     scope = Scope(threshold=max(request.threshold, default=0))
     return build_on(measure_items(items, request), build, scope)
 
@@ -145,11 +134,10 @@ def _tabulate(
     widths = {}
     if request.with_silhouettes:
         widths = {column: silhouette(tree.pairs, cut.labels) for column, cut in cuts.items()}
-    if levels and tree.links is None:
-        _warn_of_parted(tree, levels)
+    outbreaks.warn_of_parted(tree, levels)
     unassigned = {name: f"unassigned: {why.note}" for name, why in tree.history.left_out.items()}
     names = names.with_more(unassigned)
-    notes = unassigned | _second_clusters(tree, cuts.values(), bool(levels))
+    notes = unassigned | outbreaks.note_second_clusters(tree, cuts.values(), bool(levels))
     nearest = nearest_by_name(tree) if earlier or (levels and tree.links is not None) else {}
     if tree.unlinked and not tree.pairs.only_near:
         notes |= {name: "no distance to any other" for name in tree.names if name not in nearest}
@@ -157,55 +145,6 @@ def _tabulate(
     return ClusterTable(
         names, tree, cuts, unassigned, changes, widths, least, settings, notes, nearest, new
     )
-
-
-def _dendrogram(pairs: Pairs, linkage: Linkage, thresholds: Sequence[float]) -> Dendrogram:
-    """Cluster. A single pair is all that single linkage needs, so that pair must be evidence."""
-    if linkage.name != "single":
-        return agglomerate(pairs, linkage)
-    tiers = find_tiers(pairs)
-    if not thresholds:
-        return agglomerate(pairs, linkage, tiers)
-    tree = agglomerate(pairs.links(max(thresholds)), linkage, tiers)
-    apart, array = tree.levels >= NO_LINK, tree.linkage.copy()
-    array[apart, 2] = 2 * float(tree.levels[~apart].max(initial=max(thresholds))) or 1.0
-    return replace(tree, pairs=tree.pairs.as_measured(), linkage=array, unlinked=int(apart.sum()))
-
-
-def _second_clusters(tree: Dendrogram, cuts: Iterable[Partition], typed: bool) -> dict[str, str]:
-    """Return a note for each incomplete sample that is within reach of another cluster."""
-    if tree.tiers is None:
-        return {}
-    notes = defaultdict(list)
-    for cut in cuts:
-        reach = cut.level if typed else float(tree.levels[: cut.merges].max(initial=0))
-        near = defaultdict(list)
-        for found in near_other_clusters(tree.pairs, np.flatnonzero(tree.tiers), cut.labels, reach):
-            for row, other in found[cut.labels[found[:, 1]] > 0].tolist():
-                near[tree.names[row]].append(str(cut.labels[other]))
-        for name, numbers in near.items():
-            listed = ", ".join(numbers[:_MOST_LISTED])
-            if more := numbers[_MOST_LISTED:]:
-                listed += f" and {len(more):,} more"
-            noun = "clusters" if len(numbers) > 1 else "cluster"
-            notes[name].append(f"also within {reach:.6g} of {noun} {listed}")
-    return {name: "incomplete: " + "; ".join(parts) for name, parts in notes.items()}
-
-
-def _warn_of_parted(tree: Dendrogram, thresholds: Sequence[float]) -> None:
-    """A threshold of SNPs or alleles is usually meant as "link every pair this close"."""
-    if (measured := sample_pairs_of(tree.pairs)) is None or measured.model.per_site:
-        return
-    for level in thresholds:
-        labels, order = tree.cut(threshold=level), tree.pairs.order
-        parted = next(filter(len, near_other_clusters(tree.pairs, order, labels, level)), None)
-        if parted is not None:
-            pair = parted[order.argsort()[parted[:, 0]].argmin()]
-            first, second = (tree.names[row] for row in pair)
-            warn(
-                "jobs.near-pair-split", method=tree.method, level=level, first=first, second=second
-            )
-            return
 
 
 def nearest_by_name(tree: Dendrogram) -> dict[str, tuple[str, float]]:

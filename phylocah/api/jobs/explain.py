@@ -10,13 +10,14 @@ from phylocah.api.stages.checking import check_items
 from phylocah.api.stages.measuring import build_on, measure_items
 from phylocah.api.stages.reading import Data, read_input
 from phylocah.api.stages.selection import select_items
-from phylocah.api.summaries import summary
+from phylocah.api.summaries import fit_line
 from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import check_k
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
+from phylocah.phylo.clock import question_clock
 from phylocah.phylo.methods import Method, method_named
 from phylocah.view.lesson.compose import compose
 from phylocah.view.lesson.wording import Voice
@@ -37,7 +38,7 @@ def run_explain(data: Data | Dendrogram | Tree, request: Request) -> Outcome[Les
         samples = mask_items(align_items(chosen, request), chosen, request)
         tree = build_on(measure_items(samples, request), partial(_build, method, request.k))
     lesson = Lesson(compose(tree, request.k, Voice(request.lang or find_locale_language())))
-    return Outcome(lesson, request, partial(summary, tree))
+    return Outcome(lesson, request, partial(fit_line, tree), advise=partial(question_clock, tree))
 
 
 def _build(method: Method, k: int | None, pairs: Pairs) -> Dendrogram | Tree:

@@ -12,13 +12,15 @@ from phylocah.api.stages.checking import check_items, require_samples
 from phylocah.api.stages.measuring import build_on, measure_items, note_incomplete
 from phylocah.api.stages.reading import Data, read_input
 from phylocah.api.stages.selection import select_items
-from phylocah.api.summaries import summary
+from phylocah.api.summaries import fit_line
 from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.phylo.clock import question_clock
 from phylocah.phylo.methods import method_named
 from phylocah.runtime.jit.kernels import repeated
+from phylocah.seq.distance.estimates import build_with_estimates
 from phylocah.seq.distance.sample_pairs import SamplePairs
 
 
@@ -36,7 +38,9 @@ def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
         request.consensus: partial(_find_consensus, tree),
         request.replicates: lambda: tree.tree.replicates,
     }
-    return Outcome(tree, request, partial(summary, tree), contents)
+    return Outcome(
+        tree, request, partial(fit_line, tree), contents, advise=partial(question_clock, tree)
+    )
 
 
 def _check(items: Items, request: Request) -> None:
@@ -51,18 +55,18 @@ def _check(items: Items, request: Request) -> None:
 def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
     """Build the tree, give it its supports, and root it."""
     method, root = method_named(request.method), request.root
-    tips = find_outgroup(request.outgroup, pairs.names)  # it may have been dropped since the check
     weights_under(pairs, method.name)
     with repeated(1 + request.bootstrap):
-        tree = method.build(pairs)
-    if request.bootstrap and isinstance(pairs, SamplePairs):
+        tree = build_with_estimates(method.build, pairs)
+    tips = find_outgroup(request.outgroup, tree.names)  # it may have been dropped since the check
+    if request.bootstrap and isinstance(measured := tree.pairs, SamplePairs):
         from phylocah.phylo.bootstrap import with_supports
         from phylocah.phylo.rooting import keeps_root, remove_root
 
         tree = tree.tree
         if (tips or root) and tree.rooted and not keeps_root(tree, root, tips):
             tree = remove_root(tree)  # clades under a root that goes would mean nothing
-        tree = with_supports(tree, pairs, request.bootstrap, request.seed, request.support)
+        tree = with_supports(tree, measured, request.bootstrap, request.seed, request.support)
     if not (tips or root):
         return tree
     from phylocah.phylo.rooting import place_root

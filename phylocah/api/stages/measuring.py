@@ -6,7 +6,7 @@ from typing import TypeVar
 from phylocah.api.request.request import Request
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.errors import warn
-from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
+from phylocah.seq.distance.sample_pairs import Measure, SamplePairs, sample_pairs_of
 from phylocah.seq.distance.undefined import Scope, with_defined_distances
 from phylocah.seq.samples import Samples
 
@@ -20,16 +20,18 @@ def measure_items(items: Items, request: Request) -> Pairs:
             metric=request.metric, standardize=request.standardize, weights=request.weights
         )
     assert isinstance(items, Samples)
-    names = ("model", "gamma", "gaps", "min_coverage", "min_overlap", "undefined")
-    return SamplePairs.of(items, **{n: request.values[n] for n in names if n in request.values})
+    return SamplePairs.of(items, *find_measure(request))
+
+
+def find_measure(request: Request) -> Measure:
+    return Measure(*map(request.values.get, Measure._fields))
 
 
 def build_on(pairs: Pairs, build: Callable[[Pairs], Result], scope: Scope | None = None) -> Result:
     """Return `build(pairs)`, once any undefined distance that it meets is dealt with."""
     if not isinstance(pairs, SamplePairs):
         return build(pairs)
-    policy = pairs.options.get("undefined", "error")
-    return with_defined_distances(build, pairs, policy, scope or Scope())
+    return with_defined_distances(build, pairs, scope or Scope())
 
 
 def find_incomplete(pairs: Pairs | None, max_missing: float) -> dict[str, float]:

@@ -27,6 +27,7 @@ class Dendrogram(Displayable):
     links: Ints | None = None  # under single linkage, the two items that each merge joins
     tiers: Ints | None = None  # if some items could join a cluster but not link two
     unlinked: int = 0  # its last merges, if they join groups that have no distance between them
+    hiders: tuple[str, ...] = ()  # given a later tier, since they lack the sites that matter
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "linkage", frozen(self.linkage))

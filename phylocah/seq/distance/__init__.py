@@ -1,1 +1,4 @@
-"""`sample_pairs` measures samples under one of the `models`; then `undefined` and `pair_list`."""
+"""`sample_pairs` measures samples under one of the `models`, and `pair_list` lists the pairs.
+
+A pair with no distance gets one of the `estimates` in a tree; `undefined` has the other policies.
+"""

@@ -8,7 +8,7 @@ import numpy as np
 
 from phylocah.cah.items.condensed import panels
 from phylocah.cah.ties import NO_RANK, rank
-from phylocah.errors import counted, quoted, warn
+from phylocah.errors import warn
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.distance.pair_list import HEADER, PairList
 from phylocah.seq.distance.sample_pairs import SamplePairs
@@ -29,7 +29,7 @@ class BestHits(PairList):
         self._hits, self._metadata, self._tied = count, metadata, dict[str, int]()
         super().__init__(pairs, rows, columns, max_distance)
         if none := sorted({pairs.names[row] for row in rows} - self._tied.keys()):
-            warn(f"{counted(len(none), pairs.samples.noun)} with no hit: {quoted(none)}")
+            warn("distance.no-hit", count=len(none), names=none)
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Yield a header, then the hits. `more_tied` counts those as near as the last, unlisted."""

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from phylocah.errors import PhylocahError, chosen
+from phylocah.errors import PhylocahError, look_up_choice
 from phylocah.seq.distance import formulas
 from phylocah.seq.distance.formulas import Counted, Differences, Formula
 
@@ -159,28 +159,28 @@ MODELS = (
         phrase="as Mash distances",
     ),
 )
+_UNSUITED = {"dna": "distance.model-not-for-dna", "protein": "distance.model-not-for-protein"}
 
 
 def model_named(name: str) -> Model:
-    return chosen(name, {n: row for row in MODELS for n in (row.name, *row.aliases)}, "model")
+    return look_up_choice(
+        name, {n: row for row in MODELS for n in (row.name, *row.aliases)}, "model"
+    )
 
 
 def check_model(name: str | None, gamma: float | None, holds: str | None = None) -> None:
     """Refuse a model that does not suit `gamma` or, once that is known, what the samples hold."""
     if gamma is not None and not 0.05 <= gamma < inf:
-        raise PhylocahError(f"the gamma shape must be 0.05 or more, not {gamma}")
+        raise PhylocahError("distance.gamma-shape", gamma=gamma)
     if name is None:
         return
     model, suited = model_named(name), [row for row in MODELS if holds in (None, *row.suits)]
     if model not in suited:
         others = ", ".join(row.name for row in suited)
-        if holds not in ("dna", "protein"):
-            raise PhylocahError(f"the model {model.name} is not for {holds}; use {others}")
-        raise PhylocahError(
-            f"the model {model.name} is not for {'DNA' if holds == 'dna' else holds}, which these "
-            f"sequences are; choose from {others}, or set --alphabet"
-        )
+        code = _UNSUITED.get(str(holds), "distance.model-unsuited")
+        raise PhylocahError(code, model=model.name, others=others)
     if gamma is not None and not model.has_gamma:
         others = ", ".join(row.name for row in suited if row.has_gamma)
-        offer = f", or choose from {others}" if others else ""
-        raise PhylocahError(f"the model {model.name} has no gamma form; leave out --gamma{offer}")
+        raise PhylocahError(
+            "distance.no-gamma", others and "distance.gamma-models", model=model.name, others=others
+        )

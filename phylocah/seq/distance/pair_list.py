@@ -50,10 +50,8 @@ class PairList(Tabular):
             try:
                 self._file.write(found.data)
             except OSError as error:
-                raise PhylocahError(
-                    f"cannot keep the pairs in {tempfile.gettempdir()}: {error.strerror}; "
-                    "set TMPDIR to a larger disk, or list fewer with --max-distance"
-                ) from error
+                folder, reason = tempfile.gettempdir(), error.strerror
+                raise PhylocahError("distance.no-room", folder=folder, reason=reason) from error
             self._count += len(found)
 
     def __del__(self) -> None:

@@ -1,12 +1,15 @@
 """Distances between samples under a model, computed when they are asked for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Pairs
+from phylocah.choices import Gaps, Undefined
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bools, Floats, Ints
 from phylocah.seq.distance.formulas import Counted, Formula
@@ -18,6 +21,32 @@ class UndefinedDistanceError(PhylocahError):
     """Some pair is saturated or shares too few sites; `undefined` finds out which."""
 
 
+class Estimates(NamedTuple):
+    """The numbers of pairs that had no distance, and were given one for a tree."""
+
+    unshared: int = 0  # they share too few sites
+    saturated: int = 0
+
+
+NO_ESTIMATES = Estimates()
+
+
+class Measure(NamedTuple):
+    """How samples are to be measured. None leaves a choice to the samples, or to the job."""
+
+    model: str | None = None
+    gamma: float | None = None
+    gaps: Gaps | None = None
+    min_coverage: float | None = None
+    min_overlap: int | None = None
+    undefined: Undefined | None = None
+
+    @property
+    def coverage(self) -> float | None:
+        """The share of the samples that must have a site for it to count."""
+        return 1 if self.gaps == "complete" else self.min_coverage
+
+
 @dataclass(eq=False, repr=False)
 class SamplePairs(Pairs):
     """Samples with a model. A site counts for a pair if both are known there."""
@@ -27,36 +56,46 @@ class SamplePairs(Pairs):
     shares: tuple[float, ...]
     gamma: float | None
     given: Samples  # before any site or sample was left out
-    options: dict[str, Any]  # that measured them
+    asked: Measure
     remark: str = ""
     min_overlap: int | None = None  # None follows the samples' kind and length
     no_link: float | None = None  # what stands for an undefined distance in a search for links
     may_lack: bool = False  # whether an undefined distance is taken as no link
     cap: float | None = None  # what an undefined distance becomes, if the user asked for that
     drawn_from: "SamplePairs | None" = None  # what shares too few sites there has no distance here
+    estimates: Estimates = NO_ESTIMATES  # that a tree needed; their values are not kept
 
     def __post_init__(self) -> None:
         self.names, self.unit = self.samples.names, self.model.unit
         self.history = replace(self.samples.history, model=self.model.name)
 
     @classmethod
-    def of(cls, samples: Samples, **options: Any) -> "SamplePairs":
-        """Measure as the options of the public functions say."""
-        name, why, gamma = options.get("model"), "", options.get("gamma")
+    def of(
+        cls,
+        samples: Samples,
+        model: str | None = None,
+        gamma: float | None = None,
+        gaps: Gaps | None = None,
+        min_coverage: float | None = None,
+        min_overlap: int | None = None,
+        undefined: Undefined | None = None,
+    ) -> "SamplePairs":
+        """Measure the samples. `of(others, *pairs.asked)` measures others in the same way."""
+        asked = Measure(model, gamma, gaps, min_coverage, min_overlap, undefined)
+        name, why = model, ""
         if name is None:
             name, why = samples.default_model
             if why and gamma is not None:  # asking for a gamma is asking for a correction
                 name, why = "jc69", ""
         check_model(name, gamma, samples.holds)
-        model, remark = model_named(name), why and f" ({why})"
+        row, remark = model_named(name), why and f" ({why})"
         # As in ape, the frequencies are those of all the sites, kept or not.
-        shares = samples.shares(model.name, model.uses_shares)
-        coverage = 1 if options.get("gaps") == "complete" else options.get("min_coverage")
-        kept = samples.well_covered(coverage) if coverage else samples
+        shares = samples.shares(row.name, row.uses_shares)
+        kept = samples.well_covered(asked.coverage) if asked.coverage else samples
         if kept.sites < samples.sites:
             more = f"{samples.sites - kept.sites:,} more {samples.site_noun[1]}"
             remark += f" ({more} left out for their gaps)"
-        return cls(kept, model, shares, gamma, samples, options, remark, options.get("min_overlap"))
+        return cls(kept, row, shares, gamma, samples, asked, remark, min_overlap)
 
     @property
     def description(self) -> str:
@@ -78,8 +117,8 @@ class SamplePairs(Pairs):
     @property
     def floor(self) -> "SamplePairs":
         # A correction only adds hidden changes to p. What stands in for no distance may be less.
-        way, is_filled = self.model.block, self.cap or self.no_link
-        if is_filled or not isinstance(way, Formula) or way.counts == "determinant":
+        way, is_fill = self.model.block, self.cap or self.no_link
+        if is_fill or not isinstance(way, Formula) or way.counts == "determinant":
             return self
         return replace(self, model=model_named("p"), gamma=None)
 
@@ -88,8 +127,13 @@ class SamplePairs(Pairs):
         given = self.given.take(np.flatnonzero(np.isin(self.given.names, kept.names)))
         return replace(self, samples=kept, given=given)
 
+    def without(self, left_out: Mapping[str, LeftOut]) -> "SamplePairs":
+        """Measure the others anew, so that these no longer bear on their sites or frequencies."""
+        kept = self.given.without({**self.history.left_out, **left_out})
+        return replace(SamplePairs.of(kept, *self.asked), given=self.given)
+
     def links(self, threshold: float) -> "SamplePairs":
-        if "undefined" in self.options:
+        if self.asked.undefined:
             return self
         return replace(self, no_link=NO_LINK, may_lack=True)
 
@@ -97,13 +141,16 @@ class SamplePairs(Pairs):
         return self if self.no_link is None else replace(self, no_link=None)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        return self._filled(rows, columns, self.no_link or self.cap)
+        return self._fill(rows, columns, self.no_link or self.cap)
 
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
-        return self._filled(rows, columns, np.nan if self.may_lack else self.cap)
+        return self._fill(rows, columns, np.nan if self.may_lack else self.cap)
 
-    def raw_block(self, rows: Ints, columns: Ints) -> Floats:
-        """Like `block`, with NaN or infinity where the distance is undefined."""
+    def raw_block(self, rows: Ints, columns: Ints, saturated: float | None = None) -> Floats:
+        """Like `block`, with NaN or infinity where the distance is undefined.
+
+        If `saturated` is given, it stands for such a pair, and NaN for one that shares too little.
+        """
         way, counts = self.model.block, None
         with np.errstate(all="ignore"):
             if isinstance(way, Counted):
@@ -111,6 +158,8 @@ class SamplePairs(Pairs):
                 block = np.ascontiguousarray(way.corrected(self, counts))
             else:
                 block = way(self, rows, columns)
+        if saturated is not None:
+            block[~np.isfinite(block)] = saturated
         if block.size and self._may_share_little(rows, columns):
             if counts is None:
                 self._recount_thin(block, rows, columns)
@@ -151,12 +200,12 @@ class SamplePairs(Pairs):
         usual = np.clip(self.samples.present.max() / 4, 1, self.samples.usual_overlap)
         return 2 * held < core + (self.min_overlap or usual)
 
-    def _filled(self, rows: Ints, columns: Ints, stand_in: float | None) -> Floats:
+    def _fill(self, rows: Ints, columns: Ints, stand_in: float | None) -> Floats:
         block, saturates = self.raw_block(rows, columns), self.model.ceiling == np.inf
         may_fail = saturates or self._may_share_little(rows, columns)
         if may_fail and not np.isfinite(block.max(initial=0)):
             if stand_in is None:
-                raise UndefinedDistanceError("a distance is undefined")
+                raise UndefinedDistanceError("distance.undefined")
             block[~np.isfinite(block)] = stand_in
         return block
 

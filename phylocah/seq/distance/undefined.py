@@ -9,13 +9,15 @@ import numpy as np
 from phylocah.cah.items.condensed import by_strips, tall_panels
 from phylocah.cah.items.history import LeftOut
 from phylocah.cah.results.cuts import widened
-from phylocah.choices import Undefined
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, warn
+from phylocah.messages import quote_names
 from phylocah.runtime.arrays import Bools, Ints
 from phylocah.seq.distance.models import MODELS
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 
 Result = TypeVar("Result")
+
+_MOST_CULPRITS = 100  # that a message seeks
 
 
 class Scope(NamedTuple):
@@ -37,23 +39,23 @@ class Survey(NamedTuple):
 
 
 def with_defined_distances(
-    job: Callable[[SamplePairs], Result], pairs: SamplePairs, policy: Undefined, scope: Scope
+    job: Callable[[SamplePairs], Result], pairs: SamplePairs, scope: Scope
 ) -> Result:
-    """Return `job(pairs)`; if it meets an undefined distance, apply `policy` and start again."""
-    mend = {"error": _refuse, "drop": _drop, "cap": _cap}[policy]
+    """Return `job(pairs)`; if it meets an undefined distance, do as asked and start again."""
+    mend = {"error": _refuse, "drop": _drop, "cap": _cap}[pairs.asked.undefined or "error"]
     while True:  # with a sequence gone, the sites and frequencies may saturate another pair
         try:
             return job(pairs)
         except UndefinedDistanceError:
             pass  # leaving the handler frees the unfinished matrix
-        blamed, found = _blamed(pairs, policy, scope)
+        blamed, found = _find_cause(pairs, scope)
         assert found.pairs
         pairs = mend(blamed, found)
 
 
-def _blamed(pairs: SamplePairs, policy: Undefined, scope: Scope) -> tuple[SamplePairs, Survey]:
+def _find_cause(pairs: SamplePairs, scope: Scope) -> tuple[SamplePairs, Survey]:
     """Survey all the sites first: a fragment may have cost the others theirs."""
-    if policy != "cap" and pairs.samples.sites < pairs.given.sites:
+    if pairs.asked.undefined != "cap" and pairs.samples.sites < pairs.given.sites:
         whole = replace(pairs, samples=pairs.given.without(pairs.history.left_out))
         if (found := survey(whole, scope)).pairs:
             return whole, found
@@ -88,7 +90,7 @@ def _lacks_distance(pairs: SamplePairs, found: Survey, row: int, others: Ints) -
     return meets & ~np.isfinite(pairs.raw_block(np.array([row]), others)[0])
 
 
-def _culprits(pairs: SamplePairs, found: Survey, most: int) -> list[int]:
+def _find_culprits(pairs: SamplePairs, found: Survey, most: int) -> list[int]:
     """Return sequences without which all is defined, taking the one in the most such pairs first.
 
     Queries and the others go by the share of their own pairs. Among equals the one with the fewest
@@ -108,82 +110,69 @@ def _culprits(pairs: SamplePairs, found: Survey, most: int) -> list[int]:
 
 
 def _refuse(pairs: SamplePairs, found: Survey) -> SamplePairs:
-    most = 100
-    culprits = _culprits(pairs, found, most)
+    culprits = _find_culprits(pairs, found, _MOST_CULPRITS)
     worst, others = np.array(culprits[:1]), pairs.order
     other = others[_lacks_distance(pairs, found, culprits[0], others)][:1]
-    sites, differences = pairs.samples.counts(worst, other).ravel()
-    name, partner = quoted([pairs.names[worst[0]]]), quoted([pairs.names[other[0]]])
-    noun, needed = pairs.samples.site_noun, np.ceil(pairs.overlap(worst, other).item())
-    advice = (
-        "use --undefined drop to leave them out"
-        if culprits[1:]
-        else "use --undefined drop to leave it out"
-    )
+    sites, differences = pairs.samples.counts(worst, other).ravel().astype(int).tolist()
+    needed = int(np.ceil(pairs.overlap(worst, other).item()))
+    more, plain = ["distance.drop-them"], ""
     if pairs.samples.present[worst[0]] == 0:
-        cause = f"{name} has only gaps and unknown letters"
-    elif sites == 0:
-        cause = f"{name} and {partner} have no {noun[0]} in common"
-    elif sites < needed:
-        cause = (
-            f"{name} and {partner} share only {sites:,.0f} of the {needed:,.0f} {noun[1]} that a "
-            "distance needs (--min-overlap)"
-        )
+        code = "distance.blank"
+    elif sites < max(1, needed):
+        code = "distance.short-overlap" if sites else "distance.no-overlap"
     else:
-        cause = (
-            f"{name} and {partner} differ at {differences:,.0f} of {sites:,.0f} {noun[1]}, "
-            f"which saturates {pairs.model.name}"
-        )
-        if pairs.model.name == "logdet":
-            cause += ", as does lacking one of the four bases"
-        advice = _against_saturation(pairs, advice)
-    named = quoted(pairs.names[row] for row in culprits)
-    if len(culprits) == most:
-        named += " at least"
-    total = counted(found.pairs, "undefined distance")
-    raise PhylocahError(f"{cause}: {total} in all, caused by {named}; {advice}")
+        code, (more, plain) = "distance.saturated", offer_plain_model(pairs)
+    raise PhylocahError(
+        code,
+        "distance.culprits" if len(culprits) < _MOST_CULPRITS else "distance.first-culprits",
+        *more,
+        found.threshold and not found.queries and "distance.use-single-linkage",
+        name=pairs.names[worst[0]],
+        partner=pairs.names[other[0]],
+        sites=sites,
+        needed=needed,
+        differences=differences,
+        model=pairs.model.name,
+        plain=plain,
+        pairs=found.pairs,
+        names=[pairs.names[row] for row in culprits],
+    )
 
 
-def _against_saturation(pairs: SamplePairs, dropping: str) -> str:
+def offer_plain_model(pairs: SamplePairs) -> tuple[list[str], str]:
+    """Return the codes of the ways on from saturation, and the model that they offer."""
     plain = [row.name for row in MODELS if pairs.samples.holds in row.suits and row.ceiling == 1]
-    if not plain or pairs.model.name in plain:
-        return f"{dropping}, or --undefined cap to keep all"
-    without = " without --gamma" if pairs.gamma else ""
+    codes = ["distance.logdet-needs-bases"] if pairs.model.name == "logdet" else []
     if pairs.samples.mostly_variable():
-        return f"most sites vary, so if these are SNPs use --model snp{without}; else {dropping}"
-    return f"{dropping}, --undefined cap to keep all, or --model {plain[0]}{without}"
+        offer = "distance.count-snps-without-gamma" if pairs.gamma else "distance.count-snps"
+        return [*codes, offer, "distance.drop-them"], "snp"
+    codes += ["distance.drop-them", "distance.cap-them"]
+    if not plain:
+        return codes, ""
+    offer = "distance.use-plain-without-gamma" if pairs.gamma else "distance.use-plain"
+    return [*codes, offer], plain[0]
 
 
 def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:
-    culprits = _culprits(pairs, found, len(pairs))
+    culprits = _find_culprits(pairs, found, len(pairs))
     is_query = np.delete(np.arange(len(pairs)), culprits) < found.queries  # of those that stay
     if found.queries and (is_query.all() or not is_query.any()):
-        raise PhylocahError(
-            "dropping the undefined distances leaves no pair to list; give sequences of the same "
-            "region, or a lower --min-overlap"
-        )
-    names = quoted((pairs.names[row] for row in culprits), most=len(culprits))
-    warn(f"dropped {counted(len(culprits), pairs.samples.noun)} with undefined distances: {names}")
-    dropped = {pairs.names[row]: LeftOut("undefined", "undefined distances") for row in culprits}
-    # As if they had been excluded: their gaps and letters no longer bear on the others.
-    kept = pairs.given.without({**pairs.history.left_out, **dropped})
-    return replace(SamplePairs.of(kept, **pairs.options), given=pairs.given)
+        raise PhylocahError("distance.no-pair-left")
+    names = [pairs.names[row] for row in culprits]
+    warn("distance.dropped", count=len(names), names=quote_names(names, len(names)))
+    return pairs.without(dict.fromkeys(names, LeftOut("undefined", "undefined distances")))
 
 
 def _cap(pairs: SamplePairs, found: Survey) -> SamplePairs:
-    cap = cap_for(pairs, found)
-    names = quoted(pairs.names[row] for row in _culprits(pairs, found, 100))
+    cap, culprits = choose_cap(pairs, found), _find_culprits(pairs, found, _MOST_CULPRITS)
+    fields = {"pairs": found.pairs, "cap": cap, "names": [pairs.names[row] for row in culprits]}
     if cap <= widened(found.threshold):
-        raise PhylocahError(
-            f"--undefined cap would put {counted(found.pairs, 'undefined distance')}, caused by "
-            f"{names}, at {cap:.6g}, which is within {found.threshold:.6g}; without --undefined, "
-            "`cluster --method single` and `dist --max-distance` take such pairs as far apart"
-        )
-    warn(f"capped {counted(found.pairs, 'undefined distance')} at {cap:.6g}, caused by {names}")
+        raise PhylocahError("distance.cap-within-threshold", threshold=found.threshold, **fields)
+    warn("distance.capped", **fields)
     return replace(pairs, cap=cap)
 
 
-def cap_for(pairs: SamplePairs, found: Survey) -> float:
+def choose_cap(pairs: SamplePairs, found: Survey) -> float:
     """Return a distance that no defined one reaches: twice the largest, or 1 if that is 0."""
     ceiling = pairs.model.ceiling * (1.0 if pairs.model.per_site else pairs.samples.sites)
     return float(min(2 * found.largest or 1, ceiling))

@@ -73,7 +73,7 @@ def usual_sketch_size(sketch: Sketch) -> int:
 
 
 @helper
-def _hashed(kmer: int) -> np.int64:
+def _hash_kmer(kmer: int) -> np.int64:
     """Mix as SplitMix64 does. The ufunc wraps round in both forms, where `*` warns or must not."""
     mixed = np.uint64(kmer) ^ _GOLDEN
     mixed = np.multiply(mixed ^ mixed >> np.uint64(30), _FIRST_FACTOR)
@@ -93,7 +93,7 @@ def _add(codes: Bytes, lead: int, k: int, least: Ints) -> tuple[int, int, int]:
             strong += (code == _G) | (code == _C)
         if run >= k:
             kmers += 1
-            value = _hashed(min(forward, reverse))
+            value = _hash_kmer(min(forward, reverse))
             place = np.uint64((value >> 32) * len(least) >> 31)
             if value < least[place]:
                 least[place] = value

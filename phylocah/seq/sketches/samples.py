@@ -55,7 +55,7 @@ class Sketches(CodedSamples):
     def counts(self, rows: Ints, columns: Ints) -> Floats:
         """Return the bins that either of a pair fills, and those of them where the two differ."""
         both, mismatches = super().counts(rows, columns)
-        either = np.add.outer(self.filled[rows], self.filled[columns]) - both
+        either = np.add.outer(self.known[rows], self.known[columns]) - both
         return np.array([either, either - both + mismatches])
 
     def mash(self, rows: Ints, columns: Ints) -> Floats:
@@ -78,8 +78,11 @@ class Sketches(CodedSamples):
     def joined(self, others: Self, names: Names) -> Self:
         if (self.kmer_size, self.sites) != (others.kmer_size, others.sites):
             raise PhylocahError(
-                f"cannot compare {self.description} against {others.description}; "
-                "read both with the same kmer_size and sketch_size"
+                "distance.unlike-sketches",
+                k=self.kmer_size,
+                size=self.sites,
+                other_k=others.kmer_size,
+                other_size=others.sites,
             )
         each = [
             Sketch(*parts)

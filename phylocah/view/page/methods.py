@@ -84,6 +84,16 @@ class Methods:
             yield _missing(samples)
         if pairs.cap is not None:
             yield f"Undefined distances were set to {pairs.cap:.6g}."
+        if unshared := pairs.estimates.unshared:
+            yield (
+                f"For {counted(unshared, 'pair')} with too few {samples.site_noun[1]} in common, "
+                "the tree used a distance estimated through their nearest, more complete relatives."
+            )
+        if saturated := pairs.estimates.saturated:
+            yield (
+                f"For {counted(saturated, 'saturated pair')}, the tree used the largest measured "
+                "distance."
+            )
 
     def _set_aside(self) -> Iterator[str]:
         report, noun = self._report, self._report.noun
@@ -100,6 +110,11 @@ class Methods:
             yield (
                 f"A {noun} with more than {COMPLETE:.0%} missing could join a cluster, but could "
                 "not link two clusters of complete ones."
+            )
+        if report.clustering and (hiders := report.clustering.dendrogram.hiders):
+            yield (
+                f"This also held for {counted(len(hiders), noun)} within the threshold of two "
+                "others that were more than twice the threshold apart."
             )
         if len(report.drawings) > 1 and history.left_out != report.tree.history.left_out:
             own = sample_pairs_of(report.clustering.dendrogram.pairs) if report.clustering else None
