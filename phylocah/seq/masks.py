@@ -59,7 +59,7 @@ class Masking:
             raise self._unnumbered("is not one of these raw sequences")
 
     def apply(self, aligned: Aligned) -> Sequences:
-        sequences = aligned.sequences
+        sequences = replace(aligned.sequences, columns=aligned.sites)
         if not self._mask and not self._trim_ends:
             return sequences
         sites = np.arange(sequences.sites) if aligned.sites is None else aligned.sites

@@ -1,7 +1,7 @@
 """Aligned sequences, as samples."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
 
@@ -18,11 +18,22 @@ from phylocah.seq.samples import Samples
 from phylocah.seq.sites import REBUILD, has_variable_sites_only, letter_shares, states_by_site
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Sequences(Packed, Samples):
     """Named, aligned sequences; `read_sequences` makes them."""
 
     kind, noun = "sequences", "sequence"
     missing = "a gap or an ambiguous letter"
+
+    columns: Ints | None = None  # where each site was, if some have been left out
+
+    @property
+    def site_numbers(self) -> Ints:
+        """The number of each site, from 1, along the reference or else the whole alignment."""
+        return 1 + (np.arange(self.sites) if self.columns is None else self.columns)
+
+    def take_sites(self, sites: Ints) -> Self:
+        return replace(super().take_sites(sites), columns=self.site_numbers[sites] - 1)
 
     @property
     def holds(self) -> str:
