@@ -15,7 +15,7 @@ _INPUTS = [
      "PHYLIP, NEXUS, MEGA, Stockholm, GenBank or Anagène."),
     ("a folder", "A genome in each file; with --concatenate, a gene in each."),
     ("a table", "Allele profiles (cgMLST), a distance matrix, a list of pairs, points or words, "
-     "as text or .xlsx."),
+     "as text, .xlsx or .ods."),
 ]  # fmt: skip
 
 

@@ -36,7 +36,7 @@ class Source:
     label: str  # its name in messages
     head: str  # its first whole lines
     lines: Iterator[str]  # all its lines, the head's too, each ending in "\n" but maybe the last
-    workbook: bytes | None = None  # the whole file if it is an .xlsx, which has no lines
+    workbook: bytes | None = None  # the whole file if it is an .xlsx or .ods, which has no lines
     blocks: Iterator[str] | None = None  # the same text as `lines`, many at a time: it is faster
 
 
@@ -58,7 +58,8 @@ def opened(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
         chunks = _decompress(_open_stream(path, closing), closing)
         start = next(chunks, b"")
         chunks = _limit_sizes(chain([start], chunks))
-        if start.startswith(b"PK\x03\x04") and b"xl/" in start:
+        is_ods = b"opendocument.spreadsheet" in start[:200]
+        if start.startswith(b"PK\x03\x04") and (is_ods or b"xl/" in start):
             yield Source(label, "", iter(()), b"".join(chunks))
             return
         refuse_foreign_bytes(start)

@@ -9,7 +9,6 @@ _LOOKED_AT = 60_000
 # The first pattern that matches the start of a file names it.
 _BINARY = {
     "files.word": rb"PK\x03\x04.*word/",
-    "files.ods": rb"PK\x03\x04.*opendocument\.spreadsheet",
     "files.opendocument": rb"PK\x03\x04.*opendocument",
     "files.zip": rb"PK\x03\x04",
     "files.old-office": rb"\xd0\xcf\x11\xe0",

@@ -48,7 +48,7 @@ def test_tables_of_version_1_keep_every_number(phylocah, stored, threshold, titl
     assert column(result, title) == ["1", "1", "3", "2", "3", "3"]
     assert column(result, "new") == ["no"] * 4 + ["yes"] * 2
     note, first, *_ = result.err.splitlines()
-    assert "took 1 name as respelled, such as 'hCoV-19/Hong'" in note
+    assert "1 name was taken as respelled, such as 'hCoV-19/Hong'" in note
     assert "no longer" not in result.err and "2 new, now 3" in first
 
 
@@ -132,7 +132,7 @@ def test_an_option_that_changes_the_distances_must_stay(phylocah, data, first, s
     assert column(run(same, "--previous", "with.csv"), "new") == ["no", "no"]
     for options, table in ((other, "with.csv"), ("", "with.csv"), (first, "without.tsv")):
         result = run(options, "--previous", table)
-        assert result.code == 1 and f"{table}: its numbers are for" in result.err
+        assert result.code == 1 and f"{table}: Its numbers are for" in result.err
 
 
 @pytest.mark.usefixtures("inputs")

@@ -59,13 +59,13 @@ def test_numbers_last_and_a_retired_one_never_comes_back(phylocah, extension):
     numbers, said = week(3, {**bridged, "y": 70})
     assert numbers[-1] == "4" and "1 new cluster: 4" in said
     numbers, said = week(4, {**WEEK_1, "y": 70})
-    assert numbers == "2211154" and "1 split into 1, 5" in said and "13 names no longer" in said
+    assert numbers == "2211154" and "1 split into 1, 5" in said and "13 names are no longer" in said
 
 
 @pytest.mark.parametrize(
     ("previous", "words"),
     [
-        ("name\tcluster\nx\t1\ny\t1\n", "none of its 2 names ('x', 'y')"),
+        ("name\tcluster\nx\t1\ny\t1\n", "None of the table's names ('x', 'y')"),
         ("name\tcluster\na\t1\nb\tone\n", "'b' has 'one'"),
         ("name\tcluster\na\t1\na\t2\n", "'a' is listed twice"),
         ("name\tcluster_9\na\t1\n", "no column 'cluster'"),

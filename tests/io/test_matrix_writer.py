@@ -104,7 +104,7 @@ def test_phylip_numbers_are_short_and_fixed():
     assert back == pytest.approx(values, abs=1e-19, rel=1e-16)
     assert cells[3][4] == b"0.0000002"
     for unfit in (1e-15, 1e21):
-        with pytest.raises(PhylocahError, match="write the matrix as TSV"):
+        with pytest.raises(PhylocahError, match="Write the matrix as TSV"):
             written(DistanceMatrix([unfit]), "phylip")
 
 

@@ -20,7 +20,7 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.filterwarnings("ignore:left out")
+@pytest.mark.filterwarnings("ignore:.* left out")
 @pytest.mark.parametrize(
     "text",
     [
@@ -54,22 +54,22 @@ def test_names_that_do_not_match_are_told(saved):
     with pytest.warns(PhylocahWarning) as told:
         hosts = read_metadata(saved(TABLE), ["7", "etre_humain", "s3", "s4"])["host"]
     assert hosts == {"etre_humain": "dog", "s3": "cat"}
-    assert [str(warning.message).partition(".csv: ")[2] for warning in told] == [
-        "1 name matched in spite of case, accents or spacing: 'Être humain'",
-        "1 name not in the input: '007'",
-        "2 names of the input with no row: '7', 's4'",
+    assert [(warning.message.code, warning.message.fields["names"]) for warning in told] == [
+        ("tables.names-respelled", ["Être humain"]),
+        ("tables.names-unknown", ["007"]),
+        ("tables.names-without-row", ["7", "s4"]),
     ]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,host\na,cat\nb,dog\n", r"none of its 2 names \('a', 'b'\).*has '007'"),
+        ("name,host\na,cat\nb,dog\n", r"None of the table's names \('a', 'b'\).*has '007'"),
         (TABLE + "s3,dog,2021\n", "'s3' has two rows that differ"),
-        (TABLE + "s4,Paris, France,2021\n", "line 5 has 4 cells but the header has 3"),
-        (TABLE.replace("year", "host"), "two columns are titled 'host'"),
+        (TABLE + "s4,Paris, France,2021\n", "more cells in line 5"),
+        (TABLE.replace("year", "host"), "Two columns are titled 'host'"),
         (TABLE.replace("dog", '"dog'), "line 3 is not closed"),
-        (TABLE.partition("\n")[2], "add a header"),
+        (TABLE.partition("\n")[2], "Add a header"),
         ("name\n007\ns3\n", "only names"),
         ("name,host\n", "no rows"),
         ("\n", "empty"),

@@ -100,7 +100,9 @@ def test_names_after_the_loci():
 
 
 def test_descriptions_are_told():
-    with pytest.warns(PhylocahWarning, match="2 columns of descriptions: 'ST', 'HC5'"):
+    with pytest.warns(
+        PhylocahWarning, match="2 columns that describe the samples were left out: 'ST', 'HC5'"
+    ):
         read(FORMS["EnteroBase"])
 
 
@@ -115,7 +117,7 @@ def test_alleles_keep_their_identity_from_one_file_to_another(cell):
 def test_whole_numbers_alone_are_a_doubt():
     wide = "".join(f"s{k}|" + "|".join(map(str, range(k, k + 25))) + "\n" for k in (3, 9, 5))
     for text in (table("name"), wide):
-        with pytest.raises(PhylocahError, match="--input-kind profiles or --input-kind points"):
+        with pytest.raises(PhylocahError, match=r'kind="profiles".*kind="points"'):
             read(text)
         assert isinstance(read(text, kind="profiles"), pc.Profiles)
         assert isinstance(read(text, kind="points"), pc.Points)
@@ -125,7 +127,7 @@ def test_whole_numbers_alone_are_a_doubt():
 
 def test_titles_that_only_resemble_those_of_profiles():
     clinical = table("patient|ST", "{}|2", loci=["chol", "HR", "BP", "pulse", "QRS", "QT", "PR"])
-    with pytest.raises(PhylocahError, match="--input-kind profiles or --input-kind points"):
+    with pytest.raises(PhylocahError, match=r'kind="profiles".*kind="points"'):
         read(clinical)
     assert len(read(clinical, kind="points").features) == 8
     assert isinstance(read(table("name", loci=[f"X{2015 + k}" for k in range(7)])), pc.Points)
@@ -140,12 +142,12 @@ def test_a_matrix_is_no_table_of_profiles():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (table().replace("|8|", "|eight|"), r"line 5 \('d'\), column 'icd': 'eight' is no allele"),
-        (table().replace("|8|", "|8.5|"), "'8.5' is no allele"),
-        (table().replace("|4|", "|4E0|").replace("|5|", "|5E0|"), "'fumC': '4E0' is no allele"),
-        (table()[:-5], "line 5 .* has 6 cells where the table has 8 columns.*cut short"),
-        (table() + "e|1|1|1|1|1|1|1|1\n", "line 6 .* has 9 cells"),
-        (table().replace("\nd|", "\n|"), "line 5 has no name"),
+        (table().replace("|8|", "|eight|"), r"line 5 \('d'\), at 'icd'. 'eight' is not an allele"),
+        (table().replace("|8|", "|8.5|"), "'8.5' is not an allele"),
+        (table().replace("|4|", "|4E0|").replace("|5|", "|5E0|"), "'fumC'. '4E0' is not an allele"),
+        (table()[:-5], "6 cells in line 5 .* the table has 8 columns.*cut short"),
+        (table() + "e|1|1|1|1|1|1|1|1\n", "9 cells in line 6"),
+        (table().replace("\nd|", "\n|"), "no name in line 5"),
         (table().replace("\nd|", "\na|"), "duplicate name 'a'"),
         (table().replace("icd", "adk"), "duplicate locus 'adk'"),
         (MLST + "e|saureus|1|arcC(1)|aroE(1)\n", "line 5 .* one scheme at a time"),

@@ -50,7 +50,7 @@ def content(items):
     ],
 )
 def test_identities_are_never_taken_for_distances(sketch, distances):
-    with pytest.raises(PhylocahError, match="--similarity or --no-similarity"):
+    with pytest.raises(PhylocahError, match=r"similarity=True.*similarity=False"):
         quietly(sketch)
     assert quietly(sketch, similarity=True).values.tolist() == distances
     scale = 100 if max(distances) > 1 else 1
@@ -83,7 +83,9 @@ def test_low_identities_are_told_by_the_tree_that_they_fit(size, scale, extra):
     # A balanced tree: two tips meet at the highest bit in which their numbers differ.
     meets = np.array([[(a ^ b).bit_length() for b in range(size)] for a in range(size)])
     identities = (48 + extra - 5 * meets) * scale / 100
-    with pytest.raises(PhylocahError, match=r"higher means closer.*--similarity or --no-sim"):
+    with pytest.raises(
+        PhylocahError, match=r"higher means closer.*similarity=True.*similarity=False"
+    ):
         read(half_of(identities))
     assert read(half_of(identities), similarity=True)["t0", "t1"] == (57 - extra) * scale / 100
     assert read(half_of((10 + extra + 5 * meets) * scale / 100)).history.similarity is None
@@ -98,19 +100,21 @@ def test_exercises_and_distances_in_a_plane_are_not_inside_out():
 
 
 def test_directions_that_differ_slightly_are_averaged():
-    with pytest.warns(PhylocahWarning, match="averaged .* 1 of 3 pairs: .*'A' to 'C' is 80 .* 81"):
+    with pytest.warns(
+        PhylocahWarning, match=r"1 of 3 pairs, and were averaged.*'A' to 'C' is 80 .* 81"
+    ):
         assert read("|A|B|C/A|0|1|80/B|1|0|7/C|81|7|0").values.tolist() == [1, 80.5, 7]
     assert quietly("100|99|80/98.5|100|70/81|70.5|100").values.tolist() == [1.25, 19.5, 29.75]
 
 
 def test_halves_that_hold_different_things():
     sketch = "|A|B|C/A||0.1|0.2/B|1||0.3/C|2|3|"
-    with pytest.raises(PhylocahError, match=r"different things.*--half lower or --half upper"):
+    with pytest.raises(PhylocahError, match=r'different things.*half="lower".*half="upper"'):
         read(sketch)
     assert content(read(sketch, half="lower")) == ("ABC", [1, 2, 3])
     assert content(read(sketch, half="upper")) == ("ABC", [0.1, 0.2, 0.3])
     assert content(read(sketch.replace("0.2", "?"), half="lower")) == ("ABC", [1, 2, 3])
-    with pytest.raises(PhylocahError, match="'A' and 'C' has no number; it is in the upper half"):
+    with pytest.raises(PhylocahError, match=r"'A' and 'C' has no number. It is in the half that"):
         read(sketch.replace("0.2", "?"), half="upper")
 
 
@@ -159,7 +163,7 @@ def test_matrices_of_programs(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (PROGRAMS[0].replace("4 5", "4 ?"), r"line 9 \('C'\), column .*'\?' is not a number"),
+        (PROGRAMS[0].replace("4 5", "4 ?"), r"line 9 \('C'\), at .*'\?' is not a number"),
         (PROGRAMS[0].replace("3 0", "3"), "'D'.* has 3 values .* needs 4"),
         (PROGRAMS[0].partition("3 0")[0], "cut short"),
         (PROGRAMS[0].replace("3 0", "3 0 E"), "goes on at line 11"),
@@ -197,7 +201,7 @@ def test_options_settle_a_doubt_if_they_suit_one_kind_only(tmp_path):
         0.25,
         0.75,
     ]
-    with pytest.raises(PhylocahError, match="--input-kind profiles or --input-kind points"):
+    with pytest.raises(PhylocahError, match=r'kind="profiles".*kind="points"'):
         distances(counts, metric="manhattan", model="alleles")
     with pytest.raises(PhylocahError, match="`metric` applies only to"):
         distances(PAIRS, metric="manhattan")
@@ -279,7 +283,7 @@ def test_near_pairs_serve_single_linkage_and_nothing_else(
 def test_a_long_list_of_numbered_items():
     lines = [f"{a + 1000}|{b + 1000}|{abs(a - b)}" for a, b in product(range(100), repeat=2)]
     assert read("/".join(lines))["1003", "1090"] == 87
-    with pytest.raises(PhylocahError, match="--input-kind pairs"):
+    with pytest.raises(PhylocahError, match='kind="pairs"'):
         read("/".join(line for line in lines if not line.endswith("|0")))
 
 
@@ -299,37 +303,37 @@ def test_blocks_of_near_pairs_in_any_order():
 @pytest.mark.parametrize(
     ("sketch", "message"),
     [
-        (PAIRS + "/A|B|9", "'A' to 'B' is listed twice, as 2.5 and as 9"),
+        (PAIRS + "/A|B|9", "'A', 'B' is listed twice, as 2.5 and as 9"),
         (PAIRS + "/B|A|9", "not symmetric: 'A' to 'B' is 2.5 but the other way is 9"),
-        (PAIRS.replace("|7", "|NA"), r"line 3 \('A'\): 'NA' is not a distance"),
-        (PAIRS.replace("2.5", "inf"), r"line 1 \('A'\): 'inf' is not a number"),
-        ("a|b|dist/E|F|inf/" + PAIRS, r"line 2 \('E'\): 'inf' is not a number"),
-        (PAIRS + "/E|F", "line 7 .* does not hold two names and a distance"),
+        (PAIRS.replace("|7", "|NA"), r"line 3 \('A'\). 'NA' is not a number"),
+        (PAIRS.replace("2.5", "inf"), r"line 1 \('A'\). 'inf' is not a number"),
+        ("a|b|dist/E|F|inf/" + PAIRS, r"line 2 \('E'\). 'inf' is not a number"),
+        (PAIRS + "/E|F", "two names and a distance in line 7"),
         (PAIRS + "/A|E|-1", "'A' to 'E' is -1"),
         (PAIRS + "/A|A|3", "'A' to itself is 3"),
-        ("1|2|0.5/1|3|0.7/2|3|0.1", "--input-kind pairs or --input-kind points"),
-        ("1|2|0.5/3|4|0.7/2|9|0.1/5|6|0.2", "--input-kind pairs or --input-kind points"),
-        ("a|b|0.5/c|d|0.7/e|f|0.1", "--input-kind pairs or --input-kind points"),
-        ("name|mother|age/a|c|5/b|c|7/c|d|30", "--input-kind pairs or --input-kind points"),
-        ("x|y|z/0|0|0/1|0|0/2|3|0", "--input-kind matrix or --input-kind points"),
-        ("A|100|250|900/B|1|2|1/C|3|1|2", "header of numbers or a point"),
-        ("name|index|x/A|40|1/B|7|2/C|12|9", "identifiers or a feature.*--columns"),
+        ("1|2|0.5/1|3|0.7/2|3|0.1", 'kind="pairs".*kind="points"'),
+        ("1|2|0.5/3|4|0.7/2|9|0.1/5|6|0.2", 'kind="pairs".*kind="points"'),
+        ("a|b|0.5/c|d|0.7/e|f|0.1", 'kind="pairs".*kind="points"'),
+        ("name|mother|age/a|c|5/b|c|7/c|d|30", 'kind="pairs".*kind="points"'),
+        ("x|y|z/0|0|0/1|0|0/2|3|0", 'kind="matrix".*kind="points"'),
+        ("A|100|250|900/B|1|2|1/C|3|1|2", "header=True.*header=False"),
+        ("name|index|x/A|40|1/B|7|2/C|12|9", "identifiers or a feature.*columns="),
         ("seq1|seq2|length|gaps/A|B|90|1/A|C|80|2/B|C|70|3", "several numbers.*'length', 'gaps'"),
-        ("Nom|Prénom|x|y/Roy|Paul|1|2/Paul|Léa|3|4/Roy|Zoé|5|6", "--input-kind pairs or"),
+        ("Nom|Prénom|x|y/Roy|Paul|1|2/Paul|Léa|3|4/Roy|Zoé|5|6", 'kind="pairs".*kind="points"'),
         ("AB|2/AC|4/BC|5", "two names in two columns"),
         ("Pan-Homo|2/Pan-Mus|4/Homo-Mus|5", "two names in two columns"),
-        ("1|1|1/2|1|2/3|5|5/4|6|5/5|9|1", "column 1 counts the rows"),
-        ("Judge|1|2|3|4/Ann|12|15|9|11/Bob|13|8|10|17", "header of numbers or a point"),
-        ("Variety|10|20|30/v1|12|31|4/v2|3|2|50", "header of numbers or a point"),
-        ("0|1|2/7|3|9/4|8|2/6|6|1/9|5|7", "header of numbers or a point"),
-        ("Point|A|B|C/X|1|2|5/Y|1|1|4", "--transpose"),
-        ("i|1|2|3|4/xi|1|2|5|6/yi|1|1|4|5", "--transpose"),
-        ("kind|p|q|r/cat|1|1|0/dog|1|1|1/hen|0|1|1", "--input-kind matrix or --input-kind points"),
+        ("1|1|1/2|1|2/3|5|5/4|6|5/5|9|1", "column '1' .* identifiers or a feature"),
+        ("Judge|1|2|3|4/Ann|12|15|9|11/Bob|13|8|10|17", "header=True.*header=False"),
+        ("Variety|10|20|30/v1|12|31|4/v2|3|2|50", "header=True.*header=False"),
+        ("0|1|2/7|3|9/4|8|2/6|6|1/9|5|7", "header=True.*header=False"),
+        ("Point|A|B|C/X|1|2|5/Y|1|1|4", "transpose=True"),
+        ("i|1|2|3|4/xi|1|2|5|6/yi|1|1|4|5", "transpose=True"),
+        ("kind|p|q|r/cat|1|1|0/dog|1|1|1/hen|0|1|1", 'kind="matrix".*kind="points"'),
         ("|mass|x/0|3 kg|1/1|4 kg|2", "'3 kg' is not a number"),
-        ("x|y|name|/0.5|2|A|0/1.5|7|B|1/3.5|1|C|2", "more cells than the header"),
-        ("name|x|y|/A|1|2|101/B|3|4|102/C|5|1|103", "more cells than the header"),
+        ("x|y|name|/0.5|2|A|0/1.5|7|B|1/3.5|1|C|2", "more cells in line 2"),
+        ("name|x|y|/A|1|2|101/B|3|4|102/C|5|1|103", "more cells in line 2"),
         ("[[0, 2],/ [2, 0]]", "no brackets"),
-        ("name|id/A|40/B|7", "only numbers are identifiers"),
+        ("name|id/A|40/B|7", "only numbers in the table are identifiers"),
     ],
 )
 def test_faults_and_doubts_are_named(sketch, message):
@@ -437,7 +441,7 @@ def test_columns_choose_the_features():
     assert content(read(sketch, columns="mass")) == ("ABC", [[1], [2], [4]])
     assert content(read("|0|1|2/A|5|6|1/B|8|3|2", columns="0,1")) == ("AB", [[5, 6], [8, 3]])
     assert read(sketch, columns=["Mass", "id"]).features == ("id", "Mass")
-    with pytest.raises(PhylocahError, match=r"no column is titled 'age'; .*'Mass', 'size'"):
+    with pytest.raises(PhylocahError, match=r"No column is titled 'age'. .*'Mass', 'size'"):
         read(sketch, columns="mass,age")
     with pytest.raises(PhylocahError, match="'3 cm' is not a number"):
         read(sketch, columns="size")
@@ -457,7 +461,7 @@ def test_columns_choose_the_features():
 )
 def test_numbers_that_may_be_names_or_a_feature(title, cells):
     sketch = "{}|x|y/{}|1|2/{}|3|5/{}|9|4".format(title, *cells)
-    with pytest.raises(PhylocahError, match=f"--columns x,y if .* or --columns {title},x,y if"):
+    with pytest.raises(PhylocahError, match=f'columns="x,y".*columns="{title},x,y"'):
         read(sketch)
     assert read(sketch, columns=f"{title},x,y").values[:, 0].tolist() == list(cells)
     if len(set(cells)) == 3:
@@ -495,7 +499,7 @@ def test_numbers_that_are_names(title, names):
     ],
 )
 def test_untitled_identifiers_are_a_question(sketch, column, features):
-    with pytest.raises(PhylocahError, match=f"column {column} .* --columns {features} or"):
+    with pytest.raises(PhylocahError, match=f"column '{column}' .* columns=\"{features}\""):
         read(sketch)
     assert read(sketch, columns=features).values.tolist() == VALUES
     assert read(sketch, kind="points").values.shape == (4, 4)

@@ -137,9 +137,9 @@ def test_markdown_table():
 @pytest.mark.parametrize(
     ("sketch", "told"),
     [
-        ("Distances in 2024//" + SQUARE, "above the header"),
-        (SQUARE + "/Source: our lab", "no row of the matrix"),
-        (SQUARE + "/Total|13.5|15.5|12|18", "no row of the matrix"),
+        ("Distances in 2024//" + SQUARE, "a title or a remark: 'Distances in 2024'"),
+        (SQUARE + "/Source: our lab", "a remark: 'Source: our lab'"),
+        (SQUARE + "/Total|13.5|15.5|12|18", "a remark: 'Total 13.5"),
         (SQUARE.replace("/", "|ok/") + "|ok", "column of text"),
         (SQUARE.replace("|A|B|C|D", "|V1|V2|V3|V4"), "rows' order"),
     ],
@@ -155,41 +155,41 @@ def test_what_is_left_out_of_a_matrix_is_told(sketch, told):
         (SQUARE.replace("C|4", "C|9"), "not symmetric: 'A' to 'C' is 4 but the other way is 9"),
         (SQUARE.replace("5|0|3", "5|6|3"), "'C' to itself is 6"),
         (SQUARE.replace("|3", "|-3"), "'C' to 'D' is -3"),
-        (SQUARE.replace("C|4", "C|"), r"line 4 \('C'\), column 'A': the cell is empty"),
-        (SQUARE.replace("C|4", "C|NaN"), "column 'A': 'NaN' is not a number"),
-        (SQUARE.replace("C|4", "C|true"), "column 'A': 'true' is not a number"),
+        (SQUARE.replace("C|4", "C|"), r"line 4 \('C'\), at 'A'. The cell is empty"),
+        (SQUARE.replace("C|4", "C|NaN"), "at 'A'. 'NaN' is not a number"),
+        (SQUARE.replace("C|4", "C|true"), "at 'A'. 'true' is not a number"),
         (SQUARE.replace("C|4", "C|1e999"), "too large"),
-        (SQUARE.rpartition("/")[0], "4 columns but 3 rows: there is none for 'D'"),
-        (SQUARE + "/E|1|1|1|1", r"\('E'\) has no column"),
+        (SQUARE.rpartition("/")[0], "4 columns but 3 rows. There is no row for 'D'"),
+        (SQUARE + "/E|1|1|1|1", r"no column for line 6 \('E'\)"),
         (SQUARE.replace("/D", "/C"), "second row for the column 'C'"),
         (SQUARE.replace("D", "C"), "duplicate name 'C'"),
-        ("0|2|4/2|0|5/4|6|0", "not symmetric.*--input-kind points"),
-        ("0|2|4/9|0|5/8|6|0", "not symmetric.*--input-kind points"),
-        ("0|2|4/2|7|5/4|5|7", "to itself is 7.*--input-kind points"),
+        ("0|2|4/2|0|5/4|6|0", 'not symmetric.*kind="points"'),
+        ("0|2|4/9|0|5/8|6|0", 'not symmetric.*kind="points"'),
+        ("0|2|4/2|7|5/4|5|7", 'to itself is 7.*kind="points"'),
         ("0|2|4|7/2|0|5|8/4|5|0|3", "4 columns but 3 rows"),
-        ("|A|B|C|D/A|0/B|2|0/C||5|0/D|7|8|3|0", "'A' and 'C' has no number"),
-        ("|A|B|C|D/A|0|2|4|7/B||0|5|/C|||0|3/D||||0", "'B' and 'D' has no number"),
+        ("|A|B|C|D/A|0/B|2|0/C||5|0/D|7|8|3|0", r"2 values in line 4 \('C'\), .* needs 3"),
+        ("|A|B|C|D/A|0|2|4|7/B||0|5|/C|||0|3/D||||0", r"2 values in line 3 \('B'\), .* needs 3"),
         ("B|2/C|4|5/D|7|8|3", "has no name"),
-        ("name|x|y/A|0|3/B|3|0", "--input-kind matrix or --input-kind points"),
-        ("4/A/B|2/C|4|5", "announces 4 items but it ends after 3"),
-        ("3/A|0|1|2/B|1|0|3/C|2|3", r"\('C'\) has 2 distances"),
+        ("name|x|y/A|0|3/B|3|0", 'kind="matrix".*kind="points"'),
+        ("4/A/B|2/C|4|5", "announces 4 items, but the matrix ends after 3"),
+        ("3/A|0|1|2/B|1|0|3/C|2|3", r"2 values in line 4 \('C'\)"),
         ("2/A|0|1/B|1|0/2/A|0|1/B|1|0", "one matrix in a file"),
         ("|A|B/A|0|1,234/B|1,234|0", "decimals or thousands"),
-        ("|A|B/A|0|5 %/B|5 %|0", "--similarity or --no-similarity"),
-        ("|A|B|C/A|1/B|0.5|1/C|3|0.1|1", "'A' and 'C' is 3, above the 1"),
+        ("|A|B/A|0|5 %/B|5 %|0", "similarity=True.*similarity=False"),
+        ("|A|B|C/A|1/B|0.5|1/C|3|0.1|1", "'A', 'C' is 3, above the 1"),
         ("|A|B|C/A|100/B|5|99/C|3|1|100", "'B' to itself is 99, not 100"),
-        (POINTS.replace("4.5", "about 4"), r"line 3 \('B'\), column 'y': 'about 4' is not"),
-        (POINTS.replace("4.5", ""), r"line 3 \('B'\), column 'y': the cell is empty"),
-        (POINTS.replace("4.5", "4|5"), "line 3.*more cells than the header"),
-        (POINTS.replace("B", ""), "line 3 has no name"),
+        (POINTS.replace("4.5", "about 4"), r"line 3 \('B'\), at 'y'. 'about 4' is not"),
+        (POINTS.replace("4.5", ""), r"line 3 \('B'\), at 'y'. The cell is empty"),
+        (POINTS.replace("4.5", "4|5"), "more cells in line 3 .* than in the header"),
+        (POINTS.replace("B", ""), "no name in line 3"),
         (POINTS.replace("B", "A"), "duplicate name 'A'"),
         (POINTS.replace("B", '"B'), "line 3 is not closed"),
-        (POINTS.replace("7|4.5", "|"), r"\('B'\), column 'x': the cell is empty"),
+        (POINTS.replace("7|4.5", "|"), r"\('B'\), at 'x'. The cell is empty"),
         ("x|y/1|2/oops|3/4|5", "'oops' is not a number"),
         ("name|x|mass/A|1|3 kg/B|2|5 kg", "'3 kg' is not a number"),
-        ("x|y/1|5|2|5/3|5|4|5", "more cells than the header"),
+        ("x|y/1|5|2|5/3|5|4|5", "more cells in line 2 than in the header"),
         ("name|x|y/A|1|<5/B|2|<5/C|3|7", "'<5' is not a number"),
-        ("0101/1100/0011", "--input-kind words"),
+        ("0101/1100/0011", 'kind="words"'),
         ("name|x|y", "no numbers"),
         ("name|x", "no numbers|nothing to cluster"),
         ("((A:1,B:1):1,C:2);", "Newick"),
@@ -218,9 +218,9 @@ def test_spellings_of_numbers(cells, values):
 
 
 def test_similarities():
-    with pytest.warns(PhylocahWarning, match="similarities: 100 - s"):
+    with pytest.warns(PhylocahWarning, match="100 less the similarity"):
         assert_matrix(read(text_of("|A|B/A|100 %|75,8 %/B||100%")), "AB", [24.2])
-    with pytest.warns(PhylocahWarning, match="similarities: 1 - s"):
+    with pytest.warns(PhylocahWarning, match="1 less the similarity"):
         assert_matrix(read(text_of("|A|B/A|1|-0.25/B|-0.25|1")), "AB", [1.25])
     percentages = text_of("|A|B|C/A|0/B|0.5 %|0/C|1 %|0.25 %|0")
     assert_matrix(read(percentages, similarity=True), "ABC", [99.5, 99, 99.75])
@@ -307,7 +307,7 @@ def test_words(text, names, words):
     ],
 )
 def test_other_texts_are_words_only_on_request(text, words):
-    with pytest.raises(PhylocahError, match=r"no sequences, distances or points.*kind words"):
+    with pytest.raises(PhylocahError, match=r'no sequences, distances or points.*kind="words"'):
         read(text)
     assert read_quietly(text, kind="words").words == tuple(words)
 
@@ -367,10 +367,10 @@ def test_coordinates_in_brackets(text, names):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("A (1 ; 2)\nB (3 ; 4\nC (0 ; 7)\n", "line 2 .* is not one point like the others"),
+        ("A (1 ; 2)\nB (3 ; 4\nC (0 ; 7)\n", "Line 2 .* is not one point like the others"),
         ("nom;maths;sport\nA;12,5/20;3\nB;8/20;4\n", "'12,5/20' is not a number"),
-        ("Dear all\nWe meet in room 12\nDo come on time\n", "only one of its lines has numbers"),
-        ("1;2;3;5;10\n", "only one of its lines has numbers"),
+        ("Dear all\nWe meet in room 12\nDo come on time\n", "Only one of its lines has numbers"),
+        ("1;2;3;5;10\n", "Only one of its lines has numbers"),
         ("point;A;B;C\nx;1;2;1\ny;1;1;3\n", "points seem to be in columns"),
     ],
 )
@@ -408,7 +408,7 @@ def test_long_rows_of_whole_numbers(odd):
     cells[1, 500] = odd
     text = "".join(f"s{k}\t" + "\t".join(row) + "\n" for k, row in enumerate(cells))
     if odd in ("", "7a"):
-        with pytest.raises(PhylocahError, match=r"line 2 \('s1'\), column .*501"):
+        with pytest.raises(PhylocahError, match=r"line 2 \('s1'\), at '502'"):
             read(text, kind="points")
     else:
         expected = np.char.replace(cells, ",", ".").astype(float)
@@ -441,7 +441,7 @@ def test_workbook():
     book.save(saved)
     with pytest.warns(PhylocahWarning) as told:
         matrix = pc.read(io.BytesIO(saved.getvalue()))
-    assert "left out 'Read me'" in str(told[0].message)
+    assert "'Read me' was left out" in str(told[0].message)
     assert_matrix(matrix, ["007", "=B"], [24.2])
     with pytest.raises(PhylocahError, match="not a readable"):
         pc.read(io.BytesIO(saved.getvalue()[:-50]))
@@ -484,6 +484,6 @@ def test_real_tables_that_need_a_message(shared):
     with pytest.raises(PhylocahError, match="'GORILLE' to itself is 7"):
         pc.read(shared / "tables/svt_college_primates.tsv")
     ambiguous = shared / "tables/acces_bcl2_similitude.tsv"
-    with pytest.raises(PhylocahError, match="--similarity"):
+    with pytest.raises(PhylocahError, match="similarity=True"):
         pc.read(ambiguous)
     assert pc.read(ambiguous, similarity=True)["Homo sapiens", "Bos taurus"] == 6

@@ -310,6 +310,14 @@ class TableOptions(Group):
         FLAG,
         False,
         "The items are in columns, and not in rows.",
+        kinds="points profiles",
+        reads=True,
+    )
+    header = Option(
+        "--header/--no-header",
+        FLAG,
+        None,
+        "Whether a first row of numbers holds the titles of the columns.",
         kinds="points",
         reads=True,
     )

@@ -38,6 +38,7 @@ class History:
     prepared: tuple[Step, ...] = ()  # how it was aligned, for one
     # The reading options that change distances, as one word each: {"trim-ends": "50"}.
     options: Mapping[str, str] = field(default_factory=dict)
+    read_as: str = ""  # how a table was read: its kind, size and names, and what was left out
     reference: str = ""  # the sequence that the others were aligned to
     # Groups of names with no detectable kinship from one to another; none if all are related.
     kin_groups: tuple[frozenset[str], ...] = ()

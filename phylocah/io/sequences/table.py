@@ -65,9 +65,9 @@ def read_sequence_table(head: str, lines: Iterable[str]) -> Iterator[Record]:
 
 def sheet_lines(workbook: bytes) -> list[str]:
     """Return a workbook's table as lines of cells between tabs."""
-    from phylocah.io.tables.cells.workbook import workbook_cells
+    from phylocah.io.tables.cells.workbook import read_workbook
 
-    rows = ([" ".join(cell.split()) for cell in row] for row in workbook_cells(workbook))
+    rows = ([" ".join(cell.split()) for cell in row] for row in read_workbook(workbook))
     return ["\t".join(cell_text(cell, "tsv") for cell in row) + "\n" for row in rows if any(row)]
 
 
@@ -99,7 +99,11 @@ def _is_title(row: _Row, column: int, separator: str) -> bool:
 
 def _find_layout(head: str) -> tuple[str, list[int], list[list[str]]]:
     """Return the separator, the columns of sequences if it gives names too, and the first rows."""
-    for separator in ("\t", ";", ",", ":", *_SPACES):
+    from phylocah.io.tables.cells.separators import find_separator
+
+    # Sequences are also typed after a colon or spaces, whatever marks their names hold.
+    shared = find_separator(head.splitlines(keepends=True)).strip(" ")
+    for separator in filter(None, (shared, ":", *_SPACES)):
         rows = [
             row.cells for row in islice(_split_rows(io.StringIO(head), separator), _JUDGED_ROWS)
         ]

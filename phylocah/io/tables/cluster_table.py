@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from phylocah.cah.items.matching import NameIndex
-from phylocah.errors import PhylocahError, counted, located, quoted, warn
+from phylocah.errors import PhylocahError, located, warn
 from phylocah.io.outputs import PathLike
 from phylocah.io.tables.cells.delimited import Cell
 
@@ -38,14 +38,16 @@ def cluster_rows(
         for title, numbers in columns.items()
     }
     if len(columns) > 1:
-        cells["address"] = [_address(numbers) for numbers in zip(*columns.values(), strict=True)]
+        cells["address"] = [
+            _write_address(numbers) for numbers in zip(*columns.values(), strict=True)
+        ]
     cells |= {f"highest_{title}": [number] * len(names) for title, number in highest.items()}
     cells |= extra
     yield ["name", *cells]
     yield from map(list, zip(names, *cells.values(), strict=True))
 
 
-def _address(numbers: Sequence[int]) -> str | None:
+def _write_address(numbers: Sequence[int]) -> str | None:
     # With no letter, a spreadsheet would take 1.1 and 1.10 for one number, and 1.2.3 for a date.
     return None if numbers[0] == UNASSIGNED else "c" + ".".join(map(str, reversed(numbers)))
 
@@ -70,16 +72,12 @@ class Settings(NamedTuple):
         """Refuse an earlier table whose cells under `settings` say something else."""
         for text in texts:
             if not self._follows(text):
-                raise PhylocahError(
-                    f"its numbers are for {text}, and this run has {self}; give the same settings, "
-                    "leave out --previous to number the clusters afresh, or delete its column "
-                    "'settings' to carry the numbers over all the same"
-                )
+                raise PhylocahError("tables.other-settings", then=text, now=str(self))
 
     def _follows(self, text: str) -> bool:
         """Tell whether a table of `text` has numbers for these settings; it may have more cuts."""
         if not (earlier := re.fullmatch(_SETTINGS, text)):
-            raise PhylocahError(f"{quoted([text])} under 'settings' is damaged; correct that cell")
+            raise PhylocahError("tables.damaged-settings", cell=text)
         measure, options, method, thresholds = earlier.groups()
         # A matrix does not say what measured it, and not every table records the options.
         told = ((measure, self.measure), (options, self.options))
@@ -111,16 +109,17 @@ def read_earlier(
         by_name = {row[key]: dict(zip(titles, row, strict=False)) for row in rows}
         if len(by_name) < len(rows):
             twice = [name for name, n in Counter(row[key] for row in rows).items() if n > 1]
-            raise PhylocahError(f"{quoted(twice)} is listed twice; keep one row for each")
+            raise PhylocahError("tables.listed-twice", names=twice)
         texts = sorted({row.get("settings", "") for row in by_name.values()} - {""})
         settings.check(texts)
-        today = _todays_names(list(by_name), names, str(path))
+        today = _find_todays_names(list(by_name), names, str(path))
         return [
-            EarlierColumn(*_column(by_name, titles, wanted, today), texts) for wanted in columns
+            EarlierColumn(*_read_column(by_name, titles, wanted, today), texts)
+            for wanted in columns
         ]
 
 
-def _todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[str, str]:
+def _find_todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[str, str]:
     """Return what each earlier sample is called now. Names were once cut at their first space."""
     index, listed = NameIndex(names), set(earlier)
 
@@ -138,41 +137,29 @@ def _todays_names(earlier: list[str], names: Sequence[str], label: str) -> dict[
     claims = Counter(found[0] for found in places.values() if len(found) == 1)
     today = {old: names[at[0]] for old, at in places.items() if len(at) == 1 == claims[at[0]]}
     if not today:
-        raise PhylocahError(
-            f"none of its {counted(len(earlier), 'name')} ({quoted(sorted(earlier), 3)}) is in the "
-            f"input, which has {quoted(names, 3)}; give an earlier table of the same samples"
-        )
-    if respelled := sorted(old for old, name in today.items() if name != old):
-        example = f"{quoted(respelled[:1])} as {quoted([today[respelled[0]]])}"
-        warn(f"{label}: took {counted(len(respelled), 'name')} as respelled, such as {example}")
+        raise PhylocahError("tables.no-name-matches", own=sorted(earlier), names=names)
+    if changed := sorted(old for old, name in today.items() if name != old):
+        old = changed[0]
+        warn("tables.earlier-respelled", file=label, count=len(changed), old=old, new=today[old])
     lost = sorted(listed - today.keys())
     if gone := [old for old in lost if not places[old]]:
-        warn(f"{label}: {counted(len(gone), 'name')} no longer in the input: {quoted(gone)}")
+        warn("tables.earlier-gone", file=label, count=len(gone), names=gone)
     if doubtful := [old for old in lost if places[old]]:
-        warn(
-            f"{label}: {quoted(doubtful)} could mean several samples, which thus count as new; "
-            "write the whole name there to keep its number"
-        )
+        warn("tables.earlier-ambiguous", file=label, names=doubtful)
     return today
 
 
-def _column(
+def _read_column(
     rows: dict[str, dict[str, str]], titles: list[str], wanted: Sequence[str], today: dict[str, str]
 ) -> tuple[dict[str, int], int]:
     title = next((title for title in wanted if title in titles), None)
     if title is None:
-        raise PhylocahError(
-            f"it has no column {wanted[0]!r}, only {quoted(titles, 10)}; give a table that "
-            "`phylocah cluster` wrote with the same thresholds"
-        )
+        raise PhylocahError("tables.no-cluster-column", title=wanted[0], titles=titles)
 
     def number(name: str, column: str) -> int:
         cell = rows[name].get(column) or "0"
         if not (cell.isascii() and cell.isdigit() and len(cell) < 16):
-            raise PhylocahError(
-                f"{quoted([name])} has {quoted([cell])} under {column!r}, which is not a cluster's "
-                "number; correct that cell"
-            )
+            raise PhylocahError("tables.no-cluster-number", name=name, cell=cell, title=column)
         return int(cell)
 
     numbers = {name: number(name, title) for name in rows}

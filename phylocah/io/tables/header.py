@@ -6,18 +6,15 @@ from collections.abc import Sequence
 from enum import Enum
 from itertools import pairwise
 from statistics import median_high
+from typing import NamedTuple
 
 from phylocah.cah.items.matching import NameIndex
-from phylocah.errors import quoted, warn
 from phylocah.io.tables.cells.grid import Row
 from phylocah.io.tables.cells.numbers import is_missing, is_number, is_text
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.titles import counts_up, may_be_abbreviation, titles_axis, titles_names
+from phylocah.io.tables.titles import COUNTERS, are_in_series, counts_up, titles_axis, titles_names
 
-_MOST_TITLE_ROWS = 30
-
-_TOTALS = {"total", "totals", "totaux", "grand total", "sum", "somme", "mean", "average", "moyenne"}
-_YEAR = re.compile(r"(19|20)\d\d")
+_ROWS_JUDGED = 60
 _PLAIN_NUMBER = re.compile(r"-?\d{1,30}(?:[.,]\d+)?(?:[eE]-?\d\d?)?")
 
 
@@ -29,225 +26,164 @@ class Evidence(Enum):
     SURE = 2
 
 
-def header_cells(row: Row) -> list[str]:
-    """Return a header's cells. Between spaces every word is one, where a name may have several."""
-    return f"{row.first} {row.rest}".split() if row.separator == SPACES else row.cells
+class Heading(NamedTuple):
+    skipped: list[Row]  # titles above the header, and units under it
+    header: Row | None
+    body: list[Row]
 
 
-def find_header(rows: Sequence[Row]) -> tuple[Row | None, list[Row]]:
-    """Return the header, if there is one, and the rows of data."""
-    counts = [sum(map(is_number, row.cells)) for row in rows[: 2 * _MOST_TITLE_ROWS]]
-    alone = not rows[0].rest and rows[0].first.isdigit()  # a count of items, or a year
-    if alone and len(rows) > 2 and rows[2].rest and not is_number(rows[1].first):
-        leave_out(rows[:1], "above the table")
-        return find_header(rows[1:])
+def find_header(rows: Sequence[Row], is_headed: bool | None = None) -> Heading:
+    """Find the header above numbers. `is_headed` tells whether their first row is one too."""
+    counts = [sum(map(is_number, row.cells)) for row in rows[:_ROWS_JUDGED]]
+    is_spaced = rows[0].separator == SPACES
+    if len(rows) > 2 and is_text(rows[1].first):
+        is_apart = is_spaced and rows[1].line - rows[0].line > 1 == rows[2].line - rows[1].line
+        if counts[0] == 1 and (is_apart or not rows[0].rest):
+            skipped, header, body = find_header(rows[1:], is_headed)
+            return Heading([rows[0], *skipped], header, body)  # a count, or "Exercise 2"
     usual = median_high([count for count in counts if count] or [0])
-    top: list[Row] = []
-    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if not (top and _continues(top[-1], row)) and _lists_the_rows(row, rows[place + 1 :]):
-            return _headed_by(place, rows)
-        if counts[place] >= usual:
-            below = rows[place + 1 :]
-            if _is_numbered_header(row, below) or is_scale(row, below) is Evidence.SURE:
-                return _headed_by(place, rows)
-            break
-        top.append(row)
-    texts = [
-        place
-        for place, row in enumerate(top)
-        if _filled(row) >= usual
-        and (2 * counts[place] < max(1, _filled(row) - 1) or titles_names(row.first))
+    # Beside an empty corner, a header of numbers has one fewer than a row that a number names.
+    corners = [not row.first and not any(map(is_text, row.cells)) for row in rows[:_ROWS_JUDGED]]
+    first = next(k for k, count in enumerate(counts) if count + (count and corners[k]) >= usual)
+    for place, row in enumerate(rows[: first + 1]):
+        in_half = is_number(row.first) and place and is_number(rows[place - 1].first)
+        if not in_half and _lists_the_rows(row, rows[place + 1 :], rows[:place]):
+            return _split_at(place, rows)
+    if is_headed is None:
+        is_headed = weigh_numbered_header(rows[first], rows[first + 1 :]) is Evidence.SURE
+    if is_headed:
+        return _split_at(first, rows)
+    widths = [_count_filled(row) for row in rows[:first]]
+    worded = [
+        k
+        for k in range(first)
+        if 2 * counts[k] < max(1, widths[k] - 1) or titles_names(rows[k].first)
     ]
-    if texts:
-        # Of equally full rows, the first one after the last empty line.
-        gap = max((k for k in texts if k and rows[k].line > rows[k - 1].line + 1), default=0)
-        return _headed_by(max(texts, key=lambda k: (_filled(rows[k]), k >= gap)), rows)
-    if top and not counts[len(top) - 1] and _is_short_header(top[-1], rows[len(top) :], usual):
-        return _headed_by(len(top) - 1, rows)
+    full = [k for k in worded if widths[k] >= usual and not (rows[k].first and is_units(rows[k]))]
+    if is_spaced:  # where a title is a row of many words
+        full = [k for k in full if _fits_between_spaces(rows[k].words, rows[first:])][-1:]
+    if full:  # the fullest row after the last empty line
+        gap = max((k for k in full if k and rows[k].line > rows[k - 1].line + 1), default=0)
+        return _split_at(max(full, key=lambda k: (k >= gap, widths[k])), rows)
     start = next((place for place, count in enumerate(counts) if count), 0)
+    if start and widths[start - 1] > 1:
+        # Between spaces this is a title, unless it is R's header above numbered rows.
+        is_numbered = [row.first for row in rows[start : start + 2]] == ["1", "2"]
+        if not is_spaced or (is_numbered and widths[start - 1] == usual - 1):
+            return _split_at(start - 1, rows)
     if start and counts[start] == 1 < usual and rows[start - 1].line + 1 == rows[start].line:
-        start -= not is_note(rows[start - 1])  # a lower half begins with a name alone
-    leave_out(rows[:start], "above the table")
-    return None, list(rows[start:])
+        # A lower half begins with a name alone.
+        start -= is_text(rows[start - 1].first) and not rows[start - 1].is_note
+    return Heading(list(rows[:start]), None, list(rows[start:]))
 
 
-def text_header_place(rows: Sequence[Row]) -> int:
+def find_text_header(rows: Sequence[Row]) -> int:
     """With no numbers to go by, the header is the first row that is about as long as most."""
     usual = Counter(len(row.cells) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
-    start = next((k for k, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _may_head(row, usual)), 0)
-    return start + 1 if _spans(rows[start], rows[start + 1 :]) else start
+    for place, row in enumerate(rows[:_ROWS_JUDGED]):
+        is_remark = row.first.endswith(":") or row.first.startswith("# ")
+        if len(row.cells) >= max(3 if is_remark else min(2, usual), usual - 1):
+            # Titles for groups of columns leave gaps that the next row fills.
+            below = rows[place + 1].cells if place + 2 < len(rows) else []
+            has_gaps = "" in row.cells[1:] or (row.padded and len(row.cells) < len(below))
+            return place + (has_gaps and len(below) > 1 and all(below[1:]))
+    return 0
 
 
-def text_header(rows: Sequence[Row]) -> tuple[Row, list[Row]]:
-    below = rows[(start := text_header_place(rows)) + 2 :]
-    return _headed_by(start, rows, units=bool(below) and all(row.first for row in below))
-
-
-def with_corner(header: Row, body: Sequence[Row]) -> list[str]:
+def add_corner(header: Row, body: Sequence[Row]) -> list[str]:
     """Return the titles, after an empty one if the names have none, as when R writes them."""
-    titles = header.cells
-    longer = 2 * sum(len(row.cells) == len(titles) + 1 for row in body) > len(body)
+    titles = header.words
+    longer = 2 * sum(len(row.words) == len(titles) + 1 for row in body) > len(body)
     return ["", *titles] if longer and not header.padded and not titles_names(titles[0]) else titles
-
-
-def is_note(row: Row) -> bool:
-    """Tell a remark, such as "Source: INSEE", from a name whose values are missing."""
-    return len(row.cells) == 1 and bool(re.search(r"^#|:|\S\s+\S+\s+\S", row.first))
-
-
-def is_total(name: str) -> bool:
-    return name.lower().rstrip(" :") in _TOTALS
-
-
-def leave_out(rows: Sequence[Row], where: str) -> None:
-    if rows:
-        texts = (" ".join(filter(None, row.cells)) for row in rows)
-        lines = "line" if len(rows) == 1 else "lines from"
-        warn(f"left out {lines} {rows[0].line:,}, {where}: {quoted(texts, 3)}")
-
-
-def _headed_by(place: int, rows: Sequence[Row], units: bool = True) -> tuple[Row, list[Row]]:
-    leave_out(rows[:place], "above the header")
-    body = list(rows[place + 1 :])
-    if units and body and is_units(body[0]):
-        leave_out([body.pop(0)], "under the header")
-    return rows[place], body
 
 
 def is_units(row: Row) -> bool:
     """Tell a row such as ",cm,kg" or "-,(cm),(kg)"."""
-    if len(row.cells) < 2 or any(map(is_number, row.cells)):
+    if len(row.words) < 2 or any(map(is_number, row.words)):
         return False
-    blank = [is_missing(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in row.cells]
+    blank = [is_missing(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in row.words]
     return not row.first or all(blank)
 
 
-def _is_short_header(row: Row, below: Sequence[Row], numbers: int) -> bool:
-    """Tell a title from a header that has too few cells, such as R's above numbered rows."""
-    numbered = [other.first for other in below[:2]] == ["1", "2"] and _filled(row) == numbers - 1
-    return _filled(row) > 1 and (row.separator != SPACES or numbered)
+def _split_at(place: int, rows: Sequence[Row]) -> Heading:
+    units = [row for row in rows[place + 1 : place + 2] if is_units(row)]
+    return Heading([*rows[:place], *units], rows[place], list(rows[place + 1 + len(units) :]))
 
 
-def _continues(above: Row, row: Row) -> bool:
-    """Tell a row of a matrix with no row names, which may well repeat the first column."""
-    if is_number(above.first):  # in a lower half
-        return sum(map(is_number, row.cells)) == sum(map(is_number, above.cells)) + 1
-    return row.first == "-" and _filled(above) == len(row.cells)  # under the header
+def _fits_between_spaces(words: Sequence[str], body: Sequence[Row]) -> bool:
+    has_names = titles_names(words[0]) or body[0].words[0] in words
+    widths = {len(row.words) for row in body if not row.is_note}
+    return has_names or len(words) <= max(widths, default=0) + (len(widths) > 1)  # as in a half
 
 
-def _filled(row: Row) -> int:
-    return sum(cell not in ("", "-") for cell in header_cells(row))
+def _count_filled(row: Row) -> int:
+    return sum(cell not in ("", "-") for cell in row.words)
 
 
-def _lists_the_rows(row: Row, below: Sequence[Row]) -> bool:
-    """Tell whether `row` holds the names that start the rows below, as a matrix's header does."""
-    cells, names = header_cells(row), [other.first for other in below if other.first]
-    if all(map(is_number, cells)):
-        # With no names at all, a matrix's first row repeats its first column: ask for more.
-        same = len(set(cells)) == len(cells) > 1 and cells[: len(names)] == names[: len(cells)]
-        wide = any(len(other.cells) > 2 for other in below)  # or these are points in the plane
-        if cells[1:] == names[: len(cells) - 1] and [len(r.cells) for r in below[:2]] == [2, 3]:
-            return len(cells) > 2  # a lower half, as R prints it
-        return same and wide and bool(names) and len(below[0].cells) in (2, len(cells) + 1)
-    marked = row.first and is_missing(row.first) and below and below[0].cell(1) == row.first
-    if marked and row.rest and all(map(is_number, cells[1:])):  # on a diagonal of dashes
-        return cells[1:] == [str(k) for k in range(1, len(cells))]
-    lasts = [other.cells[-1] for other in below if other.rest and is_text(other.cells[-1])]
-    if 2 * len(lasts) > len(below) and not any(map(is_text, names)):
-        # The names may be at the right, and then the first column only repeats a few numbers.
-        if _lists(row, lasts):
-            return True
-        if is_number(row.first):
-            return False
-    return _lists(row, names)
-
-
-def _lists(row: Row, names: Sequence[str]) -> bool:
-    titles = NameIndex([cell for cell in header_cells(row) if cell])
-    places = {place for name in names if (place := titles.find(name)) is not None}
-    found = len(places)
-    strays = [k for k in range(1, len(titles.names)) if is_number(titles.names[k])]
-    worded = places and all(is_text(titles.names[place]) for place in places)
-    if worded and strays and (len(titles.names) <= len(names) + 1 or strays[0] < min(places)):
+def _lists_the_rows(row: Row, below: Sequence[Row], above: Sequence[Row]) -> bool:
+    """Tell whether `row` holds the names of the rows below, as a matrix's header does."""
+    cells, names = row.words, [other.first for other in below if other.first]
+    if row.first and not is_text(row.first):
+        # With no names at all, a matrix's first row repeats its first column too. A header is
+        # one cell shorter than the rows of a square, or longer than the first row of a half.
+        if is_missing(row.first):
+            is_first = not any(_count_filled(other) == len(cells) for other in above)
+            return is_first and len(cells) > 2 and counts_up(cells[1:])
+        count = min(len(cells) - 1, len(names))
+        is_listed = count > 0 and names[:count] in (cells[:count], cells[1 : count + 1])
+        return is_listed and len(below[0].cells) in {2, len(cells) + 1} - {len(cells)}
+    titles = NameIndex([cell for cell in cells if cell])
+    if not any(map(is_text, names)) and any(is_text(other.cells[-1]) for other in below):
+        names = [other.cells[-1] for other in below]
+    found = {titles.names[place] for name in names if (place := titles.find(name)) is not None}
+    if all(map(is_text, found)) and any(map(is_number, titles.names[1 : len(names) + 1])):
         return False  # "Martin, Paul, 12" is data, though others are called Martin and Paul
-    return 2 * found > min(len(titles.names), len(names)) and (found > 1 or not row.first)
+    return 2 * len(found) > min(len(titles.names), len(names)) and (len(found) > 1 or not row.first)
 
 
-def _is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
-    """Tell "country,2019,2020" and pandas's ",0,1,2" from a first row of data."""
-    if not below or not (others := row.cells[1:]):
-        return False
-    if row.cells == [str(k) for k in range(len(row.cells))]:
-        return all("." in cell for cell in below[0].cells)
+def weigh_numbered_header(row: Row, below: Sequence[Row]) -> Evidence:
+    """Weigh the signs that a row of numbers, such as years or wavelengths, titles the columns."""
+    own, others = _read_numbers(row), list(filter(None, map(_read_numbers, below[:_ROWS_JUDGED])))
+    if not (own and others and row.rest):
+        return Evidence.NONE
     if not row.first:  # an empty corner, or a first cell that is missing
-        named = not is_number(below[0].first) or others == [str(k) for k in range(len(others))]
-        return named and bool(below[0].first)
-    if not all(map(str.isdigit, others)) or len(set(others)) < len(others):
-        return False
-    if row.first == "i" and len(others) > 2 and counts_up(others):
-        return True
-    rising = all(a.zfill(12) < b.zfill(12) for a, b in pairwise(others))
-    if titles_names(row.first) and (rising or not may_be_abbreviation(row.first)):
-        return below[0].first != row.first  # "Point 1 3 4" is data
-    years = rising and len(others) > 1 and all(map(_YEAR.fullmatch, others))
-    return years and not any(map(_YEAR.fullmatch, below[0].cells[1:]))
-
-
-def is_scale(row: Row, below: Sequence[Row]) -> Evidence:
-    """Weigh the signs that a row of numbers, such as wavelengths or times, titles the columns."""
-    if len(own := _numbers(row)) < 2 or not _ordered(own):
-        return Evidence.NONE
-    if len(others := list(filter(None, map(_numbers, below[:50])))) < 2:
-        return Evidence.NONE
-    naming = titles_names(row.first) and not may_be_abbreviation(row.first)
-    titled = row.first and (naming or titles_axis(row.first))
-    if titled and below[0].first.split()[:1] != row.first.split()[:1]:
+        is_titled = is_text(below[0].first) or counts_up(row.cells[1:]) or _are_years(own)
+        return Evidence.SURE if is_titled and below[0].first else Evidence.NONE
+    is_ordered, counts = _is_ordered(own), counts_up(row.cells[is_text(row.first) :])
+    is_apart = is_text(row.first) and not are_in_series(row.first, below[0].first)
+    is_whole = all(number.is_integer() for number in own) and len(set(own)) == len(own)
+    if is_apart and (
+        (titles_names(row.first) and (is_ordered or is_whole))
+        or (titles_axis(row.first) and is_ordered and len(own) > 1)
+        or (row.first in COUNTERS and counts)
+    ):
         return Evidence.SURE
+    if not is_ordered or len(own) < 2:
+        return Evidence.NONE
     low, high = min(map(min, others)), max(map(max, others))
-    far = len(own) > 2 and min(own) > high + 5 * (high - low)
-    regular = _evenly_spaced(own) and not any(map(_evenly_spaced, others))
-    if far and regular:
+    is_far = len(own) > 2 and len(others) > 1 and min(own) > high + 5 * (high - low)
+    is_even = (len(own) > 2 or (counts and is_apart)) and _is_evenly_spaced(own)
+    is_even = is_even and (len(own) == 2 or not any(map(_is_evenly_spaced, others)))
+    is_from_pandas = counts and row.first == "0" and all("." in cell for cell in below[0].cells)
+    if is_from_pandas or (is_far and is_even) or (_are_years(own) and not _are_years(others[0])):
         return Evidence.SURE
-    alone_ordered = len(own) > 5 and not any(map(_ordered, others))
-    # A point may be evenly spaced by chance, the more so with three numbers: it needs another sign.
-    if len(own) > 3:
-        telling = _is_word(row.first) or (_whole(own) and not any(map(_whole, others)))
-    else:
-        telling = _is_word(row.first) and not any(_is_word(other.first) for other in below[:50])
-    as_in_pandas = not is_text(row.first) and own == list(range(len(own)))
-    telling = len(own) > 2 and (telling or as_in_pandas)
-    return Evidence.SOME if far or alone_ordered or (regular and telling) else Evidence.NONE
+    is_alone = len(own) > (2 if is_apart else 5) and not any(map(_is_ordered, others))
+    is_odd = (is_apart or not is_text(row.first)) and len(others) > 1 and (is_even or is_alone)
+    return Evidence.SOME if is_far or is_odd else Evidence.NONE
 
 
-def _is_word(name: str) -> bool:
-    return len(name) > 2 and name.isalpha()
-
-
-def _numbers(row: Row) -> list[float]:
+def _read_numbers(row: Row) -> list[float]:
     return [float(cell.replace(",", ".")) for cell in row.cells if _PLAIN_NUMBER.fullmatch(cell)]
 
 
-def _ordered(numbers: Sequence[float]) -> bool:
+def _is_ordered(numbers: Sequence[float]) -> bool:
     return all(a < b for a, b in pairwise(numbers)) or all(a > b for a, b in pairwise(numbers))
 
 
-def _evenly_spaced(numbers: Sequence[float]) -> bool:
-    return len({round(b - a, 9) for a, b in pairwise(numbers)} - {0}) == 1 and _ordered(numbers)
+def _is_evenly_spaced(numbers: Sequence[float]) -> bool:
+    steps = {round(b - a, 9) for a, b in pairwise(numbers)}
+    return len(steps) == 1 and 0 not in steps
 
 
-def _whole(numbers: Sequence[float]) -> bool:
-    return all(number.is_integer() for number in numbers)
-
-
-def _may_head(row: Row, usual: int) -> bool:
-    remark = row.first.endswith(":") or row.first.startswith("# ")
-    return len(row.cells) >= max(min(2, usual), usual - 1) and not (remark and len(row.cells) < 3)
-
-
-def _spans(row: Row, below: Sequence[Row]) -> bool:
-    """Tell a row of titles for groups of columns, which leaves gaps that the next row fills."""
-    if len(below) < 2 or not all(below[0].cells[1:]):
-        return False
-    gaps = sum(not row.cell(k) for k in range(1, len(below[0].cells)))
-    # A header that only lacks its corner, or its last title, has no empty cell to show for it.
-    return gaps > 0 and (row.padded or "" in row.cells[1:])
+def _are_years(numbers: Sequence[float]) -> bool:
+    return all(1900 <= number < 2100 and number.is_integer() for number in numbers)

@@ -5,35 +5,34 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from phylocah.cah.items.matching import NameIndex, loose
-from phylocah.errors import PhylocahError, counted, located, quoted, warn
+from phylocah.errors import PhylocahError, located, warn
 from phylocah.io.outputs import PathLike
-from phylocah.io.tables.cells.grid import Row, grid_of
+from phylocah.io.tables.account import Account
+from phylocah.io.tables.cells.grid import Row, read_grid
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.header import header_cells, text_header, with_corner
+from phylocah.io.tables.header import add_corner, find_text_header, is_units
 from phylocah.io.text import opened
 
 
 def read_rows(path: PathLike) -> list[list[str]]:
     """Return the header and then the rows, all of one length, without titles and empty columns."""
     with opened(path) as source:
-        grid = grid_of(source)
+        grid = read_grid(source)
         rows = [*grid.sample, *grid.later]
         if grid.separator == SPACES:
-            words = [Row.of(row.line, header_cells(row)) for row in rows]
-            rows = words if len(words[0].cells) > 1 else rows
-        header, body = text_header(rows)
-        if not body:
-            raise PhylocahError(f"it has a header ({quoted(header.cells)}) but no rows")
-        titles = with_corner(header, body)
-        for row in body:
-            if len(row.cells) > len(titles):
-                raise PhylocahError(
-                    f"line {row.line:,} has {counted(len(row.cells), 'cell')} but the header has "
-                    f"{len(titles):,}; give each column a title, and quote a cell that holds the "
-                    "separator"
-                )
+            is_split = len(rows[0].words) > 1  # or these are names of several words
+            rows = [Row.of(row.line, row.words if is_split else row.cells) for row in rows]
+        place = find_text_header(rows)
+        header, *body = rows[place:]
+        has_units = len(body) > 1 and is_units(body[0]) and all(row.first for row in body[1:])
+        Account(rows[:place] + body[:has_units]).tell()
+        if not (body := body[has_units:]):
+            raise PhylocahError("tables.header-alone", titles=header.cells)
+        titles = add_corner(header, body)
+        if long := next((row for row in body if len(row.cells) > len(titles)), None):
+            raise PhylocahError("tables.row-too-long", row=long.place)
         if twice := [title for title, times in Counter(titles).items() if title and times > 1]:
-            raise PhylocahError(f"two columns are titled {quoted(twice)}; rename one")
+            raise PhylocahError("tables.title-twice", titles=twice)
     used = [k for k, title in enumerate(titles) if title or any(row.cell(k) for row in body)]
     return [[titles[k] for k in used], *([row.cell(k) for k in used] for row in body)]
 
@@ -49,17 +48,12 @@ def read_metadata(path: PathLike, names: Sequence[str]) -> dict[str, dict[str, s
     key = matches.index(max(matches))
     with located(str(path)):
         if not matches[key]:
-            raise PhylocahError(
-                f"none of its {counted(len(rows), 'name')} ({quoted((row[0] for row in rows), 3)}) "
-                f"is in the input, which has {quoted(names, 3)}; use the same names in both"
-            )
+            raise PhylocahError("tables.no-name-matches", own=[row[0] for row in rows], names=names)
         if len(header) < 2:
-            raise PhylocahError("it has only names; add a column, after a tab, comma or semicolon")
+            raise PhylocahError("tables.only-names")
         if header[key] in names and all(row[key] != header[key] for row in rows):
-            raise PhylocahError(
-                f"its first row is about {quoted([header[key]])}; add a header above it"
-            )
-        by_name = _rows_by_name(rows, key, index, str(path))
+            raise PhylocahError("tables.header-missing", name=header[key])
+        by_name = _match_rows(rows, key, index, str(path))
     # Unicode has two spellings of "é", which must not make two groups.
     return {
         title or f"column {k + 1}": {
@@ -70,7 +64,7 @@ def read_metadata(path: PathLike, names: Sequence[str]) -> dict[str, dict[str, s
     }
 
 
-def _rows_by_name(
+def _match_rows(
     rows: Sequence[list[str]], key: int, index: NameIndex, label: str
 ) -> dict[str, list[str]]:
     """Return the row of each name that has one, and report the names that do not match."""
@@ -83,15 +77,15 @@ def _rows_by_name(
         if name is None or (name != row[key] and name in listed):
             unknown.append(row[key])
         elif by_name.setdefault(name, row) != row:
-            raise PhylocahError(f"{quoted([name])} has two rows that differ; keep one of them")
+            raise PhylocahError("tables.rows-differ", name=name)
         elif name != row[key] and loose(name) == loose(row[key]):
             respelled.append(row[key])
     absent = [name for name in index.names if name not in by_name]
-    for some, what in (
-        (respelled, "matched in spite of case, accents or spacing"),
-        (unknown, "not in the input"),
-        (absent, "of the input with no row"),
+    for code, some in (
+        ("tables.names-respelled", respelled),
+        ("tables.names-unknown", unknown),
+        ("tables.names-without-row", absent),
     ):
         if some:
-            warn(f"{label}: {counted(len(some), 'name')} {what}: {quoted(some)}")
+            warn(code, file=label, count=len(some), names=some)
     return by_name

@@ -9,24 +9,29 @@ from itertools import chain, pairwise, zip_longest
 import numpy as np
 
 from phylocah.cah.items.matching import NameIndex
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError
+from phylocah.io.tables.account import Account
 from phylocah.io.tables.cells.grid import Grid, Row
 from phylocah.io.tables.cells.numbers import Spelling, is_missing, is_number
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.header import find_header, header_cells, is_note
+from phylocah.io.tables.header import Evidence, find_header
 from phylocah.io.tables.titles import (
+    COUNTERS,
     counts_up,
-    may_be_abbreviation,
+    is_total,
     may_title_amounts,
+    titles_identifiers,
     titles_names,
 )
 from phylocah.runtime.arrays import Floats
 
+_ROWS_JUDGED = 200
 # Meant as numbers, so to be refused by name and not left out as text: <5, 3 kg, 12/20, #DIV/0!
 _MEASURE = re.compile(
-    r"[$€£<>≤≥~√] ?-?\d.*|-?\d[\d.,]*+ ?(?:[$€£°]|[a-zµ]{1,3}|/ ?\d{1,3})|#[A-Z/0]+[!?]"
+    r"[$€£<>≤≥~√] ?-?\d.*|-?\d[\d.,]*+ ?(?:[$€£°]|[a-zµ]{1,3}|/ ?\d{1,9})|#[A-Z/0]+[!?]"
 )
-_PADDED = re.compile(r"0\d+")
+_WHOLE = re.compile(r"(\d{1,30})(?:\.0)?")
+_FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})")
 
 
 @dataclass(frozen=True)
@@ -40,211 +45,216 @@ class Record:
     def name(self) -> str:
         return self.row.first
 
-    def no_value(self, column: int, title: str, advice: str) -> PhylocahError:
+    def refuse_gap(self, column: int, title: str) -> PhylocahError:
         cell = self.row.cell(column + 1)
-        found = f"{cell!r} is not a number" if cell else "the cell is empty"
-        return PhylocahError(f"{self.row.place}, column {quoted([title])}: {found}; {advice}")
+        code = "tables.not-a-number" if cell else "tables.empty-cell"
+        return PhylocahError("tables.in-cell", code, row=self.row.place, column=title, cell=cell)
 
 
-def record_of(row: Row, spelling: Spelling, titles: Sequence[str] = ()) -> Record:
+def read_record(row: Row, spelling: Spelling, titles: Sequence[str] = ()) -> Record:
     """Read the numbers that follow a row's name."""
-    values = spelling.plain_row(row.rest, row.separator)
+    values = spelling.read_plain_row(row.rest, row.separator)
     if values is None:
         values = np.empty(len(row.cells) - 1)
         for column, cell in enumerate(row.cells[1:]):
             try:
                 values[column] = spelling.number(cell)
             except PhylocahError as error:
-                title = titles[column : column + 1]
-                which = quoted(title) if any(title) else f"of value {column + 1:,}"
-                raise PhylocahError(f"{row.place}, column {which}: {error}") from None
+                where = {"row": row.place, "column": "".join(titles[column:][:1]) or column + 1}
+                raise PhylocahError("tables.in-cell", error.code, **where, **error.fields) from None
     return Record(row, values)
 
 
 class NumberTable:
-    """`titles` of the columns of numbers, a `sample` of records, and all of them by iteration."""
+    """`titles` of the columns of numbers, a `sample` of records, and all of them by iteration.
 
-    def __init__(self, grid: Grid, chosen: Sequence[str] | None = None) -> None:
+    `labels` are the titles too, but a column with none goes by its number in the file.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        chosen: Sequence[str] | None = None,
+        is_headed: bool | None = None,
+        weights: str = "",
+    ) -> None:
         """Read the columns that have the `chosen` titles, or else all those of numbers."""
-        header, body = find_header(grid.sample)
+        if not any(is_number(cell) for row in grid.sample[:_ROWS_JUDGED] for cell in row.cells):
+            raise PhylocahError("tables.no-numbers")
+        skipped, header, body = find_header(grid.sample, is_headed)
         if not body:
-            raise PhylocahError("it has a header but no row of numbers under it")
-        above = [row for row in grid.sample[:40] if row.line < body[0].line]
-        caption = [cell for row in above if row is not header for cell in row.cells]
-        later, self.whole = grid.later, grid.whole
+            raise PhylocahError("tables.header-alone", titles=grid.sample[-1].cells)
+        self.account, self.whole, later = Account([*grid.skipped, *skipped]), grid.whole, grid.later
         if grid.separator == SPACES and _names_end_in_number(body):
-            body, later = list(map(_with_whole_name, body)), map(_with_whole_name, later)
-        titles = _aligned_titles(header, body) if header else []
-        self.caption = " ".join(filter(None, caption + titles[:1]))  # the titles and the corner
-        self._name_column, self._left_out = _columns_of_text(titles, body)
-        # To --columns and in messages, a column with no title goes by its number.
+            body, later = list(map(_join_name, body)), map(_join_name, later)
+        titles = align_titles(header, body) if header else []
+        caption = [cell for row in skipped for cell in row.cells] + titles[:1]
+        self.caption = " ".join(filter(None, caption))  # the titles above, and the corner
         width, taken = max(len(titles), *(len(row.cells) for row in body)), set(titles)
-        numbers = (f"column {k}" if str(k) in taken else str(k) for k in range(1, width + 1))
+        numbers = (f"#{k}" if str(k) in taken else str(k) for k in range(1, width + 1))
         labels = [title or number for title, number in zip_longest(titles, numbers)]
-        self.chosen = chosen is not None
-        if chosen is not None:
-            wanted = places_of(chosen, labels, "column")
-            if self._name_column in wanted:
-                self._name_column = _first_distinct(sorted(self._left_out - wanted), body)
-            self._left_out = set(range(len(labels))) - wanted - {self._name_column}
-        self.named = self._name_column is not None
-        self.titles, self.labels = self._kept(titles), self._kept(labels)
-        self.name_title = "" if self._name_column is None else labels[self._name_column]
-        rows = [self._named(row) for row in body]
-        cells = chain.from_iterable(row.cells[1:] for row in rows)
-        spelling = Spelling(cells, grid.separator)
-        self.sample = [record_of(row, spelling, self.titles) for row in rows]
-        self._later = (record_of(self._named(row), spelling, self.titles) for row in later)
+        wanted = None if chosen is None else _find_places(chosen, labels)
+        self.name_column, texts = _find_names_and_texts(titles, body, wanted)
+        left_out = texts if wanted is None else set(range(width)) - wanted
+        self._left_out = left_out - {self.name_column}
+        if wanted is None:
+            self.account.leave_out_columns(
+                [labels[k] for k in sorted(self._left_out)], "tables.left-out-text"
+            )
+        self._weights = NameIndex(labels).find(weights) if weights else None
+        self.titles, self.labels = self._keep(titles), self._keep(labels)
+        self.name_title = None
+        if self.name_column is not None:
+            self.name_title = "".join(titles[self.name_column :][:1])
+        self.body, rows = body, list(map(self._rearrange, body))
+        spelling = Spelling(chain.from_iterable(row.cells[1:] for row in rows), grid.separator)
+        self.sample = [read_record(row, spelling, self.labels) for row in rows]
+        self._later = (read_record(self._rearrange(row), spelling, self.labels) for row in later)
         self.percentages = any("%" in row.rest for row in rows)
-        if self._left_out and chosen is None:
-            left = [labels[k] for k in sorted(self._left_out)]
-            warn(f"left out {counted(len(left), 'column')} of text: {quoted(left)}")
 
     def __iter__(self) -> Iterator[Record]:
         return chain(self.sample, self._later)
 
-    def _named(self, row: Row) -> Row:
+    def _rearrange(self, row: Row) -> Row:
         """Return the row with its name first, then only its cells of numbers."""
-        if (self._name_column == 0 and not self._left_out) or is_note(row):
+        if self._weights is not None and (parts := _FRACTION.fullmatch(row.cell(self._weights))):
+            cells = row.cells.copy()
+            cells[self._weights] = f"{int(parts[1]) * 10**30 // int(parts[2])}e-30"  # with no mark
+            row = Row.of(row.line, cells)
+        if (self.name_column == 0 and not self._left_out) or row.is_note:
             return row
-        name = "" if self._name_column is None else row.cell(self._name_column)
-        return Row.of(row.line, [name, *self._kept(row.cells)])
+        name = "" if self.name_column is None else row.cell(self.name_column)
+        return Row.of(row.line, [name, *self._keep(row.cells)])
 
-    def _kept(self, cells: Sequence[str]) -> list[str]:
-        name, left = self._name_column, self._left_out
+    def _keep(self, cells: Sequence[str]) -> list[str]:
+        name, left = self.name_column, self._left_out
         return [cell for k, cell in enumerate(cells) if k != name and k not in left]
 
 
-def places_of(wanted: Sequence[str], titles: Sequence[str], what: str) -> set[int]:
-    """Return the places of the titles that --columns names."""
-    if not any(titles):
-        raise PhylocahError(f"--columns takes titles, and no {what} has one; add them")
-    index = NameIndex(titles)
-    found = {title: index.find(str(title).strip()) for title in wanted if title != ""}
-    if not found or None in found.values():
-        unknown = quoted(str(title) for title, place in found.items() if place is None) or "''"
-        raise PhylocahError(
-            f"no {what} is titled {unknown}; give --columns some of "
-            f"{quoted(filter(None, titles), 20)}"
-        )
-    chosen = {titles[place] for place in found.values() if place is not None}
-    return {place for place, title in enumerate(titles) if title in chosen}
-
-
-def slope(counts: Sequence[int]) -> int:
+def find_slope(counts: Sequence[int]) -> int:
     """Return 1 if rows with these counts of cells mostly grow by one, -1 if they shrink, else 0."""
     steps = Counter(b - a for a, b in pairwise(counts))
-    return next((step for step in (1, -1) if 2 * steps[step] > steps.total()), 0)
+    for side in (1, -1):
+        # A row that is too short spoils two steps, but leaves the other rows in line.
+        in_line = max(Counter(n - side * k for k, n in enumerate(counts)).values(), default=0)
+        if 2 * steps[side] > steps.total() or (in_line > 2 and 3 * in_line > 2 * len(counts)):
+            return side
+    return 0
+
+
+def weigh_identifiers(title: str, cells: Sequence[str], is_first: bool) -> Evidence:
+    """Weigh the signs that a column of numbers tells which item a row is, and measures nothing."""
+    if titles_identifiers(title):
+        return Evidence.SURE
+    wholes = [int(whole[1]) for whole in map(_WHOLE.fullmatch, cells) if whole]
+    are_distinct = len(set(wholes)) == len(cells)
+    is_serial = are_distinct and wholes == list(range(wholes[0], wholes[0] + len(wholes)))
+    if are_distinct and any(cell[0] == "0" != cell and cell.isdigit() for cell in cells):
+        return Evidence.SURE if is_first or len(set(map(len, cells))) == 1 else Evidence.NONE
+    if title and titles_names(title) and (is_first or (are_distinct and title[-1] != "s")):
+        is_plain = is_first and len(wholes) == len(cells) and not may_title_amounts(title)
+        return Evidence.SURE if is_serial or is_plain else Evidence.SOME
+    if is_first and title in COUNTERS and counts_up(cells):
+        return Evidence.SURE
+    return (
+        Evidence.SOME if is_serial and (is_first or not title) and len(cells) > 3 else Evidence.NONE
+    )
+
+
+def align_titles(header: Row, body: Sequence[Row]) -> list[str]:
+    """Return a title for each column, with an empty one where the corner cell is missing."""
+    titles, names = header.words, [row.first for row in body]
+    widths = [len(row.cells) for row in body] or [0]
+    slope, is_spaced = find_slope(widths), header.separator == SPACES
+    if titles[0] == "#" and len(titles) > max(widths):  # as NumPy starts a header
+        titles = titles[1:] or titles
+    words = " ".join(names).split()
+    if is_spaced and len(words) > len(names) and titles[-len(words) :] == words:
+        return ["", *names]
+    if not titles[0]:
+        return titles
+    index = NameIndex(titles)
+    if any(index.find(name) == 0 for name in names):
+        return ["", *titles]
+    if slope == 1 and index.find(names[0]) == 1 and widths[0] == 2:
+        has_diagonal = body[0].cells[1] == body[1].cells[-1]
+        return titles if has_diagonal else ["", *titles]
+    # An extra cell of text is a name or a remark at the right, unless R wrote the table.
+    is_named = counts_up(names) or not any(map(is_number, names))
+    is_from_r = is_named and header.separator not in ",;" and not header.padded
+    longer = [
+        row
+        for row in body
+        if len(row.cells) == len(titles) + 1
+        and (is_from_r or is_number(row.cells[-1]))
+        and (row.padded or not header.padded)  # or the header has an empty title for that cell
+    ]
+    if longer and (slope or 2 * len(longer) > len(body)) and not titles_names(titles[0]):
+        return ["", *titles]
+    if is_spaced and len(titles) > max(widths) and not slope:
+        return [titles[0], *map(str, range(2, max(widths) + 1))]  # some have several words
+    return titles
+
+
+def _find_places(wanted: Sequence[str], labels: Sequence[str]) -> set[int]:
+    index = NameIndex(labels)
+    found = {title: index.find(str(title).strip()) for title in wanted if title != ""}
+    if not found or None in found.values():
+        unknown = [title for title, place in found.items() if place is None] or [""]
+        raise PhylocahError("tables.no-such-column", unknown=unknown, titles=labels)
+    chosen = {labels[place] for place in found.values() if place is not None}
+    return {place for place, label in enumerate(labels) if label in chosen}
 
 
 def _names_end_in_number(body: Sequence[Row]) -> bool:
     """Tell "Espèce 1 0 3 4", whose name would be the same "Espèce" on every line."""
-    pairs = [(row.first, row.cell(1)) for row in body if not is_note(row)]
+    pairs = [(row.first, row.cell(1)) for row in body if not row.is_note]
     words = {word for word, _ in pairs}
     return len(words) < len(pairs) == len(set(pairs)) and all(
         number.isdigit() and not is_number(word) for word, number in pairs
     )
 
 
-def _with_whole_name(row: Row) -> Row:
+def _join_name(row: Row) -> Row:
     number, _, rest = row.rest.partition(row.separator)
     name = f"{row.first} {number}".strip()
-    return row if is_note(row) else Row(row.line, name, rest, row.separator)
+    return row if row.is_note else Row(row.line, name, rest, row.separator)
 
 
-def _aligned_titles(header: Row, body: Sequence[Row]) -> list[str]:
-    """Return a title for each column, with an empty one where the corner cell is missing."""
-    titles, names = header_cells(header), [row.first for row in body]
-    widths = [len(row.cells) for row in body]
-    if titles[0] == "#" and len(titles) > max(widths):  # as NumPy starts a header
-        titles = titles[1:] or titles
-    if header.separator == SPACES:
-        words = " ".join(names).split()
-        if len(words) > len(names) and titles[-len(words) :] == words:
-            return ["", *names]
-    if not titles[0]:
-        return titles
-    index = NameIndex(titles)
-    if any(index.find(name) == 0 for name in names):
-        return ["", *titles]
-    if slope(widths) == 1 and index.find(names[0]) == 1 and widths[0] == 2:
-        no_diagonal = body[0].cells[1] != body[1].cells[-1]
-        return ["", *titles] if no_diagonal else titles
-    # An extra cell of text is a name or a remark at the right, unless every row starts with a name.
-    named = names[:3] == ["1", "2", "3"] or not any(map(is_number, names))
-    cornerless = header.separator not in ",;" and not header.padded  # R's CSV has its corner
-    as_in_r = named and cornerless and set(widths) == {len(titles) + 1}
-    longer = [
-        row
-        for row in body
-        if len(row.cells) == len(titles) + 1
-        and (as_in_r or is_number(row.cells[-1]))
-        and (row.padded or not header.padded)  # or the header has an empty title for that cell
-    ]
-    if longer and (slope(widths) or 2 * len(longer) > len(body)) and not titles_names(titles[0]):
-        return ["", *titles]
-    if header.separator == SPACES and len(titles) > max(widths) and not slope(widths):
-        return [titles[0], *map(str, range(2, max(widths) + 1))]  # some have several words
-    return titles
+def _find_names_and_texts(
+    titles: Sequence[str], body: Sequence[Row], wanted: set[int] | None
+) -> tuple[int | None, set[int]]:
+    """Return the column of names, which is none of the `wanted`, and all the columns of text."""
+    rows = [row for row in body[:_ROWS_JUDGED] if not row.is_note and not is_total(row.first)]
+    rows = rows or list(body)
+    columns = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
+    headings = [*titles, *[""] * len(columns)]
+    texts = [k for k, cells in enumerate(columns) if _holds_text(cells, k == 0)]
+    first = weigh_identifiers(headings[0], columns[0], is_first=True)
+    is_sure = first is Evidence.SURE or (first is Evidence.SOME and wanted is not None)
+    is_first = 0 in texts or (len(columns) > 1 and (is_sure or _heads_a_matrix(titles, rows)))
+    if is_first and 0 not in (wanted or ()):
+        return 0, set(texts)
+    titled = [k for k in range(1, len(columns)) if headings[k] and titles_names(headings[k])]
+    ids = [k for k in titled if k in texts or not may_title_amounts(headings[k])]
+    right = [k for k in texts[-1:] if not headings[k]]  # a matrix with its names at the right
+    candidates = (k for k in right + ids + texts if k not in (wanted or ()))
+    distinct = (k for k in candidates if len(set(columns[k]) - {""}) == len(rows))
+    return next(distinct, None), set(texts)
 
 
-def _columns_of_text(titles: Sequence[str], body: Sequence[Row]) -> tuple[int | None, set[int]]:
-    """Return the column of names, and the other columns that hold no numbers."""
-    rows = [row for row in body if not is_note(row)] or body
-    texts = []
-    for column in range(max(len(row.cells) for row in rows)):
-        cells = [row.cell(column) for row in rows[:200]]
-        filled = [cell for cell in cells if not is_missing(cell)]
-        words = sum(not is_number(cell) and not _MEASURE.fullmatch(cell) for cell in filled)
-        # One wrong cell does not make a column of text, even at the tip of a half matrix.
-        if 2 * words > len(filled) and (words > 1 or column == 0):
-            texts.append(column)
-    if 0 in texts or _first_column_names(titles, rows):
-        return 0, set(texts) - {0}
-    ids = [k for k, title in enumerate(titles) if title and _holds_names(title, rows, k)]
-    if texts and titles[texts[-1] : texts[-1] + 1] in ([], [""]):
-        ids.insert(0, texts[-1])  # a matrix with its names at the right
-    # Beside a column of texts that can name the rows, Points is a feature.
-    amounts = [k for k in ids if k not in texts and may_title_amounts(titles[k])]
-    name = _first_distinct([k for k in ids if k not in amounts] + texts + amounts, rows)
-    return name, set(texts) - {name}
+def _holds_text(cells: Sequence[str], is_first: bool) -> bool:
+    filled = [cell for cell in cells if not is_missing(cell)]
+    words = sum(not is_number(cell) and not _MEASURE.fullmatch(cell) for cell in filled)
+    # One wrong cell does not make a column of text, even at the tip of a half matrix.
+    return 2 * words > len(filled) and (words > 1 or is_first)
 
 
-def _first_distinct(columns: Sequence[int], body: Sequence[Row]) -> int | None:
-    """Return the first of these columns that could name the rows."""
-    rows = [row for row in body if not is_note(row)] or body
-    distinct = (k for k in columns if len({row.cell(k) for row in rows} - {""}) == len(rows))
-    return next(distinct, None)
-
-
-def _first_column_names(titles: Sequence[str], rows: Sequence[Row]) -> bool:
-    """Tell whether a first column of numbers holds names."""
+def _heads_a_matrix(titles: Sequence[str], rows: Sequence[Row]) -> bool:
+    """Tell numbers that are under an empty corner, or title the columns, or precede a diagonal."""
     firsts = [row.first for row in rows]
-    if all(len(row.cells) == 1 for row in rows):
-        return False
-    if titles and (_holds_names(titles[0], rows, 0) or firsts[:2] == list(titles[1:3])):
+    if titles and (not titles[0] or firsts[:2] == list(titles[1:3])):
         return True
-    if len(set(firsts)) < len(firsts):
-        return False
-    if any(map(_PADDED.fullmatch, firsts)):
-        return True
-    zeros = all(row.cell(k + 1) in ("0", "0.0") for k, row in enumerate(rows))
-    if len(rows) > 2 and zeros and len(set(rows[0].cells)) > 1:  # or it is a half among zeros
-        return slope([len(row.cells) for row in rows]) != 1 or rows[0].cell(1) != ""
-    if len(rows) > 3 and counts_up(firsts) and len(titles) > 2 and not _is_a_coordinate(titles):
-        warn(f"took the column {quoted(titles[:1])}, which counts the rows, for their names")
-        return True
-    return False
-
-
-def _holds_names(title: str, rows: Sequence[Row], column: int) -> bool:
-    """Go by the title, unless it may mean something else and stands over decimals."""
-    cells = (row.cell(column) for row in rows) if may_be_abbreviation(title) else ()
-    decimals = any(is_number(cell) and not cell.isdigit() for cell in cells)
-    return titles_names(title) and not decimals
-
-
-def _is_a_coordinate(titles: Sequence[str]) -> bool:
-    """Tell a first title such as x or V1 from i or N, and from the X that R gives to row names."""
-    counter = titles[0] in ("i", "n", "N") or (titles[0] == "X" and len(titles[1]) > 2)
-    return len(titles[0]) < 3 and not counter
+    has_diagonal = all(row.cell(k + 1) in ("0", "0.0") for k, row in enumerate(rows))
+    is_padded_half = len(set(rows[0].cells)) == 1
+    return len(set(firsts)) == len(rows) > 2 and has_diagonal and not is_padded_half

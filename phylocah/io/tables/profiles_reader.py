@@ -1,31 +1,25 @@
 """Read allele profiles: a row for each sample, and for each locus the allele that was called."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.cells.grid import Row
+from phylocah.errors import PhylocahError, warn
+from phylocah.io.tables.account import Account
+from phylocah.io.tables.cells.grid import Grid, Row
 from phylocah.io.tables.cells.numbers import is_missing
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.header import (
-    header_cells,
-    is_note,
-    is_total,
-    leave_out,
-    text_header_place,
-    with_corner,
-)
-from phylocah.io.tables.table import Doubt, Reader, Table
-from phylocah.io.tables.titles import titles_names
+from phylocah.io.tables.header import Evidence, add_corner, find_text_header
+from phylocah.io.tables.table import Reader, Table
+from phylocah.io.tables.titles import is_total, titles_names
 from phylocah.runtime import memory
 from phylocah.seq.distance.mismatches import Codes
 from phylocah.seq.profiles import Profiles, allele_label
 
-FEWEST_LOCI = 5  # that make a table look like profiles; the smallest MLST schemes have as many
-WIDE = 20
+_MANY_LOCI = 20  # so many columns of whole numbers may be loci under any titles
 
 # Smaller allele numbers are their own codes; each locus gives the codes above to its other alleles.
 _FIRST_FREE_CODE = 1 << 15
@@ -36,180 +30,173 @@ _HASH = re.compile(r"[0-9a-fA-F]{8,}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/=]
 _UNSURE = re.compile(
     r"[IS]|(?i:new|failed|missing)|\?.*|~\d+\??|\d+[?*!]+|[~\d?]+(?: ?[,;/] ?[~\d?]+)+"
 )
-_CALLERS_MARK = re.compile(r"INF-\*?\d+|LNF|PLOT[35]|NIPH(?:EM)?|[0-9a-f]{32,}")
-_TYPE_TITLE = re.compile(r"(?i)(?:cg|wg|r)?(?:ML)?ST(?: ?\(.*\))?|sequence[ _]type")
-_DESCRIPTIVE_TITLE = re.compile(
-    r"(?i)(?:(?:cg|wg|r)?(?:ml)?st|cc|ct|hc\d+|c?ebg|(?:clonal|st)[ _]complex|scheme"
-    r"|lineage|lincode|sero(?:type|var|group)|cluster|group|status|score|count|age(?:_\w+)?"
-    r"|(?:sequence|complex)[ _]type|n50|mismatches|uncertainty"
-    r"|(?:\w+[ _])?(?:contigs|length|size|depth|coverage|missing|called)"
-    r"|(?:\w+[ _])?(?:year|month|day|date))(?: ?\(.*\))?"
+_TAG = re.compile(r" ?\[[SI]\]")  # BIGSdb's: a sequence was found, or part of one
+_CALLERS_MARK = re.compile(r"INF-\*?\d+|LNF|PLOT[35]|NIPH(?:EM)?|[0-9a-f]{32,}|.*\[[SI]\]")
+_MLST_CALL = re.compile(r"(\d*+[^\s\0\d,;().][^\s\0,;()]*+)\(([\d~?,-]++)\)")
+_TYPE_TITLE = re.compile(r"FILE|#Name|(?i:(?:cg|wg|r)?(?:ML)?ST(?: ?\(.*\))?|sequence[ _]type)")
+# What describes a sample is titled in plain words, as no gene is, or by one of these.
+_PLAIN_TITLE = re.compile(r"\D*[A-Za-z][a-z]{4}\D*")
+_SHORT_TITLE = re.compile(
+    r"(?i)(?:cc|ct|hc\d+|c?ebg|[nl]50|age(?:_\w+)?|\w+_cgc_\d+|(?:\w+[ _])?(?:size|year|day|date))"
+    r"(?: ?\(.*\))?"
 )
 _LOCUS_TITLE = re.compile(
-    r"(?:\w+_)?[a-z]{3}[A-Z]\d?|(?i:(?:loc(?:us|i)?|miru|vntr)[ _.-]?\d+)|[A-Za-z_]+\d{4,}"
+    r"(?:\w+_)?[a-z]{3}[A-Z]\d?|(?i:(?:loc(?:us|i)?|miru|vntr)[ _.-]?\d+)"
+    r"|[A-Za-z_]+\d{4,}|.*\.fasta"
 )
 _SHORT_GENE = re.compile(r"[a-z]{3}\d*|[A-Z]{3}\d\w?")  # adk or ACC1, but also "age" and "jan"
 _DATED = re.compile(r"\D*(?:19|20)\d\d")
-_MLST_CALL = re.compile(r"([^\s,;()]++)\(([\d~?,-]++)\)")
+_CORNER_OF_LOCI = re.compile(r"(?i)(#)?(?:(loc(?:us|i))|gene)[ _]?(?:id|name|tag)?")
 
 
-def _shows_profiles(table: Table) -> bool:
+def _shows_profiles(table: Table) -> Evidence:
     """Tell a table that bears the marks of an allele caller or of a typing database."""
-    sample = table.grid.sample
-    if any(len(_MLST_CALL.findall(row.rest)) >= FEWEST_LOCI for row in sample):
-        return True
-    sample = list(map(_by_words, sample))
-    titles, *rows = (row.cells for row in sample[text_header_place(sample) :])
-    if len(titles) <= FEWEST_LOCI or not rows or any(row[0] in titles for row in rows[:3]):
-        return False  # the last is a matrix, whatever its corner says
-    titled = titles[0] in ("FILE", "#Name") or any(map(_TYPE_TITLE.fullmatch, titles))
-    marked = any(_CALLERS_MARK.fullmatch(cell) for row in rows for cell in row[1:])
-    if not (titled or marked or titles[1].endswith(".fasta")):
-        return False
-    loci = _loci(titles, rows)
-    if len(loci) < FEWEST_LOCI:
-        return False
-    genes = sum(_may_title_a_gene(titles[k]) for k in loci)
-    if marked or len(loci) >= WIDE or 2 * genes > len(loci):
-        return True
-    if any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", cell) for cell in rows[0][1:]):
-        return False
-    raise Doubt("allele profiles, since it has a column such as ST or FILE,", "profiles")
+    sample = _split_words(table.grid).sample
+    if any(len(_MLST_CALL.findall(row.rest)) > 1 for row in sample):
+        return Evidence.SURE
+    titles, *rows = (row.cells for row in sample[find_text_header(sample) :])
+    if len(titles) < 3 or not rows or any(row[0] in titles for row in rows[:3]):
+        return Evidence.NONE  # the last is a matrix, whatever its corner says
+    is_unsaid = not (table.is_measured_as_points or table.options.get("transpose"))
+    corner = is_unsaid and _CORNER_OF_LOCI.fullmatch(titles[0])
+    has_loci_in_rows = corner and (any(corner.groups()) or _titles_locus(rows[0][0]))
+    if has_loci_in_rows and None not in map(_read_allele, rows[0][1:]):
+        raise PhylocahError("tables.loci-in-rows", names=[row[0] for row in rows])
+    marked = {k: c for row in rows for k, c in enumerate(row) if k and _CALLERS_MARK.fullmatch(c)}
+    if not (marked or any(map(_TYPE_TITLE.fullmatch, titles)) or titles[1].endswith(".fasta")):
+        return Evidence.NONE
+    loci = [titles[k] for k in _find_loci(titles, rows)]
+    genes = [title for title in loci if _titles_locus(title) or _SHORT_GENE.fullmatch(title)]
+    # Three letters alone may well be no gene, but not in five titles.
+    are_genes = 2 * len(genes) > len(loci) and (len(genes) > 4 or any(map(_titles_locus, genes)))
+    is_called = len(marked) > 1 or not all(
+        map(_HASH.fullmatch, marked.values())
+    )  # one may be a key
+    if len(loci) > 1 and (are_genes or is_called or len(loci) >= _MANY_LOCI):
+        return Evidence.SURE
+    has_decimals = any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", cell) for cell in rows[0][1:])
+    return Evidence.NONE if has_decimals or len(loci) < 2 else Evidence.SOME
 
 
-def _by_words(row: Row) -> Row:
+def weigh_whole_numbers(table: Table) -> Evidence:
+    """Tell whether a table that holds nothing but whole numbers could be loci as well as counts."""
+    numbers = table.numbers
+    undated = [label for label in numbers.labels if not _DATED.fullmatch(label)]
+    values = np.nan_to_num(np.concatenate([record.values for record in numbers.sample]))
+    may_be_loci = len(undated) >= _MANY_LOCI or sum(map(_titles_locus, undated)) > 1
+    are_whole = not (values % 1).any() and values.max(initial=0) > 1
+    return Evidence.SOME if may_be_loci and are_whole else Evidence.NONE
+
+
+def _titles_locus(title: str) -> bool:
+    return _LOCUS_TITLE.fullmatch(title) is not None
+
+
+def _split_words(grid: Grid) -> Grid:
     """Between spaces every word is a cell, as a name is one word there."""
-    spaced = row.separator == SPACES and not (is_note(row) and ":" in row.first)
-    return Row.of(row.line, header_cells(row)) if spaced else row
+    if grid.separator != SPACES:
+        return grid
+    return grid.map_rows(lambda r: r if r.is_note and ":" in r.first else Row.of(r.line, r.words))
 
 
-def may_be_loci(titles: Sequence[str], count: int) -> bool:
-    """Tell whether that many columns of whole numbers could be loci as well as counts."""
-    if titles and all(map(_DATED.fullmatch, titles)):
-        return False
-    like_genes = sum(map(_is_locus_title, titles))
-    return count >= WIDE or (count >= FEWEST_LOCI and like_genes > 1)
-
-
-def _profiles_of(table: Table) -> Profiles:
-    grid = table.grid
-    sample, later = list(map(_by_words, grid.sample)), map(_by_words, grid.later)
-    titles, sample, rest = _titles_and_rows(sample, later)
-    loci = _loci(titles, [row.cells for row in sample])
-    if not loci:
-        raise PhylocahError(
-            "it has no column of alleles; give a name, then a column for each locus"
-        )
-    if others := [titles[k] for k in sorted(set(range(1, len(titles))) - set(loci)) if titles[k]]:
-        warn(f"left out {counted(len(others), 'column')} of descriptions: {quoted(others)}")
+def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
+    """Read a row for each sample. With `transpose`, the table's grid is transposed already."""
+    grid = _unpack_mlst(_split_words(table.grid))
+    place = find_text_header(grid.sample)
+    account, (header, *body) = Account([*grid.skipped, *grid.sample[:place]]), grid.sample[place:]
+    calls = sum(bool(_read_allele(cell)) for cell in header.cells[1:])
+    if 2 * calls >= len(header.cells) and not _titles_samples(header.first):
+        body.insert(0, header)
+        titles = [""] * max(len(row.cells) for row in body)
+    elif body:
+        titles = add_corner(header, body)
+    else:
+        raise PhylocahError("tables.header-alone", titles=header.cells)
+    is_named = _titles_samples(titles[0]) or _read_allele(body[0].first.partition(".")[0]) is None
+    key = 0 if is_named else next((k for k, t in enumerate(titles) if t and _titles_samples(t)), 0)
+    if not (loci := _find_loci(titles, [row.cells for row in body], key)):
+        raise PhylocahError("tables.no-loci")
+    others = sorted(set(range(len(titles))) - {key, *loci})
+    account.leave_out_columns([titles[k] for k in others], "tables.left-out-descriptions")
     coder = _Coder([titles[k].removesuffix(".fasta") or str(n) for n, k in enumerate(loci, 1)])
     names, codes = [], bytearray()  # which grows in place, where an array would be copied
-    for row in chain(sample, rest):
-        if (not row.rest and is_note(row)) or is_total(row.first):
-            leave_out([row], "which is no sample")
+    for row in chain(body, grid.later):
+        if row.is_note or is_total(row.first):
+            account.leave_out_rows([row])
             continue
-        cells = _cells(row, len(titles), ragged=not grid.separator)
-        names.append(row.first)
-        codes += coder.codes(row, [cells[k] for k in loci])
+        cells = [row.first, *row.split()]
+        if (lacking := len(titles) - len(cells)) < 0 or (
+            lacking and grid.separator and not row.padded
+        ):
+            raise PhylocahError(
+                "tables.cell-count", row=row.place, count=len(cells), needed=len(titles)
+            )
+        cells += [""] * lacking
+        names.append(cells[key].strip())
+        if not names[-1]:
+            raise PhylocahError("tables.no-name", row=row.place)
+        codes += coder.encode(row, [cells[k] for k in loci])
         if len(names) % _ROWS_BETWEEN_CHECKS == 0:
-            more = 2 * len(loci) * _ROWS_BETWEEN_CHECKS
-            memory.require(more, f"reading on after {len(names):,} profiles", "use fewer samples")
+            memory.require(
+                2 * len(loci) * _ROWS_BETWEEN_CHECKS, "tables.no-memory", count=len(names)
+            )
+    if "0" in coder and titles[0] not in ("FILE", "#Name"):  # whose programs mean just that
+        warn("tables.zero-not-called")
     alleles = np.frombuffer(codes, np.uint16).reshape(len(names), len(loci))
-    return Profiles.from_codes(names, coder.loci, alleles, coder.relabel(alleles))
-
-
-def _titles_and_rows(
-    sample: list[Row], later: Iterator[Row]
-) -> tuple[list[str], list[Row], Iterator[Row]]:
-    """Return a title for each column, the first rows of samples, and the others."""
-    for row in sample:
-        if len(calls := _MLST_CALL.findall(row.rest)) > 1:
-            loci = [locus for locus, _ in calls]
-            return ["", *loci], list(_from_mlst(sample, loci)), _from_mlst(later, loci)
-    place = text_header_place(sample)
-    leave_out(sample[:place], "above the header")
-    first, *body = sample[place:]
-    titles = first.cells
-    calls_in_it = sum(_allele(cell) is not None for cell in titles[1:])
-    if 2 * calls_in_it >= len(titles) and not _titles_samples(titles[0]):
-        body.insert(0, first)
-        return [""] * max(len(row.cells) for row in body), body, later
-    if not body:
-        raise PhylocahError("it has a header but no profile under it")
-    titles = with_corner(first, body)
-    key = next((k for k, title in enumerate(titles) if title and _titles_samples(title)), 0)
-    if key and _may_title_a_gene(titles[0]) and not _titles_samples(titles[0]):
-        titles = [titles[key], *titles[:key], *titles[key + 1 :]]
-        return titles, list(_name_first(body, key)), _name_first(later, key)
-    return titles, body, later
-
-
-def _is_locus_title(title: str) -> bool:
-    return title.endswith(".fasta") or _LOCUS_TITLE.fullmatch(title) is not None
-
-
-def _may_title_a_gene(title: str) -> bool:
-    return _is_locus_title(title) or _SHORT_GENE.fullmatch(title) is not None
+    profiles = Profiles.from_codes(names, coder.loci, alleles, coder.relabel(alleles))
+    return account.close(profiles, "tables.as-profiles", titles[key], len(loci))
 
 
 def _titles_samples(title: str) -> bool:
     return title == "FILE" or titles_names(title)
 
 
-def _name_first(rows: Iterable[Row], key: int) -> Iterator[Row]:
-    for row in rows:
-        cells = [row.cell(key), *row.cells[:key], *row.cells[key + 1 :]]
-        yield Row.of(row.line, [*cells, ""] if row.padded else cells) if row.rest else row
+def _unpack_mlst(grid: Grid) -> Grid:
+    """Make a table of "name scheme ST adk(1) fumC(4)", as mlst writes it."""
+    found = (_MLST_CALL.findall(row.rest) for row in grid.sample)
+    if not (loci := next(([locus for locus, _ in calls] for calls in found if len(calls) > 1), [])):
+        return grid
 
-
-def _from_mlst(rows: Iterable[Row], loci: Sequence[str]) -> Iterator[Row]:
-    """Yield "name scheme ST adk(1) fumC(4)", as mlst writes it, with the alleles alone."""
-    for row in rows:
-        calls, name = dict(_MLST_CALL.findall(row.rest)), row.first
+    def unpack(row: Row) -> Row:
+        calls = dict(_MLST_CALL.findall(row.rest))
         if calls and calls.keys() != set(loci):
-            raise PhylocahError(
-                f"{row.place} has the loci {quoted(calls, 3)}, where others have "
-                f"{quoted(loci, 3)}; give the samples of one scheme at a time"
-            )
-        if calls or (name != "FILE" and not is_note(row)):
-            yield Row.of(row.line, [name, *(calls.get(locus, "-") for locus in loci)])
+            raise PhylocahError("tables.other-scheme", row=row.place, own=list(calls), loci=loci)
+        cells = [row.first, *(calls.get(locus, "-") for locus in loci)]
+        return row if row.is_note else Row.of(row.line, cells)
+
+    grid = grid.map_rows(unpack)
+    rows = [row for row in grid.sample if row.first != "FILE"]
+    return replace(grid, sample=[Row.of(1, ["", *loci]), *rows])
 
 
-def _loci(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
-    """Return the columns of loci: those of alleles, unless their title or place says otherwise."""
+def _find_loci(titles: Sequence[str], rows: Sequence[Sequence[str]], key: int = 0) -> list[int]:
+    """Return the columns of loci: those of alleles, unless their title and place say otherwise."""
 
-    def is_locus(column: int) -> bool:
+    def may_be_locus(column: int) -> bool:
         title = titles[column]
-        if title and (titles_names(title) or _DESCRIPTIVE_TITLE.fullmatch(title)):
-            return False
-        if _is_locus_title(title):
-            return True  # whatever it holds: a faulty locus must not be left out as text
-        cells = [row[column] for row in rows if column < len(row) and row[column]]
-        others = sum(_allele(cell) is None for cell in cells)
-        calls = sum(bool(_allele(cell)) for cell in cells) if others else 0
-        return others <= calls and bool(title or cells)
-
-    runs = [list(run) for found, run in groupby(range(1, len(titles)), is_locus) if found]
-    # Loci stand side by side: a number or two among descriptions describe the sample too.
-    shortest = 3 if any(len(run) >= FEWEST_LOCI for run in runs) else 1
-    return [column for run in runs if len(run) >= shortest for column in run]
-
-
-def _cells(row: Row, width: int, ragged: bool) -> list[str]:
-    cells = [row.first, *row.split()]
-    if not cells[0]:
-        raise PhylocahError(f"{row.place} has no name; give it one, or remove that row")
-    if len(cells) > width or (len(cells) < width and not (row.padded or ragged)):
-        raise PhylocahError(
-            f"{row.place} has {counted(len(cells), 'cell')} where the table has {width:,} columns; "
-            "correct that row, or get a new copy if the file was cut short"
+        is_known = (
+            titles_names(title) or _TYPE_TITLE.fullmatch(title) or _SHORT_TITLE.fullmatch(title)
         )
-    return cells + [""] * (width - len(cells))
+        if column == key or (title and is_known):
+            return False
+        if _titles_locus(title):
+            return True  # whatever it holds: a faulty locus must not be left out as text
+        alleles = [_read_allele(row[column]) for row in rows if column < len(row) and row[column]]
+        return alleles.count(None) <= sum(map(bool, alleles)) and bool(title or alleles)
+
+    columns = list(filter(may_be_locus, range(len(titles))))
+    # Loci stand side by side, with the descriptions before and after them.
+    symbols = [
+        k for k in columns if _titles_locus(titles[k]) or not _PLAIN_TITLE.fullmatch(titles[k])
+    ]
+    if len(symbols) < 2:
+        return columns
+    return [k for k in columns if symbols[0] <= k <= symbols[-1]]
 
 
-def _allele(cell: str) -> str | None:
+def _read_allele(cell: str) -> str | None:
     """Return the allele that a cell calls, "" if it calls none, and None for any other text."""
-    label = allele_label(cell)
+    label = allele_label(_TAG.sub("", cell))
     if label is None or is_missing(label) or _UNSURE.fullmatch(label):
         return ""
     label = label.removeprefix("INF-")
@@ -225,7 +212,7 @@ class _Coder(dict[str, int]):
         self._free_codes: list[dict[int, int]] = [{} for _ in loci]
 
     def __missing__(self, cell: str) -> int:
-        allele = _allele(cell)
+        allele = _read_allele(cell)
         if allele is None:
             return -1
         if not allele or (allele.isdigit() and len(allele) < 6 and int(allele) < _FIRST_FREE_CODE):
@@ -237,13 +224,13 @@ class _Coder(dict[str, int]):
             self[cell] = self[allele]
         return self[cell]
 
-    def codes(self, row: Row, cells: list[str]) -> bytes:
+    def encode(self, row: Row, cells: list[str]) -> bytes:
         """Return a row's alleles in two bytes each."""
         numbers = np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
         if numbers[wrong := int(numbers.argmin())] < 0:
+            where = {"row": row.place, "column": self.loci[wrong]}
             raise PhylocahError(
-                f"{row.place}, column {quoted([self.loci[wrong]])}: {quoted([cells[wrong]])} is no "
-                "allele; correct that cell, or remove the column if it is not a locus"
+                "tables.in-cell", "tables.not-an-allele", cell=cells[wrong], **where
             )
         large = np.flatnonzero(numbers >= _FIRST_FREE_CODE)
         tables = [self._free_codes[locus] for locus in large.tolist()]
@@ -252,10 +239,8 @@ class _Coder(dict[str, int]):
             for table, number in zip(tables, numbers[large].tolist(), strict=True)
         ]
         if numbers[fullest := int(numbers.argmax())] >= 2 * _FIRST_FREE_CODE:
-            raise PhylocahError(
-                f"the locus {quoted([self.loci[fullest]])} has over {_FIRST_FREE_CODE:,} alleles, "
-                "the limit; remove that column"
-            )
+            locus = self.loci[fullest]
+            raise PhylocahError("tables.too-many-alleles", locus=locus, limit=_FIRST_FREE_CODE)
         return numbers.astype(np.uint16).tobytes()
 
     def relabel(self, table: Codes) -> list[list[str] | None]:
@@ -272,4 +257,4 @@ class _Coder(dict[str, int]):
         return labels
 
 
-READER = Reader(_shows_profiles, _profiles_of)
+READER = Reader(_shows_profiles, _read_profiles)

@@ -1,6 +1,7 @@
-"""What the title of a column says about its cells."""
+"""What a title says about the cells under it, or beside it."""
 
 import re
+import sys
 from collections.abc import Sequence
 
 from phylocah.cah.items.matching import loose
@@ -8,7 +9,7 @@ from phylocah.cah.items.matching import loose
 _THINGS = (
     "sample|echantillon|individual|individu|ind|item|objec?t|point|patient|subject|sujet|eleve"
     "|student|taxon|taxa|otu|species|espece|strain|souche|isolate|gene|country|pays|city|ville"
-    "|customer|client|row|obs|observation|jure"
+    "|customer|client|row|obs|observation|jure|locus"
 )
 _NAMES = re.compile(
     rf"#?({_THINGS})?s?(?<!^s)"
@@ -25,11 +26,13 @@ _AXIS = re.compile(
     r"(?i:(?:wave ?(?:length|number)|longueur d.onde|lambda|λ|nm|time|temps|hour|heure|day|jour"
     r"|week|semaine|month|mois|year|ann[ée]e|dose|frequency|fr[ée]quence|m/z|ppm)s?(?:[ _(].*)?)"
 )
+_TOTALS = {"total", "totals", "totaux", "grand total", "sum", "somme", "mean", "average", "moyenne"}
+COUNTERS = {"i", "n", "rank", "rang"}  # which title names only if those are 1, 2, 3
 
 
 def titles_names(title: str) -> bool:
-    """Tell whether a column with this title may name the rows, even with numbers."""
-    return bool(_NAMES.fullmatch(loose(title)) or re.search(r"[\s_.](?i:id)$|ID$", title))
+    """Tell whether a column with this title may name the rows. NO is a gas, or Norway."""
+    return titles_identifiers(title) or (title != "NO" and bool(_NAMES.fullmatch(loose(title))))
 
 
 def titles_identifiers(title: str) -> bool:
@@ -42,14 +45,19 @@ def may_title_amounts(title: str) -> bool:
     return bool(_AMOUNTS.fullmatch(loose(title)))
 
 
-def may_be_abbreviation(title: str) -> bool:
-    """Tell ACID or NO, which may be no "ID" and no "number", from ID and PID."""
-    return title.isupper() and not titles_identifiers(title)
-
-
 def titles_axis(title: str) -> bool:
     """Tell a corner such as "Time (h)", after which numbers title the columns."""
     return _AXIS.fullmatch(title) is not None
+
+
+def is_total(name: str) -> bool:
+    return name.lower().rstrip(" :") in _TOTALS
+
+
+def are_in_series(name: str, following: str) -> bool:
+    """Tell A and B, or s1 and s7: the one names the same kind of thing as the other."""
+    successor = name and name[:-1] + chr(min(ord(name[-1]) + 1, sys.maxunicode))
+    return following == successor or re.sub(r"\d+", "0", name) == re.sub(r"\d+", "0", following)
 
 
 def counts_up(cells: Sequence[str]) -> bool:

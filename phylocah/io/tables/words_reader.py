@@ -5,74 +5,61 @@ import unicodedata
 
 from phylocah.cah.items.matching import loose
 from phylocah.cah.items.words import Words
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, warn
+from phylocah.io.tables.account import Account
 from phylocah.io.tables.cells.grid import Row
 from phylocah.io.tables.cells.numbers import is_number
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.header import leave_out
+from phylocah.io.tables.header import Evidence
 from phylocah.io.tables.table import Reader, Table
-from phylocah.io.tables.titles import titles_names
+from phylocah.io.tables.titles import counts_up, titles_names
 
 _WORDS_TITLE = re.compile(r"(word|mot|string|chaine|text|texte|sequence|seq)s?")
 _BITS = re.compile(r"[01]{3,}")
 
 
-def _shows_words(table: Table) -> bool:
+def _shows_words(table: Table) -> Evidence:
     rows = table.grid.sample
     last = [row.cells[-1] for row in rows]
     if max(len(row.cells) for row in rows) > 2:
-        return False
+        return Evidence.NONE
     strings = last[1:] if len(last) > 2 and not is_number(last[0]) else last
     bits = len(set(map(len, strings))) == 1 and all(map(_BITS.fullmatch, strings))
     if bits and any(string[0] == "0" for string in strings):
-        raise PhylocahError(
-            f"{quoted(strings, 2)} could be words or numbers; "
-            "say which with --input-kind words or --input-kind points"
-        )
+        return Evidence.SOME
     numbered = [row.first for row in rows if is_number(row.first)]
-    counting = numbered == [str(k + 1) for k in range(len(numbered))] and len(rows[-1].cells) == 2
-    numeric = sum(is_number(cell) for cell in last) + (0 if counting else len(numbered))
-    return 4 * numeric <= len(rows) and (numeric == 0 or len(rows) > 4)
+    are_names = counts_up(numbered) and len(rows[-1].cells) == 2
+    numeric = sum(map(is_number, last)) + (0 if are_names else len(numbered))
+    return Evidence.SURE if numeric == 0 or 4 * numeric <= len(rows) > 4 else Evidence.NONE
 
 
-def _words_of(table: Table) -> Words:
+def _read_words(table: Table) -> Words:
     """Return the strings. Unasked they must be plain words, or any text would give a tree."""
-    grid, asked = table.grid, not table.guessed
-    rows = [*grid.sample, *grid.later]
-    if grid.separator == SPACES:
-        pairs = [" ".join(row.cells).split() for row in rows]
+    rows = [*table.grid.sample, *table.grid.later]
+    if table.grid.separator == SPACES:
         # "A chat" is a name and a word, but "Homo sapiens" is one string.
-        labelled = all(len(pair) == 2 for pair in pairs) and all(
-            len(name) == 1 or not name.isalpha() or titles_names(name) for name, _ in pairs
+        labels = {row.words[0] for row in rows if len(row.words) == 2}
+        are_names = len(labels) == len(rows) and all(
+            len(name) == 1 or not name.isalpha() or titles_names(name) for name in labels
         )
-        labelled &= len({pair[0] for pair in pairs if pair}) == len(pairs)
-        rows = [
-            Row.of(row.line, pair if labelled else [" ".join(row.cells)])
-            for row, pair in zip(rows, pairs, strict=True)
-        ]
+        rows = [Row.of(r.line, r.words if are_names else [" ".join(r.cells)]) for r in rows]
     width = max(len(row.cells) for row in rows)
     start = next(place for place, row in enumerate(rows) if len(row.cells) == width)
-    leave_out(rows[:start], "above the table")
     first = rows[start]
-    titled = _WORDS_TITLE.fullmatch(loose(first.cells[-1]))
-    if titled or (width == 2 and titles_names(first.first)):
-        if not (asked or titled):
-            raise _not_words(f"its column {quoted(first.cells[1:])} holds no numbers")
-        leave_out([first], "which is a header")
-        start += 1
-    for row in rows[start:]:
-        if not (asked or titled or _is_plain(row.cells[-1])):
-            raise _not_words(f"line {row.line:,} ({quoted(row.cells[-1:])}) is not a plain word")
+    is_titled = bool(_WORDS_TITLE.fullmatch(loose(first.cells[-1])))
+    has_header = is_titled or (width == 2 and titles_names(first.first))
+    account, rows = Account(rows[: start + has_header]), rows[start + has_header :]
+    is_unasked = table.guessed and not is_titled
+    for row in rows:
+        if is_unasked and (has_header or not _is_plain(row.cells[-1])):
+            raise PhylocahError("tables.not-words", line=row.line, cell=row.cells[-1])
         if len(row.cells) != min(width, 2):
-            raise PhylocahError(
-                f"line {row.line:,} has {counted(len(row.cells), 'cell')}; a list of words has "
-                "one word on each line, or on each a name and a word"
-            )
-    names = [row.first for row in rows[start:]] if width == 2 else None
-    words = Words([row.cells[-1] for row in rows[start:]], names)
-    if not (asked or titled):
-        warn(f"it holds only words, so their spelling is compared: {quoted(words.words, 3)}")
-    return words
+            raise PhylocahError("tables.not-one-word", line=row.line, count=len(row.cells))
+    names = [row.first for row in rows] if width == 2 else None
+    words = Words([row.cells[-1] for row in rows], names)
+    if is_unasked:
+        warn("tables.taken-for-words", words=words.words)
+    return account.close(words, "tables.as-words", "")
 
 
 def _is_plain(word: str) -> bool:
@@ -80,11 +67,4 @@ def _is_plain(word: str) -> bool:
     return all(unicodedata.category(letter)[0] in "LM" or letter in "-'’" for letter in word)
 
 
-def _not_words(reason: str) -> PhylocahError:
-    return PhylocahError(
-        f"it holds no sequences, distances or points, and {reason}; "
-        "to compare its texts letter by letter, use --input-kind words"
-    )
-
-
-READER = Reader(_shows_words, _words_of)
+READER = Reader(_shows_words, _read_words)

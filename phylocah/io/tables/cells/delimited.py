@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from phylocah.errors import chosen
+from phylocah.errors import look_up_choice
 
 Cell = str | int | float | None
 
@@ -23,7 +23,7 @@ _BYTES_IN_MEMORY = 50_000_000
 
 def table_chunks(rows: Iterable[Sequence[Cell]], kind: str) -> Iterator[bytes]:
     """Yield `rows` as "tsv" or "csv" in UTF-8. None is an empty cell; floats read back exactly."""
-    separator, kind = chosen(kind, SEPARATORS, "table format"), kind.lower()
+    separator, kind = look_up_choice(kind, SEPARATORS, "format"), kind.lower()
     lines = (separator.join([cell_text(cell, kind) for cell in row]) + "\n" for row in rows)
     chunks = iter(lambda: "".join(islice(lines, _ROWS_IN_CHUNK)).encode(), b"")
     yield from with_mark(chunks) if kind == "csv" else chunks

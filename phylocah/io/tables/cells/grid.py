@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.io.tables.cells.delimited import split_cells, whole_lines, without_apostrophe
 from phylocah.io.tables.cells.numbers import is_number, is_text
-from phylocah.io.tables.cells.separators import SPACES, separator_of
+from phylocah.io.tables.cells.separators import SPACES, find_separator
 from phylocah.io.text import Source
+from phylocah.messages import Message
 
 # A table's form is told from its first rows: this much text, and at least this many rows.
 _SAMPLE_CHARACTERS = 60_000
 _SAMPLE_ROWS = 8
+_ROWS_TRANSPOSED_AT_ONCE = 256
 
 _JOIN = "\0"  # between cells that are already apart; no cell can hold it
 _NO_BREAK_SPACE = "\u00a0"
@@ -28,7 +30,7 @@ _WORD = re.compile(r"\s*+(\S++)")
 class Row:
     """A row that is not empty. The cells after the first stay one string, to be read at once."""
 
-    line: int
+    line: int  # 0 if it was a column of the file
     first: str
     rest: str
     separator: str = _JOIN
@@ -58,8 +60,19 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
     @property
-    def place(self) -> str:
-        return f"line {self.line:,}" + (f" ({quoted([self.first])})" if self.first else "")
+    def words(self) -> list[str]:
+        """The cells of a row of titles or names: between spaces, every word is one."""
+        return f"{self.first} {self.rest}".split() if self.separator == SPACES else self.cells
+
+    @property
+    def is_note(self) -> bool:
+        """Whether it is a remark, such as "Source: INSEE", and not a name that lacks its values."""
+        return not self.rest and bool(re.search(r"^#|:|\S\s+\S+\s+\S", self.first))
+
+    @property
+    def place(self) -> Message:
+        code = "tables.named-line" if self.first else "tables.line"
+        return Message(code if self.line else "tables.column", line=self.line, name=self.first)
 
 
 @dataclass(frozen=True)
@@ -70,34 +83,64 @@ class Grid:
     later: Iterator[Row]
     separator: str  # "" in a workbook
     whole: bool  # whether the sample is all there is
+    skipped: Sequence[Row] = ()  # the titles that transposing left out
+
+    @classmethod
+    def of(cls, rows: Iterator[Row], separator: str, skipped: Sequence[Row] = ()) -> "Grid":
+        sample, whole = _take_start(rows, lambda row: 1 + len(row.first) + len(row.rest))
+        if not sample:
+            raise PhylocahError("tables.empty")
+        return cls(sample, rows, separator, whole, skipped)
+
+    def map_rows(self, change: Callable[[Row], Row]) -> "Grid":
+        return replace(self, sample=list(map(change, self.sample)), later=map(change, self.later))
 
 
-def grid_of(source: Source) -> Grid:
-    rows: Iterator[Row]
+def read_grid(source: Source) -> Grid:
     if source.workbook is not None:
-        from phylocah.io.tables.cells.workbook import workbook_cells
+        from phylocah.io.tables.cells.workbook import read_workbook
 
-        every = (Row.of(*numbered) for numbered in enumerate(workbook_cells(source.workbook), 1))
-        rows, separator = (row for row in every if row.first or row.rest), ""
+        every = (Row.of(*numbered) for numbered in enumerate(read_workbook(source.workbook), 1))
+        grid = Grid.of((row for row in every if row.first or row.rest), "")
     else:
-        top = top_lines(source.lines)
-        separator = separator_of([line for line in top if not _is_decoration(line)])
-        rows = split_lines(chain(top, source.lines), separator)
-    sample, whole = _start(rows, lambda row: 1 + len(row.first) + len(row.rest))
-    if not sample:
-        raise PhylocahError("it is empty")
-    if any(row.first for row in sample):
-        return Grid(sample, rows, separator, whole)
-    margin = min(next(k for k, cell in enumerate(row.cells) if cell) for row in sample)
-    return Grid(list(_shifted(sample, margin)), _shifted(rows, margin), separator, whole)
+        top = take_top_lines(source.lines)
+        separator = find_separator([line for line in top if not _is_decoration(line)])
+        grid = Grid.of(split_lines(chain(top, source.lines), separator), separator)
+    if any(row.first for row in grid.sample):
+        return grid
+    margin = min(next(k for k, cell in enumerate(row.cells) if cell) for row in grid.sample)
+
+    def shift(row: Row) -> Row:
+        if any(row.cells[:margin]):
+            raise PhylocahError("tables.cell-on-the-left", line=row.line)
+        return Row.of(row.line, row.cells[margin:])
+
+    return grid.map_rows(shift)
 
 
-def top_lines(lines: Iterator[str]) -> list[str]:
+def transpose_rows(rows: Iterator[Row], separator: str, skipped: list[Row]) -> Grid:
+    """Return the grid whose rows are these columns. Few cells are apart at once, to save memory."""
+    parts: list[list[str]] = []
+    while some := list(islice(rows, _ROWS_TRANSPOSED_AT_ONCE)):
+        skipped = skipped + [row for row in some if row.is_note]
+        cells = [[row.first, *row.split()] for row in some if not row.is_note]
+        empty = _JOIN * (len(cells) - 1)
+        if cells:
+            parts.append([*map(_JOIN.join, zip_longest(*cells, fillvalue="")), empty])
+    # Past its own width, each part has the empty cells that end it.
+    width = max(map(len, parts), default=1) - 1
+    columns = (_JOIN.join(part[min(k, len(part) - 1)] for part in parts) for k in range(width))
+    split = (column.partition(_JOIN) for column in columns if column.strip(_JOIN + " "))
+    turned = (Row(0, first.strip(), rest.rstrip(_JOIN), padded=True) for first, _, rest in split)
+    return Grid.of(turned, separator.replace(SPACES, ""), skipped)
+
+
+def take_top_lines(lines: Iterator[str]) -> list[str]:
     """Take from `lines` enough of them to tell the form of a table."""
-    return _start(lines, lambda line: 0 if line.isspace() else len(line))[0]
+    return _take_start(lines, lambda line: 0 if line.isspace() else len(line))[0]
 
 
-def _start(rows: Iterator[_T], length: Callable[[_T], int]) -> tuple[list[_T], bool]:
+def _take_start(rows: Iterator[_T], length: Callable[[_T], int]) -> tuple[list[_T], bool]:
     """Take the first rows, and tell whether they are all."""
     taken, size, filled = [], 0, 0
     for row in rows:
@@ -114,7 +157,7 @@ def split_lines(lines: Iterable[str], separator: str) -> Iterator[Row]:
         if _is_decoration(line):
             continue
         if _JOIN in line:
-            raise PhylocahError(f"line {number:,} holds binary data; give a table as text or .xlsx")
+            raise PhylocahError("tables.binary", line=number)
         row = _split(number, line, separator)
         if separator in ",;" and (row.first.startswith("'") or "'" in row.rest):
             row = Row.of(number, [without_apostrophe(cell) for cell in row.cells])
@@ -139,12 +182,10 @@ def _split(number: int, line: str, separator: str) -> Row:
     if separator == SPACES or '"' in rest or unpaired:
         cells = split_cells(line, separator)
         if unpaired and any(cell.startswith('"') for cell in cells):
-            raise PhylocahError(
-                f'a quote (") on line {number:,} is not closed; close it or remove it'
-            )
+            raise PhylocahError("tables.open-quote", line=number)
         return Row.of(number, cells)
     first = split_cells(first, separator)[0] if '"' in first else first.strip()  # as R writes names
-    padded = line.endswith((separator + "\n", separator))
+    padded = line.rstrip(" \n").endswith(separator)
     return Row(number, first, rest.rstrip(separator + " \r\n"), separator, padded)
 
 
@@ -163,11 +204,3 @@ def _split_at_spaces(number: int, line: str) -> Row:
         # No-break spaces belong to their number: 1 234 and 75 %.
         rest = " ".join(filter(None, rest.replace("\t", " ").split(" ")))
     return Row(number, line[:end], rest.replace(" %", "%") if "%" in rest else rest, SPACES)
-
-
-def _shifted(rows: Iterable[Row], margin: int) -> Iterator[Row]:
-    """Yield the rows of a table that does not start in the first column."""
-    for row in rows:
-        if any(row.cells[:margin]):
-            raise PhylocahError(f"line {row.line:,} has a cell left of the table; remove it")
-        yield Row.of(row.line, row.cells[margin:])

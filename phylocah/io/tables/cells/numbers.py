@@ -9,7 +9,7 @@ from math import isinf, nan
 import numpy as np
 import orjson
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bytes, Floats
 from phylocah.runtime.jit.kernels import Kernel
 
@@ -54,7 +54,7 @@ class Spelling:
     def __init__(self, sample: Iterable[str], separator: str) -> None:
         marks = set()
         for cell in sample:
-            mark = _last_mark(cell)
+            mark = _find_last_mark(cell)
             telling = mark and mark not in marks and cell.count(mark) == 1 and is_number(cell)
             if telling and not _THOUSANDS_OR_DECIMALS.fullmatch(cell.translate(_NARROW)):
                 marks.add(mark)
@@ -68,27 +68,28 @@ class Spelling:
         if is_missing(cell):
             return nan
         if not _NUMBER.fullmatch(text := cell.translate(_NARROW)):
-            raise PhylocahError(f"{quoted([cell])} is not a number; correct that cell")
-        mark = _last_mark(text)
+            raise PhylocahError("tables.not-a-number", cell=cell)
+        mark = _find_last_mark(text)
         if mark and _THOUSANDS_OR_DECIMALS.fullmatch(text):
             if mark == "," and self._thousands_comma:
                 mark = "."
             elif self._thousands_dot if mark == "." else not self._decimal_comma:
-                raise PhylocahError(
-                    f"in {cell!r}, {mark!r} could mark decimals or thousands; write "
-                    f"{text.rstrip(' %')}0 for the one or {text.replace(mark, '')} for the other"
-                )
+                small, large = text.rstrip(" %") + "0", text.replace(mark, "")
+                raise PhylocahError("tables.thousands", cell=cell, small=small, large=large)
         if text.count(",") == 1 and mark == ",":
             text = text.replace(".", "").replace(",", ".")
         value = float(text.replace(",", "").translate(_PLAIN))
         if isinf(value):
-            raise PhylocahError(f"{quoted([cell])} is too large a number; correct that cell")
+            raise PhylocahError("tables.number-too-large", cell=cell)
         return value
 
-    def plain_row(self, text: str, separator: str) -> Floats | None:
+    def read_plain_row(self, text: str, separator: str) -> Floats | None:
         """Return a row's values at once if a program wrote them plainly, else None."""
         if (cells := text.lstrip(separator)) != text:  # as in an upper half
-            values, empty = self.plain_row(cells, separator), np.full(len(text) - len(cells), nan)
+            values, empty = (
+                self.read_plain_row(cells, separator),
+                np.full(len(text) - len(cells), nan),
+            )
             return None if values is None else np.append(empty, values)
         if len(cells) > _LONG_ROW and "." not in cells:
             letters, counts = np.frombuffer(cells.encode(), np.uint8), np.empty(len(cells) + 1)
@@ -127,6 +128,6 @@ def _read_counts(letters: Bytes, separator: int, counts: Floats) -> int:
     return 0 if faults or digits == 0 else found + 1
 
 
-def _last_mark(cell: str) -> str:
+def _find_last_mark(cell: str) -> str:
     dot, comma = cell.rfind("."), cell.rfind(",")
     return "." if dot > comma else "," if comma > dot else ""

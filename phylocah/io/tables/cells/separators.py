@@ -16,21 +16,19 @@ _TRIANGLE_OR_DECIMAL = re.compile(r"\d+\n\d+,\d+|\d+,\d+\n\d+")
 _JUDGED_CHARACTERS = 2000
 
 
-def separator_of(sample: Sequence[str]) -> str:
+def find_separator(sample: Sequence[str]) -> str:
     """Return a tab, a semicolon, a comma, Markdown's bar, or SPACES if there is none of those."""
     lines = [line for line in _QUOTED.sub("q", "".join(sample)).split("\n") if line.strip()]
     lines = [line[:_JUDGED_CHARACTERS].strip(" ") for line in lines]
     if 2 * sum(map(_is_between_bars, lines)) > len(lines):
         return "|"
     if _TRIANGLE_OR_DECIMAL.fullmatch("\n".join(lines)):
-        raise PhylocahError(
-            "this could be two numbers, one with a decimal comma, or the half matrix of three "
-            "items; write a decimal point, or separate the cells with semicolons"
-        )
+        raise PhylocahError("tables.comma-or-triangle")
     uses = {mark: [line for line in lines if mark in line] for mark in "\t;,"}
     if _commas_are_decimal(uses[","], len(lines)):
         del uses[","]
-    for mark in sorted(uses, key=lambda mark: -len(uses[mark])):
+    last = lines[len(lines) // 2 :]  # which are no titles
+    for mark in sorted(uses, key=lambda mark: -sum(mark in line for line in last)):
         if 3 * len(uses[mark]) >= max(1, len(lines)) and _splits_cleanly(uses[mark], mark):
             return mark
     return SPACES

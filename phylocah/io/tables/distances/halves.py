@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from phylocah.cah.ties import TOLERANCE
-from phylocah.errors import PhylocahError, quoted, warn
+from phylocah.errors import PhylocahError, warn
+from phylocah.messages import Message
 from phylocah.runtime.arrays import Floats, Ints
 
 HALVES = ("lower", "upper")
@@ -21,18 +22,15 @@ class Halves:
         self._averaged = self._unlike = 0
         self._worst = (0.0, 0, 0, 0.0, 0.0)  # the gap, the two items, the upper and lower values
 
-    def merged(self, items: Ints, others: Ints, forth: Floats, back: Floats) -> Floats:
+    def merge(self, items: Ints, others: Ints, forth: Floats, back: Floats) -> Floats:
         """Return the value of pairs whose cells hold `forth` in the row of `items`, and `back`."""
         above = items < others
         upper, lower = np.where(above, forth, back), np.where(above, back, forth)
         values = {"upper": upper, "lower": lower, None: np.fmax(upper, lower)}[self._half]
         if (empty := np.flatnonzero(np.isnan(values))).size:
-            one, other = (quoted([self._names[k]]) for k in (others[empty[0]], items[empty[0]]))
-            advice = f"it is in the {self._half} half, which --half takes"
-            raise PhylocahError(
-                f"the cell for {one} and {other} has no number; "
-                f"{advice if self._half else 'fill it in'}"
-            )
+            one, other = self._names[others[empty[0]]], self._names[items[empty[0]]]
+            way_on = "tables.in-chosen-half" if self._half else "tables.fill-it-in"
+            raise PhylocahError("tables.pair-missing", way_on, one=one, other=other)
         if self._half:
             return values
         sizes = np.fmax(np.fmax(np.abs(upper), np.abs(lower)), 1e-300)
@@ -50,21 +48,9 @@ class Halves:
         if not self._averaged:
             return
         _, first, second, upper, lower = self._worst
-        worst = (
-            f"{quoted([self._names[first]])} to {quoted([self._names[second]])} is {upper:.12g} "
-            f"but the other way is {lower:.12g}"
-        )
-        if 2 * self._unlike > pairs > 1:
-            raise PhylocahError(
-                f"the matrix is not symmetric, and its halves seem to hold different things "
-                f"({worst}); take one with --half lower or --half upper"
-            )
+        one, other = self._names[first], self._names[second]
+        worst = Message("tables.two-directions", one=one, other=other, upper=upper, lower=lower)
         if self._unlike:
-            raise PhylocahError(
-                f"the matrix is not symmetric: {worst}; correct one of them, or take one half "
-                "with --half lower or --half upper"
-            )
-        warn(
-            f"averaged the two directions, which differ slightly in {self._averaged:,} of "
-            f"{pairs:,} pairs: at most, {worst}"
-        )
+            code = "tables.unlike-halves" if 2 * self._unlike > pairs > 1 else "tables.asymmetric"
+            raise PhylocahError(code, "tables.take-one-half", worst=worst)
+        warn("tables.averaged", count=self._averaged, pairs=pairs, worst=worst)

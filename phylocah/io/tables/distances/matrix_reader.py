@@ -2,106 +2,96 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
-from phylocah.cah.items.condensed import condense
 from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Pairs
-from phylocah.errors import PhylocahError, counted, quoted, warn
-from phylocah.io.tables.distances.matrix_rows import Rows, folded, padded, with_history
-from phylocah.io.tables.distances.matrix_shape import half_side, rows_match_columns, shows_matrix
-from phylocah.io.tables.distances.pairs_reader import pairs_of
-from phylocah.io.tables.distances.pairs_shape import lists_pairs
-from phylocah.io.tables.distances.phylip_matrix import is_phylip, phylip_matrix
-from phylocah.io.tables.distances.program_matrices import program_reader
+from phylocah.errors import PhylocahError, warn
+from phylocah.io.tables.account import Account
+from phylocah.io.tables.distances.matrix_rows import Rows, fold_rows, pad_row
+from phylocah.io.tables.distances.matrix_shape import find_half, find_named_diagonal, shows_matrix
+from phylocah.io.tables.distances.pairs_reader import read_pairs
+from phylocah.io.tables.distances.pairs_shape import shows_pairs
+from phylocah.io.tables.distances.phylip_matrix import is_phylip, read_phylip
+from phylocah.io.tables.distances.program_matrices import find_program_reader
 from phylocah.io.tables.distances.similarities import Reading
-from phylocah.io.tables.header import Evidence, is_note, is_total, leave_out
-from phylocah.io.tables.number_table import NumberTable, Record, slope
+from phylocah.io.tables.header import Evidence
+from phylocah.io.tables.number_table import NumberTable, Record, find_slope
 from phylocah.io.tables.table import Reader, Table
+from phylocah.io.tables.titles import is_total
 from phylocah.runtime.arrays import Floats
 
 
 def _announces_matrix(head: str) -> bool:
-    return program_reader(head) is not None or is_phylip(head)
+    return find_program_reader(head) is not None or is_phylip(head)
 
 
-def _read_matrix(table: Table, **options: Any) -> Pairs:
-    source, reading = table.source, Reading.asked(**options)
-    if reader := program_reader(source.head):
-        return reader(source.lines, reading)
-    if is_phylip(source.head):
-        return phylip_matrix(source.lines, reading)
-    if not table.guessed and lists_pairs(table.grid) is Evidence.SURE:
-        return pairs_of(table, **options)  # a complete list is a matrix too
+def _read_matrix(table: Table, similarity: bool | None = None, half: str | None = None) -> Pairs:
+    source, reading = table.source, Reading.of(similarity, half)
+    if _announces_matrix(source.head):
+        read = find_program_reader(source.head) or read_phylip
+        return Account().close(read(source.lines, reading), "tables.as-matrix", "")
+    if not table.guessed and shows_pairs(table) is Evidence.SURE:
+        return read_pairs(table, similarity, half)  # a complete list is a matrix too
     numbers = table.numbers
     try:
-        return _matrix_of(numbers, reading)
+        matrix = _place_rows(numbers, reading.under(numbers.caption, numbers.percentages))
     except PhylocahError as error:
-        surplus = len(numbers.sample) > len(numbers.titles)
-        if not table.guessed or half_side(numbers) or (rows_match_columns(numbers) and not surplus):
-            raise
-        raise PhylocahError(f"{error} (if its rows are points, use --input-kind points)") from None
+        is_sure = find_named_diagonal(numbers) and len(numbers.sample) <= len(numbers.titles)
+        if table.guessed and not (is_sure or find_half(numbers)):
+            error.more += ("tables.or-points",)
+        raise
+    named = "" if numbers.titles or numbers.name_title is not None else None
+    return numbers.account.close(matrix, "tables.as-matrix", named)
 
 
-def _matrix_of(table: NumberTable, reading: Reading) -> DistanceMatrix:
+def _place_rows(table: NumberTable, reading: Reading) -> DistanceMatrix:
     columns = [column for column, title in enumerate(table.titles) if title]
     titles = [table.titles[column] for column in columns]
     index = NameIndex(checked_names(titles, len(titles)) if titles else [])
-    records: Iterable[Record] = _without_remarks(table, index)
+    records = _drop_remarks(table, index)
     order: list[int] = []  # of the rows, filled in as they come
-    if side := half_side(table):
-        records = list(records)
-        if table.named and any(index.find(record.name) is not None for record in records):
-            names, order, rows = _titled_half(records, index, columns, side)
-        else:
-            names, rows = _bare_half(records, titles, table.named, side)
+    if side := find_half(table):
+        names, order, rows = _place_half(list(records), index, columns, side)
     else:
         seen = sum(len(r.values) > 0 and not is_total(r.name) for r in table.sample)
-        size = len(titles) or max(len(_present(table.sample[0].values)), seen)
+        size = len(titles) or max(len(_drop_gaps(table.sample[0].values)), seen)
         names = list(checked_names(titles or None, size))
-        matched = _matched(records, index, names)
-        rows = _square_rows(matched, names, columns or range(size), order, reading.half)
-    matrix = folded(names, rows, reading.under(table.caption, table.percentages))
-    if order == sorted(order):
-        return matrix
-    values, names = condense(matrix, np.array(order)), [names[item] for item in order]
-    return with_history(values, names, matrix.history)
+        matched = _match_rows(records, index, names)
+        rows = _place_square(matched, names, columns or range(size), order, reading.half)
+    matrix = fold_rows(names, rows, reading)
+    return matrix if order == sorted(order) else matrix.take(np.array(order))
 
 
-def _present(values: Floats) -> Floats:
+def _drop_gaps(values: Floats) -> Floats:
     return values[~np.isnan(values)]
 
 
-def _without_remarks(table: NumberTable, index: NameIndex) -> Iterator[Record]:
+def _drop_remarks(table: NumberTable, index: NameIndex) -> Iterator[Record]:
     for record in table:
-        remark = is_total(record.name) if len(record.values) else is_note(record.row)
-        if remark and index.find(record.name) is None:
-            leave_out([record.row], "which is no row of the matrix")
+        is_remark = is_total(record.name) if len(record.values) else record.row.is_note
+        if is_remark and index.find(record.name) is None:
+            table.account.leave_out_rows([record.row])
         else:
             yield record
 
 
-def _under_titles(record: Record, columns: Sequence[int]) -> Floats:
-    """Return the values that stand under a title."""
+def _take_under_titles(record: Record, columns: Sequence[int]) -> Floats:
     size, values = len(columns), record.values
-    if len(values) != size and len(_present(values)) == size:
-        return _present(values)  # tabs were doubled to line the columns up
+    if len(values) != size and len(_drop_gaps(values)) == size:
+        return _drop_gaps(values)  # tabs were doubled to line the columns up
     if len(values) <= size == columns[-1] + 1:
-        return padded(values, 0, size)
-    row = padded(values, 0, max(len(values), columns[-1] + 1))[list(columns)]
-    if len(_present(row)) < len(_present(values)):
-        raise PhylocahError(
-            f"{record.row.place} has a value outside the {counted(size, 'column')} of the matrix; "
-            "remove it, or give its column a name"
-        )
+        return pad_row(values, 0, size)
+    row = pad_row(values, 0, max(len(values), columns[-1] + 1))[list(columns)]
+    if len(_drop_gaps(row)) < len(_drop_gaps(values)):
+        raise PhylocahError("tables.value-outside", row=record.row.place, size=size)
     return row
 
 
-def _matched(
+def _match_rows(
     records: Iterable[Record], index: NameIndex, names: list[str], start: int = 0
 ) -> Iterator[tuple[int, Record]]:
     """Yield each row with the place of its column, and give `names` the rows' spelling."""
@@ -110,29 +100,20 @@ def _matched(
         item = index.find(record.name)
         if item is None:  # "Chimp" for "Chimpanzé": the symmetry will bear it out
             if not 0 <= place < len(names) or place in seen:
-                raise _no_column(record, len(names))
+                raise PhylocahError("tables.no-column", row=record.row.place)
             item = place
             if index.names and record.name:
                 renamed.append(record.name)
         if item in seen:
-            raise PhylocahError(
-                f"{record.row.place} is a second row for the column {quoted([names[item]])}; "
-                "give rows and columns the same names, once each"
-            )
+            raise PhylocahError("tables.second-row", row=record.row.place, name=names[item])
         names[item] = record.name or names[item]
         seen.add(item)
         yield item, record
-    _tell_renamed(renamed)
+    if renamed:
+        warn("tables.columns-in-order", names=renamed)
 
 
-def _no_column(record: Record, size: int) -> PhylocahError:
-    return PhylocahError(
-        f"{record.row.place} has no column of its own among the {size:,} of the matrix; "
-        "give rows and columns the same names"
-    )
-
-
-def _square_rows(
+def _place_square(
     rows: Iterable[tuple[int, Record]],
     names: list[str],
     columns: Sequence[int],
@@ -140,90 +121,71 @@ def _square_rows(
     half: str | None,
 ) -> Rows:
     for item, record in rows:
-        row = _under_titles(record, columns)
+        row = _take_under_titles(record, columns)
         gaps = [other for other in np.flatnonzero(np.isnan(row)).tolist() if other != item]
         if gaps and not half:  # with one half chosen, the other may lack what it will
-            raise record.no_value(columns[gaps[0]], names[gaps[0]], "a matrix needs every distance")
+            raise record.refuse_gap(columns[gaps[0]], names[gaps[0]])
         order.append(item)
         yield item, row
-    if rowless := sorted(set(range(len(names))) - set(order)):
-        raise PhylocahError(
-            f"the matrix has {counted(len(names), 'column')} but {counted(len(order), 'row')}: "
-            f"there is none for {quoted(names[item] for item in rowless)}"
-        )
+    if rowless := [names[item] for item in sorted(set(range(len(names))) - set(order))]:
+        raise PhylocahError("tables.no-row", size=len(names), count=len(order), names=rowless)
 
 
-def _tell_renamed(names: Sequence[str]) -> None:
-    if names:
-        warn(f"no column is named {quoted(names, 3)}, so columns were taken in the rows' order")
-
-
-def _titled_half(
+def _place_half(
     records: Sequence[Record], index: NameIndex, columns: Sequence[int], side: int
 ) -> tuple[list[str], list[int], Rows]:
-    """Place a half whose header names its columns. With no diagonal, it may lack an end of each."""
-    titles, found = list(index.names), [index.find(record.name) for record in records]
+    """Place a half under its titles or, if those do not name its rows, by its shape alone."""
+    found = [index.find(record.name) for record in records]
     known = [item for item in found if item is not None]
-    in_order = known == sorted(known)
-    before = [records[0].name] if found[0] is None and side < 0 and found[1:2] in ([0], []) else []
-    beyond = found[-1] is None and side > 0 and found[-2:-1] in ([len(titles) - 1], [])
-    names, ahead = before + titles + ([records[-1].name] if beyond else []), len(before)
-    offset = next(item + ahead - k for k, item in enumerate(found) if item is not None)
-    if None in found and not in_order:
-        raise _no_column(records[found.index(None)], len(names))
-    items = [item for item, _ in _matched(records, NameIndex(names.copy()), names, offset)]
-    # Typed with spaces, an upper half has no empty cells to hold its rows in place.
-    packed = in_order and side < 0 and slope([len(record.values) for record in records]) < 0
-
-    def rows() -> Rows:
-        for place, (record, item) in enumerate(zip(records, items, strict=True)):
-            if packed:
-                values = _exactly(record, record.values, len(records[0].values) - place, len(names))
-                yield item, padded(values, len(names) - len(values), len(names))
-            else:
-                yield item, padded(_under_titles(record, columns), ahead, len(names))
-
-    rowless = sorted(set(range(len(names))) - set(items))
-    return names, sorted(items + rowless) if in_order else items + rowless, rows()
-
-
-def _exactly(record: Record, values: Floats, count: int, size: int) -> Floats:
-    if len(values) != count or count > size:
-        raise PhylocahError(
-            f"{record.row.place} has {counted(len(values), 'value')} where this half of a matrix "
-            f"needs {max(0, min(count, size)):,}; correct that row"
-        )
-    return values
-
-
-def _bare_half(
-    records: Sequence[Record], titles: Sequence[str], named: bool, side: int
-) -> tuple[list[str], Rows]:
-    """Place a half by its shape alone. An upper half is a lower one read from its far corner."""
-    records = records[::side]
-    halves = [_present(record.values)[::side] for record in records]
-    edge, times = Counter(v[-1] if len(v) else None for v in halves).most_common(1)[0]
-    bounded = edge == 0 or all(values.max(initial=0) <= (edge or 0) for values in halves)
-    diagonal = len(halves[0]) == 1 and edge in (0, 1, 100) and 2 * times > len(halves) and bounded
-    skipped = int(len(halves[0]) > 0 and not diagonal)  # the item that would have an empty row
-    size = len(records) + skipped
-    if not named:
-        names = list(checked_names(titles or None, size))
-    elif skipped:
-        raise PhylocahError(
-            f"the half matrix has no diagonal, so the item {'before' if side > 0 else 'after'} "
-            f"{records[0].row.place} has no name; add a row that holds only its name"
-        )
+    titles, ahead = list(index.names), 0
+    if known:  # with no diagonal, the titles may lack an end
+        ahead = int(found[0] is None and side < 0 and found[1:2] in ([0], []))
+        beyond = int(found[-1] is None and side > 0 and found[-2:-1] in ([len(titles) - 1], []))
+        names = [records[0].name] * ahead + titles + [records[-1].name] * beyond
+        index, start = NameIndex(names.copy()), known[0] + ahead - found.index(known[0])
     else:
-        names = [record.name for record in records[::side]]
-        _tell_renamed(names if titles else [])
+        lacking = _count_rowless(records[::side], side)
+        names = list(
+            checked_names(None if records[0].name else titles or None, len(records) + lacking)
+        )
+        start = lacking if side > 0 else 0
+    items = [item for item, _ in _match_rows(records, index, names, start)]
+    is_ordered, size = items == sorted(items), len(names)
+    if None in found and not is_ordered:
+        raise PhylocahError("tables.no-column", row=records[found.index(None)].row.place)
+    # Typed with spaces, an upper half has no empty cells to hold its rows in place.
+    is_packed = is_ordered and side < 0 and find_slope([len(r.values) for r in records]) < 0
+    # Each row is one value longer than the last. One that is not has skipped a cell.
+    lengths = [len(_drop_gaps(record.values)) - side * k for k, record in enumerate(records)]
+    usual = Counter(lengths).most_common(1)[0][0]
 
-    def rows() -> Rows:
-        for place, (record, values) in enumerate(zip(records, halves, strict=True), skipped):
-            row = padded(_exactly(record, values, place + diagonal, size), 0, size)
-            yield range(size)[::side][place], row[::side]
+    def place_rows() -> Rows:
+        for place, (record, item) in enumerate(zip(records, items, strict=True)):
+            values, needed = _drop_gaps(record.values), min(max(0, usual + side * place), size)
+            is_titled = bool(known) and not is_packed
+            if 0 < len(values) < needed if is_titled else len(values) != needed:
+                where, count = record.row.place, len(values)
+                raise PhylocahError("tables.row-length", row=where, count=count, needed=needed)
+            if is_titled:
+                yield item, pad_row(_take_under_titles(record, columns), ahead, size)
+            else:
+                yield item, pad_row(values, 0 if side > 0 else size - needed, size)
 
-    return names, rows()
+    rowless = sorted(set(range(size)) - set(items))
+    return names, [] if is_ordered else items + rowless, place_rows()
+
+
+def _count_rowless(records: Sequence[Record], side: int) -> int:
+    """Return 1 if a half, read from its tip, has no diagonal and no row for its first item."""
+    halves = [_drop_gaps(record.values)[::side] for record in records]
+    edge, times = Counter(v[-1] if len(v) else None for v in halves).most_common(1)[0]
+    is_bounded = edge == 0 or all(values.max(initial=0) <= (edge or 0) for values in halves)
+    has_diagonal = edge in (0, 1, 100) and 2 * times > len(halves) and is_bounded
+    if not len(halves[0]) or (has_diagonal and len(halves[0]) == 1):
+        return 0
+    if records[0].name:
+        raise PhylocahError("tables.tip-unnamed", row=records[0].row.place)
+    return 1
 
 
 READER = Reader(shows_matrix, _read_matrix, _announces_matrix)

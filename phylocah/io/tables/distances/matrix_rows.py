@@ -2,28 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import ceil
 
 import numpy as np
 
 from phylocah.cah.items.condensed import own_matrix, row_origin, row_start
 from phylocah.cah.items.history import History
 from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.names import name_order
 from phylocah.errors import warn
 from phylocah.io.tables.distances.halves import Halves
-from phylocah.io.tables.distances.similarities import Reading, to_distances
-from phylocah.runtime.arrays import Floats, Ints
+from phylocah.io.tables.distances.similarities import Excerpt, Reading, convert_to_distances
+from phylocah.runtime.arrays import Floats
 from phylocah.runtime.progress import stage
 
 Rows = Iterator[tuple[int, Floats]]  # an item's place, and its value for every item or NaN
 
-
-def with_history(values: Floats, names: Sequence[str], history: History) -> DistanceMatrix:
-    matrix = DistanceMatrix(values, names)
-    matrix.history = history
-    return matrix
+_ITEMS_JUDGED = 60
 
 
-def padded(values: Floats, start: int, size: int) -> Floats:
+def pad_row(values: Floats, start: int, size: int) -> Floats:
     """Return a whole row that has `values` from the column `start`, and NaN elsewhere."""
     if len(values) == size:
         return values
@@ -32,29 +30,31 @@ def padded(values: Floats, start: int, size: int) -> Floats:
     return row
 
 
-def folded(names: Sequence[str], rows: Rows, reading: Reading) -> DistanceMatrix:
+def fold_rows(names: Sequence[str], rows: Rows, reading: Reading) -> DistanceMatrix:
     """Return the matrix of `rows`, at most one for each item and in any order.
 
     `names` may be filled in as the rows come.
     """
     size = len(names)
     values, diagonal = _fold(names, rows, reading.half)
-    origins = row_origin(size, np.arange(size))
-
-    def pair_at(place: int) -> tuple[int, int]:
-        row = int(np.searchsorted(row_start(size, np.arange(size)), place, "right")) - 1
-        return row, place - origins[row]
-
-    def between(ones: Ints | int, others: Ints) -> Floats:
-        return values[origins[np.minimum(ones, others)] + np.maximum(ones, others)]
-
-    def breaks_triangle(one: int, other: int) -> bool:
-        thirds = np.delete(np.arange(size), [one, other])
-        detours = between(one, thirds) + between(other, thirds)
-        return bool((detours < 0.9 * values[origins[one] + other]).any())
-
-    scale = to_distances(values, diagonal, names, reading, pair_at, breaks_triangle, between)
-    return with_history(values, names, History(similarity=scale))
+    origins, starts = row_origin(size, np.arange(size)), row_start(size, np.arange(size))
+    ends = []  # the items of the largest value, and of the smallest
+    for place in (values.argmax(), values.argmin()) if size > 1 else ():
+        row = int(np.searchsorted(starts, place, "right")) - 1
+        ends += [row, int(place - origins[row])]
+    spread = np.array(name_order(names))[:: ceil(size / _ITEMS_JUDGED)].tolist()
+    items = np.array(list(dict.fromkeys(spread + ends)))
+    ones, others = np.triu_indices(len(items), 1)
+    low, high = np.sort([items[ones], items[others]], axis=0)
+    square = np.full((len(items), len(items)), np.nan)
+    square[ones, others] = square[others, ones] = values[origins[low] + high]
+    excerpt = Excerpt([names[item] for item in items], square)
+    scale = convert_to_distances(
+        values, diagonal, names, reading, [names[k] for k in ends[:2]], excerpt
+    )
+    matrix = DistanceMatrix(values, names)
+    matrix.history = History(similarity=scale)
+    return matrix
 
 
 def _fold(names: Sequence[str], rows: Rows, half: str | None) -> tuple[Floats, Floats]:
@@ -73,7 +73,7 @@ def _fold(names: Sequence[str], rows: Rows, half: str | None) -> tuple[Floats, F
             mirror = np.concatenate([values[before], [np.nan], after])
             if (differ := np.flatnonzero(done & (mirror != row))).size:
                 row, own = row.copy(), np.full_like(differ, item)
-                row[differ] = halves.merged(own, differ, row[differ], mirror[differ])
+                row[differ] = halves.merge(own, differ, row[differ], mirror[differ])
             if differ.size or not done[:item].all():
                 values[before] = row[:item]
             diagonal[item], after[:], done[item] = row[item], row[item + 1 :], True
@@ -82,5 +82,5 @@ def _fold(names: Sequence[str], rows: Rows, half: str | None) -> tuple[Floats, F
         halves.judge(len(values))
     else:
         values *= 2  # each was averaged with a zero
-        warn(f"left out the {'lower' if zeros_below else 'upper'} half, which holds only zeros")
+        warn("tables.zeros-below" if zeros_below else "tables.zeros-above")
     return values, diagonal

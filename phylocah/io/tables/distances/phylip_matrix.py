@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.errors import PhylocahError, counted
-from phylocah.io.tables.cells.grid import Row, split_lines, top_lines
+from phylocah.errors import PhylocahError
+from phylocah.io.tables.cells.grid import Row, split_lines, take_top_lines
 from phylocah.io.tables.cells.numbers import Spelling, is_number
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.distances.matrix_rows import Rows, folded, padded
+from phylocah.io.tables.distances.matrix_rows import Rows, fold_rows, pad_row
 from phylocah.io.tables.distances.similarities import Reading
-from phylocah.io.tables.number_table import Record, record_of
+from phylocah.io.tables.number_table import Record, read_record
 from phylocah.io.tables.writers.matrix_writer import PHYLIP_NAME_WIDTH
 from phylocah.runtime.arrays import Floats
 
@@ -45,40 +45,44 @@ def is_phylip(head: str) -> bool:
     return not all(len(row) == k and all(map(is_number, row)) for k, row in enumerate(rows, 2))
 
 
-def phylip_matrix(lines: Iterator[str], reading: Reading) -> DistanceMatrix:
+def read_phylip(lines: Iterator[str], reading: Reading) -> DistanceMatrix:
     """Read the file in the first form that fits its first lines."""
-    top = top_lines(lines)
+    top = take_top_lines(lines)
     size = int(next(filter(None, map(str.strip, top))))
     if size > MAX_ITEMS:
-        raise PhylocahError(f"it announces {size:,} items and the limit is {MAX_ITEMS:,}")
+        raise PhylocahError("tables.too-many-items", size=size, limit=MAX_ITEMS)
     splitters: list[Callable[[Iterable[str]], Iterator[Row]]] = [
         partial(split_lines, separator=SPACES)
     ]
     if sum(line[0].strip() != "" and len(line.rstrip()) <= PHYLIP_NAME_WIDTH for line in top) < 3:
-        splitters.append(_fixed_width)  # only the count and a half's lone name are that short
+        splitters.append(_split_fixed_width)  # only the count and a half's lone name are that short
     if any("\t" in line for line in top):
         splitters.insert(0, partial(split_lines, separator="\t"))
     spelling = Spelling(" ".join(line[-200:] for line in top).split(), ";")
     forms = [(split, shape) for shape in SHAPES.values() for split in splitters]
-    split, shape = max(forms, key=lambda f: _fit(_records(f[0](top), size, f[1], spelling)))
+    split, shape = max(
+        forms, key=lambda f: _measure_fit(_read_records(f[0](top), size, f[1], spelling))
+    )
     names = [""] * size
 
     def rows() -> Rows:
-        for item, record in enumerate(_records(split(chain(top, lines)), size, shape, spelling)):
+        for item, record in enumerate(
+            _read_records(split(chain(top, lines)), size, shape, spelling)
+        ):
             names[item] = record.name
-            yield item, whole_row(record, item, shape(item, size), size)
+            yield item, place_row(record, item, shape(item, size), size)
 
-    return folded(names, rows(), reading)
+    return fold_rows(names, rows(), reading)
 
 
-def whole_row(record: Record, item: int, columns: range, size: int) -> Floats:
+def place_row(record: Record, item: int, columns: range, size: int) -> Floats:
     """Put an item's values in their `columns`. Only its own may be empty, or "nan"."""
     if gaps := [k for k in np.flatnonzero(np.isnan(record.values)).tolist() if columns[k] != item]:
-        raise record.no_value(gaps[0], str(gaps[0] + 1), "a matrix needs every distance")
-    return padded(record.values, columns.start, size)
+        raise record.refuse_gap(gaps[0], str(gaps[0] + 1))
+    return pad_row(record.values, columns.start, size)
 
 
-def _fit(records: Iterator[Record]) -> tuple[bool, int]:
+def _measure_fit(records: Iterator[Record]) -> tuple[bool, int]:
     """Return whether the lines make a whole matrix in this form, and how many names it finds."""
     names = set()
     try:
@@ -89,39 +93,32 @@ def _fit(records: Iterator[Record]) -> tuple[bool, int]:
     return True, len(names)
 
 
-def _records(rows: Iterator[Row], size: int, shape: Shape, spelling: Spelling) -> Iterator[Record]:
+def _read_records(
+    rows: Iterator[Row], size: int, shape: Shape, spelling: Spelling
+) -> Iterator[Record]:
     next(rows)  # the count
     for item in range(size):
         if (row := next(rows, None)) is None:
-            raise PhylocahError(
-                f"its first line announces {counted(size, 'item')} but it ends after {item:,}; "
-                "the file may be cut short"
-            )
-        parts, wanted = [record_of(row, spelling).values], len(shape(item, size))
+            raise PhylocahError("tables.phylip-cut-short", size=size, count=item)
+        parts, wanted = [read_record(row, spelling).values], len(shape(item, size))
         found = len(parts[0])
         while found < wanted and (more := next(rows, None)) and _goes_on(more):
             rest = f"{more.first}{more.separator}{more.rest}".rstrip(more.separator)
             wrapped = Row(more.line, row.first, rest, more.separator)
-            parts.append(record_of(wrapped, spelling).values)
+            parts.append(read_record(wrapped, spelling).values)
             found += len(parts[-1])
         if found != wanted:
-            raise PhylocahError(
-                f"{row.place} has {counted(found, 'distance')} where this PHYLIP matrix of "
-                f"{counted(size, 'item')} needs {wanted:,}; correct that row or the first line"
-            )
+            raise PhylocahError("tables.row-length", row=row.place, count=found, needed=wanted)
         yield Record(row, np.concatenate(parts))
     if row := next(rows, None):
-        raise PhylocahError(
-            f"its first line announces {counted(size, 'item')} but it goes on at line "
-            f"{row.line:,}; correct that count, and give one matrix in a file"
-        )
+        raise PhylocahError("tables.matrix-goes-on", size=size, line=row.line)
 
 
 def _goes_on(row: Row) -> bool:
     return is_number(row.first) or row.first.lower() in ("nan", "-nan")
 
 
-def _fixed_width(lines: Iterable[str]) -> Iterator[Row]:
+def _split_fixed_width(lines: Iterable[str]) -> Iterator[Row]:
     """Split strict PHYLIP, whose names fill ten columns and may end in a number or touch one."""
     for number, line in enumerate(lines, 1):
         if line[:1].strip():

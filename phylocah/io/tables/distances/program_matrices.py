@@ -11,10 +11,10 @@ from phylocah.io.nexus_matrices import Line, find_matrices
 from phylocah.io.tables.cells.grid import Row
 from phylocah.io.tables.cells.numbers import Spelling
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.distances.matrix_rows import Rows, folded
-from phylocah.io.tables.distances.phylip_matrix import SHAPES, Shape, whole_row
+from phylocah.io.tables.distances.matrix_rows import Rows, fold_rows
+from phylocah.io.tables.distances.phylip_matrix import SHAPES, Shape, place_row
 from phylocah.io.tables.distances.similarities import Reading
-from phylocah.io.tables.number_table import record_of
+from phylocah.io.tables.number_table import read_record
 from phylocah.runtime import memory
 
 _NUMBERED_ROW = re.compile(r"\s*+\d++: ++(\S++)(.*)", re.DOTALL)
@@ -22,7 +22,7 @@ _NUMBERED_ROW = re.compile(r"\s*+\d++: ++(\S++)(.*)", re.DOTALL)
 Word = tuple[int, str]  # after the number of its line
 
 
-def program_reader(head: str) -> Callable[[Iterable[str], Reading], DistanceMatrix] | None:
+def find_program_reader(head: str) -> Callable[[Iterable[str], Reading], DistanceMatrix] | None:
     if re.match(r"(?i)\s*#mega\b", head):
         return _read_mega
     if re.match(r"(?i)\s*#nexus\b", head):
@@ -47,9 +47,9 @@ def _build_matrix(
                 raise PhylocahError("sequences.matrix-row", name=names[item], **counts)
             if words:
                 titles = names[columns.start : columns.stop]
-                yield item, whole_row(record_of(row, spelling, titles), item, columns, size)
+                yield item, place_row(read_record(row, spelling, titles), item, columns, size)
 
-    return folded(names, rows(), reading)
+    return fold_rows(names, rows(), reading)
 
 
 def _read_clustal(lines: Iterable[str], reading: Reading) -> DistanceMatrix:

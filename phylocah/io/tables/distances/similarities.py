@@ -1,19 +1,19 @@
 """Tell whether the values of a matrix are similarities, and turn those into distances."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.cah.items.names import name_order
-from phylocah.errors import PhylocahError, chosen, quoted, warn
+from phylocah.errors import PhylocahError, look_up_choice, warn
 from phylocah.io.tables.distances.halves import HALVES
-from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.arrays import Floats
 
 _SIMILAR = re.compile(
     r"(?i:(?<![a-z])(?:[pf]?ident(?!if)|simil|ress?embl))|\b(?:ANI|AAI|ani)[bm]?\b"
@@ -33,67 +33,91 @@ class Reading:
     title: str = ""
 
     @classmethod
-    def asked(cls, similarity: bool | None = None, half: str | None = None) -> "Reading":
-        return cls(similarity, half and chosen(half, {name: name for name in HALVES}, "half"))
+    def of(cls, similarity: bool | None, half: str | None) -> "Reading":
+        return cls(similarity, half and look_up_choice(half, {k: k for k in HALVES}, "half"))
 
-    def under(self, title: str, percentages: bool = False) -> "Reading":
+    def under(self, title: str, percentages: bool) -> "Reading":
         return replace(self, title=title, percentages=percentages)
+
+
+class Excerpt(NamedTuple):
+    """The values among some items of a matrix, with its extremes, and NaN on the diagonal."""
+
+    names: list[str]
+    square: Floats
 
 
 def says_similarity(title: str) -> bool:
     return bool(_SIMILAR.search(title.replace("_", " "))) and not _DISTANT.search(title)
 
 
-def to_distances(
+def convert_to_distances(
     values: Floats,
     diagonal: Floats,
     names: Sequence[str],
     reading: Reading,
-    pair_at: Callable[[int], tuple[int, int]],
-    breaks_triangle: Callable[[int, int], bool] = lambda one, other: False,
-    between: Callable[[Ints, Ints], Floats] | None = None,
+    farthest: Sequence[str],
+    excerpt: Excerpt | None = None,
 ) -> float | None:
     """Make distances of `values`, in place. Return the similarity of identical items, if any.
 
-    `diagonal` is NaN where it is not given, and `pair_at` tells whose value is at a place.
-    `between` gives the values of pairs of items, if every pair has one.
+    `diagonal` is NaN where it is not given, and `farthest` names the pair of the largest value.
     """
     given = diagonal[~np.isnan(diagonal)]
-    perfect = next((top for top in (1, 100) if 2 * _near(given, top).sum() > len(given)), 0)
-    if reading.similarity is None and not perfect:
-        if reading.percentages:
-            raise _doubt("it has percentages and its diagonal is not 100 %")
-        if says_similarity(reading.title) or (not given.size and _are_scores(reading, values)):
-            raise _doubt(f"it says {quoted([reading.title])} but has no diagonal of 100 or 1")
-        if not given.size and _look_like_identities(values, pair_at, breaks_triangle):
-            span = f"{values.min():g} to {values.max():g}"
-            raise _doubt(f"it has no diagonal and ranges from {span}, as identities do")
-        if not given.size and between and _is_inside_out(values, names, between):
-            raise _doubt("it has no diagonal and fits a tree better if higher means closer")
+    perfect = next((top for top in (1, 100) if 2 * _is_near(given, top).sum() > len(given)), 0)
+    if reading.similarity is None and not perfect and values.size:
+        _ask_if_not_distances(values, bool(given.size), reading, excerpt)
     if not (perfect if reading.similarity is None else reading.similarity):
         if (wrong := np.flatnonzero(np.nan_to_num(diagonal))).size:
             DistanceMatrix([[diagonal[wrong[0]]]], [names[wrong[0]]])  # it names the cell
         return None
     largest = values.max(initial=0)
     scale = perfect or (100 if reading.percentages or largest > 1 else 1)
-    if (wrong := np.flatnonzero(~np.isnan(diagonal) & ~_near(diagonal, perfect))).size:
-        raise PhylocahError(
-            f"the similarity of {quoted([names[wrong[0]]])} to itself is {diagonal[wrong[0]]:g}, "
-            f"not {scale:g}; correct that cell"
-        )
+    if (wrong := np.flatnonzero(~np.isnan(diagonal) & ~_is_near(diagonal, perfect))).size:
+        name, value = names[wrong[0]], diagonal[wrong[0]]
+        raise PhylocahError("tables.unlike-itself", name=name, value=value, scale=scale)
     if largest > scale * (1 + 1e-9):
-        both = " and ".join(quoted([names[item]]) for item in pair_at(int(values.argmax())))
-        raise PhylocahError(
-            f"the similarity of {both} is {largest:g}, above the {scale:g} of identical items; "
-            "correct that cell, or the diagonal if these are distances"
-        )
+        raise PhylocahError("tables.too-similar", pair=farthest, value=largest, scale=scale)
     if reading.similarity is None:
-        warn(f"the diagonal is {scale:g}, so the values were read as similarities: {scale:g} - s")
+        warn("tables.read-as-similarities", scale=scale)
     np.minimum(values, scale, out=values)
     # Rounding makes 100 - 75.8 the 24.2 that a student finds.
     with np.errstate(over="ignore"):  # what is that large is refused as a distance
         np.round(np.subtract(scale, values, out=values), 12, out=values)
     return scale
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _ask_if_not_distances(
+    values: Floats, has_diagonal: bool, reading: Reading, excerpt: Excerpt | None
+) -> None:
+    which = "tables.similarities-or-distances"
+    if reading.percentages:
+        raise PhylocahError("tables.percentages", which)
+    if says_similarity(reading.title) or (not has_diagonal and _are_scores(reading, values)):
+        raise PhylocahError("tables.titled-as-similarities", which, title=reading.title)
+    names, square = excerpt or Excerpt([], np.empty((0, 0)))
+    false = _find_false_zeros(square)
+    square = np.where(false | false.T, np.nan, square)
+    known = square[~np.isnan(square)] if excerpt else values
+    if not has_diagonal and _look_like_identities(known, square):
+        raise PhylocahError("tables.like-identities", which, low=known.min(), high=known.max())
+    # One item may be at 0 from unlike ones because it lacks most sites, but not each of two.
+    if (both := np.argwhere(false & false.T)).size:
+        raise PhylocahError("tables.false-zero", which, pair=[names[item] for item in both[0]])
+    if not has_diagonal and _is_inside_out(square):
+        raise PhylocahError("tables.inside-out", which)
+
+
+def _find_false_zeros(square: Floats) -> NDArray[np.bool_]:
+    """Mark where an item is at 0 from another, yet far from a third that this other is near.
+
+    Counts of SNPs are let be: missing sites give them such zeros, which are true as counts.
+    """
+    if not np.nan_to_num(square % 1).any():
+        return np.zeros(square.shape, bool)
+    gaps = np.nan_to_num(square[:, None] - square[None]).max(axis=2)
+    return np.logical_and(square == 0, gaps > np.nanmax(square) / 2)
 
 
 def _are_scores(reading: Reading, values: Floats) -> bool:
@@ -104,30 +128,25 @@ def _are_scores(reading: Reading, values: Floats) -> bool:
     return title.endswith(("score", "correlation", "corrélation")) and not _DISTANT.search(title)
 
 
-def _near(diagonal: Floats, perfect: int) -> NDArray[np.bool_]:
+def _is_near(diagonal: Floats, perfect: int) -> NDArray[np.bool_]:
     """An estimate, such as FastANI's, leaves a genome just short of identical to itself."""
     return (diagonal >= 0.995 * perfect) & (diagonal <= (1 + 1e-6) * perfect)
 
 
-def _look_like_identities(
-    values: Floats,
-    pair_at: Callable[[int], tuple[int, int]],
-    breaks_triangle: Callable[[int, int], bool],
-) -> bool:
+def _look_like_identities(values: Floats, square: Floats) -> bool:
     """Tell values that are all high on a scale of 1 or 100, or fairly so and unlike distances."""
-    if not values.size or not 0.5 < (largest := values.max()) <= 100:
+    if not 0.5 < (largest := values.max(initial=0)) <= 100:
         return False
     scale = 100 if largest > 1 else 1
     if (least := values.min() / scale) > 0.5:
         return bool(least < 1)
-    return bool(least >= 0.15 and largest > scale / 2) and breaks_triangle(
-        *pair_at(int(values.argmax()))
-    )
+    if least < 0.15 or largest <= scale / 2 or not square.size:
+        return False
+    one, other = np.argwhere(square == largest)[0]
+    return bool((square[one] + square[other] < 0.9 * largest).any())  # a shorter detour
 
 
-def _is_inside_out(
-    values: Floats, names: Sequence[str], between: Callable[[Ints, Ints], Floats]
-) -> bool:
+def _is_inside_out(square: Floats) -> bool:
     """Tell low identities by the four-point condition.
 
     Of the three ways to pair off four tips of a tree, the two largest sums are equal for distances
@@ -135,21 +154,14 @@ def _is_inside_out(
     between sequences, 0.25 in a plane, 0.5 for noise, and 0.7 for distant proteins' identities.
     """
     # Few items may fit by chance, and an exercise's whole numbers need follow no tree.
-    if len(names) < 6 or (len(names) < 8 and not (values % 1).any()):
+    values, size = square[~np.isnan(square)], len(square)
+    if size < 6 or (size < 8 and not (values % 1).any()):
         return False
     largest = values.max()
     if largest > 100 or values.min() < _LEAST_IDENTITY * (100 if largest > 1 else 1):
         return False
-    items = np.array(name_order(names))[:: ceil(len(names) / _ITEMS_TRIED)]
-    a, b, c, d = np.array(list(combinations(items, 4))).T
+    a, b, c, d = np.array(list(combinations(range(0, size, ceil(size / _ITEMS_TRIED)), 4))).T
     pairings = ((a, b, c, d), (a, c, b, d), (a, d, b, c))
-    sums = np.sort([between(w, x) + between(y, z) for w, x, y, z in pairings], axis=0)
+    sums = np.sort([square[w, x] + square[y, z] for w, x, y, z in pairings], axis=0)
     low, middle, high = sums.round(9).sum(axis=1)
     return bool(high - middle > 0.6 * (high - low))
-
-
-def _doubt(reason: str) -> PhylocahError:
-    return PhylocahError(
-        f"{reason}, so the values could be similarities or distances; "
-        "say which with --similarity or --no-similarity"
-    )

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.errors import PhylocahError, chosen, quoted, warn
+from phylocah.errors import PhylocahError, look_up_choice, warn
 from phylocah.io.tables.cells.delimited import SEPARATORS, cell_text, table_chunks
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
@@ -24,18 +24,15 @@ _NEEDS_QUOTES = re.compile(r'^"|[\t\r\n]')
 
 def matrix_chunks(matrix: DistanceMatrix, kind: str, order: Ints | None = None) -> Iterator[bytes]:
     """Yield the matrix as "tsv", "csv" or "phylip", its items in `order` if that is given."""
-    separator, kind = chosen(kind, {**SEPARATORS, "phylip": " "}, "matrix format"), kind.lower()
+    separator, kind = look_up_choice(kind, {**SEPARATORS, "phylip": " "}, "format"), kind.lower()
     items = np.arange(len(matrix)) if order is None else np.ascontiguousarray(order, np.int64)
     names = [matrix.names[item] for item in items.tolist()]
     if kind == "phylip":
         # Only a tab tells the end of "clone 2" from the start of its distances.
         separator = "\t" if any(map(_NEEDS_TABS.search, names)) else separator
-        labels = _phylip_labels(names)
+        labels = _pad_phylip_names(names)
         if (largest := matrix.values.max(initial=0)) and not 1e-10 <= largest < 1e21:
-            raise PhylocahError(
-                f"the largest distance is {largest:g}, which does not fit PHYLIP's numbers of "
-                f"{PHYLIP_NUMBER_WIDTH} characters; write the matrix as TSV"
-            )
+            raise PhylocahError("tables.unfit-for-phylip", largest=largest)
         yield b"%5d\n" % len(names)
     else:
         labels = [cell_text(name, kind).encode() for name in names]
@@ -48,12 +45,12 @@ def matrix_chunks(matrix: DistanceMatrix, kind: str, order: Ints | None = None) 
             for label, row in zip(labels[start : start + step], block, strict=True):
                 numbers = orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
                 if kind == "phylip" and (((row > 0) & (row < 1e-3)) | (row >= 1e16)).any():
-                    numbers = _in_fixed_notation(numbers)
+                    numbers = _write_in_fixed_notation(numbers)
                 yield b"".join((label, gap, numbers.replace(b",", gap), b"\n"))
             advance(len(block))
 
 
-def _in_fixed_notation(numbers: bytes) -> bytes:
+def _write_in_fixed_notation(numbers: bytes) -> bytes:
     cells = (
         format(Decimal(cell.decode()), "f").encode() if b"e" in cell else cell
         for cell in numbers.split(b",")
@@ -66,7 +63,7 @@ def _all_whole(values: Floats) -> bool:
     return all((part == np.floor(part)).all() and part.max() < 2**53 for part in parts)
 
 
-def _phylip_labels(names: Sequence[str]) -> list[bytes]:
+def _pad_phylip_names(names: Sequence[str]) -> list[bytes]:
     """Return the names whole, padded to PHYLIP's columns, which it counts in bytes."""
     labels, unfit = [], []
     for name in names:
@@ -76,8 +73,5 @@ def _phylip_labels(names: Sequence[str]) -> list[bytes]:
         if len(label) > PHYLIP_NAME_WIDTH or _REFUSED_BY_PHYLIP.search(name):
             unfit.append(name)
     if unfit:
-        warn(
-            f"the PHYLIP matrix keeps {quoted(unfit, 3)} whole (relaxed PHYLIP), but PHYLIP's own "
-            f"programs need names of at most {PHYLIP_NAME_WIDTH} characters without ():;,[]"
-        )
+        warn("tables.relaxed-phylip", names=unfit, width=PHYLIP_NAME_WIDTH)
     return labels

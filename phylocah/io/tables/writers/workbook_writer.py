@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from phylocah.errors import PhylocahError, quoted
+from phylocah.errors import PhylocahError
 from phylocah.io.tables.cells.delimited import Cell
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 1_048_576, 16_384, 5_000_000  # Excel's two, and a minute's work
@@ -13,8 +13,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 1_048_576, 16_384, 5_000_000  # Excel's two, 
 def check_sheet(rows: int, columns: int) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise PhylocahError(
-            f"a workbook holds {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells "
-            "at most; write this table as .csv or .tsv"
+            "tables.sheet-full", rows=MAX_ROWS, columns=MAX_COLUMNS, cells=MAX_CELLS
         )
 
 
@@ -29,10 +28,7 @@ def workbook_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
         table.append(row)
         check_sheet(len(table), len(row))
         if bad := [c for c in row if isinstance(c, str) and ILLEGAL_CHARACTERS_RE.search(c)]:
-            raise PhylocahError(
-                f"{quoted(bad[:1])} has a control character, which a workbook cannot hold; "
-                "write this table as .csv or .tsv"
-            )
+            raise PhylocahError("tables.control-character", cell=bad[0])
     book = Workbook(write_only=True)
     sheet = book.create_sheet("phylocah")
     sheet.freeze_panes = "B2"

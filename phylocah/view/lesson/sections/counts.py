@@ -11,6 +11,8 @@ from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections.matrices import Pair, by_features
 from phylocah.view.lesson.wording import Term, Voice
 
+MOST_COLUMNS = 30  # of a table whose working is written out
+
 
 def chi2(cast: Cast, say: Voice, points: Points, worked: list[Pair]) -> Iterator[Block]:
     counts, shares, overall = points.given, profiles(points.given), masses(points.given)[1]

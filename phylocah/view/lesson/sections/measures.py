@@ -82,8 +82,8 @@ def _points(
     if points.standardized:
         yield Paragraph(say("standardized"))
     few = len(points.features) <= geometry.MOST_FEATURES
-    if few and points.metric == "chi2":
-        yield from counts.chi2(cast, say, points, worked[:_EXAMPLES])
+    if points.metric == "chi2" and len(points.features) <= counts.MOST_COLUMNS:
+        yield from counts.chi2(cast, say, points, worked[: _EXAMPLES if few else 1])
     if few:
         yield by_features(cast, say, say("coordinates"), points.features, points.values)
     if points.metric == "chi2" or not (few or points.metric == "jaccard"):
