@@ -23,7 +23,6 @@ _MANY_LOCI = 20  # so many columns of whole numbers may be loci under any titles
 
 # Smaller allele numbers are their own codes; each locus gives the codes above to its other alleles.
 _FIRST_FREE_CODE = 1 << 15
-_ROWS_BETWEEN_CHECKS = 1000
 
 _HASH = re.compile(r"[0-9a-fA-F]{8,}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/=]{20,}")
 # Databases' words for no call, inexact or partial calls (~5, 5?, 5*), and several alleles (1;2).
@@ -120,7 +119,7 @@ def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
     account.leave_out_columns([titles[k] for k in others], "tables.left-out-descriptions")
     coder = _Coder([titles[k].removesuffix(".fasta") or str(n) for n, k in enumerate(loci, 1)])
     names, codes = [], bytearray()  # which grows in place, where an array would be copied
-    for row in chain(body, grid.later):
+    for row in memory.watch(chain(body, grid.later), lambda _: 2 * len(loci)):
         if row.is_note or is_total(row.first):
             account.leave_out_rows([row])
             continue
@@ -136,10 +135,6 @@ def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
         if not names[-1]:
             raise PhylocahError("tables.no-name", row=row.place)
         codes += coder.encode(row, [cells[k] for k in loci])
-        if len(names) % _ROWS_BETWEEN_CHECKS == 0:
-            memory.require(
-                2 * len(loci) * _ROWS_BETWEEN_CHECKS, "tables.no-memory", count=len(names)
-            )
     if "0" in coder and titles[0] not in ("FILE", "#Name"):  # whose programs mean just that
         warn("tables.zero-not-called")
     alleles = np.frombuffer(codes, np.uint16).reshape(len(names), len(loci))

@@ -31,7 +31,6 @@ from phylocah.io.tables.table import Reader, Table
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats, Ints
 
-_LINES_BETWEEN_CHECKS = 1_000_000
 _BYTES_A_LINE = 100  # at the peak of sorting them
 _BLAST_COLUMNS = 12
 
@@ -90,7 +89,7 @@ def _read_lines(
     items, values = array("q"), array("d")
     number = lru_cache(1 << 16)(spelling.number)
     pick, last = itemgetter(*columns.order[:3]), max(columns.order[:3])
-    for row in rows:
+    for row in memory.watch(rows, lambda _: 1, "tables.as-matrix", times=_BYTES_A_LINE):
         cells = row.words
         one, other, cell = pick(cells) if len(cells) > last else ("", "", "")
         if not (one and other) or (row.is_note and one not in places):
@@ -107,10 +106,6 @@ def _read_lines(
                 "tables.in-row", error.code, row=row.place, **error.fields
             ) from None
         items.extend((places[one], places[other]))
-        if len(values) % _LINES_BETWEEN_CHECKS == 0:
-            memory.require(
-                _BYTES_A_LINE * len(values), "tables.no-memory-for-pairs", count=len(values)
-            )
     if not values:
         raise PhylocahError("tables.no-pairs")
     both = np.frombuffer(items, np.int64)
