@@ -89,7 +89,7 @@ def _read_lines(
     items, values = array("q"), array("d")
     number = lru_cache(1 << 16)(spelling.number)
     pick, last = itemgetter(*columns.order[:3]), max(columns.order[:3])
-    for row in memory.watch(rows, lambda _: 1, "tables.as-matrix", times=_BYTES_A_LINE):
+    for row in memory.watch(rows, lambda _: 1, "tables.matrix-needs-less", times=_BYTES_A_LINE):
         cells = row.words
         one, other, cell = pick(cells) if len(cells) > last else ("", "", "")
         if not (one and other) or (row.is_note and one not in places):
