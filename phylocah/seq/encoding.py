@@ -10,6 +10,7 @@ import numpy as np
 
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bytes, Ints, frozen
+from phylocah.seq.accounts.letters import Account
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN, Alphabet, guess_alphabet
 from phylocah.seq.packed import BATCH_SITES, pack
 from phylocah.seq.sequences import Sequences
@@ -43,6 +44,7 @@ def encode(
         raise PhylocahError("sequences.none")
     chosen = alphabet or alphabet_of(first)
     names: list[str] = []
+    gaps: list[Ints] = []
     ambiguities: list[Ints] = []
 
     def tables() -> Iterator[Ints]:
@@ -52,9 +54,11 @@ def encode(
             if found is None:
                 found = _pack_whole(batch, chosen, guessed=alphabet is None)
                 last = found.ambiguities[found.ambiguities[:, 0] == len(batch) - 1]
-                model = (batch[-1], _Batch(found.planes[:, -1:], last)) if chosen is DNA else None
+                usual = _Batch(found.planes[:, -1:], last, found.gaps[-1:])
+                model = (batch[-1], usual) if chosen is DNA else None
             ambiguities.append(found.ambiguities + np.array([len(names), 0, 0]))
             names.extend(name for name, _ in batch)
+            gaps.append(found.gaps)
             yield found.planes
 
     sequences = Sequences.from_planes(lambda: rename(names), tables(), chosen, len(first[0][1]))
@@ -64,12 +68,21 @@ def encode(
         written = {name: row[1].upper() for name, row in zip(sequences.names, first, strict=True)}
     is_rna = chosen is DNA and start.count("U") > start.count("T")
     listed = frozen(np.concatenate(ambiguities, dtype=np.int32))
-    return replace(sequences, is_rna=is_rna, written=written, ambiguities=listed)
+    account = Account(sequences.sites - np.concatenate(gaps), sequences.present, sequences.present)
+    return replace(sequences, is_rna=is_rna, written=written, ambiguities=listed, account=account)
 
 
 class _Batch(NamedTuple):
     planes: Ints
     ambiguities: Ints  # as in `Packed`
+    gaps: Ints  # of each row
+
+
+def _count_gaps(letters: bytes, width: int) -> Ints:
+    """Return the number of gaps in each row of so many letters."""
+    are_gaps = np.frombuffer(letters, dtype=np.uint8).reshape(-1, width) == ord("-")
+    counts: Ints = np.bitwise_count(np.packbits(are_gaps, axis=1)).sum(axis=1, dtype=np.int64)
+    return counts
 
 
 def _pack_whole(records: list[Record], alphabet: Alphabet, *, guessed: bool) -> _Batch:
@@ -78,7 +91,7 @@ def _pack_whole(records: list[Record], alphabet: Alphabet, *, guessed: bool) -> 
     places = np.flatnonzero(codes == _AMBIGUOUS)
     capitals = np.frombuffer(letters, np.uint8)[places] & _CAPITAL
     found = np.column_stack([*divmod(places, codes.shape[1]), capitals])
-    return _Batch(pack(codes, alphabet.planes), found)
+    return _Batch(pack(codes, alphabet.planes), found, _count_gaps(letters, codes.shape[1]))
 
 
 def _pack_like(model: tuple[Record, _Batch], records: list[Record]) -> _Batch | None:
@@ -108,7 +121,10 @@ def _pack_like(model: tuple[Record, _Batch], records: list[Record]) -> _Batch | 
     both = np.append(64 * places[at // 64] + at % 64, rows * letters.shape[1] + sites[which])
     both = np.unique(both, return_index=True)[0]  # without an index, NumPy loads its masked arrays
     found = np.column_stack([*divmod(both, letters.shape[1]), letters.ravel()[both] & _CAPITAL])
-    return _Batch(planes, found)
+    before = _count_gaps(own.tobytes(), 64)
+    changed, word = divmod(places, len(before))
+    more = np.bincount(changed, _count_gaps(words, 64) - before[word], len(records))
+    return _Batch(planes, found, usual.gaps + more.astype(np.int64))
 
 
 @cache

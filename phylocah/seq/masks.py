@@ -7,7 +7,7 @@ from pathlib import PurePath
 import numpy as np
 
 from phylocah.cah.items.history import Step
-from phylocah.errors import PhylocahError, counted, quoted
+from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Bools, Ints
 from phylocah.seq.align.plan import Aligned
 from phylocah.seq.encoding import Record
@@ -46,17 +46,14 @@ class Masking:
         self._mask, self._trim_ends, self._reference = mask, trim_ends, reference
         self._named, self._as_they_stand = named, as_they_stand
         if mask and reference:
-            _places(mask, np.arange(len(reference[1])), quoted([reference[0]]))
+            _find_columns(mask, np.arange(len(reference[1])), reference[0])
 
     def check_before_aligning(self) -> None:
         """Refuse a mask whose numbers can mean nothing: no one knows columns not yet made."""
         if self._mask and not (self._reference or self._named):
             if self._mask.sequence.lower() == _COLUMNS:
-                raise PhylocahError(
-                    f"{self._mask.label} counts columns, but these sequences are not aligned yet; "
-                    "give the sequence whose sites it counts as --reference FILE"
-                )
-            raise self._unnumbered("is not one of these raw sequences")
+                raise self._ask_for_reference("reference.mask-of-columns")
+            raise self._ask_for_reference("reference.mask-of-stranger")
 
     def apply(self, aligned: Aligned) -> Sequences:
         sequences = replace(aligned.sequences, columns=aligned.sites)
@@ -70,75 +67,60 @@ class Masking:
             parts.append(f"those listed in {PurePath(self._mask.label).name}")
         if trimmed := self._trim_ends:
             if 2 * trimmed >= len(body):
-                raise PhylocahError(
-                    f"--trim-ends {trimmed} leaves none of the {len(body):,} sites; "
-                    "give a smaller number"
-                )
+                raise PhylocahError("reference.all-trimmed", trimmed=trimmed, sites=len(body))
             masked[: body[trimmed]] = masked[body[-1 - trimmed] + 1 :] = True
             parts.append(f"the first and last {trimmed:,}")
         kept = np.flatnonzero(~masked[sites])
         if len(kept) == 0:
-            raise PhylocahError("--mask leaves no site; it lists those to leave out, not to keep")
+            raise PhylocahError("reference.all-masked")
         gone = counted(len(sites) - len(kept), "site")
         step = Step(f"A mask left out {gone}: {', and '.join(parts)}")
         history = replace(sequences.history, prepared=(*sequences.history.prepared, step))
         return replace(sequences.take_sites(kept), history=history)
 
     def _mark_ranges(self, mask: Mask, aligned: Aligned, masked: Bools) -> None:
-        columns, holder = np.arange(len(masked)), "the alignment"
+        columns, holder = np.arange(len(masked)), ""
         if aligned.sequences.history.prepared and not self._reference:
-            columns, holder = _letters_in(self._new_row(aligned)), quoted([mask.sequence])
+            columns, holder = _locate_letters(self._find_named_row(aligned)), mask.sequence
         elif not self._reference:
             if self._named:
-                columns, holder = _letters_in(self._named[1]), quoted([mask.sequence])
+                columns, holder = _locate_letters(self._named[1]), mask.sequence
             # A mask that ends with the last site fits, and one that goes further is refused below.
             if mask.last < len(columns) and not self._as_they_stand:
                 self._refuse_unknown_start(mask)
-        for first, last in _places(mask, columns, holder):
+        for first, last in _find_columns(mask, columns, holder):
             masked[first : last + 1] = True  # with what is inserted inside
 
     def _refuse_unknown_start(self, mask: Mask) -> None:
         """An alignment made elsewhere may have been cut, which puts every site out of count."""
         if self._named:
-            raise self._unnumbered(
-                "may have lost its first sites when this alignment was made",
-                ", or use --align never if it is whole here",
-            )
+            raise self._ask_for_reference("reference.mask-start-lost")
         if mask.sequence.lower() != _COLUMNS:
-            raise self._unnumbered(
-                "is not in this alignment, whose columns may lack its start or hold insertions",
-                f", or write '{_COLUMNS}' for that name in the mask if the columns are exactly its "
-                "sites, as Nextclade's are",
-            )
+            raise self._ask_for_reference("reference.mask-not-in-alignment")
 
-    def _new_row(self, aligned: Aligned) -> str:
+    def _find_named_row(self, aligned: Aligned) -> str:
         """Return the named record as it was aligned here."""
         headers = aligned.sequences.names.headers
         if self._named is None or self._named[0] not in headers:
-            raise self._unnumbered("is not among the raw sequences that were kept")
+            raise self._ask_for_reference("reference.mask-of-stranger")
         row = aligned.text(headers.index(self._named[0]))
         now, given = row.replace("-", ""), self._named[1].replace("-", "")
         if any(new not in (old, "N") for new, old in zip(now, given, strict=True)):
-            raise self._unnumbered("had to be turned round or rotated")
+            raise self._ask_for_reference("reference.mask-of-turned")
         return row
 
-    def _unnumbered(self, why: str, or_else: str = "") -> PhylocahError:
+    def _ask_for_reference(self, code: str) -> PhylocahError:
         assert self._mask
-        return PhylocahError(
-            f"{self._mask.label} counts sites along {quoted([self._mask.sequence])}, which {why}; "
-            f"give that sequence as --reference FILE{or_else}"
-        )
+        return PhylocahError(code, mask=self._mask.label, name=self._mask.sequence)
 
 
-def _places(mask: Mask, columns: Ints, holder: str) -> list[tuple[int, int]]:
+def _find_columns(mask: Mask, columns: Ints, holder: str) -> list[tuple[int, int]]:
     """Return the first and last column of each range, given the column of each site."""
     if mask.last > len(columns):
-        raise PhylocahError(
-            f"{mask.label} masks site {mask.last:,}, but {holder} has {len(columns):,}; "
-            "give a mask that is numbered as these sequences are"
-        )
+        code = "reference.mask-past-sequence" if holder else "reference.mask-past-alignment"
+        raise PhylocahError(code, mask=mask.label, site=mask.last, name=holder, sites=len(columns))
     return [(columns[start], columns[end - 1]) for start, end in mask.ranges]
 
 
-def _letters_in(row: str) -> Ints:
+def _locate_letters(row: str) -> Ints:
     return np.flatnonzero(np.frombuffer(row.encode(), dtype=np.uint8) != ord("-"))

@@ -14,6 +14,7 @@ from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items
 from phylocah.runtime.arrays import Bytes, Ints, frozen
 from phylocah.runtime.jit.kernels import helper
+from phylocah.seq.accounts.letters import Account
 from phylocah.seq.alphabets import Alphabet
 
 # Sites handled at a time: few enough to stay in the cache.
@@ -40,6 +41,7 @@ class Packed(Items):
     # What the codes lose, and a lesson shows: U for T, and the rows of a small alignment by name.
     is_rna: bool = False
     written: Mapping[str, str] = field(default_factory=dict)
+    account: Account | None = None
     # What distances take as missing and likelihood does not: the row, the site and the capital
     # letter of each code such as R, in the order of the rows.
     ambiguities: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 3), np.int32))
@@ -84,6 +86,7 @@ class Packed(Items):
             starts=frozen(starts),
             words=frozen(self.words[terms]),
             bits=frozen(self.bits[terms]),
+            account=self.account.take(rows) if self.account else None,
             ambiguities=_take_ambiguities(self.ambiguities, 0, rows),
         )
 
@@ -93,9 +96,9 @@ class Packed(Items):
         taken = self.from_codes(self.names, batches, self.alphabet)
         written = {name: "".join(row[k] for k in sites) for name, row in self.written.items()}
         kept = _take_ambiguities(self.ambiguities, 1, sites)
-        return replace(
-            taken, history=self.history, is_rna=self.is_rna, written=written, ambiguities=kept
-        )
+        taken = replace(taken, history=self.history, is_rna=self.is_rna, written=written)
+        account = self.account.take_sites(sites) if self.account else None
+        return replace(taken, ambiguities=kept, account=account)
 
     def planes(self) -> Iterator[Ints]:
         """Yield all the words of a few sequences at a time, as (sequences, words, planes)."""

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
-from phylocah.seq.align.reference import bands
-from phylocah.seq.align.reference.alignment import codes_of
-from phylocah.seq.align.reference.insertions import stacked
+from phylocah.seq.align.reference import bands, gotoh
+from phylocah.seq.align.reference.insertions import stack_insertions
+from phylocah.seq.align.reference.placed import codes_of
 from phylocah.seq.align.reference.placing import Reference
-from phylocah.seq.align.reference.scores import JUMP, MATCH, MISMATCH, OPEN
+from phylocah.seq.align.reference.scores import STRICT
+
+MATCH, MISMATCH, OPEN, _, JUMP, _ = STRICT
 
 
 def dna(length, seed=0):
@@ -45,7 +47,9 @@ def test_a_bridge_has_the_best_score_there_is(seed):
     start, removed, added = random.integers(14, size=3)
     letters = sites[:start] + dna(added, seed + 50) + sites[start + removed :]
     letters = dna(28, seed + 99) if seed < 3 else letters
-    places = bands._banded(codes_of(letters.encode()), codes_of(sites.encode()), True)
+    places = gotoh.align_in_band(
+        codes_of(letters.encode()), codes_of(sites.encode()), True, 48, STRICT
+    )
     score, a, b = 0, -1, -1
     for i in np.flatnonzero(places >= 0):
         j = places[i]
@@ -74,10 +78,10 @@ def test_a_substitution_in_a_tail_of_a_makes_no_indel():
     assert placed(genome, body + "A" * 33).segments.tolist() == [[0, 0, len(genome)]]
 
 
-@pytest.mark.parametrize("most_cells", [bands._MOST_CELLS, 0])
+@pytest.mark.parametrize("most_cells", [bands.MOST_CELLS, 0])
 def test_unrelated_stretches_are_not_compared(most_cells, monkeypatch):
-    monkeypatch.setattr(bands, "_MOST_CELLS", most_cells)
-    monkeypatch.setattr(bands.filled, "sized", lambda steps: bands.filled.source)
+    monkeypatch.setattr(bands, "MOST_CELLS", most_cells)
+    monkeypatch.setattr(bands.fill_chain, "sized", lambda steps: bands.fill_chain.source)
     before, after = dna(400, 1), dna(400, 2)
     placement = placed(before + "AC" * 40 + after, before + "GT" * 50 + after)
     assert placement.segments.tolist() == [[0, 0, 400], [480, 500, 400]]
@@ -108,7 +112,7 @@ def test_insertions_share_columns_only_if_they_are_alike():
     long = dna(200, 3)
     texts = [long, long[:90] + long[95:], long[:40] + "TTTTTT" + long[40:150], "AAA", "CCC"]
     codes = [codes_of(text.encode()).tobytes() for text in texts]
-    stack = stacked(codes, flush_right=False)
+    stack = stack_insertions(codes, flush_right=False)
     rows = np.zeros((len(texts), stack.width), dtype=np.uint8)
     for row, one in zip(rows, codes, strict=True):
         assert (np.diff(stack.columns[one]) > 0).all()

@@ -123,12 +123,12 @@ def test_strands_origins_and_long_deletions_change_no_count():
         assert snps(given) == true_snps(rows)
     said = "\n".join(str(note.message) for note in notes)
     assert "reverse strand: 'g1', 'g3'" in said
-    assert "began at another place: 'g2', 'g3'" in said
+    assert "were rotated: 'g2', 'g3'" in said
 
 
 def test_circles_too_different_for_a_reference_reach_mafft_opened_at_one_place():
     root = dna(2600)
-    rows = {"a": root, "b": changed(root, 5), "c": changed(root, 900)}
+    rows = {"a": root, "b": changed(root, 5), "c": changed(root, *range(10, 2590, 8))}
     rows["d"] = changed(root, *(site for site in range(2600) if site % 50 in range(20, 41, 3)))
     sequences = pc.read_sequences(rows | {"d": rows["d"][1000:] + rows["d"][:1000]})
     assert "MAFFT" in sequences.history.prepared[0].sentence
@@ -216,7 +216,7 @@ def test_a_wrong_reference_is_refused_before_all_are_aligned(monkeypatch):
     rows = {f"s{k}": changed(dna(600), 30 * k)[k:] for k in range(8)}
     with pytest.raises(PhylocahError, match="The reference 'x' is no more like"):
         pc.read_sequences(rows, reference={"x": dna(600, 1)})
-    assert sizes == [3]
+    assert sizes == []
     distant = changed(dna(600), *np.random.default_rng(1).choice(600, 150, replace=False))
     assert pc.read_sequences(rows, reference={"x": distant}).sites == 600
 
@@ -232,7 +232,7 @@ def test_small_circles_keep_all_their_sites(strand):
 @pytest.mark.parametrize("length", [3000, 2900])
 def test_an_excluded_record_cannot_stop_a_large_job(too_big_for_mafft, length):
     rows = {f"s{k}": changed(dna(3000), 100 * k + 100) for k in range(6)}
-    given = rows | {"z": reverse_complement(rows["s0"][:1500]) + rows["s0"][1500:length]}
+    given = rows | {"z": dna(length, 1)}
     with pytest.raises(PhylocahError, match="'z'"):
         snps(given)
     assert snps(given, exclude="z") == true_snps(rows)
@@ -276,22 +276,6 @@ def test_an_excluded_query_cannot_stop_the_aligner(phylocah, write):
     assert pairs == [["q", "c1", "1"], ["q", "c2", "2"]]
 
 
-def test_a_far_sequence_is_named_when_mafft_cannot_take_the_job(too_big_for_mafft):
-    rows = outbreak(10)
-    given = bare(rows) | {"far": changed(bare(rows)["g0"], *range(0, 3500, 6))}
-    with pytest.raises(PhylocahError, match=r"^'far' is too far from 'g\d'.*--undefined drop"):
-        pc.read_sequences(given)
-    assert snps(given, undefined="drop") == true_snps(rows)
-
-
-def test_a_rearranged_genome_is_not_forced_into_line():
-    rows = bare(outbreak(11))
-    text = rows["g5"]
-    rows["g5"] = text[:1000] + reverse_complement(text[1000:2400]) + text[2400:]
-    with pytest.raises(PhylocahError, match=r"^'g5' is rearranged.*--model mash"):
-        pc.read_sequences(rows)
-
-
 def test_genes_too_many_for_mafft_go_on_a_reference(monkeypatch):
     monkeypatch.setattr(multiple, "MAX_SEQUENCES", 3)
     rows = {f"s{k}": "-" * k + changed(dna(400), 30 * k + 30)[k:] for k in range(5)}
@@ -300,7 +284,7 @@ def test_genes_too_many_for_mafft_go_on_a_reference(monkeypatch):
 
 def test_a_genome_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(raw, "MAX_GENOME", 3000)
-    with pytest.raises(PhylocahError, match=r"'g0' has 3,\d+ letters.*--model mash"):
+    with pytest.raises(PhylocahError, match=r"'g0' has 3,\d+ letters.*model=.mash"):
         pc.read_sequences(bare(outbreak(1)))
 
 
@@ -381,9 +365,9 @@ def test_a_mask_on_raw_sequences_needs_one_to_count_along(length, write):
     root = dna(length)
     rows = {"a": root[25:], "b": changed(root, 125, 126), "c": root[:-9]}
     assert snps(pc.read_sequences(rows, mask=write("m.bed", "a\t100\t101\n")))["a", "b"] == 1
-    with pytest.raises(PhylocahError, match=r"along 'z', which is not one of.*--reference"):
+    with pytest.raises(PhylocahError, match=r"along 'z', which is not one of.*`reference`"):
         pc.read_sequences(rows, mask=write("m.bed", "z\t100\t101\n"))
-    with pytest.raises(PhylocahError, match=r"counts columns, but .* not aligned.*--reference"):
+    with pytest.raises(PhylocahError, match=r"counts columns, but .* not aligned.*`reference`"):
         pc.read_sequences(rows, mask=write("m.bed", "columns\t100\t101\n"))
 
 
@@ -392,7 +376,7 @@ def test_a_mask_is_not_counted_across_columns_that_its_sequence_may_lack(write):
     rows = {"a": root[:500] + "-" * 6 + root[500:], "c": root[:500] + "GGTTCC" + root[500:]}
     rows["b"] = changed(rows["a"], 1006)
     mask = write("m.bed", "genome\t1000\t1001\n")
-    with pytest.raises(PhylocahError, match=r"hold insertions.*--reference.*'columns'"):
+    with pytest.raises(PhylocahError, match=r"hold insertions.*`reference`.*'columns'"):
         pc.read_sequences(rows, mask=mask)
     assert snps(pc.read_sequences(rows, mask=mask, reference={"genome": root}))["a", "b"] == 0
     assert snps(pc.read_sequences(rows, mask=mask, align="never"))["a", "b"] == 1
@@ -407,7 +391,7 @@ def test_a_mask_is_not_counted_from_a_start_that_was_cut(length, own_row, write)
     if own_row:
         rows["genome"] = root[40:] if own_row == "cut" else "-" * 20 + root[60:]
     mask = write("m.bed", "genome\t300\t302\n")
-    with pytest.raises(PhylocahError, match=r"(lack its start|lost its first sites).*--reference"):
+    with pytest.raises(PhylocahError, match=r"(lack its start|lost its first sites).*`reference`"):
         pc.read_sequences(rows, mask=mask)
     assert snps(pc.read_sequences(rows, mask=mask, reference={"genome": root}))["a", "b"] == 2
 

@@ -12,7 +12,7 @@ from phylocah.messages import Message
 from phylocah.seq.align import mafft, multiple
 from phylocah.seq.align.adapters import blank_adapters
 from phylocah.seq.align.plan import MAX_LETTERS_FOR_MAFFT, Aligned, Plan, Raw, TooBigToAlign
-from phylocah.seq.align.reference.alignment import codes_of
+from phylocah.seq.align.reference.placed import codes_of
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks.faults import refuse_unrelated
 from phylocah.seq.checks.relatedness import Groups, are_different_genes, find_groups
@@ -22,7 +22,6 @@ from phylocah.seq.store import Store
 
 _PROBE = 16
 _TRIED_WITH_REFERENCE = 2
-TOO_MANY = f"over {MAX_LETTERS_FOR_MAFFT:,} letters are too many for MAFFT here"
 _KATOH = "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780"
 
 

@@ -61,7 +61,12 @@ def _align_anew(records: Records, plan: Plan, reason: Message | bool) -> Aligned
     from phylocah.seq.align import raw
 
     store = raw.store_checked(records)
-    return raw.aligned(Raw(records.names, records.alphabet), store, plan, str(reason or ""))
+    return raw.aligned(
+        Raw(records.names, records.alphabet),
+        store,
+        plan,
+        reason if isinstance(reason, Message) else None,
+    )
 
 
 def _refuse_false_raw(records: Records, plan: Plan) -> None:

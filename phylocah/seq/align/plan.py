@@ -10,13 +10,11 @@ from phylocah.choices import Align, Undefined
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.alphabets import Alphabet
-from phylocah.seq.checks.faults import SEVERAL_FILES
 from phylocah.seq.encoding import Record
 from phylocah.seq.records import COLLECTION
 from phylocah.seq.sequences import Sequences
 
 MAX_LETTERS_FOR_MAFFT = 30_000_000
-ELSEWHERE = "align them with another program, such as MAFFT or Nextclade, and give that"
 
 
 class TooBigToAlign(PhylocahError):
@@ -46,11 +44,6 @@ class Plan:
         for row, name in enumerate(names):
             parts.setdefault(self.file_of[name], []).append(row)
         return list(parts.values())
-
-    @property
-    def other_uses(self) -> str:
-        """Several files that are too much to align may never have been one gene."""
-        return f". Or {SEVERAL_FILES}" if self.files > 1 else ""
 
 
 class Raw(NamedTuple):

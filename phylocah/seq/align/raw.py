@@ -1,5 +1,6 @@
 """Align raw sequences: to one reference if they are long and close, and otherwise with MAFFT."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
@@ -7,24 +8,25 @@ import numpy as np
 
 from phylocah.cah.items.history import History, LeftOut, Step
 from phylocah.cah.items.names import Names
-from phylocah.errors import counted, quoted, warn
+from phylocah.errors import PhylocahError, warn
+from phylocah.messages import Message
 from phylocah.runtime.memory import require
+from phylocah.seq.accounts.letters import Account, count_letters
 from phylocah.seq.align import multiple
 from phylocah.seq.align.by_mafft import align_by_mafft, note_turned
 from phylocah.seq.align.plan import (
-    ELSEWHERE,
     MAX_LETTERS_FOR_MAFFT,
     Aligned,
     Plan,
     Raw,
     TooBigToAlign,
 )
-from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
-from phylocah.seq.align.reference.choosing import reference_among
-from phylocah.seq.align.reference.placing import LEAST_PLACED, MOST_DIFFERENT, Reference
+from phylocah.seq.align.reference.alignment import Alignment
+from phylocah.seq.align.reference.choosing import choose_reference, list_distinct
+from phylocah.seq.align.reference.placed import Placed, place_close, place_far, turn_letters
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks import faults
-from phylocah.seq.encoding import Record, checked_codes
+from phylocah.seq.encoding import checked_codes
 from phylocah.seq.kmers import other_strand
 from phylocah.seq.records import Records
 from phylocah.seq.store import Store
@@ -37,91 +39,101 @@ _PROBES, _PROBE = 32, 16  # how many words of a sequence are looked for in the o
 _WHOLE_TURN = 0.9  # of a circle's length
 _BYTES_A_SITE = 150
 _GOTOH = "Gotoh (1982). J. Mol. Biol. 162:705–708"
-_SKETCH = "use --model mash, which needs no alignment"
+_MOST_FAR = 1 / 3  # of the distinct sequences; MAFFT does better where more are
+_FEWEST_TO_JUDGE = 100  # plain letters; a failed sample shows no kinship, and that is no mistake
+
+Attempt = Aligned | dict[str, LeftOut]  # the alignment, or the sequences to drop
 
 
 def store_checked(records: Records) -> Store:
     """Find the faults in the letters before the long work, and return them ready for it."""
-    given = (
-        [(f"--reference {records.reference[0]}", records.reference[1])] if records.reference else []
-    )
-    for record in chain(records, given):
-        checked_codes([record], records.alphabet, guessed=records.given_alphabet is None)
-        _refuse_too_long(record)
+    for name, text in chain(records, [records.reference] if records.reference else []):
+        checked_codes([(name, text)], records.alphabet, guessed=records.given_alphabet is None)
+        if len(text) > MAX_GENOME:
+            raise TooBigToAlign("reference.too-long", name=name, letters=len(text), most=MAX_GENOME)
     return records.bulk if isinstance(records.bulk, Store) else Store(text for _, text in records)
 
 
-def aligned(raw: Raw, store: Store, job: Plan, reason: str) -> Aligned:
+def aligned(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Aligned:
     """Align because the user asked, or for `reason`."""
     left_out: dict[str, LeftOut] = {}
-    while isinstance(result := _attempt(raw, store, job, reason), dict):
+    while isinstance(result := _attempt(raw, store, plan, reason), dict):
         # Once more, as if the file had come without them.
         left_out |= result
         kept = np.flatnonzero([name not in result for name in raw.names])
-        raw = Raw(raw.names.take(kept), raw.alphabet)
-        store = store.take(kept)
+        raw, store = Raw(raw.names.take(kept), raw.alphabet), store.take(kept)
     history = replace(result.sequences.history, left_out=left_out)
     return result._replace(sequences=replace(result.sequences, history=history))
 
 
-def _attempt(raw: Raw, store: Store, job: Plan, reason: str) -> Aligned | dict[str, LeftOut]:
-    """Return the alignment, or the sequences to drop."""
-    name, placed = "", None
-    if raw.alphabet is DNA and store.letters and (job.reference or _suits_a_reference(store)):
-        longest = max(*store.lengths, len(job.reference[1]) if job.reference else 0)
-        require(_BYTES_A_SITE * longest, "aligning to a reference", _SKETCH)
-        if job.reference:
-            name, text = job.reference
-            reference = Reference(codes_of(text.encode()), store.letters)
-        else:
-            name, reference = reference_among(store, raw.names)
-        placed = Placed(store, reference)
-        if job.files > 1 and not job.queries:
-            spans = [placement.span for placement in placed.placements]
-            faults.refuse_contigs(raw.names, spans, job.parts(raw.names))
-        if not placed.far:
-            return _on_reference(raw.names, placed, name, job, reason)
-        if job.align != "anyway" and (moved := placed.rearranged()):
-            # MAFFT would pair unrelated letters, and so make false differences.
-            fault = f"rearranged against {quoted([name])}: a large part is inverted or moved"
-            return _left_out(raw.names, moved, fault, job, _SKETCH)
+def _attempt(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Attempt:
+    distinct = list_distinct(store, raw.names) if raw.alphabet is DNA and store.letters else []
+    if not distinct or not (plan.reference or _suits_a_reference(store, distinct)):
+        return _run_mafft(raw, store, plan, reason)
+    longest = max(*store.lengths, len(plan.reference[1]) if plan.reference else 0)
+    require(_BYTES_A_SITE * longest, "reference.memory")
+    name, reference = choose_reference(store, raw.names, distinct, plan.reference)
+    placed = place_close(store, reference)
+    if plan.files > 1 and not plan.queries:
+        spans = [row.placement.span for row in placed.rows]
+        faults.refuse_contigs(raw.names, spans, plan.parts(raw.names))
+    are_diverse = len(set(placed.far) & set(distinct)) > _MOST_FAR * len(distinct)
+    if are_diverse and not plan.reference:  # then one of them is no judge of the others
+        with suppress(TooBigToAlign):
+            return _reorder_for_mafft(raw, placed, plan, reason)
+    placed = place_far(placed)
+    strangers = sorted(
+        its_name
+        for its_name, row in zip(raw.names, placed.rows, strict=True)
+        if len(row.placement.segments) == 0 and row.known >= _FEWEST_TO_JUDGE
+    )
+    if strangers and plan.align != "anyway":
+        return _refuse_strangers(strangers, len(store) - len(strangers), name, plan)
+    if strangers or (are_diverse and plan.reference):
+        with suppress(TooBigToAlign):
+            return _reorder_for_mafft(raw, placed, plan, reason)
+    return _write_on_reference(raw.names, placed, set(distinct), name, plan, reason)
+
+
+def _run_mafft(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Attempt:
     try:
-        return _reopen_for_mafft(raw, store, placed, job, reason)
+        result = align_by_mafft(raw, store, plan, reason)
     except TooBigToAlign as error:
-        if placed is None:
-            raise TooBigToAlign(f"{error}; {ELSEWHERE}{job.other_uses}") from None
-        fault = (
-            f"too far from {quoted([name])} to be aligned to it (over {MOST_DIFFERENT:.0%} "
-            f"different, or under {LEAST_PLACED:.0%} matched), and {error}"
-        )
-        remedy = f"{ELSEWHERE}, or {_SKETCH}{job.other_uses}"
-        return _left_out(raw.names, placed.far, fault, job, remedy)
+        error.more += ("align.elsewhere",) + ("align.several-files",) * (plan.files > 1)
+        raise
+    if isinstance(result, dict):
+        return result
+    given, known = count_letters((store[row] for row in range(len(store))), raw.alphabet)
+    account = Account(given, known, result.sequences.present)
+    return result._replace(sequences=replace(result.sequences, account=account))
 
 
-def _reopen_for_mafft(
-    raw: Raw, store: Store, placed: Placed | None, job: Plan, reason: str
-) -> Aligned | dict[str, LeftOut]:
-    # MAFFT knows nothing of circles, so it gets them all opened at one place.
-    if placed and store.letters <= MAX_LETTERS_FOR_MAFFT:
-        store = Store()
-        for row in range(len(raw.names)):
-            store.append(placed.reopened(row).decode())
-    result = align_by_mafft(raw, store, job, reason)
-    if placed and isinstance(result, Aligned):
-        _note_rotated(raw.names, placed)
+def _reorder_for_mafft(raw: Raw, placed: Placed, plan: Plan, reason: Message | None) -> Attempt:
+    """MAFFT knows strands, but nothing of circles or of inverted and moved parts."""
+
+    def reorder(row: int) -> str:
+        letters = placed.orient_letters(row)
+        is_turned = placed.rows[row].placement.turned
+        return (turn_letters(letters) if is_turned else letters).tobytes().decode()
+
+    store = placed.genomes
+    if store.letters <= MAX_LETTERS_FOR_MAFFT:
+        store = Store(map(reorder, range(len(store))))
+    if isinstance(result := _run_mafft(raw, store, plan, reason), Aligned):
+        _note_reordered(raw.names, placed)
     return result
 
 
-def _suits_a_reference(store: Store) -> bool:
-    lengths = np.array(store.lengths, dtype=float)
-    is_long = lengths @ lengths >= _LONG * store.letters  # the mean, over letters and not records
-    is_big = store.letters > MAX_LETTERS_FOR_MAFFT or len(store) > multiple.MAX_SEQUENCES
-    return bool(is_long or is_big) or _has_circles(store)
+def _suits_a_reference(store: Store, distinct: list[int]) -> bool:
+    lengths = np.array(store.lengths, dtype=float)[distinct]
+    is_long = lengths @ lengths >= _LONG * lengths.sum()  # the mean, over letters and not records
+    is_big = store.letters > MAX_LETTERS_FOR_MAFFT or len(distinct) > multiple.MAX_SEQUENCES
+    return bool(is_long or is_big) or _has_circles(store, distinct)
 
 
-def _has_circles(store: Store) -> bool:
+def _has_circles(store: Store, distinct: list[int]) -> bool:
     """Tell whether some sequence has the start of a usual one after its end, on either strand."""
-    texts = {store[row].translate(DNA.codes) for row in range(len(store))}
+    texts = {store[row].translate(DNA.codes) for row in distinct}
     usual = sorted(texts, key=lambda text: (len(text), text))[len(texts) // 2]
     if len(usual) < _SHORTEST_CIRCLE:
         return False
@@ -136,46 +148,41 @@ def _has_circles(store: Store) -> bool:
     return False
 
 
-def _on_reference(names: Names, placed: Placed, name: str, job: Plan, reason: str) -> Aligned:
-    alignment = Alignment(placed, fixed=job.reference is not None)
-    sequences = alignment.sequences(names)
-    note_turned([names[row] for row, one in enumerate(placed.placements) if one.turned])
-    _note_rotated(names, placed)
+def _write_on_reference(
+    names: Names, placed: Placed, distinct: set[int], name: str, plan: Plan, reason: Message | None
+) -> Aligned:
+    alignment = Alignment(placed, distinct, fixed=plan.reference is not None)
+    note_turned([names[row] for row, one in enumerate(placed.rows) if one.placement.turned])
+    _note_reordered(names, placed)
     which = f"the reference {name}"
-    if job.reference is None:
+    if plan.reference is None:
         which = f"{name}, a typical and complete one of them,"
         if reason:
-            warn(f"aligned the sequences to {quoted([name])}, a typical one, since {reason}")
+            warn("reference.chosen", name=name, reason=reason)
     sentence = f"Each sequence was aligned to {which} by exact anchors and affine gaps between them"
     history = History((Step(sentence, _GOTOH),), reference=name)
-    sequences = replace(sequences, history=history)
-    return Aligned(sequences, alignment.text, alignment.sites, alignment.reference_columns)
+    sequences = replace(alignment.pack(names), history=history)
+    return Aligned(sequences, alignment.write_row, alignment.sites, alignment.reference_columns)
 
 
-def _left_out(
-    names: Names, rows: list[int], fault: str, job: Plan, remedy: str
-) -> dict[str, LeftOut]:
-    """Return these rows to be dropped, if they are few and the user allows it, or else stop."""
-    faulty, are_few = sorted(names[row] for row in rows), 2 * len(rows) < len(names)
-    if are_few and job.undefined == "drop":
-        return faults.dropped(faulty, "that could not be aligned to the reference")
-    if are_few:
-        remedy = f"use --undefined drop to leave {faults.them(faulty)} out, or {remedy}"
-    elif job.reference:
-        remedy = f"give a closer --reference, or {remedy}"
-    raise TooBigToAlign(f"{quoted(faulty)} {'is' if len(rows) == 1 else 'are'} {fault}; {remedy}")
+def _refuse_strangers(names: list[str], others: int, reference: str, plan: Plan) -> Attempt:
+    if others > 1 and plan.undefined == "drop":
+        warn("reference.dropped", names=names, count=len(names), reference=reference)
+        return dict.fromkeys(names, LeftOut("undefined", "unrelated to the reference"))
+    raise PhylocahError(
+        "reference.strangers" if others else "reference.wrong",
+        others > 1 and "align.drop",
+        plan.reference and not others and "reference.leave-out",
+        "align.anyway",
+        names=names,
+        count=len(names),
+        reference=reference,
+    )
 
 
-def _refuse_too_long(record: Record) -> None:
-    name, text = record
-    if len(text) > MAX_GENOME:
-        raise TooBigToAlign(
-            f"{quoted([name])} has {len(text):,} letters, too many to align here (at most "
-            f"{MAX_GENOME:,}); {_SKETCH}"
-        )
-
-
-def _note_rotated(names: Names, placed: Placed) -> None:
-    if rotated := [names[row] for row, one in enumerate(placed.placements) if one.opened_at]:
-        count = counted(len(rotated), "circular sequence")
-        warn(f"rotated {count} that began at another place: {quoted(sorted(rotated))}")
+def _note_reordered(names: Names, placed: Placed) -> None:
+    placements = dict(zip(names, (row.placement for row in placed.rows), strict=True))
+    if rotated := sorted(name for name, one in placements.items() if one.opened_at):
+        warn("reference.rotated", names=rotated, count=len(rotated))
+    if rearranged := sorted(name for name, one in placements.items() if len(one.order)):
+        warn("reference.rearranged", names=rearranged, count=len(rearranged))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
-from phylocah.seq.align.reference.scores import JUMP, MATCH, OPEN
+from phylocah.seq.align.reference.scores import STRICT, price_gap
 from phylocah.seq.alphabets import MISSING
 from phylocah.seq.kmers import kmers, roll
 
@@ -18,7 +18,7 @@ _BLOCK = 64  # letters compared at once
 _MATCHES_TO_LOOK_BACK = 32
 
 
-def index_of(reference: Bytes) -> tuple[NDArray[np.int32], int]:
+def build_index(reference: Bytes) -> tuple[NDArray[np.int32], int]:
     """Return a hash table of the places of the reference's k-mers, -1 where empty, and k.
 
     K-mers that share a slot are left out. That drops every repeat, which anchors nothing.
@@ -34,21 +34,23 @@ def index_of(reference: Bytes) -> tuple[NDArray[np.int32], int]:
 
 
 @Kernel
-def chained(genome: Bytes, reference: Bytes, table: NDArray[np.int32], k: int) -> tuple[Ints, int]:
+def find_chain(
+    genome: Bytes, reference: Bytes, table: NDArray[np.int32], k: int
+) -> tuple[Ints, int]:
     """Return the best series of exact matches that goes forward in both, and its score."""
     matches = _matches(genome, reference, table, k)
     scores = np.zeros(len(matches), dtype=np.int64)
     before = np.full(len(matches), -1, dtype=np.int64)
     best = 0
     for this in range(len(matches)):
-        scores[this] = MATCH * matches[this, 2]
+        scores[this] = STRICT.match * matches[this, 2]
         nearest = max(0, this - _MATCHES_TO_LOOK_BACK)
         for tried in range(nearest - 1, this):
             # The best so far is tried too, however many misplaced matches came after it.
             other = tried if tried >= nearest else best
             new = matches[this, 2] - _overlap(matches, other, this)
             gap = abs(matches[this, 0] - matches[this, 1] - matches[other, 0] + matches[other, 1])
-            score = scores[other] + MATCH * new - (min(OPEN + gap, JUMP) if gap else 0)
+            score = scores[other] + STRICT.match * new - price_gap(gap, 0, STRICT)
             if new > 0 and score >= scores[this]:
                 scores[this], before[this] = score, other
         if scores[this] > scores[best]:

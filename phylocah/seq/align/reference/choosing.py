@@ -1,14 +1,18 @@
-"""Choose a reference among the genomes: a typical, complete one, whatever their order."""
+"""Choose a reference among the genomes: a typical, complete one, whatever their order or copies."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
-from phylocah.seq.align.reference.alignment import Alignment, Placed, codes_of
+from phylocah.seq.align.reference.alignment import Alignment
+from phylocah.seq.align.reference.placed import Placed, codes_of, place_close
 from phylocah.seq.align.reference.placing import Reference
+from phylocah.seq.align.reference.rearranging import has_terminal_repeat
 from phylocah.seq.alphabets import DNA
+from phylocah.seq.encoding import Record
 from phylocah.seq.kmers import kmers
 from phylocah.seq.store import Store
 
@@ -24,59 +28,70 @@ _POWER = 0.25
 _COST_OF_A_LETTER = 0.05
 
 
-def reference_among(genomes: Store, names: Sequence[str]) -> tuple[str, Reference]:
+def list_distinct(genomes: Store, names: Sequence[str]) -> list[int]:
+    """Return one row for each distinct genome, in an order that only their letters decide."""
+    firsts: dict[tuple[int, int], int] = {}
+    for row in sorted(range(len(names)), key=names.__getitem__):
+        firsts.setdefault((crc32(genomes[row]), genomes.lengths[row]), row)
+    return [firsts[key] for key in sorted(firsts)]
+
+
+def choose_reference(
+    genomes: Store, names: Sequence[str], distinct: list[int], given: Record | None
+) -> tuple[str, Reference]:
     with stage("Choosing a reference"):
-        sample = _sample(genomes, names)
-        row = _typical(genomes, sample)
-        return names[row], _completed(genomes, sample, row)
+        rows = _draw_sample(genomes, distinct)
+        own = [codes_of(genomes[row]) for row in rows]
+        if given:
+            codes = codes_of(given[1].encode())
+            has_repeat = any(map(has_terminal_repeat, [codes, *own]))
+            return given[0], Reference(codes, genomes.letters, has_repeat)
+        has_repeat, typical = any(map(has_terminal_repeat, own)), _find_typical(own)
+        first = Reference(own[typical], genomes.letters, has_repeat)
+        codes = _complete(place_close(genomes.take(np.array(rows)), first))
+        return names[rows[typical]], Reference(codes, genomes.letters, has_repeat)
 
 
-def _sample(genomes: Store, names: Sequence[str]) -> list[int]:
-    """Return some rows, spread evenly over the order of names, and the longest."""
-    by_name = sorted(range(len(names)), key=names.__getitem__)
-    count = min(_MOST_SAMPLED, max(3, _LETTERS_SAMPLED * len(genomes) // max(1, genomes.letters)))
-    spread = by_name[:: -(-len(by_name) // count)]
-    longest = sorted(by_name, key=genomes.lengths.__getitem__, reverse=True)[:_LONGEST_ADDED]
-    return sorted({*spread, *longest}, key=names.__getitem__)
+def _draw_sample(genomes: Store, distinct: list[int]) -> list[int]:
+    """Return some rows as if at random, and the longest."""
+    longest = sorted(distinct, key=genomes.lengths.__getitem__, reverse=True)[:_LONGEST_ADDED]
+    count = min(_MOST_SAMPLED, max(3, _LETTERS_SAMPLED // genomes.lengths[longest[0]]))
+    return list(dict.fromkeys(distinct[:count] + longest))
 
 
-def _typical(genomes: Store, sample: list[int]) -> int:
-    """Return the row that holds most of what the others of the sample hold."""
-    step = (max(genomes.lengths) // _MOST_KMERS) | 1
-    own = [_distinct_kmers(codes_of(genomes[row]), step) for row in sample]
+def _find_typical(sample: list[Bytes]) -> int:
+    """Return the one that holds most of what the others hold."""
+    step = (max(map(len, sample)) // _MOST_KMERS) | 1
+    own = [_list_kmers(codes, step) for codes in sample]
     numbers, holders = np.unique(np.concatenate(own), return_counts=True)
     worth = ((holders - 1) / max(1, len(sample) - 1)) ** _POWER
     scores = [
-        step * worth[np.searchsorted(numbers, held)].sum()
-        - _COST_OF_A_LETTER * genomes.lengths[row]
+        step * worth[np.searchsorted(numbers, held)].sum() - _COST_OF_A_LETTER * len(codes)
         if len(held)
         else -np.inf
-        for row, held in zip(sample, own, strict=True)
+        for codes, held in zip(sample, own, strict=True)
     ]
-    return sample[int(np.argmax(scores))]
+    return int(np.argmax(scores))
 
 
-def _completed(genomes: Store, sample: list[int], row: int) -> Reference:
-    """Return that genome with what it lacks and half of the sample has, and their usual letters.
+def _complete(sample: Placed) -> Bytes:
+    """Return the reference with what it lacks and half of the sample has, and their usual letters.
 
     Its own runs of N, deletions and ragged ends would otherwise be every other genome's insertions.
     """
-    few = Store()
-    for member in sample:
-        few.append(genomes[member].decode())
-    placed = Placed(few, Reference(codes_of(genomes[row]), genomes.letters))
-    alignment = Alignment(placed, fixed=False)
-    close = [member for member, placement in enumerate(placed.placements) if placement.is_close]
+    close = [row for row, one in enumerate(sample.rows) if one.placement.is_close]
+    alignment = Alignment(sample, close, fixed=False)
     votes = np.zeros((2 * len(DNA.plain), alignment.width), dtype=np.uint8)
-    for member in close:
-        votes[codes_of(alignment.text(member).encode()), np.arange(alignment.width)] += 1
+    for row in close:
+        votes[codes_of(alignment.write_row(row).encode()), np.arange(alignment.width)] += 1
     votes[0] = 0  # a missing letter wins only where there is no other
     kept = 2 * votes.sum(axis=0) >= max(1, len(close))
     kept[alignment.reference_columns] = True
-    return Reference(votes.argmax(axis=0)[kept].astype(np.uint8), genomes.letters)
+    codes: Bytes = votes.argmax(axis=0)[kept].astype(np.uint8)
+    return codes
 
 
-def _distinct_kmers(codes: Bytes, step: int) -> Ints:
+def _list_kmers(codes: Bytes, step: int) -> Ints:
     """Keep one k-mer in `step`, by its number, so that all genomes keep the same ones."""
     numbers = kmers(codes, len(DNA.plain), _K)
     numbers = np.sort(numbers[(numbers % step == 0) & (numbers < len(DNA.plain) ** _K)])

@@ -18,12 +18,12 @@ _SHORTEST_TO_ALIGN = 16
 _KINDS_TRIED = 8  # so that thousands of unrelated ones take linear time
 
 
-class Stacked(NamedTuple):
+class Stack(NamedTuple):
     width: int
     columns: dict[bytes, Ints]  # of each letter of each insertion
 
 
-def stacked(insertions: Iterable[bytes], *, flush_right: bool) -> Stacked:
+def stack_insertions(insertions: Iterable[bytes], *, flush_right: bool) -> Stack:
     """Align distinct insertions, given as codes. What overhangs a start is flush on its right."""
     kinds: list[_Kind] = []
     for codes in sorted(insertions, key=lambda codes: (-len(codes), codes)):
@@ -34,7 +34,7 @@ def stacked(insertions: Iterable[bytes], *, flush_right: bool) -> Stacked:
         column_of = width + np.argsort(kind.labels)
         columns |= {codes: column_of[labels] for codes, labels in kind.members.items()}
         width += len(column_of)
-    return Stacked(width, columns)
+    return Stack(width, columns)
 
 
 class _Kind:
@@ -58,10 +58,7 @@ class _Kind:
             self._reference = Reference(np.frombuffer(self.codes, np.uint8), len(self.codes))
         placement = self._reference.place_as_it_stands(np.frombuffer(codes, np.uint8))
         if placement.is_close:
-            places = np.full(len(codes), -1)
-            for here, there, length in placement.segments.tolist():
-                places[here : here + length] = np.arange(there, there + length)
-            self._add(codes, places)
+            self._add(codes, placement.list_sites(len(codes)))
         return placement.is_close
 
     def _add(self, codes: bytes, places: Ints) -> None:

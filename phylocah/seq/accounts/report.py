@@ -1,0 +1,77 @@
+"""The table of what became of each sample, and the notes that it calls for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phylocah.errors import warn
+from phylocah.seq.accounts.letters import Account
+from phylocah.seq.accounts.runs import WINDOW, find_runs
+from phylocah.seq.alphabets import DNA
+from phylocah.seq.packed import Packed
+
+_LARGE_LOSS = 0.01  # of a sample's plain letters
+
+
+class SampleRow(NamedTuple):
+    """A sample's letters: `given` is the sum of the four counts after it. None is not known."""
+
+    name: str
+    given: int | None = None
+    compared: int | None = None
+    missing: int | None = None
+    masked: int | None = None
+    no_place: int | None = None
+    private_differences: int | None = None
+    densest_run: int | None = None
+    run_start: int | None = None  # columns of the alignment, from 1
+    run_end: int | None = None
+    suspect_run: bool | None = None
+    left_out: str = ""  # the reason
+
+
+def list_samples(sequences: Packed) -> list[SampleRow]:
+    compared = sequences.present
+    given, known, placed, _ = sequences.account or Account(compared, compared, compared)
+    runs = find_runs(sequences)
+    counts = [given, compared, given - known, placed - compared, known - placed]
+    rows = []
+    for name, suspect, (*numbers, densest, first, last) in zip(
+        sequences.names,
+        runs.are_suspect(compared).tolist(),
+        np.column_stack([*counts, *runs]).tolist(),
+        strict=True,
+    ):
+        run = (first + 1, last + 1) if densest else (None, None)
+        rows.append(SampleRow._make([name, *numbers, densest, *run, suspect, ""]))
+    return rows
+
+
+def note_doubts(sequences: Packed) -> None:
+    """Name the samples that lost many letters, and those whose differences crowd together."""
+    names = sequences.names
+    if account := sequences.account:
+        shares = (account.known - account.placed) / np.maximum(1, account.known)
+        if lost := sorted(
+            (-shares[row], names[row]) for row in np.flatnonzero(shares > _LARGE_LOSS)
+        ):
+            worst = [name for _, name in lost]
+            warn(
+                "reference.lost",
+                "reference.see-samples",
+                names=worst,
+                count=len(worst),
+                most=-lost[0][0],
+            )
+    if sequences.alphabet == DNA:  # a protein's sites differ too much in their rates
+        runs = find_runs(sequences)
+        rows = np.flatnonzero(runs.are_suspect(sequences.present)).tolist()
+        if rows := sorted(rows, key=lambda row: (-runs.densest[row], names[row])):
+            warn(
+                "reference.suspect-run",
+                "reference.see-samples",
+                names=[names[row] for row in rows],
+                count=len(rows),
+                most=runs.densest[rows[0]],
+                window=WINDOW,
+            )
