@@ -14,6 +14,7 @@ from .api.functions import group_distances as group_distances
 from .api.functions import list_pairs as list_pairs
 from .api.functions import read as read
 from .api.functions import read_sequences as read_sequences
+from .api.samples import list_samples as list_samples
 from .api.saving import save as save
 from .api.summaries import summary as summary
 from .cah.items.matrix import DistanceMatrix as DistanceMatrix

@@ -50,7 +50,12 @@ def _find_job(verb: str) -> Callable[[Any, Request], Outcome[Any]]:
 def _write_files(outcome: Outcome[Any]) -> None:
     """Write every file that can be, pictures last, since they need more of the system."""
     request = outcome.request
-    if not (paths := list(dict.fromkeys([*request.paths, *filter(None, outcome.contents)]))):
+    contents = outcome.contents
+    if request.samples:
+        from phylocah.api.samples import list_samples
+
+        contents = contents | {request.samples: lambda: list_samples(outcome.result)}
+    if not (paths := list(dict.fromkeys([*request.paths, *filter(None, contents)]))):
         return
     from phylocah.api.saving import write_name_map, write_result
 
@@ -59,7 +64,7 @@ def _write_files(outcome: Outcome[Any]) -> None:
     failures: dict[PathLike, PhylocahError] = {}
     for path in sorted(paths, key=lambda path: Path(path).suffix[1:].lower() in PICTURE):
         try:
-            content = outcome.contents[path]() if path in outcome.contents else outcome.result
+            content = contents[path]() if path in contents else outcome.result
             write_result(content, path, request, outcome.order)
         except PhylocahError as error:
             failures[path] = error

@@ -69,7 +69,7 @@ def _chunks(
 ) -> Iterable[bytes]:
     if is_tree(result):
         return [_tree_file(as_tree(result), look_up_format(path, formats.TREE), request, None)]
-    if isinstance(result, list | tuple):
+    if isinstance(result, list | tuple) and not isinstance(result, Tabular):
         look_up_format(path, formats.TREES)
         return (tree_bytes(as_tree(tree), "newick", request) for tree in result)
     if isinstance(result, DistanceMatrix):

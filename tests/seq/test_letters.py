@@ -10,7 +10,7 @@ from Bio.Seq import reverse_complement
 import phylocah as pc
 from phylocah.errors import PhylocahError
 from phylocah.seq import encoding
-from phylocah.seq.accounts.report import list_samples, note_doubts
+from phylocah.seq.accounts.report import note_doubts
 from phylocah.seq.accounts.runs import WINDOW
 from phylocah.seq.align import multiple
 
@@ -191,7 +191,7 @@ def test_the_account_adds_up(route, trim_ends, tmp_path, monkeypatch):
     whole = pc.read_sequences(data, **options)
     sequences = pc.read_sequences(data, trim_ends=trim_ends, **options)
     plain = [[len(text) - text.count("N") for text in one.texts()] for one in (whole, sequences)]
-    for row, before, after in zip(list_samples(sequences), *plain, strict=True):
+    for row, before, after in zip(pc.list_samples(sequences), *plain, strict=True):
         letters = Counter(rows[row.name].replace("-", ""))
         assert row.given == letters.total()
         assert row.missing == sum(letters[letter] for letter in "NRY?")
@@ -201,8 +201,8 @@ def test_the_account_adds_up(route, trim_ends, tmp_path, monkeypatch):
             assert row.no_place == 0
         elif row.name != whole.history.reference:  # most of its 30 letters that no other has
             assert row.no_place >= 20
-    some = list_samples(sequences.take(np.array([4, 1])))
-    assert [row[:6] for row in some] == [list_samples(sequences)[k][:6] for k in (4, 1)]
+    some = pc.list_samples(sequences.take(np.array([4, 1])))
+    assert [row[:6] for row in some] == [pc.list_samples(sequences)[k][:6] for k in (4, 1)]
 
 
 @pytest.mark.parametrize(("count", "changes"), [(3, 9), (4, 200), (20, 6), (20, 150)])
@@ -217,7 +217,7 @@ def test_the_densest_run_is_that_of_the_definition(count, changes, seed):
     columns = [
         Counter(letter for letter in column if letter != "N") for column in zip(*rows, strict=True)
     ]
-    found = list_samples(pc.read_sequences(dict(enumerate(rows)), align="never"))
+    found = pc.list_samples(pc.read_sequences(dict(enumerate(rows)), align="never"))
     for text, row in zip(rows, found, strict=True):
         private = [
             k for k, seen in enumerate(columns) if seen[text[k]] == 1 and max(seen.values()) > 1
@@ -241,7 +241,40 @@ def test_notes_name_large_losses_and_suspect_runs():
         "reference.suspect-run": ["recombinant"],
     }
     assert sequences.missing_shares[sequences.names.index("chimera")] >= 0.05
-    run = list_samples(sequences)[5]
+    run = pc.list_samples(sequences)[5]
     assert (
         4000 < run.run_start < run.run_end <= 4300
     )  # columns of the alignment, not of what is left
+
+
+@pytest.mark.parametrize(
+    "job", [["tree"], ["dist"], ["dist", "--long"], ["cluster", "--threshold", "3"]]
+)
+def test_the_table_of_samples_has_those_left_out(job, phylocah, tmp_path):
+    root = dna(600)
+    rows = {
+        "a": root,
+        "b": "NNN" + change(root, [99, 119])[3:],
+        "c": root[:300] + "GGGG" + root[300:],
+    }
+    (tmp_path / "in").write_text(
+        "".join(f">{n}\n{t}\n" for n, t in (rows | {"z": dna(500, 1)}).items())
+    )
+    (tmp_path / "ref").write_text(f">r\n{root}\n")
+    options = (
+        "--reference",
+        tmp_path / "ref",
+        "--trim-ends",
+        10,
+        "--undefined",
+        "drop",
+        "--model",
+        "snp",
+    )
+    assert phylocah(*job, tmp_path / "in", *options, "--samples", tmp_path / "s.csv").code == 0
+    assert (tmp_path / "s.csv").read_text("utf-8-sig").splitlines()[1:] == [
+        "a,600,580,0,20,0,0,0,,,no,",
+        "b,600,580,3,17,0,2,2,100,120,no,",
+        "c,604,580,0,20,4,0,0,,,no,",
+        "z,,,,,,,,,,,unrelated to the reference",
+    ]

@@ -59,6 +59,14 @@ class MoreResults(Group):
         verbs="tree",
         needs="bootstrap",
     )
+    samples = Option(
+        "--samples FILE",
+        _TABLE,
+        None,
+        "How many of each sample's letters were compared, and which samples were left out.",
+        verbs="tree dist cluster",
+        kinds="sequences",
+    )
     summary = Option(
         "--summary FILE",
         _TABLE,

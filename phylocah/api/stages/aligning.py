@@ -10,6 +10,7 @@ from phylocah.errors import PhylocahError
 from phylocah.io.outputs import PathLike, write_whole
 from phylocah.runtime.memory import in_bytes
 from phylocah.runtime.progress import stage
+from phylocah.seq.accounts.report import note_doubts
 from phylocah.seq.align.plan import Aligned
 from phylocah.seq.masks import Masking
 from phylocah.seq.records import Records
@@ -39,6 +40,7 @@ def align_items(items: Items, request: Request) -> Aligned | Items:
         return _carry_history(items, sketch_genomes(items, request.kmer_size, request.sketch_size))
     assert isinstance(items, Genes)
     joined = join_genes(items, request.align, request.undefined, request.save_alignment)
+    note_doubts(joined)
     return _carry_history(items, joined)
 
 
@@ -47,7 +49,9 @@ def mask_items(aligned: Aligned | Items, given: Items, request: Request) -> Item
     if isinstance(aligned, Items):
         return aligned
     assert isinstance(given, Records)
-    return _carry_history(given, _find_masking(given, request).apply(aligned))
+    sequences = _find_masking(given, request).apply(aligned)
+    note_doubts(sequences)
+    return _carry_history(given, sequences)
 
 
 def _find_masking(records: Records, request: Request) -> Masking:

@@ -1,9 +1,12 @@
 """The table of what became of each sample, and the notes that it calls for."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from phylocah.cah.items.history import LeftOut
+from phylocah.display import Tabular
 from phylocah.errors import warn
 from phylocah.seq.accounts.letters import Account
 from phylocah.seq.accounts.runs import WINDOW, find_runs
@@ -30,12 +33,21 @@ class SampleRow(NamedTuple):
     left_out: str = ""  # the reason
 
 
-def list_samples(sequences: Packed) -> list[SampleRow]:
+class SampleTable(list[SampleRow], Tabular):
+    def rows(self) -> Iterator[Sequence[object]]:
+        """Yield the titles, and then each sample's cells."""
+        yield SampleRow._fields
+        for row in self:
+            yield [("no", "yes")[cell] if isinstance(cell, bool) else cell for cell in row]
+
+
+def tabulate_samples(sequences: Packed, left_out: Mapping[str, LeftOut]) -> SampleTable:
+    """Return a row for each sequence, and then one for each that was left out."""
     compared = sequences.present
     given, known, placed, _ = sequences.account or Account(compared, compared, compared)
     runs = find_runs(sequences)
     counts = [given, compared, given - known, placed - compared, known - placed]
-    rows = []
+    rows = SampleTable()
     for name, suspect, (*numbers, densest, first, last) in zip(
         sequences.names,
         runs.are_suspect(compared).tolist(),
@@ -44,6 +56,7 @@ def list_samples(sequences: Packed) -> list[SampleRow]:
     ):
         run = (first + 1, last + 1) if densest else (None, None)
         rows.append(SampleRow._make([name, *numbers, densest, *run, suspect, ""]))
+    rows += (SampleRow(name, left_out=why.note) for name, why in sorted(left_out.items()))
     return rows
 
 

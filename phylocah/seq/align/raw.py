@@ -79,8 +79,7 @@ def _attempt(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Atte
         faults.refuse_contigs(raw.names, spans, plan.parts(raw.names))
     are_diverse = len(set(placed.far) & set(distinct)) > _MOST_FAR * len(distinct)
     if are_diverse and not plan.reference:  # then one of them is no judge of the others
-        with suppress(TooBigToAlign):
-            return _reorder_for_mafft(raw, placed, plan, reason)
+        return _reorder_for_mafft(raw, placed, plan, reason)
     placed = place_far(placed)
     strangers = sorted(
         its_name
@@ -99,7 +98,8 @@ def _run_mafft(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> At
     try:
         result = align_by_mafft(raw, store, plan, reason)
     except TooBigToAlign as error:
-        error.more += ("align.elsewhere",) + ("align.several-files",) * (plan.files > 1)
+        error.more += ("align.elsewhere",) + ("reference.give-one",) * (raw.alphabet is DNA)
+        error.more += ("align.several-files",) * (plan.files > 1)
         raise
     if isinstance(result, dict):
         return result

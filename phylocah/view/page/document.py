@@ -8,6 +8,8 @@ import numpy as np
 
 from phylocah.errors import counted
 from phylocah.io.tables.cells.delimited import cell_text
+from phylocah.seq.accounts.report import SampleRow, tabulate_samples
+from phylocah.seq.sequences import Sequences
 from phylocah.view.page.columns import columns_data
 from phylocah.view.page.command import command_data
 from phylocah.view.page.cutting import cutting_data
@@ -63,6 +65,7 @@ def _data(report: Report) -> dict[str, Any]:
         "notes": {samples[name]: note for name, note in report.notes.items()},
         "new": sorted(samples[name] for name in report.new),
         "sites": _sites(report),
+        "letters": _list_letters(report),
         "unit": Captions().unit(report.drawings[0].unit),
         "species": [species_part(name) for name in labels or shown] if report.italic else [],
         "nearest": neighbours.nearest,
@@ -96,3 +99,13 @@ def _sites(report: Report) -> dict[str, Any] | None:
         for title, values in known.items()
     }
     return {"noun": report.sites, **by_sample}
+
+
+def _list_letters(report: Report) -> dict[str, list[object]] | None:
+    """Return the columns of `--samples`, with None for a sample that was left out."""
+    if report.measured is None or not isinstance(report.measured.samples, Sequences):
+        return None
+    known = {row.name: row for row in tabulate_samples(report.measured.samples, {})}
+    rows = [known.get(name) or SampleRow(name) for name in report.names]
+    titles = [title for title in SampleRow._fields if title not in ("name", "left_out")]
+    return {title: [getattr(row, title) for row in rows] for title in titles}

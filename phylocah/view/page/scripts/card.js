@@ -3,7 +3,7 @@
 import { byId, counted, data, html, labelOf, save, whole } from "./base.js";
 import { clusterOf, cut } from "./cut.js";
 import { clusterLine, distanceText, factsOf, nearestTo } from "./details.js";
-import { list, newAmong, numberCell, sampleRow } from "./lists.js";
+import { lettersLines, list, newAmong, numberCell, sampleRow } from "./lists.js";
 import { byDate, dateColumn, dateOf, datesLine, largeTimeline } from "./timeline.js";
 
 // What the card is about. A cluster is known by a member, which stays as the cut moves.
@@ -34,7 +34,8 @@ function sampleCard(sample) {
   const [label, nearest] = [clusterOf(sample), nearestTo(sample)];
   const parts = [heading(labelOf(sample))];
   if (label >= 0) parts.push(html("button", { "data-cluster": label }, clusterLine(label)));
-  parts.push(html("ul", {}, ...factsOf(sample).map((line) => html("li", {}, line))));
+  const facts = [...factsOf(sample), ...lettersLines(sample)];
+  parts.push(html("ul", {}, ...facts.map((line) => html("li", {}, line))));
   if (nearest.length) parts.push(html("b", {}, "Nearest"), listed("nearest", nearest, nearestRow));
   return parts;
 }

@@ -82,3 +82,35 @@ export function showMissing(samples) {
   const poorestFirst = [...samples].sort((a, b) => read(a) - read(b));
   list(byId("missing"), poorestFirst, missingRow);
 }
+
+function lettersRow(sample) {
+  const { compared, no_place, densest_run, suspect_run } = data.letters;
+  const run = `${suspect_run[sample] ? "⚠ " : ""}${densest_run[sample]}`;
+  const cells = [whole(compared[sample]), whole(no_place[sample]), run];
+  return sampleRow(sample, ...cells.map(numberCell));
+}
+
+export function showLetters(samples) {
+  if (!data.letters) return;
+  const { given, no_place, suspect_run } = data.letters;
+  const doubtfulFirst = [...samples]
+    .filter((sample) => given[sample] !== null)
+    .sort((a, b) => suspect_run[b] - suspect_run[a] || no_place[b] - no_place[a]);
+  list(byId("letters"), doubtfulFirst, lettersRow);
+}
+
+export function lettersLines(sample) {
+  if (!data.letters || data.letters.given[sample] === null) return [];
+  const count = (title) => whole(data.letters[title][sample]);
+  const lines = [
+    `Letters: ${count("given")} given, ${count("compared")} compared, ${count("missing")} ` +
+      `missing, ${count("masked")} masked, ${count("no_place")} with no place`,
+  ];
+  if (data.letters.densest_run[sample] > 1) {
+    lines.push(
+      `Densest run: ${count("densest_run")} of its ${count("private_differences")} private ` +
+        `differences, in columns ${count("run_start")} to ${count("run_end")}`,
+    );
+  }
+  return lines;
+}

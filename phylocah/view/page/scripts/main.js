@@ -9,7 +9,7 @@ import { cut, cutting } from "./cut.js";
 import { offerDownloads } from "./downloads.js";
 import { describeCursor, redraw, stage, zoomAxis, zoomRows } from "./gestures.js";
 import { showLegend } from "./legend.js";
-import { showClusters, showMissing } from "./lists.js";
+import { showClusters, showLetters, showMissing } from "./lists.js";
 import { NAMED_PITCH } from "./names.js";
 import {
   fit,
@@ -56,6 +56,7 @@ function search() {
   byId("found").textContent = query && `${whole(found)} found${aside}`;
   byId("next").hidden = !found;
   showMissing(query ? view.matches : data.names.keys());
+  showLetters(query ? view.matches : data.names.keys());
   showTip([]);
   if (found === 1) {
     goToSample(view.matches[0]);
