@@ -15,7 +15,7 @@ from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.distance.edit_counts import has_few_marks
 from phylocah.seq.packed import Packed, unpack
 from phylocah.seq.samples import Samples
-from phylocah.seq.sites import REBUILD, has_variable_sites_only, letter_shares, states_by_site
+from phylocah.seq.sites import has_variable_sites_only, letter_shares, states_by_site
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,8 +71,10 @@ class Sequences(Packed, Samples):
         if (self.sites, self.alphabet) != (others.sites, others.alphabet):
             are_snps = has_variable_sites_only(self) or has_variable_sites_only(others)
             raise PhylocahError(
-                f"cannot compare {self.description} against {others.description}; "
-                + (REBUILD if are_snps else "align both to the same reference")
+                "align.unlike-sides",
+                "align.rebuild" if are_snps else "align.same-reference",
+                first=self.description,
+                second=others.description,
             )
         both = self.from_codes(names, chain(self.codes(), others.codes()), self.alphabet)
         below = others.ambiguities + np.array([len(self), 0, 0], np.int32)

@@ -5,9 +5,6 @@ import numpy as np
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.packed import Packed, unpack
 
-# Each run of a SNP caller keeps columns of its own, so this is the one way to add a sample.
-REBUILD = "rebuild the alignment of SNPs from all the samples at once"
-
 _FEWEST_VARIABLE_SITES = 50
 _TWO_STATE_SHARE = 0.9
 

@@ -1,9 +1,6 @@
 """Align raw sequences with MAFFT, and check that they are related."""
 
-import heapq
 from dataclasses import replace
-
-import numpy as np
 
 from phylocah.cah.items.history import History, LeftOut, Step
 from phylocah.cah.items.names import Names
@@ -12,21 +9,17 @@ from phylocah.messages import Message
 from phylocah.seq.align import mafft, multiple
 from phylocah.seq.align.adapters import blank_adapters
 from phylocah.seq.align.plan import MAX_LETTERS_FOR_MAFFT, Aligned, Plan, Raw, TooBigToAlign
-from phylocah.seq.align.reference.placed import codes_of
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks.faults import refuse_unrelated
 from phylocah.seq.checks.relatedness import Groups, are_different_genes, find_groups
-from phylocah.seq.encoding import Record, encode
-from phylocah.seq.kmers import kmers, other_strand
+from phylocah.seq.encoding import encode
 from phylocah.seq.store import Store
 
-_PROBE = 16
-_TRIED_WITH_REFERENCE = 2
 _KATOH = "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780"
 
 
 def align_by_mafft(
-    raw: Raw, store: Store, plan: Plan, reason: Message | str | None
+    raw: Raw, store: Store, plan: Plan, reason: Message | None
 ) -> Aligned | dict[str, LeftOut]:
     """Return the alignment, or the strays to drop."""
     if store.letters > MAX_LETTERS_FOR_MAFFT:
@@ -35,8 +28,6 @@ def align_by_mafft(
     texts = given = [store[row].decode().replace("-", "") for row in range(len(names))]
     if alphabet is DNA and is_checked:
         texts = list(map(blank_adapters, given))
-        if plan.reference:
-            _try_reference(texts, plan.reference)
     reference = [plan.reference[1].replace("-", "")] if plan.reference else []
     found = multiple.align_texts(texts + reference, alphabet)
     groups = find_groups(found.rows, alphabet) if is_checked else Groups([])
@@ -44,7 +35,8 @@ def align_by_mafft(
     mode = found.mode + (", two rounds" if found.mode == "L-INS-i" else "")
     steps = [Step(f"The sequences were aligned with {mafft.PROGRAM} ({mode})", _KATOH)]
     if plan.reference:
-        _refuse_reference(plan.reference[0], len(names), groups)
+        if [len(names)] in groups.rows and len(groups.rows) > 1:
+            raise PhylocahError("align.unrelated-reference", name=plan.reference[0])
         groups = Groups([[row for row in rows if row < len(names)] for rows in groups.rows])
         found = multiple.keep_columns_of_last(found)
         steps.append(Step(f"The sites are those of the reference {plan.reference[0]}"))
@@ -85,29 +77,6 @@ def _note_kinship(groups: Groups, names: Names) -> tuple[frozenset[str], ...]:
     kin = [frozenset(names[row] for row in rows) for rows in parts]
     warn("align.no-kinship", names=sorted(frozenset[str]().union(*kin[1:])))
     return tuple(kin)
-
-
-def _try_reference(texts: list[str], reference: Record) -> None:
-    """Find a wrong reference from the few sequences most like it, before the long work."""
-    if len(texts) <= 2 * _TRIED_WITH_REFERENCE:
-        return
-    codes = codes_of(reference[1].encode())
-    known = np.union1d(*(kmers(strand, 4, _PROBE) for strand in (codes, other_strand(codes))))
-    known = known[known < 4**_PROBE]
-
-    def likeness(text: str) -> tuple[int, int, str]:
-        own = codes_of(text.encode())
-        shared = np.count_nonzero(np.isin(kmers(own, 4, _PROBE), known))
-        return int(shared), int(np.count_nonzero(own)), text
-
-    few = heapq.nlargest(_TRIED_WITH_REFERENCE, texts, key=likeness)
-    found = multiple.align_texts([*few, reference[1].replace("-", "")], DNA)
-    _refuse_reference(reference[0], len(few), find_groups(found.rows, DNA))
-
-
-def _refuse_reference(name: str, row: int, groups: Groups) -> None:
-    if [row] in groups.rows and len(groups.rows) > 1:
-        raise PhylocahError("align.unrelated-reference", name=name)
 
 
 def note_turned(names: list[str]) -> None:

@@ -11,16 +11,12 @@ import numpy as np
 
 from phylocah.cah.items.history import LeftOut
 from phylocah.choices import Undefined
-from phylocah.errors import PhylocahError, counted, quoted, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.seq.alphabets import Alphabet
 from phylocah.seq.checks.relatedness import Groups
 from phylocah.seq.encoding import Record, encode
 from phylocah.seq.sequences import Sequences
 from phylocah.seq.sites import has_variable_sites_only
-
-SEVERAL_FILES = (
-    "use --concatenate if each file holds one gene, or --per-file if each holds one sample"
-)
 
 _FEW = 0.1  # of the records, which an unrelated group may be and still count as a stray
 _FEWEST_SNPS = 15  # as in a small outbreak
@@ -138,12 +134,3 @@ def refuse_unrelated(
         raise PhylocahError("align.strays", "align.drop", way_on, names=strays, others=len(first))
     warn("align.dropped-strays", names=strays, count=len(strays))
     return dict.fromkeys(strays, LeftOut("undefined", "unrelated to the others"))
-
-
-def dropped(names: list[str], why: str) -> dict[str, LeftOut]:
-    warn(f"dropped {counted(len(names), 'sequence')} {why}: {quoted(names, len(names))}")
-    return dict.fromkeys(names, LeftOut("undefined", why))
-
-
-def them(names: list[str]) -> str:
-    return "it" if len(names) == 1 else "them"
