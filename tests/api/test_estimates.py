@@ -51,7 +51,7 @@ def test_fragments_stand_with_their_relatives(method):
     with pytest.warns(pc.PhylocahWarning, match="2 pairs share too few sites"):
         tree = pc.build_tree(aligned(FRAGMENTS), method=method, bootstrap=10)
     assert tree.support[branch_between_clades(tree)] == 100
-    assert tree.pairs.estimates == (2, 0)
+    assert tree.history.estimates == (2, 0)
 
 
 def test_nothing_but_the_tree_has_the_estimates(tmp_path):
@@ -61,6 +61,7 @@ def test_nothing_but_the_tree_has_the_estimates(tmp_path):
     assert [[tree.names[k] for k in pair] for pair in lacking] == [["a3", "a4"], ["a3", "b3"]]
     for data in (aligned(FRAGMENTS), tree.pairs):
         assert refusal(pc.distances, data).fields["pairs"] == 2
+    assert refusal(tree.cut, threshold=0.01).code == "distance.threshold-on-estimates"
     assert refusal(pc.build_tree, aligned(FRAGMENTS), undefined="error").fields["pairs"] == 2
     pc.save(tree, tmp_path / "page.html")
     assert "For 2 pairs with too few sites" in (tmp_path / "page.html").read_text("utf-8")
@@ -73,7 +74,7 @@ def test_a_number_of_clusters_takes_estimates_and_a_threshold_none():
     error = refusal(pc.find_clusters, aligned(FRAGMENTS), threshold=0.01, **options)
     options |= error.remedies()[-1].options
     table = pc.find_clusters(aligned(FRAGMENTS), threshold=0.01, **options)
-    assert groups(table) == expected and not any(table.dendrogram.pairs.estimates)
+    assert groups(table) == expected and not any(table.dendrogram.history.estimates)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -85,7 +86,7 @@ def test_no_estimate_is_under_the_best_chain_of_measured_distances(seed):
     chain = np.where(known, measured, np.inf)
     for k in every:
         chain = np.minimum(chain, np.maximum.outer(chain[k], chain[k]))
-    assert known.mean() < 0.6 and estimated.measured_only.estimates == ((~known).sum() / 2, 0)
+    assert known.mean() < 0.6 and estimated.history.estimates == ((~known).sum() / 2, 0)
     assert (block == block.T).all() and (block >= chain).all() and np.isfinite(block).all()
     assert (block[known] == measured[known]).all()
     assert (estimated.block(every[:7], every[40:]) == block[:7, 40:]).all()
@@ -111,7 +112,7 @@ def test_a_saturated_pair_is_as_far_as_the_farthest():
     far = estimated.block(np.array([4]), np.array([5])).item()
     assert far == pytest.approx(-0.75 * np.log(1 - p / 0.75))
     with pytest.warns(pc.PhylocahWarning, match="1 distance is saturated"):
-        assert pc.build_tree(aligned(rows), method="me").pairs.estimates == (0, 1)
+        assert pc.build_tree(aligned(rows), method="me").history.estimates == (0, 1)
 
 
 def test_a_sample_that_is_mostly_saturated_stops_and_each_way_on_works():

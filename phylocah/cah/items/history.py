@@ -33,6 +33,16 @@ class Likelihood(NamedTuple):
     is_shape_fitted: bool
 
 
+class Estimates(NamedTuple):
+    """The numbers of pairs that had no distance, and were given one for a tree."""
+
+    unshared: int = 0  # they share too few sites
+    saturated: int = 0
+
+
+NO_ESTIMATES = Estimates()
+
+
 @dataclass(frozen=True)
 class History:
     prepared: tuple[Step, ...] = ()  # how it was aligned, for one
@@ -46,6 +56,7 @@ class History:
     left_out: Mapping[str, LeftOut] = field(default_factory=dict)
     usual_model: tuple[str, str] | None = None  # for the input before any was left out, and why
     model: str = ""
+    estimates: Estimates = NO_ESTIMATES
     method: str = ""
     likelihood: Likelihood | None = None
     guarded: bool = False  # incomplete samples could join a cluster but not link two

@@ -104,6 +104,8 @@ class Dendrogram(Displayable):
         min_size: int = 1,
     ) -> Partition:
         """Like `cut`, with what a picture needs too: where the line stands."""
+        if threshold is not None and any(self.pairs.history.estimates):
+            raise PhylocahError("distance.threshold-on-estimates")
         cut = partition(self.merges, self.levels, self.pairs.order, k, threshold, elbow, min_size)
         if self.unlinked and (elbow or cut.merges > self.measured):
             raise PhylocahError("items.cut-needs-distance", count=self.unlinked + 1)

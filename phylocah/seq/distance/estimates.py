@@ -14,14 +14,14 @@ from typing import TypeVar
 import numpy as np
 
 from phylocah.cah.items.condensed import by_strips, panels
-from phylocah.cah.items.history import LeftOut
+from phylocah.cah.items.history import Estimates, LeftOut
 from phylocah.cah.items.nearest import nearest_among
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
 from phylocah.runtime.arrays import Bools, Floats, Ints
-from phylocah.seq.distance.sample_pairs import Estimates, SamplePairs, UndefinedDistanceError
+from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 from phylocah.seq.distance.undefined import offer_plain_model
 
 Built = TypeVar("Built", bound=Tree | Dendrogram)
@@ -41,7 +41,7 @@ def build_with_estimates(build: Callable[[Pairs], Built], pairs: Pairs) -> Built
         pass  # leaving the handler frees the unfinished matrix
     estimated = estimate_missing(pairs)
     _refuse_too_few(estimated)
-    if (counts := estimated.measured_only.estimates).unshared:
+    if (counts := estimated.history.estimates).unshared:
         warn("distance.estimated", pairs=counts.unshared)
     if counts.saturated:
         names = [pairs.names[row] for row in estimated.most_saturated]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylocah.cah.items.history import LeftOut
+from phylocah.cah.items.history import NO_ESTIMATES, Estimates, LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.choices import Gaps, Undefined
 from phylocah.errors import PhylocahError
@@ -19,16 +19,6 @@ from phylocah.seq.samples import Samples
 
 class UndefinedDistanceError(PhylocahError):
     """Some pair is saturated or shares too few sites; `undefined` finds out which."""
-
-
-class Estimates(NamedTuple):
-    """The numbers of pairs that had no distance, and were given one for a tree."""
-
-    unshared: int = 0  # they share too few sites
-    saturated: int = 0
-
-
-NO_ESTIMATES = Estimates()
 
 
 class Measure(NamedTuple):
@@ -67,7 +57,9 @@ class SamplePairs(Pairs):
 
     def __post_init__(self) -> None:
         self.names, self.unit = self.samples.names, self.model.unit
-        self.history = replace(self.samples.history, model=self.model.name)
+        self.history = replace(
+            self.samples.history, model=self.model.name, estimates=self.estimates
+        )
 
     @classmethod
     def of(

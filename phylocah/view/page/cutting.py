@@ -24,6 +24,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         most = float(f"{0.9999 * measured.cap:.6g}")
         why = f"Undefined distances were set to {measured.cap:.6g}, and a threshold must be less."
     may_lack = pairs.only_near or (report.measured and report.measured.may_lack)
+    may_lack = may_lack and not any(pairs.history.estimates)  # then a number of clusters does too
     return {
         "samples": [report.samples[name] for name in dendrogram.names],
         "parent": tree.parent.tolist(),
