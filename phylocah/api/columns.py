@@ -43,18 +43,44 @@ def find_column(
     offer = "jobs.columns-are" if metadata else "jobs.give-metadata"
     if wanted.lower() != "species":
         raise PhylocahError("jobs.no-such-column", offer, wanted=wanted, titles=list(metadata))
-    from phylocah.io.sequences.headers import species_of
-
-    headers = checked_names(names, len(names)).headers
-    found = {name: species_of(header) for name, header in zip(names, headers, strict=True)}
-    if not any(found.values()):
+    if not (found := find_species(names)):
+        headers = checked_names(names, len(names)).headers
         raise PhylocahError("jobs.no-species", offer, headers=headers, titles=list(metadata))
-    return "species", {name: species for name, species in found.items() if species}
+    return "species", found
 
 
 def find_coloured_columns(request: Request, names: Sequence[str]) -> Columns:
-    """Return those of `colour_by`, or else the first of metadata that is given for nothing else."""
+    """Return those of `colour_by`, or else one of metadata that is given for nothing else."""
     titles = list(request.colour_by)
-    if not (titles or request.label_by or request.group_by):
-        titles = list(request.metadata or ())[:1]
+    if request.metadata and not (titles or request.label_by or request.group_by):
+        from phylocah.view.style.columns import pick_column
+
+        titles = pick_column(request.metadata, names)
     return dict(find_column(request.metadata, title, names) for title in titles)
+
+
+def find_label_columns(request: Request, names: Sequence[str]) -> Columns:
+    """Return those of `label_by`. Where the metadata has no column "name", the names make one."""
+    text, index = request.label_by, NameIndex(list(request.metadata or ()))
+    titles = [text] if index.candidates(text) else [title.strip() for title in text.split(",")]
+    return dict(
+        ("name", dict(zip(names, names, strict=True)))
+        if title.lower() == "name" and not index.candidates(title)
+        else find_column(request.metadata, title, names)
+        for title in filter(None, titles)
+    )
+
+
+def find_labels(request: Request, names: Sequence[str]) -> dict[str, str]:
+    """Return what `label_by` shows of each name that has a value in one of its columns."""
+    columns = find_label_columns(request, names).values()
+    cells = {name: [str(column.get(name, "")).strip() for column in columns] for name in names}
+    return {name: " | ".join(filter(None, row)) for name, row in cells.items() if any(row)}
+
+
+def find_species(names: Sequence[str]) -> dict[str, str]:
+    """Return the species of each name whose header gives one."""
+    from phylocah.io.sequences.headers import species_of
+
+    headers = zip(names, checked_names(names, len(names)).headers, strict=True)
+    return {name: species for name, header in headers if (species := species_of(header))}

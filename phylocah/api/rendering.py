@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phylocah.api.columns import find_coloured_columns, find_column
+from phylocah.api.columns import find_coloured_columns, find_column, find_labels
 from phylocah.api.formats import PICTURE
 from phylocah.api.request.request import Request
 from phylocah.api.stages.measuring import find_incomplete
@@ -85,14 +85,13 @@ def least_support(request: Request) -> float | str:
 def _options(request: Request, names: Sequence[str]) -> "PictureSettings":
     from phylocah.view.tree.sketch import PictureSettings
 
-    label_by, group_by = request.label_by, request.group_by
-    labels = find_column(request.metadata, label_by, names)[1] if label_by else {}
+    group_by = request.group_by
     return PictureSettings(
         only_cluster=request.only_cluster,
         layout=request.layout,
         strips=find_coloured_columns(request, names),
         groups=find_column(request.metadata, group_by, names)[1] if group_by else {},
-        aliases={name: text for name, label in labels.items() if (text := str(label).strip())},
+        aliases=find_labels(request, names),
         heatmap=request.heatmap,
         italic=is_italic(request),
         italic_groups=group_by.lower() == "species",

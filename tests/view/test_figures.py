@@ -112,14 +112,15 @@ def test_the_font_size_is_that_of_the_names_and_a_png_has_the_width_too(tmp_path
 
 
 def test_too_narrow_a_figure_is_refused_with_a_width_that_works(tmp_path):
-    look = {"metadata": {"a_legend_that_is_wider_still_" * 4: {}}}
+    title = "a_legend_that_is_wider_still_" * 4
+    look = {"metadata": {title: {}}, "colour_by": title}
     tree = clustered([0, 1, 5], ["a long name " * 6 + end for end in "abc"])
     with pytest.raises(pc.PhylocahError, match="does not fit in 50 mm") as refusal:
         pc.draw(tree, tmp_path / "tree.svg", width=50, **look)
     pc.draw(
         tree,
         tmp_path / "tree.svg",
-        width=refusal.value.remedies()[0].options["width"],
+        width=(refusal.value.__cause__ or refusal.value).remedies()[0].options["width"],
         **look,
     )
     assert tree.names[0] in (tmp_path / "tree.svg").read_text()
@@ -286,13 +287,13 @@ def test_new_samples_are_marked(tmp_path):
 @pytest.mark.parametrize(
     ("look", "message"),
     [
-        ({"width": "85px"}, "write it as 85mm"),
+        ({"width": "85px"}, "such as 85mm"),
         ({"width": 3.5}, "from 30mm"),
         ({"font_size": 0}, "4 to 72"),
         ({"min_support": 0.7}, "in percent"),
         ({"only_cluster": 1}, "needs clusters"),
         ({"only_cluster": 3, "k": 2}, "no cluster 3. This cut has 1, 2"),
-        ({"group_by": "species"}, "no species in the headers"),
+        ({"group_by": "species"}, "No species was found"),
         ({"colour_by": ["host", "ward"], "metadata": {"host": {}}}, "no column 'ward'"),
     ],
 )

@@ -1,5 +1,8 @@
 """The options that decide what is written, and how it looks."""
 
+import re
+from collections.abc import Mapping
+
 from phylocah.api import formats
 from phylocah.api.request.declaring import Group, Option
 from phylocah.api.request.forms import (
@@ -7,6 +10,7 @@ from phylocah.api.request.forms import (
     FLAG,
     LENGTH,
     TEXT,
+    Form,
     file_to_write,
     number_within,
     one_of,
@@ -14,9 +18,28 @@ from phylocah.api.request.forms import (
     whole_number,
 )
 from phylocah.api.request.options import MEASURING
-from phylocah.choices import Language, Layout
+from phylocah.choices import Language
 
+_LAYOUTS = ("rectangular", "circular", "unrooted")
 _TABLE, _PICTURE = file_to_write(formats.TABLE), file_to_write(formats.PICTURE)
+_WITH_COMMAS = Form(lambda given: ",".join(several(TEXT).convert(given)), repeats=True)
+
+
+def _read_colours(given: object) -> tuple[tuple[str, str], ...]:
+    """Read {"ICU": "red"}, "ICU=red,Home=#07B" or a list of such texts."""
+    from matplotlib.colors import to_hex
+
+    if isinstance(given, Mapping):
+        pairs = list(given.items())
+    else:
+        *parts, rest = re.split(r"=\s*([#\w:]+)\s*(?:,|$)", _WITH_COMMAS.convert(given))
+        if rest:
+            raise ValueError
+        pairs = list(zip(parts[::2], parts[1::2], strict=True))
+    return tuple((str(value).strip(), to_hex(colour).upper()) for value, colour in pairs)
+
+
+_COLOURS = Form(_read_colours, "view.not-colours", repeats=True)
 
 
 class OutputOptions(Group):
@@ -104,15 +127,30 @@ class PictureOptions(Group):
     title, verbs = "Pictures", "tree cluster draw save"
 
     layout = Option(
-        "--layout SHAPE", one_of(Layout), "rectangular", "rectangular (the default) or circular."
+        "--layout SHAPE",
+        one_of(_LAYOUTS),
+        "rectangular",
+        "rectangular (the default), circular or unrooted.",
     )
     colour_by = Option(
         "--colour-by --color-by COLUMN",
         several(TEXT),
         (),
-        "A strip of colours; may be repeated. The first column by default.",
+        "A strip of colours; may be repeated. By default, the first column with a few groups.",
     )
-    label_by = Option("--label-by COLUMN", TEXT, "", "Show this in place of the names.")
+    colours = Option(
+        "--colours --colors VALUE=COLOUR",
+        _COLOURS,
+        (),
+        "Your own colours for values, clusters or folded clades: 'ICU=red,Home=#0077BB'.",
+    )
+    label_by = Option(
+        "--label-by COLUMNS",
+        _WITH_COMMAS,
+        "",
+        "Show these in place of the names: 'name,date', say. May be repeated.",
+    )
+    hide_names = Option("--hide-names", FLAG, False, "Draw the tips without their names.")
     group_by = Option(
         "--group-by COLUMN",
         ANYTHING,
@@ -123,6 +161,28 @@ class PictureOptions(Group):
     )
     italic = Option("--italic", FLAG, False, "The names are species: put them in italics.")
     heatmap = Option("--heatmap", FLAG, False, "Put the distances beside the tree.", hidden="draw")
+    show_alignment = Option(
+        "--show-alignment",
+        FLAG,
+        False,
+        "Put the alignment beside the tips: whole if it is short, or else its variable sites.",
+        kinds="sequences",
+        hidden="draw",
+    )
+    fold = Option(
+        "--fold CLADE",
+        several(TEXT),
+        (),
+        "Draw a clade as one wedge; may be repeated. Give its name in the tree, or tips that span "
+        "it: 'Apes=Homo,Pongo'.",
+    )
+    collapse_below = Option(
+        "--collapse-below PERCENT",
+        TEXT,
+        None,
+        "Draw no branch whose support is lower.",
+        hidden="cluster",
+    )
     max_tips = Option("--max-tips N", whole_number(2), None, "Fold a larger tree to about N rows.")
     only_cluster = Option(
         "--only-cluster N",
@@ -133,6 +193,7 @@ class PictureOptions(Group):
         needs="k threshold elbow",
     )
     width = Option("--width SIZE", LENGTH, None, "Of the whole picture: 85mm, 17cm or 3.5in, say.")
+    height = Option("--height SIZE", LENGTH, None, "Of the whole picture: 230mm, say.")
     font_size = Option(
         "--font-size POINTS", number_within(4, 72), None, "Of the names; all other text follows."
     )

@@ -1,5 +1,6 @@
 """Tell what a column of metadata holds (dates, numbers or categories), and give it colours."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -9,8 +10,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from phylocah.cah.items.names import name_order
 from phylocah.errors import PhylocahError
-from phylocah.io.tables.cells.numbers import Spelling, is_missing, is_number
+from phylocah.io.tables.cells.numbers import Spelling, is_missing, is_number, is_unlabelled
 from phylocah.view.style import palette
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.dates import dates_of
@@ -20,6 +22,11 @@ Kind = Literal["dates", "numbers", "categories"]
 
 _LISTED = 7  # so few dates or numbers are listed one by one, as they may be codes: ward 1, ST 22
 _SHADES = 64
+# Only its title can tell that a column's numbers are names.
+_NUMBERED_GROUPS = re.compile(
+    r"(?i)(.*[\W_])?((sub)?(cluster|classe?|clade|lineage|groupe?)|\w*type|(ml)?st)"
+    r"([\W_]*(id|no|number|[\d.e+-]+|\(metadata\)))*"
+)
 
 
 class Symbol(NamedTuple):
@@ -61,28 +68,50 @@ def texts_of(column: Column, names: Sequence[str]) -> list[str]:
     return [str(column.get(name, "")).strip() for name in names]
 
 
-def scale_of(values: Iterable[str], say: Captions, earlier: Iterable[Scale] = ()) -> Scale:
+def pick_column(metadata: Mapping[str, Column], names: Sequence[str]) -> list[str]:
+    """Return the title of the first column with a few groups, or else of the first with groups.
+
+    Values that hardly repeat make no groups, so the list may be empty.
+    """
+    few, others = list[str](), list[str]()
+    for title, column in metadata.items():
+        counts = Counter(text for text in texts_of(column, names) if not is_unlabelled(text))
+        if len(counts) == 1 or 0 < 4 * len(counts) <= 3 * counts.total():
+            (few if 1 < len(counts) <= palette.LOOKS else others).append(title)
+    return [*few, *others][:1]
+
+
+def scale_of(
+    values: Iterable[str],
+    say: Captions,
+    earlier: Iterable[Scale] = (),
+    title: str = "",
+    own: Mapping[str, str] | None = None,
+    shapes: bool = True,
+) -> Scale:
     """Return the colours of a column, given each tip's value, or "" for none.
 
     They differ from those of the like column before it, among the `earlier` of the same picture.
+    `own` has the user's colours of some values. Without room for `shapes`, more colours serve.
     """
     counts = Counter(values)
+    own = {value: colour for value, colour in (own or {}).items() if value in counts}
     kind, places = ordered_values(counts.elements())
+    if own or _NUMBERED_GROUPS.fullmatch(title):
+        kind, places = "categories", {}
     turn = sum((scale.kind == "categories") == (kind == "categories") for scale in earlier)
     ramp = palette.RAMPS[turn % len(palette.RAMPS)]
     continuous = len(set(places.values())) > _LISTED
     if kind == "categories":
-        colours = palette.SCHEMES[turn % len(palette.SCHEMES)]
-        symbols = {
-            value: Symbol(colours[(label - 1) % len(colours)], palette.cluster_shape(label))
-            for value, label in palette.value_labels(filter(None, counts.elements())).items()
-        }
+        symbols = _colour_categories(counts, turn, own, shapes)
     else:
         along = np.array(list(places.values())) if continuous else np.arange(len(places))
         shares = np.round((along - along[0]) / (np.ptp(along) or 1) * _SHADES) / _SHADES
         shades = (f"#{bytes(rgb).hex().upper()}" for rgb in palette.blend(ramp, shares))
         symbols = dict(zip(places, map(Symbol, shades), strict=True))
-    titles = {} if continuous else {symbol: printable(text) for text, symbol in symbols.items()}
+    titles: dict[Symbol, str] = {}
+    for text, symbol in () if continuous else symbols.items():  # a user may give two one colour
+        titles[symbol] = ", ".join(filter(None, [titles.get(symbol), printable(text)]))
     absent = {text for text in counts if not text or (places and is_missing(text))}
     if others := sorted(counts.keys() - symbols.keys() - absent):
         titles[OTHER] = printable(others[0]) if len(others) == 1 else say("{} more", len(others))
@@ -90,7 +119,7 @@ def scale_of(values: Iterable[str], say: Captions, earlier: Iterable[Scale] = ()
         titles[NO_VALUE] = say("no value")
     symbols |= dict.fromkeys(others, OTHER) | dict.fromkeys(["", *sorted(absent)], NO_VALUE)
     totals = Counter(symbols[text] for text in counts.elements())
-    legend = [(sign, f"{title} ({say.number(totals[sign])})") for sign, title in titles.items()]
+    legend = [(sign, f"{words} ({say.number(totals[sign])})") for sign, words in titles.items()]
     if not continuous:
         return Scale(kind, symbols, legend)
     first, *_, last = places
@@ -104,6 +133,21 @@ def scale_of(values: Iterable[str], say: Captions, earlier: Iterable[Scale] = ()
         middle = say.number(half)
     ticks = [(0, first), (1, last), ((half - low) / (high - low), middle)]
     return Scale(kind, symbols, legend, ramp, ticks)
+
+
+def _colour_categories(
+    counts: Counter[str], turn: int, own: Mapping[str, str], shapes: bool
+) -> dict[str, Symbol]:
+    """Give the clearest symbols to the commonest values, and list those that got one by name."""
+    first, second = palette.SCHEMES[:: -1 if turn % 2 else 1]
+    looks = [Symbol(colour, shape) for shape in palette.SHAPES for colour in first]
+    looks = looks if shapes else list(map(Symbol, (*first, *second)))
+    values = [value for value in counts if value]
+    values = [values[place] for place in name_order(values)]
+    commonest = sorted((v for v in values if v not in own), key=lambda value: -counts[value])
+    free = (look for look in looks if look.colour not in own.values())
+    symbols = dict(zip(commonest, free, strict=False)) | {v: Symbol(c) for v, c in own.items()}
+    return {value: symbols[value] for value in values if value in symbols}
 
 
 def _numbers(texts: Iterable[str]) -> dict[str, float]:

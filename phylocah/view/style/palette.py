@@ -1,12 +1,10 @@
 """The colours of every picture and page."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phylocah.cah.items.names import name_order
 from phylocah.runtime.arrays import Floats
 
 # Paul Tol's "muted" scheme, made for colour-blind readers, with its most unlike colours first.
@@ -54,18 +52,6 @@ def cluster_colour(label: int) -> str:
 def cluster_shape(label: int) -> str:
     """Return the shape that tells a cluster from the others of its colour."""
     return SHAPES[max(label - 1, 0) // len(COLOURS) % len(SHAPES)]
-
-
-def value_labels(values: Iterable[str]) -> dict[str, int]:
-    """Number values from 1 in the order of names, to colour them as clusters.
-
-    When there are more than colours and shapes can tell apart, the rarest are left out.
-    """
-    counts = Counter(values)
-    distinct = list(counts)
-    ordered = [distinct[place] for place in name_order(distinct)]
-    kept = set(sorted(ordered, key=lambda value: -counts[value])[:LOOKS])
-    return {value: label for label, value in enumerate(filter(kept.__contains__, ordered), 1)}
 
 
 def blend(ramp: Sequence[str], shares: Floats) -> NDArray[np.uint8]:
