@@ -78,7 +78,8 @@ class Sequences(Packed, Samples):
             )
         both = self.from_codes(names, chain(self.codes(), others.codes()), self.alphabet)
         below = others.ambiguities + np.array([len(self), 0, 0], np.int32)
-        return replace(both, ambiguities=np.concatenate([self.ambiguities, below]))
+        account = self.account and others.account and self.account.join(others.account)
+        return replace(both, ambiguities=np.concatenate([self.ambiguities, below]), account=account)
 
     def resampler(self) -> "Callable[[np.random.Generator], Samples]":
         from phylocah.seq.resampling import Resampler

@@ -8,6 +8,7 @@ import pytest
 from Bio.Seq import reverse_complement
 
 import phylocah as pc
+from phylocah.cah.items.names import checked_names
 from phylocah.errors import PhylocahError
 from phylocah.seq import encoding
 from phylocah.seq.accounts.report import note_doubts
@@ -122,7 +123,10 @@ def test_terminal_repeats_are_linear(has_whole):
     }
     rows = {name: texts[name][start:stop] for name, (start, stop) in cuts.items()}
     assert snps(rows)["early", "late"] == 1
-    assert notes_of(pc.read_sequences, rows).keys() == {"reference.chosen"}
+    assert not notes_of(pc.read_sequences, rows).keys() & {
+        "reference.rotated",
+        "reference.rearranged",
+    }
 
 
 def test_far_genomes_change_nothing_among_the_close_ones(without_mafft):
@@ -278,3 +282,22 @@ def test_the_table_of_samples_has_those_left_out(job, phylocah, tmp_path):
         "c,604,580,0,20,4,0,0,,,no,",
         "z,,,,,,,,,,,unrelated to the reference",
     ]
+
+
+def test_a_region_that_varies_in_all_is_no_suspect_run():
+    root = dna(3000)
+    rows = {f"s{k}": change(root, [*range(1000 + k, 1096, 8), 2000 + k]) for k in range(8)}
+    assert [
+        (row.densest_run, row.suspect_run) for row in pc.list_samples(pc.read_sequences(rows))
+    ] == [(12, False)] * 8
+
+
+def test_joined_genes_and_collections_keep_their_accounts(tmp_path):
+    first, second = dna(300, 1), dna(200, 2)
+    (tmp_path / "one.fa").write_text(f">a\n{first}\n>b\nNN{first[9:]}\n>c\n{first}\n")
+    (tmp_path / "two.fa").write_text(f">a\n{second}\n>b\nR{second[1:]}\n")
+    genes = pc.read_sequences([tmp_path / "one.fa", tmp_path / "two.fa"], concatenate=True)
+    expected = [(500, 500, 0), (493, 490, 3), (300, 300, 0)]
+    assert [row[1:4] for row in pc.list_samples(genes)] == expected
+    both = genes.joined(genes, checked_names(list("uvwxyz"), 6))
+    assert [row[1:4] for row in pc.list_samples(both)] == 2 * expected

@@ -25,6 +25,7 @@ from phylocah.runtime import memory
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.jit.kernels import repeated
 from phylocah.runtime.progress import stage
+from phylocah.seq.accounts.letters import Account, count_letters
 from phylocah.seq.align.deciding import align_records
 from phylocah.seq.alphabets import Alphabet
 from phylocah.seq.encoding import MAX_SITES, Record, alphabet_of, encode
@@ -116,7 +117,9 @@ def join_genes(
     if save_to is not None:
         write_whole(save_to, fasta_chunks(_join_rows(genes, taxa)))
         write_whole(_partitions_beside(save_to), [_write_partitions(genes).encode()])
-    return replace(sequences, history=_join_histories(genes, set(taxa)))
+    texts = ("".join(gene.rows.get(taxon, "") for gene in given.genes).encode() for taxon in taxa)
+    account = Account(*count_letters(texts, given.alphabet), sequences.present)
+    return replace(sequences, history=_join_histories(genes, set(taxa)), account=account)
 
 
 def _read(name: str, file: PathLike, naming: str) -> _Gene:

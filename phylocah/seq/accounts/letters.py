@@ -22,6 +22,10 @@ class Account(NamedTuple):
             given=self.given[rows], known=self.known[rows], placed=self.placed[rows]
         )
 
+    def join(self, other: Self) -> "Account":
+        given, known, placed = np.concatenate([self[:3], other[:3]], axis=1)
+        return Account(given, known, placed, self.columns)
+
     def take_sites(self, sites: Ints) -> Self:
         return self._replace(columns=sites if self.columns is None else self.columns[sites])
 

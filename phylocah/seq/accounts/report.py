@@ -50,8 +50,8 @@ def tabulate_samples(sequences: Packed, left_out: Mapping[str, LeftOut]) -> Samp
     rows = SampleTable()
     for name, suspect, (*numbers, densest, first, last) in zip(
         sequences.names,
-        runs.are_suspect(compared).tolist(),
-        np.column_stack([*counts, *runs]).tolist(),
+        runs.are_suspect.tolist(),
+        np.column_stack([*counts, *runs[:-1]]).tolist(),
         strict=True,
     ):
         run = (first + 1, last + 1) if densest else (None, None)
@@ -78,7 +78,7 @@ def note_doubts(sequences: Packed) -> None:
             )
     if sequences.alphabet == DNA:  # a protein's sites differ too much in their rates
         runs = find_runs(sequences)
-        rows = np.flatnonzero(runs.are_suspect(sequences.present)).tolist()
+        rows = np.flatnonzero(runs.are_suspect).tolist()
         if rows := sorted(rows, key=lambda row: (-runs.densest[row], names[row])):
             warn(
                 "reference.suspect-run",

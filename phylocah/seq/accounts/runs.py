@@ -14,7 +14,7 @@ from phylocah.seq.packed import Packed
 WINDOW = 100  # columns
 
 _FEWEST_SUSPECT = 10
-_TIMES_DENSER = 10  # than in the rest of the sample
+_TIMES_DENSER = 10  # than the rest of the sample, and the others at that place, lead to expect
 
 
 class Runs(NamedTuple):
@@ -24,10 +24,7 @@ class Runs(NamedTuple):
     densest: Ints
     first: Ints  # columns, from 0
     last: Ints
-
-    def are_suspect(self, compared: Ints) -> Bools:
-        elsewhere = (self.private - self.densest + 1) / np.maximum(1, compared - WINDOW)
-        return self.densest >= np.maximum(_FEWEST_SUSPECT, _TIMES_DENSER * WINDOW * elsewhere)
+    are_suspect: Bools
 
 
 def find_runs(sequences: Packed) -> Runs:
@@ -41,7 +38,15 @@ def find_runs(sequences: Packed) -> Runs:
     best = np.lexsort([-counts, rows])[firsts]
     runs = np.zeros((3, len(sequences)), dtype=np.int64)
     runs[:, holders] = counts[best], columns[best], columns[best + counts[best] - 1]
-    return Runs(np.bincount(rows, minlength=len(sequences)), *runs)
+    private, (densest, first, last) = np.bincount(rows, minlength=len(sequences)), runs
+    own_rate = (private - densest + 1) / np.maximum(1, sequences.present - WINDOW)
+    others = (
+        np.diff(np.searchsorted(np.sort(columns), [first, first + WINDOW]), axis=0)[0] - densest
+    )
+    usual = WINDOW * (len(columns) - private) / sequences.sites
+    expected = WINDOW * own_rate * np.maximum(1, others / (usual + 1))
+    are_suspect = densest >= np.maximum(_FEWEST_SUSPECT, _TIMES_DENSER * expected)
+    return Runs(private, densest, first, last, are_suspect)
 
 
 def _list_private(sequences: Packed) -> tuple[Ints, Ints]:
