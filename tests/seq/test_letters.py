@@ -301,3 +301,12 @@ def test_joined_genes_and_collections_keep_their_accounts(tmp_path):
     assert [row[1:4] for row in pc.list_samples(genes)] == expected
     both = genes.joined(genes, checked_names(list("uvwxyz"), 6))
     assert [row[1:4] for row in pc.list_samples(both)] == 2 * expected
+
+
+@pytest.mark.parametrize("copied", ["a", "b"])
+def test_copies_do_not_decide_whether_to_align(copied):
+    body = "ACGT" * 50
+    rows = {"a": "ACGT" * 5 + body, "b": "CATG" * 5 + body}
+    rows |= {f"{name}2": change(text, [219]) for name, text in rows.items()}
+    alone, found = snps(rows), snps(rows | {f"copy{k}": rows[copied] for k in range(3)})
+    assert {pair: found[pair] for pair in alone} == alone

@@ -34,7 +34,7 @@ def find_reason_to_align(
 ) -> Message | None:
     """Return why these sequences are raw, though they have one length, if they are."""
     reason = None
-    if not has_gaps and (pair := find_shifted_pair(sequences) or find_distant_pair(sequences)):
+    if not has_gaps and (pair := _find_pair_to_align(sequences)):
         reason = Message("align.shifted-pair", first=pair[0], second=pair[1])
     elif queries and (row := next(find_misplaced_rows(sequences, queries), None)) is not None:
         # Two files that were aligned apart can have the same length and still not match.
@@ -44,6 +44,13 @@ def find_reason_to_align(
         if any(has_variable_sites_only(sequences.take(rows)) for rows in sides):
             return None  # no aligner can match two sets of SNPs
     return reason
+
+
+def _find_pair_to_align(sequences: Sequences) -> tuple[str, str] | None:
+    """Copies have no say in which sequence is typical, or they could change a distance."""
+    rows = np.flatnonzero(sequences.twins == np.arange(len(sequences)))
+    distinct = sequences.take(rows) if len(rows) < len(sequences) else sequences
+    return find_shifted_pair(distinct) or find_distant_pair(distinct)
 
 
 def check_alignment(
