@@ -6,7 +6,7 @@ Align = Literal["auto", "always", "anyway", "never"]
 Gaps = Literal["pairwise", "complete"]
 Undefined = Literal["error", "drop", "cap"]
 Root = Literal["midpoint"]
-Layout = Literal["rectangular", "circular"]
+Layout = Literal["rectangular", "circular", "unrooted"]
 Language = Literal["fr", "en"]
 # The first two are read from records, and the others from tables.
 Kind = Literal["sequences", "genomes", "profiles", "pairs", "words", "matrix", "points"]

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+from phylocah.api.formats import TREE_FILE
 from phylocah.api.request.request import Request
-from phylocah.cah.items.matching import NameIndex
+from phylocah.cah.items.matching import NameIndex, pair_names
 from phylocah.cah.items.names import checked_names
 from phylocah.errors import PhylocahError
 
@@ -84,3 +86,22 @@ def find_species(names: Sequence[str]) -> dict[str, str]:
 
     headers = zip(names, checked_names(names, len(names)).headers, strict=True)
     return {name: species for name, header in headers if (species := species_of(header))}
+
+
+def find_new_samples(request: Request, names: Sequence[str]) -> frozenset[str]:
+    """Return the names that the earlier table or tree of `previous` lacks."""
+    if (path := request.previous) is None:
+        return frozenset()
+    from phylocah.io.tables.metadata import read_rows
+    from phylocah.io.trees.reader import read_tree
+
+    if any(Path(path).suffix.lower() in extensions for extensions in TREE_FILE.values()):
+        earlier = list(read_tree(Path(path)).names)
+    else:
+        # With its title, since a plain list has none.
+        columns = list(zip(*read_rows(path), strict=True))
+        earlier = list(next((cells for cells in columns if cells[0].lower() == "name"), columns[0]))
+    known = {*earlier, *pair_names(names, earlier).values()}
+    if known.isdisjoint(names):
+        raise PhylocahError("view.no-shared-sample", path=str(path), theirs=earlier, ours=names)
+    return frozenset(names) - known

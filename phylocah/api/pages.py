@@ -7,7 +7,7 @@ import numpy as np
 
 from phylocah.api.cluster_settings import describe_settings
 from phylocah.api.clusters import ClusterTable
-from phylocah.api.columns import find_coloured_columns, find_column
+from phylocah.api.columns import find_coloured_columns, find_column, find_labels, find_new_samples
 from phylocah.api.jobs.cluster import cluster_complete, nearest_by_name
 from phylocah.api.rendering import as_drawn, is_italic, least_support, tree_bytes
 from phylocah.api.request.request import Request, spell_as_flag
@@ -71,7 +71,7 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
             columns=_columns(request, tree.names),
             italic=is_italic(request),
             changes=tuple(table.change_report()) if table else (),
-            new=table.new if table else frozenset(),
+            new=table.new if table and table.changes else find_new_samples(request, names),
             command=_describe_command(request),
         )
     )
@@ -94,12 +94,12 @@ def _are_alike(one: Dendrogram, other: Dendrogram) -> bool:
 
 
 def _columns(request: Request, names: Sequence[str]) -> Columns:
-    label_by, group_by = request.label_by, request.group_by
+    group_by = request.group_by
     grouped = dict([find_column(request.metadata, group_by, names)]) if group_by else {}
     return Columns(
         metadata=request.metadata or {},
         coloured=find_coloured_columns(request, names) or grouped,
-        labels=find_column(request.metadata, label_by, names)[1] if label_by else {},
+        labels=find_labels(request, names),
         grouped=grouped,
     )
 

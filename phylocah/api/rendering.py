@@ -5,7 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phylocah.api.columns import find_coloured_columns, find_column, find_labels
+from phylocah.api.columns import (
+    find_coloured_columns,
+    find_column,
+    find_labels,
+    find_new_samples,
+    find_species,
+)
 from phylocah.api.formats import PICTURE
 from phylocah.api.request.request import Request
 from phylocah.api.stages.measuring import find_incomplete
@@ -32,6 +38,8 @@ def check_look(request: Request, named: Items | Tree | Dendrogram) -> None:
         kinds = {"txt"}
     if request.only_cluster and not (request.asks_for_a_cut and kinds & {*PICTURE, "txt"}):
         raise PhylocahError("jobs.only-cluster")
+    if request.verb != "cluster":
+        find_new_samples(request, named.names)
     if kinds & {*PICTURE}:
         from phylocah.view.tree.pictures import check_picture
 
@@ -63,17 +71,25 @@ def tree_bytes(
         options,
         cuts=list(table.partitions.values())[::-1] if table else [],
         unassigned=len(table.unassigned) if table else 0,
-        new=table.new if table else (),
+        new=table.new if table and table.changes else find_new_samples(request, tree.names),
+        species={} if request.label_by or aliases else find_species(tree.names),
         marked=find_incomplete(tree.pairs, request.max_missing),
         aliases={**(aliases or {}), **options.aliases},
     )
+    if request.metadata and not (
+        options.strips or options.groups or request.label_by or kind == "text"
+    ):
+        warn("view.no-column-of-groups")
     if kind == "text":
         return (text_tree.text_tree(as_drawn(tree), options) + "\n").encode()
     return pictures.render_tree(as_drawn(tree), kind, options)
 
 
 def is_italic(request: Request) -> bool:
-    return request.italic or "species" in (request.names, request.label_by.lower())
+    return request.italic or "species" in (
+        request.names,
+        request.label_by.lower().partition(",")[0],
+    )
 
 
 def least_support(request: Request) -> float | str:
@@ -84,8 +100,10 @@ def least_support(request: Request) -> float | str:
 
 def _options(request: Request, names: Sequence[str]) -> "PictureSettings":
     from phylocah.view.tree.sketch import PictureSettings
+    from phylocah.view.tree.support_texts import read_thresholds
 
     group_by = request.group_by
+    read_thresholds(request.collapse_below, "collapse_below")
     return PictureSettings(
         only_cluster=request.only_cluster,
         layout=request.layout,
@@ -94,7 +112,13 @@ def _options(request: Request, names: Sequence[str]) -> "PictureSettings":
         aliases=find_labels(request, names),
         heatmap=request.heatmap,
         italic=is_italic(request),
-        italic_groups=group_by.lower() == "species",
+        groups_title="species" if group_by.lower() == "species" else group_by,
+        colours=dict(request.colours),
+        alignment=request.show_alignment,
+        hide_names=request.hide_names,
+        fold=request.fold,
+        collapse_below=request.collapse_below or 0,
+        height=request.height,
         max_tips=request.max_tips,
         min_support=least_support(request),
         ladderize=request.ladderize,

@@ -84,7 +84,7 @@ def test_supports_and_marks_have_a_key():
 def test_the_rarest_of_too_many_values_share_one_entry():
     dendrogram = cloud(200)
     groups = {name: f"v{min(k, 49)}" for k, name in enumerate(dendrogram.names)}
-    texts = Svg(dendrogram, strips={"": groups}).texts
+    texts = Svg(dendrogram, strips={"": groups}, max_tips=60).texts
     assert {"v0 (1)", "v49 (151)", "14 more (14)"} <= set(texts)
 
 

@@ -18,9 +18,8 @@ from phylocah.api.request.forms import (
     whole_number,
 )
 from phylocah.api.request.options import MEASURING
-from phylocah.choices import Language
+from phylocah.choices import Language, Layout
 
-_LAYOUTS = ("rectangular", "circular", "unrooted")
 _TABLE, _PICTURE = file_to_write(formats.TABLE), file_to_write(formats.PICTURE)
 _WITH_COMMAS = Form(lambda given: ",".join(several(TEXT).convert(given)), repeats=True)
 
@@ -128,7 +127,7 @@ class PictureOptions(Group):
 
     layout = Option(
         "--layout SHAPE",
-        one_of(_LAYOUTS),
+        one_of(Layout),
         "rectangular",
         "rectangular (the default), circular or unrooted.",
     )

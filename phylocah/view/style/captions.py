@@ -12,7 +12,7 @@ from phylocah.errors import look_up_choice
 
 # What XML cannot hold, a terminal would obey, or would break the line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_SPECIES = re.compile(r"[^\d| ]+(?= |$)( [a-z-]+(?= |$))*")
+_SPECIES = re.compile(r"[^\d| ]+(?= |$)( (?:[x×] [A-Z][a-z]+|[a-z-]+)(?= |$))*")
 
 
 @cache

@@ -139,9 +139,9 @@ def _colour_categories(
     counts: Counter[str], turn: int, own: Mapping[str, str], shapes: bool
 ) -> dict[str, Symbol]:
     """Give the clearest symbols to the commonest values, and list those that got one by name."""
-    first, second = palette.SCHEMES[:: -1 if turn % 2 else 1]
-    looks = [Symbol(colour, shape) for shape in palette.SHAPES for colour in first]
-    looks = looks if shapes else list(map(Symbol, (*first, *second)))
+    scheme = palette.SCHEMES[turn % len(palette.SCHEMES)]
+    looks = [Symbol(colour, shape) for shape in palette.SHAPES for colour in scheme]
+    looks = looks if shapes else list(map(Symbol, dict.fromkeys(scheme + palette.VIVID)))
     values = [value for value in counts if value]
     values = [values[place] for place in name_order(values)]
     commonest = sorted((v for v in values if v not in own), key=lambda value: -counts[value])

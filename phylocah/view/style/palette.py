@@ -22,11 +22,18 @@ COLOURS = (
 _LIGHT = ("#EE8866", "#77AADD", "#EEDD88", "#44BB99", "#FFAABB", "#AAAA00", "#99DDFF", "#BBCC33")
 # Columns of categories take these in turn. The second is Tol's "light" scheme, and a brown.
 SCHEMES = (COLOURS, (*_LIGHT, "#8C510A"))
+# Where a cell is too thin for a shape, rarer values take these, which are unlike both schemes.
+VIVID = ("#EE6600", "#0066DD", "#8C510A", "#66DD22", "#FFDD00", "#BB99FF", "#DD1111", "#FF77DD")
 # And columns of dates or numbers these, which darken as values rise: Matplotlib's plasma, then
 # Cynthia Brewer's Greens.
 RAMPS = (
     ("#FDCA26", "#ED7953", "#BD3786", "#7201A8", "#0D0887"),
     ("#C7E9C0", "#74C476", "#238B45", "#00441B"),
+)
+# Letters of an alignment, pale enough for black text. Residues go by their chemistry.
+BASES = {"A": "#44BB99", "C": "#77AADD", "G": "#EECC55", "TU": "#EE8866"}
+RESIDUES = dict(
+    zip(("KR", "AILMV", "P", "NQST", "C", "G", "FHWY", "DE"), (*_LIGHT[:7], "#CC99DD"), strict=True)
 )
 # No more colours can be told apart, so further values change shape.
 SHAPES = ("circle", "square", "triangle", "diamond")

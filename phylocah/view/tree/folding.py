@@ -1,12 +1,13 @@
 """Fold a tree of any size into a small one, with a tip for each row."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
+from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -16,6 +17,7 @@ from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import INK, cluster_colour
 from phylocah.view.tree.drawable import is_ultrametric, ladderize, make_drawable
 from phylocah.view.tree.runs import MIXED, Run, Splitter
+from phylocah.view.tree.support_texts import pick_clade_names
 
 
 class Row(NamedTuple):
@@ -24,6 +26,7 @@ class Row(NamedTuple):
     branches: int  # 1 for a tip or a clade, more for a bundle
     reach: float  # from the root to the furthest tip
     clusters: int  # how many it holds, noise aside; 0 without a cut
+    title: str | None = None  # of a clade that the user folded; it may be empty
 
     @property
     def folded(self) -> bool:
@@ -55,9 +58,9 @@ class Folded:
     def height(self) -> float:
         return max(row.reach for row in self.rows)
 
-    def colours(self) -> list[str]:
+    def colours(self, colour_of: Callable[[int], str] = cluster_colour) -> list[str]:
         """Return the colour of each node's cluster, and ink above the cut."""
-        return [INK if n == MIXED else cluster_colour(n) for n in self.clusters.tolist()]
+        return [INK if n == MIXED else colour_of(n) for n in self.clusters.tolist()]
 
     def labels(self, cut: Partition) -> list[int]:
         """Return each row's cluster at any cut of the whole tree, or MIXED."""
@@ -89,11 +92,14 @@ def fold(
     groups: Ints | None = None,
     only_cluster: int | None = None,
     whole: Tree | None = None,
+    clades: Sequence[str] = (),
+    weak: Collection[int] = (),
 ) -> Folded:
     """Return at most `max_tips` rows. While rows last, none mixes two clusters of `cut`.
 
     Without a cut, `groups` numbers the tips from 1, and each clade of one group gets one row.
     `aliases` gives what to print in place of some names. `whole` is the tree made fit to draw.
+    Each of `clades` is one row. The children of a `weak` node hang from its parent.
     """
     if not isinstance(max_tips, Integral) or max_tips < 1:
         raise PhylocahError("view.bad-max-tips", given=str(max_tips))
@@ -103,13 +109,21 @@ def fold(
         raise PhylocahError("view.cut-of-other-items", cut=len(cut.labels), count=len(source))
     labels = cut.labels if cut else np.zeros(len(source), dtype=np.int64)
     tree = whole or make_drawable(source.tree)
-    splitter = Splitter(tree, labels) if cut or groups is None else Splitter(tree, groups, True)
+    titles, by_group = _find_clades(tree, clades), not cut and groups is not None
+    splitter = Splitter(tree, groups if groups is not None and by_group else labels, by_group)
     top = tree.root if only_cluster is None else _cluster_node(splitter, cut, only_cluster)
-    runs = sorted(splitter.runs(top, max_tips), key=lambda run: tree.starts[run.branches[0]])
-    rows = tuple(_row(splitter, run, top, labels, aliases or {}) for run in runs)
+    runs = sorted(
+        splitter.runs(top, max_tips, titles), key=lambda run: tree.starts[run.branches[0]]
+    )
+    rows = [_row(splitter, run, top, labels, aliases or {}) for run in runs]
+    for place, node in enumerate(int(run.branches[0]) for run in runs):
+        if rows[place].branches == 1 and node >= len(tree):
+            # A weak clade must not pass for a clade by being folded.
+            branches = len(tree.children[node]) if node in weak else 1
+            rows[place] = rows[place]._replace(title=titles.get(node), branches=branches)
 
     # The tree is pruned to the first branch of each run.
-    forks, parent = _prune(tree, [int(run.branches[0]) for run in runs], top)
+    forks, parent = _prune(tree, [int(run.branches[0]) for run in runs], top, weak)
     # A lone tip is drawn to its end, even below nodes that have one child.
     tops = [splitter.top(r) if w.folded else w.leaves[0] for r, w in zip(runs, rows, strict=True)]
     nodes = np.array(tops + forks)
@@ -122,7 +136,28 @@ def fold(
     shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length)
     depths = np.sort(tree.depths[splitter.leaves(Run(np.array([top])))]) - tree.depths[top]
     lined_up, to_scale = is_ultrametric(tree), source.tree.has_lengths
-    return Folded(shown, rows, nodes, clusters, depths, lined_up, tree.unit, to_scale)
+    return Folded(shown, tuple(rows), nodes, clusters, depths, lined_up, tree.unit, to_scale)
+
+
+def _find_clades(tree: Tree, clades: Sequence[str]) -> dict[int, str]:
+    """Return the node and title of each: "Apes=Homo,Pongo", "Homo,Pongo" or a name in the tree."""
+    tips, found = NameIndex(tree.names), {}
+    nodes, names = list(tree.clade_names), NameIndex(list(tree.clade_names.values()))
+    for text in clades:
+        title, _, members = text.partition("=") if "=" in text else ("", "", text)
+        if (place := names.find(members)) is not None:
+            node = nodes[place]
+        elif "," in members:
+            leaves = {tips.require(tip.strip(), "fold") for tip in members.split(",")}
+            node = int(tree.common_ancestors(np.array(sorted(leaves))).max())
+        else:
+            node = 0
+        if node < len(tree):
+            raise PhylocahError("view.no-such-clade", given=text, example=",".join(tree.names[:2]))
+        if node == tree.root:
+            raise PhylocahError("view.clade-is-the-tree", given=text)
+        found[node] = printable(title.strip() or pick_clade_names(tree).get(node, ""))
+    return found
 
 
 def _cluster_node(splitter: Splitter, cut: Partition | None, number: int) -> int:
@@ -147,13 +182,15 @@ def _row(splitter: Splitter, run: Run, top: int, labels: Ints, aliases: Mapping[
     return Row(leaves, printable(aliases.get(name, name)), len(run.branches), reach, clusters)
 
 
-def _prune(tree: Tree, kept: list[int], top: int) -> tuple[list[int], list[int]]:
+def _prune(
+    tree: Tree, kept: list[int], top: int, weak: Collection[int]
+) -> tuple[list[int], list[int]]:
     """Return `top` and the forks under it that join `kept`, then the parents of both."""
     forks, parent = [], [-1] * len(kept)
     below = {node: [place] for place, node in enumerate(kept)}
     for node, above in enumerate(tree.parent.tolist()):
         if places := below.pop(node, None):
-            if len(places) > 1 or node == top:
+            if (len(places) > 1 and node not in weak) or node == top:
                 for place in places:
                     parent[place] = len(parent)
                 places = [len(parent)]

@@ -7,22 +7,28 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, look_up_choice, warn
 from phylocah.runtime.progress import stage
 from phylocah.view.style.formats import MILLIMETRE, check_format, warn_of_missing_glyphs
+from phylocah.view.tree.alignment import pick_letters
 from phylocah.view.tree.child import paint_in_child
 from phylocah.view.tree.heat_map import mean_distances
-from phylocah.view.tree.sketch import PictureSettings, Sketch
+from phylocah.view.tree.sketch import Painted, PictureSettings, Sketch
 
-WHOLE_TIPS = 150  # by default, a tree up to this size shows every name
+WHOLE_TIPS = 5000  # by default, a tree up to this size has a row for each tip
 FOLDED_ROWS = 60  # and a larger one is folded to fit a page
-MAX_ROWS = 2000
-_CIRCULAR = {"rectangular": False, "circular": True}
+MAX_ROWS = 2000  # with names, or with a heat map
+_HAS_ROWS = {"rectangular": True, "circular": False, "unrooted": False}
 
 
 def check_picture(tips: int, options: PictureSettings) -> None:
     """Refuse options that cannot give a picture of a tree of this size."""
-    if look_up_choice(options.layout, _CIRCULAR, "layout") and options.heatmap:
-        raise PhylocahError("view.circular-heat-map")
-    if (rows := min(tips, options.max_tips or 0)) > MAX_ROWS:
-        raise PhylocahError("view.too-many-rows", most=MAX_ROWS, rows=rows)
+    if not look_up_choice(options.layout, _HAS_ROWS, "layout") and (
+        options.heatmap or options.alignment
+    ):
+        raise PhylocahError(
+            "view.needs-rows", option="heatmap" if options.heatmap else "show_alignment"
+        )
+    most = WHOLE_TIPS if options.hide_names and not options.heatmap else MAX_ROWS
+    if (rows := min(tips, options.max_tips or 0)) > most:
+        raise PhylocahError("view.too-many-rows", most=most, rows=rows)
 
 
 def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) -> bytes:
@@ -37,19 +43,41 @@ def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) ->
     if options.heatmap and tree.pairs and tree.pairs.only_near:
         raise PhylocahError("view.heat-map-of-near-pairs")
     with stage("Drawing"):
-        sketch = Sketch(tree, options, WHOLE_TIPS if tips <= WHOLE_TIPS else FOLDED_ROWS)
+        most = MAX_ROWS if options.heatmap else WHOLE_TIPS
+        sketch = Sketch(tree, options, most if tips <= most else FOLDED_ROWS)
+        rows = [row.leaves for row in sketch.rows]
+        if options.alignment:
+            sketch.letters = pick_letters(tree.tree, rows)
         if options.heatmap and tree.pairs:
-            sketch.heat = mean_distances(tree.pairs, [row.leaves for row in sketch.rows])
+            sketch.heat = mean_distances(tree.pairs, rows)
         painted = paint_in_child(sketch, kind)
     if not painted.picture:
-        raise PhylocahError(
-            "view.too-narrow",
-            options.font_size and "view.smaller-font",
-            sketch.circular and "view.fewer-rows",
-            asked=(options.width or 0) / MILLIMETRE,
-            width=f"{math.ceil(painted.width / MILLIMETRE)}mm",
+        raise _explain_misfit(sketch, painted)
+    if sketch.nameless and not options.hide_names:
+        warn(
+            "view.names-hidden",
+            tips <= MAX_ROWS and "view.show-names",
+            tips=tips,
+            folded=FOLDED_ROWS,
         )
     warn_of_missing_glyphs(painted.missing_glyphs, kind)
     if painted.left_out:
         warn("view.no-room", count=painted.left_out)
     return painted.picture
+
+
+def _explain_misfit(sketch: Sketch, painted: Painted) -> PhylocahError:
+    options = sketch.options
+    width, height = (
+        f"{math.ceil((side + 1) / MILLIMETRE)}mm" for side in (painted.width, painted.height)
+    )
+    is_narrow = options.width and round(painted.width) != round(options.width)
+    return PhylocahError(
+        "view.too-narrow" if is_narrow else "view.too-low",
+        options.font_size and "view.smaller-font",
+        (sketch.circular or not is_narrow) and "view.fewer-rows",
+        not sketch.nameless and "view.without-names",
+        asked=((options.width if is_narrow else options.height) or 0) / MILLIMETRE,
+        width=width,
+        height=height,
+    )

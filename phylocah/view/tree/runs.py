@@ -11,7 +11,7 @@ hides most is split where that hides least. What a row hides grows with its heig
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -47,11 +47,23 @@ class Splitter:
         self.shared: Ints = np.array(shared)  # the label of all its tips, or MIXED
         self.largest: Ints = np.array(largest)  # the most tips of a clade in it with one label
 
-    def runs(self, top: int, most: int) -> list[Run]:
-        """Return at most `most` runs that share out the tips under `top`."""
-        tickets, whole = count(), Run(np.array([top]))
-        if self.tree.sizes[top] <= most:
-            return [Run(np.array([leaf])) for leaf in self.leaves(whole)]
+    def runs(self, top: int, most: int, closed: Collection[int] = ()) -> list[Run]:
+        """Return at most `most` runs that share out the tips under `top`.
+
+        The `closed` nodes below it get a row each, before anything else does.
+        """
+        tickets, whole, tree = count(), Run(np.array([top])), self.tree
+        is_open = np.zeros(len(tree), dtype=bool)
+        is_open[self.leaves(whole)] = True
+        self.closed = set()
+        for node in sorted(closed, reverse=True):  # one inside another is passed over
+            if is_open[tree.leaves_under(node)].all():
+                is_open[tree.leaves_under(node)] = False
+                self.closed.add(node)
+        self.holds_closed = tree.sum_below(~is_open) > 0
+        every = [*np.flatnonzero(is_open).tolist(), *self.closed]
+        if len(every) <= most:
+            return [Run(np.array([node])) for node in every]
         heap = [(self._urgency(whole, most), next(tickets), whole)]
         while len(heap) < most and heap[0][0] < _NEVER:
             run = heapq.heappop(heap)[-1]
@@ -73,7 +85,7 @@ class Splitter:
 
     def _spine(self, node: int) -> Iterator[int]:
         """Yield the side branches from `node` down, then the tip that ends the spine."""
-        while children := self.tree.children[node]:
+        while node not in self.closed and (children := self.tree.children[node]):
             node = max(reversed(children), key=self.tree.sizes.__getitem__)
             yield from (child for child in children if child != node)
         yield node
@@ -93,6 +105,9 @@ class Splitter:
 
     def _urgency(self, run: Run, most: int) -> tuple[float, float]:
         """Return a key that is smallest for the row to split first."""
+        if self.holds_closed[run.branches].any():
+            is_alone = len(run.branches) == 1 and run.branches[0] in self.closed
+            return _NEVER if is_alone else (-math.inf, 0)
         size, label = self.tree.sizes[run.branches].sum(), self.shared[run.branches[0]]
         height = self.reach[run.branches].max() - self.tree.depths[self.top(run)]
         # The square root lets a few very distant tips compete with thousands of close ones.
@@ -107,6 +122,8 @@ class Splitter:
         return 0 if label else 1, -hidden
 
     def _best_split(self, branches: Ints) -> int:
+        if len(held := np.flatnonzero(self.holds_closed[branches])):
+            return int(held[0] or 1)
         starts, largest = self._stretches(branches)
         if len(starts) > 1 and largest.max() > 1:
             return int(starts[largest.argmax() or 1])

@@ -1,5 +1,6 @@
 """Decide what a drawing of a tree shows."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,19 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylocah.cah.items.matching import loose
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.errors import warn
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.columns import NO_VALUE, OTHER, Column, Scale, Symbol, scale_of, texts_of
-from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK
+from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK, cluster_colour
+from phylocah.view.tree.alignment import Letters
 from phylocah.view.tree.drawable import make_drawable
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.layout import window_of
 from phylocah.view.tree.support_texts import (
     MinSupport,
     describe_supports,
+    find_weak_nodes,
     pick_clade_names,
     write_supports,
 )
@@ -31,6 +36,9 @@ NO_ROOM = "supports or clade names left out for lack of room: {}"
 # Among identical sequences, joining leaves branches this short, whose supports are only clutter.
 _INVISIBLE = 1 / 2000
 _MOST_MIXED = 2  # groups named on one row
+_MOST_NAMES = 150  # a tree of more rows has none, unless the user chose that number of rows
+# Without names: more brackets become a strip, and smaller shares of the rows have no support.
+_MOST_BRACKETS, _LEAST_SHARE = 60, 1 / 40
 
 
 @dataclass(frozen=True)
@@ -41,18 +49,25 @@ class PictureSettings:
     layout: str = "rectangular"
     strips: Mapping[str, Column] = field(default_factory=dict)  # to show in colour, by title
     groups: Column = field(default_factory=dict)  # to bracket and name
+    groups_title: str = ""
+    species: Column = field(default_factory=dict)  # to print before names that lack them
+    colours: Mapping[str, str] = field(default_factory=dict)  # of values, clusters and clades
     aliases: Column = field(default_factory=dict)  # to print in place of names
     marked: Collection[str] = ()  # the tips with too many missing sites
     new: Collection[str] = ()  # since an earlier run
     heatmap: bool = False
     italic: bool = False
-    italic_groups: bool = False
+    alignment: bool = False
+    hide_names: bool = False
+    fold: Sequence[str] = ()  # clades
+    collapse_below: MinSupport = 0
     max_tips: int | None = None  # a larger tree is folded to this many rows
     min_support: MinSupport = 0
     ladderize: bool = False
     scale_bar: bool = False
     even_scale: bool = False  # never compress a part of the axis
-    width: float | None = None  # in points, as is the next
+    width: float | None = None  # in points, as are the next two
+    height: float | None = None
     font_size: float | None = None
     unit: str = ""  # in place of the tree's own
     lang: str = "en"
@@ -81,23 +96,27 @@ class Bracket(NamedTuple):
 class Painted(NamedTuple):
     """The answer of the process that paints a sketch."""
 
-    picture: bytes  # empty if it does not fit in the width that was asked
+    picture: bytes  # empty if it does not fit in the size that was asked
     width: float  # in points: what it takes, or would need
+    height: float
     missing_glyphs: str = ""
     left_out: int = 0  # notes that found no room
 
 
 class Sketch:
     heat: Floats | None = None
+    letters: Letters | None = None
 
     def __init__(
         self, source: Tree | Dendrogram, options: PictureSettings, default_rows: int
     ) -> None:
         self.options, self.say = options, Captions(options.lang)
-        self.circular = options.layout.lower() == "circular"
+        self.circular = options.layout != "rectangular"  # what is beside the tips is a ring
         self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]
         groups = texts_of(options.groups, source.names)
         whole = make_drawable(source.tree)
+        if options.collapse_below and not whole.supports:
+            warn("view.nothing-to-collapse")
         self.folded = fold(
             source,
             default_rows if options.max_tips is None else options.max_tips,
@@ -106,6 +125,8 @@ class Sketch:
             np.unique(["", *groups], return_inverse=True)[1][1:] if any(groups) else None,
             options.only_cluster,
             whole,
+            options.fold,
+            find_weak_nodes(whole, options.collapse_below),
         )
         if options.ladderize:
             self.folded = self.folded.ladderize()
@@ -114,27 +135,74 @@ class Sketch:
         self.rows = self.folded.rows
         self.dotted = source.tree.without_kinship[self.folded.nodes]
         self.leaves = np.concatenate([row.leaves for row in self.rows])
-        self.window = None if options.even_scale else window_of(self.folded, self.cuts)
-        self._held = [Counter(printable(groups[leaf]) for leaf in row.leaves) for row in self.rows]
-        self.groups = [next(iter(held)) if len(held) == 1 else "" for held in self._held]
+        is_even = options.even_scale or options.layout == "unrooted"
+        self.window = None if is_even else window_of(self.folded, self.cuts)
         self.whole = not any(row.folded for row in self.rows)
-        self.brackets = list(self._brackets()) if self.whole else []
-        self.strips = self._strips(source.names)
+        self.nameless = options.hide_names or (
+            not options.max_tips and len(self.rows) > _MOST_NAMES
+        )
+        self._name_rows(groups, texts_of(options.species, source.names))
+        columns = dict(options.strips)
+        if self.nameless and sum(bool(g) for g, _ in groupby(self.groups)) > _MOST_BRACKETS:
+            columns, self.groups = (
+                {**columns, options.groups_title: options.groups},
+                [""] * len(self.rows),
+            )
+        is_open = self.nameless or all(row.title is not None for row in self.rows if row.folded)
+        self.brackets = list(self._brackets()) if is_open else []
+        self._has_brackets = is_open
+        self.strips = self._strips(columns, source.names)
         self.marks = list(self._marks(source.names))
         self.notes, self.support_key = self._write_notes(whole)  # to write beside nodes
-        self.several_supports = len(whole.supports) > 1
+        self.several_supports, self._has_supports = len(whole.supports) > 1, bool(whole.supports)
+        self._warn_of_unused_colours()
 
-    def label(self, place: int) -> tuple[str, str]:
+    @property
+    def aligned(self) -> bool:
+        """Whether the names start level with each other, and not at their tips."""
+        beside = self.cuts or self.strips or self.letters or self.heat is not None
+        return bool(
+            beside or self.options.layout == "circular" or (self.circular and self.brackets)
+        )
+
+    def _name_rows(self, groups: list[str], species: list[str]) -> None:
+        """Count what each row holds: its groups, or else its species."""
+        shown = {species[leaf] for leaf in self.leaves}
+        self._species = shown | set(groups if self.options.groups_title == "species" else ())
+        # One species for all is said once, in the key.
+        self._sole = printable(*shown) if len(shown) == 1 else ""
+        species = [""] * len(species) if self._sole else species
+        self._own = [printable(species[row.leaves[0]]) for row in self.rows]
+        texts = groups if any(groups) else species
+        self._held = [Counter(printable(texts[leaf]) for leaf in row.leaves) for row in self.rows]
+        self._shared = [next(iter(held)) if len(held) == 1 else "" for held in self._held]
+        self.groups = self._shared if any(groups) else [""] * len(self.rows)
+
+    def is_species(self, title: str) -> bool:
+        """`title` may end in a number of tips, as "Aus bus (7)" does."""
+        return title in self._species or title.rpartition(" (")[0] in self._species - {""}
+
+    def _is_told(self, title: str, place: int) -> bool:
+        """Tell whether a row's name says this already."""
+        name = self.rows[place].name
+        return title == name or (title in self._species and loose(title) in loose(name))
+
+    def label(self, place: int, brackets: bool = True) -> tuple[str, str]:
         """Return what a row is, and its name or one of its names; either may be empty.
 
-        A whole tree has brackets for its groups. In a folded one, each row names its own.
+        A row names its own group where there are no `brackets`, as in a tree folded to fit.
         """
         row, group = self.rows[place], self.groups[place]
-        if not row.folded:
-            return "" if self.brackets else group, row.name
-        if group:
-            return f"{group} ({self.say.number(len(row.leaves))})", ""
-        return row.size(self.say), self._mixture(place) or f"{row.name}, …"
+        if row.folded and (title := row.title or self._shared[place]):
+            return f"{title} ({self.say.number(len(row.leaves))})", ""
+        if row.folded:
+            return row.size(self.say), self._mixture(place) or f"{row.name}, …"
+        species = self._own[place]
+        if brackets and self._has_brackets:
+            title = "" if species == group else species
+        else:
+            title = group or species
+        return "" if self._is_told(title, place) else title, row.name
 
     def _mixture(self, place: int) -> str:
         """Return the commonest groups of a row that holds several, as "Aus (26), Bus (4)"."""
@@ -146,6 +214,13 @@ class Sketch:
     def signs(self) -> Iterator[tuple[str, str]]:
         """Yield each sign on the rows, or its name, and what it means."""
         say, options = self.say, self.options
+        if self._sole and not any(self.groups) and not self._is_told(self._sole, 0):
+            yield "", say("species of every tip: {}", self._sole)
+        if options.collapse_below and self._has_supports:
+            yield (
+                "",
+                say("branches with a support under {} are collapsed", str(options.collapse_below)),
+            )
         if any(row.folded and row.branches == 1 for row in self.rows):
             yield "clade", say("folded clade, to its furthest tip")
         if any(row.branches > 1 for row in self.rows):
@@ -159,14 +234,34 @@ class Sketch:
         elif options.unassigned:
             yield "", say("unassigned, and not in this tree: {}", options.unassigned)
 
+    def colour_of(self, cluster: int) -> str:
+        return self.options.colours.get(str(cluster)) or cluster_colour(cluster)
+
     def colours(self) -> list[str]:
-        """Return each node's colour: its cluster's, or that of a category with all its tips.
+        """Return each node's colour. The user's colour of a folded clade comes first."""
+        colours = self._colour_branches()
+        for place, row in enumerate(self.rows):
+            colours[place] = self.options.colours.get(row.title or "", colours[place])
+        return colours
+
+    def _warn_of_unused_colours(self) -> None:
+        if unused := set(self.options.colours):
+            unused.difference_update(*(strip.scale.symbols for strip in self.strips))
+            unused -= {row.title for row in self.rows}
+            unused -= {
+                str(n) for cut in self.cuts if not self.strips for n in np.unique(cut.labels)
+            }
+        if unused:
+            warn("view.unused-colours", values=sorted(unused))
+
+    def _colour_branches(self) -> list[str]:
+        """Return that of each node's cluster, or of a category with all its tips.
 
         Beside metadata, clusters have none, so that a colour has one meaning.
         """
         tree = self.folded.tree
         if self.cuts and not self.strips:
-            return self.folded.colours()
+            return self.folded.colours(self.colour_of)
         if self.cuts or not self.strips or self.strips[0].scale.kind != "categories":
             return [INK] * len(tree.parent)
         symbols = [row[0][0] if len(row) == 1 else NO_VALUE for row in self.strips[0].shares]
@@ -178,20 +273,27 @@ class Sketch:
     def _brackets(self) -> Iterator[Bracket]:
         tree, stop = self.folded.tree, 0
         starts, stops = tree.starts, tree.starts + tree.sizes
-        for name, members in groupby(self.groups):
+        names = [
+            self.label(place)[0] if self.nameless and row.title else self.groups[place]
+            for place, row in enumerate(self.rows)
+        ]
+        for name, members in groupby(names):
             start, stop = stop, stop + len(list(members))
+            is_alone = stop - start == 1 and not self.nameless
+            if not name or (is_alone and self._is_told(name, start)):
+                continue
             before = (starts < start) & (start < stops) & (stops < stop)
             after = (start < starts) & (starts < stop) & (stop < stops)
             # The order of identical tips is arbitrary, and says nothing against a group.
-            if name:
-                yield Bracket(start, stop - start, name, not tree.length[before | after].any())
+            yield Bracket(start, stop - start, name, not tree.length[before | after].any())
 
-    def _strips(self, names: Sequence[str]) -> list[Strip]:
+    def _strips(self, columns: Mapping[str, Column], names: Sequence[str]) -> list[Strip]:
         strips: list[Strip] = []
-        for title, column in self.options.strips.items():
+        for title, column in columns.items():
             values = texts_of(column, names)
             shown = (values[leaf] for leaf in self.leaves)
-            scale = scale_of(shown, self.say, [strip.scale for strip in strips])
+            earlier, own = [strip.scale for strip in strips], self.options.colours
+            scale = scale_of(shown, self.say, earlier, title, own, shapes=not self.nameless)
             order = dict.fromkeys(scale.symbols.values())
             found = (Counter(scale.symbols[values[k]] for k in row.leaves) for row in self.rows)
             shares = [[(symbol, row[symbol]) for symbol in order if symbol in row] for row in found]
@@ -216,11 +318,21 @@ class Sketch:
         least = self.options.min_support
         names, supports = pick_clade_names(whole), write_supports(whole, least)
         low, high = self.window or (0, self.folded.height)
-        visible = self.folded.tree.length > _INVISIBLE * (high - low)
+        tree = self.folded.tree
+        visible = tree.length > _INVISIBLE * (high - low)
+        if self.options.layout == "unrooted" and len(sides := tree.children[-1]) == 2:
+            visible[min(sides, key=lambda side: (side >= len(tree), tree.length[side]))] = (
+                False  # the two are one branch
+            )
+        fewest = math.ceil(_LEAST_SHARE * len(tree)) if self.nameless else 1
         notes, has_supports = {}, False
         for place, node in enumerate(self.folded.nodes.tolist()):
+            if tree.sizes[place] < fewest:
+                continue
+            is_titled = place < len(tree) and self.rows[place].title == names.get(node)
             support = supports.get(node, "") if visible[place] else ""
             has_supports |= bool(support)
-            if text := f"{names.get(node, '')} {support}".strip():
+            if text := f"{'' if is_titled else names.get(node, '')} {support}".strip():
                 notes[place] = text
-        return notes, describe_supports(whole, least, self.say) if has_supports else ""
+        limit = self.say(", on clades of {} tips or more", fewest) if fewest > 2 else ""
+        return notes, describe_supports(whole, least, self.say) + limit if has_supports else ""

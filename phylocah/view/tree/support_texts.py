@@ -18,12 +18,12 @@ MinSupport = float | str  # in percent: 70, or "80/95" for supports in two parts
 _NUMBER = r"\s*(?:[0-9]+\.?[0-9]*|\.[0-9]+)\s*"
 
 
-def read_thresholds(least: MinSupport | None) -> list[float]:
+def read_thresholds(least: MinSupport | None, option: str = "min_support") -> list[float]:
     text = str(least or 0).replace("%", "").replace(",", ".")
     if not re.fullmatch(rf"{_NUMBER}(?:/{_NUMBER})*", text) or (
         "/" not in text and 0 < float(text) <= 1
     ):
-        raise PhylocahError("view.min-support-form", given=str(least))
+        raise PhylocahError("view.min-support-form", option=option, given=str(least))
     return [float(part) for part in text.split("/")]
 
 
@@ -37,6 +37,17 @@ def write_supports(tree: Tree, least: MinSupport) -> dict[int, str]:
     columns = [number_texts(_round_down(each, steps)[nodes]) for each in tree.supports]
     texts = zip(nodes.tolist(), map(join_parts, zip(*columns, strict=True)), strict=False)
     return {node: text for node, text in texts if text and node >= len(tree)}
+
+
+def find_weak_nodes(tree: Tree, least: MinSupport) -> set[int]:
+    """Return those with a support under its threshold. Having none is not being weak."""
+    weak = np.zeros(len(tree.parent), dtype=bool)
+    for support, threshold in zip(
+        tree.supports, _fit_thresholds(tree, least, "collapse_below"), strict=True
+    ):
+        if threshold:
+            weak |= ~_reaches(support, threshold, "collapse_below") & ~np.isnan(support.values)
+    return set(np.flatnonzero(weak).tolist())
 
 
 def describe_supports(tree: Tree, least: MinSupport, say: Captions) -> str:
@@ -67,9 +78,9 @@ def _name_support(support: Support, say: Captions) -> str:
     return say.unit(kind)
 
 
-def _fit_thresholds(tree: Tree, least: MinSupport) -> list[float]:
+def _fit_thresholds(tree: Tree, least: MinSupport, option: str = "min_support") -> list[float]:
     """Return one for each support. A lone one is for the last of two, as IQ-TREE's bootstrap is."""
-    given, count = read_thresholds(least), len(tree.supports)
+    given, count = read_thresholds(least, option), len(tree.supports)
     if not count or not any(given):
         return [0] * count
     if len(given) == count or (len(given), count) == (1, 2):
@@ -83,6 +94,7 @@ def _fit_thresholds(tree: Tree, least: MinSupport) -> list[float]:
         count > 1 and "view.by-first-part",
         count > 2 and "view.by-second-part",
         "view.by-last-part",
+        option=option,
         given=len(given),
         count=count,
         example=max(tree.support_texts, key=lambda text: text.count("/")),
@@ -90,13 +102,16 @@ def _fit_thresholds(tree: Tree, least: MinSupport) -> list[float]:
     )
 
 
-def _reaches(support: Support, threshold: float) -> Bools:
+def _reaches(support: Support, threshold: float, option: str = "min_support") -> Bools:
     """A threshold is in percent, unless it can only be on the scale of the file's own numbers."""
     if support.out_of and threshold > 100:
-        raise PhylocahError("view.min-support-form", given=f"{threshold:g}")
+        raise PhylocahError("view.min-support-form", option=option, given=f"{threshold:g}")
     if not support.out_of and threshold <= 100 < (most := np.nanmax(support.values, initial=0)):
         raise PhylocahError(
-            "view.supports-not-percent", most=most, count=max(101, ceil(most * threshold / 100))
+            "view.supports-not-percent",
+            option=option,
+            most=most,
+            count=max(101, ceil(most * threshold / 100)),
         )
     if support.out_of == 1 and threshold > 1:
         threshold /= 100

@@ -1,5 +1,7 @@
 """Draw a tree with box-drawing characters."""
 
+from dataclasses import replace
+
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.view.style.captions import Captions
@@ -19,7 +21,7 @@ _SIGNS = {"clade": _CLADE * 2, "bundle": _BUNDLE * 2}
 
 def text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
     """Return the tree over its scale, with no final newline, folded as the pictures are."""
-    sketch = Sketch(tree, options, MAX_TIPS)
+    sketch = Sketch(tree, replace(options, hide_names=False, layout="rectangular"), MAX_TIPS)
     folded, cuts, say = sketch.folded, sketch.cuts, sketch.say
     layout = NodePlaces(folded, cuts[-1:], say, ticks=5)
     line = next((_column(place) for place, _ in layout.cuts if place is not None), None)
@@ -31,8 +33,7 @@ def text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
     numbers = numbers or [""] * len(folded.rows)
     labels, width = [""] * len(grid), max(map(len, numbers))
     for place, row in enumerate(folded.rows):
-        title, name = sketch.label(place)
-        title = title or sketch.groups[place]
+        title, name = sketch.label(place, brackets=False)
         label = f"{title} ({name})" if title and name else title or name
         if row.folded:
             end = max(columns[place], _column(layout.ends[place]))

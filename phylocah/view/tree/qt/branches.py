@@ -6,22 +6,35 @@ import numpy as np
 from ete3.treeview.main import TreeStyle
 from ete3.treeview.qt4_render import render
 from PyQt5.QtGui import QTransform
+from PyQt5.QtWidgets import QGraphicsLineItem, QGraphicsPathItem
 
 from phylocah.view.tree.ete import ete_nodes
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.sheet import ARC, LINE, Sheet
+from phylocah.view.tree.qt.sheet import ARC, UNITS, Sheet
 from phylocah.view.tree.sketch import Sketch
 
-_UNITS = 10  # of ete3 in a point: its line widths are whole numbers
+DOTS = (0.9, 1.8)
+
 _SOLID, _DOTTED = 0, 2
 
 
 def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     tree, xs = sketch.folded.tree, np.array(sheet.xs)
+    if sheet.spread:
+        points = np.column_stack([sheet.spread.nodes.real, sheet.spread.nodes.imag]).tolist()
+        for node, colour in enumerate(sketch.colours()[:-1]):
+            ends, dots = (
+                (points[tree.parent[node]], points[node]),
+                DOTS if sketch.dotted[node] else (),
+            )
+            canvas.line(*ends, stroke=colour, weight=sheet.line, dashes=dots)
+        return
+    # ete3 keeps lines from overlapping, and those of a tree without names must.
+    weight = 0 if sketch.nameless else round(UNITS * sheet.line)
     style = TreeStyle()
     style.mode = "c" if sketch.circular else "r"
-    style.scale = _UNITS
-    style.min_leaf_separation = 0 if sketch.circular else _UNITS * sheet.pitch
+    style.scale = UNITS
+    style.min_leaf_separation = 0 if sketch.circular else UNITS * sheet.pitch
     style.arc_span, style.arc_start = ARC, sheet.angle(0)
     style.layout_fn = lambda node: None
     style.show_scale = style.show_leaf_name = False
@@ -36,7 +49,7 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
         node.img_style["hz_line_type"] = _DOTTED if dotted else _SOLID
         node.img_style["size"] = 0
         for line in ("hz", "vt"):
-            node.img_style[f"{line}_line_width"] = round(_UNITS * LINE)
+            node.img_style[f"{line}_line_width"] = weight
             node.img_style[f"{line}_line_color"] = colour
     if sketch.circular and not sheet.layout.xs[-1]:
         nodes[-1].img_style["hz_line_color"] = "#00000000"  # it only holds the centre open
@@ -47,5 +60,12 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
         placing = QTransform.fromTranslate(-origin.x(), -origin.y())
     else:
         # ete3 draws a fork just before its place, rather than astride it.
-        placing = QTransform.fromTranslate(_UNITS * LINE / 2, 0)
-    canvas.add(drawing, placing * QTransform.fromScale(1 / _UNITS, 1 / _UNITS))
+        placing = QTransform.fromTranslate(weight / 2, 0)
+    canvas.add(drawing, placing * QTransform.fromScale(1 / UNITS, 1 / UNITS))
+    drawing.setZValue(-1)
+    waiting = [drawing] if sketch.nameless else []
+    while waiting:
+        waiting += (item := waiting.pop()).childItems()
+        if isinstance(item, QGraphicsLineItem | QGraphicsPathItem):
+            (pen := item.pen()).setWidthF(UNITS * sheet.line)
+            item.setPen(pen)

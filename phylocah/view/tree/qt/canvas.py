@@ -3,6 +3,7 @@
 # PyQt's stubs leave out many constants.
 # mypy: disable-error-code="attr-defined"
 
+import math
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -40,7 +41,7 @@ Point = tuple[float, float]
 # Qt rounds font sizes and letter widths to whole pixels, so text is set large and scaled down.
 _EM = 100
 _MIDDLE = 0.33 * _EM  # from the baseline up to what looks like the middle of a line
-_PIXELS = 1500
+_PIXELS = 4  # to a point
 _CORNERS = {
     "square": [(-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)],
     "triangle": [(0, -1.1), (1.15, 0.9), (-1.15, 0.9)],
@@ -96,6 +97,8 @@ class Canvas:
     def swatch(self, symbol: Symbol, x: float, y: float, width: float, height: float) -> None:
         """Fill a box centred on `y`. Values that share a colour differ by a small shape on it."""
         self.box(x, y - height / 2, width, height, stroke=None, fill=symbol.colour)
+        if height < 4:
+            return
         if symbol == NO_VALUE:
             self.box(
                 x + 0.3, y - height / 2 + 0.6, width - 0.6, height - 1.2, stroke=GREY, weight=0.3
@@ -106,9 +109,9 @@ class Canvas:
 
     def image(self, pixels: NDArray[np.uint8], area: QRectF) -> None:
         # Viewers blur an image that they enlarge, so each cell gets many pixels.
-        times = max(1, _PIXELS // max(pixels.shape[:2]))
-        height, width = times * pixels.shape[0], times * pixels.shape[1]
-        data = pixels.repeat(times, 0).repeat(times, 1).tobytes()  # borrowed until it is copied
+        for axis, side in enumerate((area.height(), area.width())):
+            pixels = pixels.repeat(math.ceil(_PIXELS * side / pixels.shape[axis]), axis)
+        (height, width, _), data = pixels.shape, pixels.tobytes()  # borrowed until it is copied
         image = QImage(data, width, height, 3 * width, QImage.Format_RGB888).copy()
         placing = QTransform.fromTranslate(area.left(), area.top())
         placing.scale(area.width() / width, area.height() / height)

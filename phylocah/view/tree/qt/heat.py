@@ -25,17 +25,17 @@ def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
     needed = max((canvas.width(text, sheet.small) + 3 for text in numbers), default=0)
     step = max(needed, min(sheet.pitch, _WIDEST / len(rows)))
     if sketch.options.width:
-        step = min(step, 2.5 * (sheet.end - sheet.start) / len(rows))
+        step = min(step, 2.5 * sheet.length / len(rows))
     left = canvas.bounds.right() + 6
     canvas.image(colours, QRectF(left, 0, step * len(rows), sheet.height))
-    for cell, text in enumerate(numbers if step >= needed else ()):
+    for cell, text in enumerate(numbers if step >= needed and sheet.pitch >= sheet.small else ()):
         line, column = divmod(cell, len(rows))
         ink = ink_on(QColor(*colours[line, column].tolist()).name())
         x, y = left + (column + 0.5) * step, (line + 0.5) * sheet.pitch
         canvas.text(text, x, y, sheet.small, ink, align=0.5)
 
     longest = max(canvas.width(row.name, sheet.font) for row in rows)
-    if not sketch.whole or step < sheet.font or longest > _LONGEST_HEADING:
+    if sketch.nameless or not sketch.whole or step < sheet.font or longest > _LONGEST_HEADING:
         return False
     for place, row in enumerate(rows):
         canvas.frame = QTransform.fromTranslate(left + (place + 0.5) * step, 0).rotate(-90)

@@ -11,7 +11,9 @@ from phylocah.view.style.columns import Symbol
 from phylocah.view.style.palette import FAINT, GREY, HEAT, INK, SHADE, blend
 from phylocah.view.tree.heat_map import key_top
 from phylocah.view.tree.layout import round_values
+from phylocah.view.tree.qt.branches import DOTS
 from phylocah.view.tree.qt.canvas import Canvas
+from phylocah.view.tree.qt.letters import list_colours
 from phylocah.view.tree.qt.rows import DASHES, draw_wedge
 from phylocah.view.tree.qt.scales import CUT_LINE, draw_ticks
 from phylocah.view.tree.qt.sheet import LINE, TEXT, Sheet
@@ -41,6 +43,8 @@ class Keys:
             if scale.legend:
                 self._swatches(scale.legend)
             self.y += 4
+        if sketch.letters and (legend := list_colours(sketch.letters)):
+            self._swatches(legend)
         if sketch.heat is not None:
             top = key_top(sketch.heat)
             values, clipped = round_values(top, 4), (sketch.heat > top).any()
@@ -94,6 +98,8 @@ class Keys:
         if any(noise := [int((cut.labels[sketch.leaves] == 0).sum()) for cut in sketch.cuts]):
             counts = " / ".join(map(say.number, noise))
             yield "" if sketch.strips else "noise", f"{say('noise')} ({counts})"
+        if sketch.nameless:
+            yield "", say("{} tips", len(sketch.leaves))
         yield from sketch.signs()
         if not all(bracket.clade for bracket in sketch.brackets):
             yield "bracket", say("a group that is not a clade")
@@ -109,7 +115,7 @@ class Keys:
         elif sign in ("clade", "bundle"):
             draw_wedge(canvas, 0.5, _SIGN, 3.5, INK, sign == "bundle")
         elif sign == "dotted":
-            canvas.line((0, 0), (_SIGN, 0), weight=LINE, dashes=(LINE, 2 * LINE))
+            canvas.line((0, 0), (_SIGN, 0), weight=LINE, dashes=DOTS)
         elif sign == "bracket":
             canvas.line((_SIGN / 2, -4.5), (_SIGN / 2, 4.5), weight=1.1, dashes=DASHES)
         elif sign == "support":

@@ -2,15 +2,16 @@
 
 from itertools import groupby
 
+import numpy as np
 from PyQt5.QtGui import QColor, QTransform
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.view.style.columns import NO_VALUE
-from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, cluster_colour, ink_on
+from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, ink_on
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.sheet import GAP, Sheet
+from phylocah.view.tree.qt.sheet import GAP, LEADING, Sheet
 from phylocah.view.tree.runs import MIXED
-from phylocah.view.tree.sketch import Bracket, Sketch, Strip
+from phylocah.view.tree.sketch import Sketch, Strip
 
 DASHES = (2, 1.2)  # of whatever is not a clade
 
@@ -19,23 +20,32 @@ _CELL, _BARS = 9, 44  # the width of a strip, and of all those of a folded tree
 
 def draw_rows(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     colours, column = sketch.colours(), sheet.end + GAP
-    aligned = sketch.circular or sketch.cuts or sketch.strips or sketch.heat is not None
     for cut in sketch.cuts:
         column = _draw_clusters(canvas, sketch, sheet, cut, column) + GAP
     for strip in sketch.strips:
         column = _draw_strip(canvas, sketch, sheet, strip, column) + GAP / 2
     column += GAP / 2 if sketch.strips else 0
-    rights = []
+    rights, spread = [], sheet.spread
     for place, row in enumerate(sketch.rows):
-        canvas.frame, end = sheet.frame(place), sheet.x(sheet.layout.ends[place])
-        if aligned and sheet.end - end > GAP:
-            canvas.line((end + 2, 0), (sheet.end, 0), stroke=GREY, weight=0.4, dashes=(0.8, 1.6))
+        frame, end = sheet.frame(place), sheet.x(sheet.layout.ends[place])
+        canvas.frame = own = spread.frame(place, sheet.xs[place]) if spread else frame
         if row.folded:
-            half = 0.42 * min(sheet.pitch * (end / sheet.end if sketch.circular else 1), 15)
+            share = (end - sheet.xs[place] if spread else end) / sheet.end if sketch.circular else 1
+            half = max(2, 0.42 * min(sheet.pitch * share, 15))
             draw_wedge(canvas, sheet.xs[place], end, half, colours[place], row.branches > 1)
-        rights.append(_draw_label(canvas, sketch, place, column if aligned else end + GAP, sheet))
-    for bracket in sketch.brackets:
-        _draw_bracket(canvas, sketch, sheet, bracket, max(rights) + 1.5 * GAP)
+        if sketch.aligned:
+            start, x = sheet.end, column
+        else:
+            frame, is_named = own, not sketch.nameless
+            start = end + (spread.find_slide(place, sheet.font) if spread and is_named else 0)
+            x = start + GAP
+        tip, stop = own.map(end + 2, 0.0), frame.map(float(start), 0.0)
+        if not sketch.nameless and np.hypot(*np.subtract(tip, stop)) > GAP - 2 + 1e-6:
+            canvas.frame = QTransform()
+            canvas.line(tip, stop, stroke=GREY, weight=0.4, dashes=(0.8, 1.6))
+        canvas.frame = frame
+        rights.append(_draw_label(canvas, sketch, place, x, sheet))
+    _draw_brackets(canvas, sketch, sheet, max(rights) + 1.5 * GAP)
     canvas.frame = QTransform()
 
 
@@ -52,9 +62,9 @@ def draw_wedge(
 
 def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, sheet: Sheet) -> float:
     row, options, size = sketch.rows[place], sketch.options, sheet.font
-    title, name = sketch.label(place)
+    title, name = ("", "") if sketch.nameless else sketch.label(place)
     if title:
-        italic = options.italic_groups and bool(sketch.groups[place])
+        italic = sketch.is_species(title)
         leftover = sketch.cuts and sketch.folded.clusters[place] <= 0  # noise, or several clusters
         x = canvas.name(title, x, size, italic, FAINT if leftover else INK)
     if name and not (row.folded and options.width):  # which has better use for the room
@@ -63,22 +73,44 @@ def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, sheet: She
     for mark in sketch.marks:
         if count := mark.counts[place]:
             text = f"{mark.sign} {sketch.say.number(count)}" if row.folded else mark.sign
-            x = canvas.text(text, x + 2, 0, size, mark.colour)
+            x = canvas.text(text, x + 2, 0, sheet.small if sketch.nameless else size, mark.colour)
     return x
 
 
-def _draw_bracket(canvas: Canvas, sketch: Sketch, sheet: Sheet, bracket: Bracket, x: float) -> None:
-    canvas.frame = sheet.frame(bracket.first + (bracket.rows - 1) / 2)
-    dashes = () if bracket.clade else DASHES
-    canvas.path(sheet.across(x, bracket.rows - 0.3), weight=1.1, dashes=dashes)
-    canvas.name(bracket.name, x + GAP, sheet.font, sketch.options.italic_groups)
+def _draw_brackets(canvas: Canvas, sketch: Sketch, sheet: Sheet, x: float) -> None:
+    """Where rows are thinner than text, names move apart, and a line leads to each."""
+    middles = np.array([bracket.first + (bracket.rows - 1) / 2 for bracket in sketch.brackets])
+    step = LEADING * sheet.font / sheet.pitch
+    packed = step * np.arange(len(middles))
+    slack = middles - packed  # names are apart if this never falls
+    slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    places = packed + slack.clip(0, sheet.rows - 1 - packed.max(initial=0))
+    start = x + GAP * (4 if sketch.nameless else 1)
+    for bracket, middle, place in zip(sketch.brackets, middles, places, strict=True):
+        canvas.frame, dashes = sheet.frame(middle), () if bracket.clade else DASHES
+        canvas.path(sheet.across(x, bracket.rows - 0.3), weight=1.1, dashes=dashes)
+        if sketch.nameless:
+            ends = canvas.frame.map(x + 1, 0.0), sheet.frame(place).map(start - 1.5, 0.0)
+            canvas.frame = QTransform()
+            canvas.line(*ends, stroke=FAINT, weight=0.35)
+        canvas.frame = sheet.frame(place)
+        canvas.name(bracket.name, start, sheet.font, sketch.is_species(bracket.name))
 
 
 def _draw_strip(canvas: Canvas, sketch: Sketch, sheet: Sheet, strip: Strip, x: float) -> float:
     """Give each row a cell, or a bar of its shares, and return where they end."""
     width = _CELL if sketch.whole else max(2 * _CELL, _BARS / len(sketch.strips))
+    if sketch.nameless:
+        width, first = 1.5 * _CELL, 0
+        for shares, members in groupby(strip.shares):  # with no seam between like rows
+            count, left = len(list(members)), x
+            canvas.frame, first = sheet.frame(first + (count - 1) / 2), first + count
+            for symbol, tips in shares:
+                part = width * tips / sum(tips for _, tips in shares)
+                canvas.path(sheet.band(left, left + part, count), None, symbol.colour)
+                left += part
     _draw_heading(canvas, sheet, strip.title, x + width / 2)
-    for place, shares in enumerate(strip.shares):
+    for place, shares in enumerate(() if sketch.nameless else strip.shares):
         canvas.frame, left = sheet.frame(place), x
         for symbol, count in shares:
             part = width * count / len(sketch.rows[place].leaves)
@@ -89,7 +121,7 @@ def _draw_strip(canvas: Canvas, sketch: Sketch, sheet: Sheet, strip: Strip, x: f
 
 def _draw_clusters(canvas: Canvas, sketch: Sketch, sheet: Sheet, cut: Partition, x: float) -> float:
     """Draw a numbered band along the rows of each cluster, and return where the bands end."""
-    labels, size = sketch.folded.labels(cut), 0.9 * sheet.font
+    labels, size = sketch.folded.labels(cut), max(sheet.small, 0.9 * sheet.font)
     width, first = canvas.width(str(max(*labels, 0)), size, "bold") + 6, 0
     if len(sketch.cuts) > 1:
         _draw_heading(canvas, sheet, f"≤{sketch.say.level(cut.level)}", x + width / 2, ALERT)
@@ -98,13 +130,14 @@ def _draw_clusters(canvas: Canvas, sketch: Sketch, sheet: Sheet, cut: Partition,
     for label, members in groupby(labels):
         count = len(list(members))
         canvas.frame, first = sheet.frame(first + (count - 1) / 2), first + count
-        if label == MIXED or (sketch.strips and not label):
+        tall = count * sheet.pitch
+        if label == MIXED or (sketch.strips and (not label or tall < 3)):
             continue
         # Beside metadata, which has the colours, a band is an outline.
-        stroke, fill = (INK, NO_VALUE.colour) if sketch.strips else (None, cluster_colour(label))
-        rows = count - (1.6 if stroke else 1) / sheet.pitch
+        stroke, fill = (INK, NO_VALUE.colour) if sketch.strips else (None, sketch.colour_of(label))
+        rows = count - min(1.6 if stroke else 1, tall / 4) / sheet.pitch
         canvas.path(sheet.band(x, x + width, rows), stroke, fill, weight=0.5)
-        if label:
+        if label and tall >= size:
             canvas.text(str(label), x + width / 2, 0, size, ink_on(fill), "bold", align=0.5)
     return x + width
 

@@ -19,6 +19,8 @@ def draw_shade(canvas: Canvas, sheet: Sheet) -> None:
     for start, end in sheet.layout.shaded:
         canvas.path(sheet.band(sheet.x(start), sheet.x(end), sheet.rows), None, SHADE)
     canvas.frame = QTransform()
+    for item in canvas.scene.items():
+        item.setZValue(-2)  # under the branches
 
 
 def draw_cuts(canvas: Canvas, sheet: Sheet) -> list[str]:
@@ -55,7 +57,7 @@ def draw_ticks(
 
 def draw_scale(canvas: Canvas, sketch: Sketch, sheet: Sheet, right: float) -> None:
     """Draw it under all else, with no text beyond `right`."""
-    layout, say, length = sheet.layout, sketch.say, sheet.end - sheet.start
+    layout, say, length = sheet.layout, sketch.say, sheet.length
     left, y = canvas.bounds.left(), canvas.bounds.bottom() + 10
     if not layout.ticks:
         canvas.paragraph(layout.title, left, y, right, TEXT, colour=FAINT)
@@ -69,5 +71,5 @@ def draw_scale(canvas: Canvas, sketch: Sketch, sheet: Sheet, right: float) -> No
         end = start + value / layout.span * layout.zoom * length
         canvas.line((start, y - 2), (start, y), (end, y), (end, y - 2), weight=0.9)
         title = f"{say.number(value)} {say.unit(sketch.folded.unit)}".strip()
-        title += f" ({say('Merge level').lower()})" if sketch.cuts else ""
+        title += f" ({say('Merge level').lower()})" if layout.cuts else ""
         canvas.paragraph(title, end + 5, y - 1, right, TEXT)

@@ -9,7 +9,8 @@ from PyQt5.QtGui import QTransform
 from phylocah.runtime.arrays import Floats
 from phylocah.view.style.palette import FAINT
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.sheet import ARC, LINE, Sheet
+from phylocah.view.tree.qt.sheet import ARC, GAP, LINE, Sheet
+from phylocah.view.tree.qt.unrooted import Spread
 from phylocah.view.tree.sketch import Sketch
 
 _CLEARANCE = 1.3
@@ -24,11 +25,20 @@ _AWAY = np.array(
 
 def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
     """Return how many found no room."""
-    tree, ys, size = sketch.folded.tree, sheet.layout.ys, sheet.small
-    taken, waiting = _obstacles(sketch, sheet), dict(sketch.notes)
-    for beside in (True, False):  # those that must go further take no place from the others
+    if not (waiting := dict(sketch.notes)):
+        return 0
+    tree, xs, ys, size = sketch.folded.tree, sheet.xs, sheet.layout.ys, sheet.small
+    if spread := sheet.spread:  # a support then stands by the middle of its branch, and is level
+        middles = (spread.nodes + spread.nodes[tree.parent]) / 2
+        middles[-1] = spread.nodes[-1]
+        xs, ys = middles.real.tolist(), (middles.imag / sheet.pitch).tolist()
+    taken = (
+        _spread_obstacles(canvas, sketch, sheet, spread) if spread else _obstacles(sketch, sheet)
+    )
+    # Those that must go further take no place from the others.
+    for beside in (True,) if sketch.nameless else (True, False):
         for node, text in list(waiting.items()):
-            x, width = sheet.xs[node], canvas.width(text, size)
+            x, width = xs[node], canvas.width(text, size)
             half = size * (0.58 if any(map(str.isalpha, text)) else 0.38)  # letters descend
             # First choice is the side of the branch that its parent's fork leaves free.
             outer = (half + _CLEARANCE) * (1 if ys[node] > ys[tree.parent[node]] else -1)
@@ -39,7 +49,8 @@ def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
             if (best := _first_free(boxes, taken)) is None:
                 continue
             del waiting[node]
-            canvas.frame, (step, y) = sheet.frame(ys[node]), steps[best]
+            level, (step, y) = QTransform.fromTranslate(0, ys[node] * sheet.pitch), steps[best]
+            canvas.frame = level if spread else sheet.frame(ys[node])
             around = lefts[best : best + 1] - _CLEARANCE, width + 2 * _CLEARANCE, y, half + 0.8
             taken = np.vstack([taken, _boxes(sheet, ys[node], *around)])
             canvas.text(text, lefts[best], y, size, FAINT)
@@ -60,7 +71,7 @@ def _boxes(
 ) -> Floats:
     """Return the left, top, right and bottom of rectangles in a row's frame, with y in rows."""
     ys, rights = np.broadcast_to(ys, lefts.shape), lefts + width
-    if not sheet.circular:
+    if sheet.spread or not sheet.circular:
         tops = row + (ys - half) / sheet.pitch
         return np.column_stack([lefts, tops, rights, tops + 2 * half / sheet.pitch])
     corners = [np.arctan2(y, x) for x in (lefts, rights) for y in (ys - half, ys + half)]
@@ -75,6 +86,28 @@ def _first_free(boxes: Floats, taken: Floats) -> int | None:
     met = (near[:, :2] < boxes[:, None, 2:]) & (near[:, 2:] > boxes[:, None, :2])
     free = np.flatnonzero(~met.all(axis=2).any(axis=1))
     return int(free[0]) if len(free) else None
+
+
+def _spread_obstacles(canvas: Canvas, sketch: Sketch, sheet: Sheet, spread: Spread) -> Floats:
+    """Return small boxes along the branches and the names, which slant, and what lies around."""
+    rows, far, edge = len(spread.ends), math.inf, canvas.bounds
+    lines = [
+        (spread.nodes[up], spread.nodes[n], 0.5)
+        for n, up in enumerate(sketch.folded.tree.parent[:-1])
+    ]
+    for row in range(rows):
+        end, heading = spread.ends[row], spread.headings[row]
+        lines.append((spread.nodes[row], end, 2 * sketch.rows[row].folded))
+        if not (sketch.aligned or sketch.nameless):
+            start = end + heading * (GAP + spread.find_slide(row, sheet.font))
+            lines.append((start, start + heading * edge.width() / 2, sheet.font / 2))
+    boxes = [[(-far, -far, edge.left(), far), (edge.right(), -far, far, far)]]
+    for start, end, half in lines:
+        at = np.linspace(start, end, 2 + int(abs(end - start) / max(1, 2 * half)))
+        boxes.append(
+            np.column_stack([at.real - half, at.imag - half, at.real + half, at.imag + half])
+        )
+    return np.vstack(boxes) / [1, sheet.pitch, 1, sheet.pitch]
 
 
 def _obstacles(sketch: Sketch, sheet: Sheet) -> Floats:
