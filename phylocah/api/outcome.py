@@ -25,4 +25,5 @@ class Outcome(Generic[Result]):
     contents: Contents = field(default_factory=dict)
     report: Sequence[str] = ()  # lines that are part of the result, such as what changed
     order: "Tree | Dendrogram | None" = None  # of a matrix's rows
+    read_as: str = ""  # how the input was read, if it was a table
     advise: Callable[[], Message | None] = lambda: None  # on a better way to do the job

@@ -66,6 +66,8 @@ def _run(verb: Verb, inputs: str | tuple[str, ...], quiet: bool, **given: object
             raise click.UsageError(console.render(error)) from None
         for line in outcome.report:
             console.say(line)
+        if not quiet and outcome.read_as:
+            console.say(outcome.read_as)
         if not quiet and (summary := outcome.summarise()):
             console.say(summary)
         if not quiet and (advice := outcome.advise()):

@@ -71,7 +71,9 @@ def lay_out_points(names, rng):
     corner = rng.choice(["", "name", "id"] + ["Unit", "u"] * (not names[0].isdigit()))
     rows = [[corner, *titles], *([name, *row] for name, row in zip(names, values, strict=True))]
     if rng.random() < 0.3 and isinstance(titles, list):
-        rows = [[*row, sum(row[1:]) if k else "All"] for k, row in enumerate(rows)]
+        place = rng.choice([1, len(rows[0])])
+        for k, row in enumerate(rows):
+            row.insert(place, sum(row[1:]) if k else "All")
     if rng.random() < 0.3:
         total = rng.choice(["Total", "Ensemble"])
         rows.append([total, *np.sum([row[1:] for row in rows[1:]], axis=0)])

@@ -153,6 +153,8 @@ CALLS = "//a|3|7|1//b|3|90|1//c|4|8|2"
         "ST|glp|rpoB|tpi|clade//a|3|7|1|1//b|3|90|1|2//c|4|8|2|2",
         "ST|glp|rpoB|tpi|clonal_complex//a|3|7|1|5//b|3|90|1| //c|4|8|2|",
         "Missing values|Sample ID|ST|glp|rpoB|tpi//0|a|1|3|7|1//1|b|2|3|90|1//2|c|3|4|8|2",
+        "glp|rpoB|tpi|ST//3|7|1|a//3|90|1|b//4|8|2|c",
+        "FILE|glp|rpoB|tpi//-|(n)|(n)|(n)" + CALLS,
         "id|glp|rpoB|tpi|gyrB//a|3|7|1|5//b|3|90|1|[S]//c|4|8|2|[S][I]",
     ],
 )
@@ -197,6 +199,13 @@ def test_the_history_says_how_a_table_was_read():
         "The table was read as a matrix of 3 items. It has no names, so the items are numbered. "
         "Nothing was left out."
     )
+
+
+@pytest.mark.parametrize("command", ["tree", "dist", "explain", "cluster -k 2"])
+def test_the_summary_says_it_too(phylocah, tmp_path, command):
+    (tmp_path / "t.csv").write_text("town,x,y\nA,1,2\nB,4,0\nC,9,9\n")
+    assert "read as 3 points with 2 features" in phylocah(*command.split(), "t.csv").err
+    assert phylocah(*command.split(), "t.csv", "--quiet").err == ""
 
 
 def write_ods(rows):

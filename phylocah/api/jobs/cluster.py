@@ -55,7 +55,12 @@ def run_cluster(data: Data, request: Request) -> Outcome[ClusterTable]:
     if request.group_by:
         report += table.crossing_report(request.group_by, request.metadata)
     return Outcome(
-        table, request, lambda: table.description, _list_contents(table, request), report
+        table,
+        request,
+        lambda: table.description,
+        _list_contents(table, request),
+        report,
+        read_as=given.history.read_as,
     )
 
 

@@ -44,7 +44,9 @@ def run_dist(data: Data, request: Request) -> "Outcome[DistanceMatrix | PairList
     matrix = build_on(pairs, DistanceMatrix.of)
     note_incomplete(matrix, request)
     order = method_named(request.method).build(matrix) if request.order == "tree" else None
-    return Outcome(matrix, request, lambda: matrix.description, order=order)
+    return Outcome(
+        matrix, request, lambda: matrix.description, order=order, read_as=chosen.history.read_as
+    )
 
 
 def _prepare(items: Items, request: Request) -> Items:
@@ -62,7 +64,7 @@ def _list_pairs(chosen: Items, request: Request) -> "Outcome[PairList]":
     scope = Scope(queries, request.max_distance or 0)
     listed = build_on(measure_items(samples, request), partial(_list, request, queries), scope)
     note_incomplete(listed.pairs, request)
-    return Outcome(listed, request, lambda: listed.description)
+    return Outcome(listed, request, lambda: listed.description, read_as=chosen.history.read_as)
 
 
 def _add_collection(queries: Items, request: Request) -> Items:
@@ -130,4 +132,6 @@ def _compare_groups(chosen: Items, request: Request) -> "Outcome[GroupDistances]
         p for p in request.paths if formats.look_up_format(p, formats.GROUPS) in formats.TABLE
     ]
     contents: Contents = dict.fromkeys(tables if request.long else (), groups.pair_rows)
-    return Outcome(groups, request, lambda: groups.description, contents)
+    return Outcome(
+        groups, request, lambda: groups.description, contents, read_as=chosen.history.read_as
+    )

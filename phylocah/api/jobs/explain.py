@@ -38,7 +38,13 @@ def run_explain(data: Data | Dendrogram | Tree, request: Request) -> Outcome[Les
         samples = mask_items(align_items(chosen, request), chosen, request)
         tree = build_on(measure_items(samples, request), partial(_build, method, request.k))
     lesson = Lesson(compose(tree, request.k, Voice(request.lang or find_locale_language())))
-    return Outcome(lesson, request, partial(fit_line, tree), advise=partial(question_clock, tree))
+    return Outcome(
+        lesson,
+        request,
+        partial(fit_line, tree),
+        read_as=tree.history.read_as,
+        advise=partial(question_clock, tree),
+    )
 
 
 def _build(method: Method, k: int | None, pairs: Pairs) -> Dendrogram | Tree:

@@ -39,7 +39,12 @@ def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
         request.replicates: lambda: tree.tree.replicates,
     }
     return Outcome(
-        tree, request, partial(fit_line, tree), contents, advise=partial(question_clock, tree)
+        tree,
+        request,
+        partial(fit_line, tree),
+        contents,
+        read_as=given.history.read_as,
+        advise=partial(question_clock, tree),
     )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from enum import Enum
 from itertools import pairwise
 from statistics import median_high
-from typing import NamedTuple
 
 from phylocah.cah.items.matching import NameIndex
 from phylocah.io.tables.cells.grid import Row
@@ -26,21 +25,20 @@ class Evidence(Enum):
     SURE = 2
 
 
-class Heading(NamedTuple):
-    skipped: list[Row]  # titles above the header, and units under it
-    header: Row | None
-    body: list[Row]
+def find_header(
+    rows: Sequence[Row], is_headed: bool | None = None
+) -> tuple[list[Row], Row | None, list[Row]]:
+    """Return the titles and units to skip, the header, and the rows of data.
 
-
-def find_header(rows: Sequence[Row], is_headed: bool | None = None) -> Heading:
-    """Find the header above numbers. `is_headed` tells whether their first row is one too."""
+    `is_headed` tells whether the first row of numbers is the header.
+    """
     counts = [sum(map(is_number, row.cells)) for row in rows[:_ROWS_JUDGED]]
     is_spaced = rows[0].separator == SPACES
     if len(rows) > 2 and is_text(rows[1].first):
         is_apart = is_spaced and rows[1].line - rows[0].line > 1 == rows[2].line - rows[1].line
         if counts[0] == 1 and (is_apart or not rows[0].rest):
             skipped, header, body = find_header(rows[1:], is_headed)
-            return Heading([rows[0], *skipped], header, body)  # a count, or "Exercise 2"
+            return [rows[0], *skipped], header, body  # a count, or "Exercise 2"
     usual = median_high([count for count in counts if count] or [0])
     # Beside an empty corner, a header of numbers has one fewer than a row that a number names.
     corners = [not row.first and not any(map(is_text, row.cells)) for row in rows[:_ROWS_JUDGED]]
@@ -59,7 +57,7 @@ def find_header(rows: Sequence[Row], is_headed: bool | None = None) -> Heading:
         for k in range(first)
         if 2 * counts[k] < max(1, widths[k] - 1) or titles_names(rows[k].first)
     ]
-    full = [k for k in worded if widths[k] >= usual and not (rows[k].first and is_units(rows[k]))]
+    full = [k for k in worded if widths[k] >= usual and not (rows[k].first and _is_units(rows[k]))]
     if is_spaced:  # where a title is a row of many words
         full = [k for k in full if _fits_between_spaces(rows[k].words, rows[first:])][-1:]
     if full:  # the fullest row after the last empty line
@@ -74,20 +72,25 @@ def find_header(rows: Sequence[Row], is_headed: bool | None = None) -> Heading:
     if start and counts[start] == 1 < usual and rows[start - 1].line + 1 == rows[start].line:
         # A lower half begins with a name alone.
         start -= is_text(rows[start - 1].first) and not rows[start - 1].is_note
-    return Heading(list(rows[:start]), None, list(rows[start:]))
+    return list(rows[:start]), None, list(rows[start:])
 
 
-def find_text_header(rows: Sequence[Row]) -> int:
+def find_text_header(rows: Sequence[Row]) -> tuple[list[Row], Row, list[Row]]:
     """With no numbers to go by, the header is the first row that is about as long as most."""
     usual = Counter(len(row.cells) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
-    for place, row in enumerate(rows[:_ROWS_JUDGED]):
-        is_remark = row.first.endswith(":") or row.first.startswith("# ")
-        if len(row.cells) >= max(3 if is_remark else min(2, usual), usual - 1):
-            # Titles for groups of columns leave gaps that the next row fills.
-            below = rows[place + 1].cells if place + 2 < len(rows) else []
-            has_gaps = "" in row.cells[1:] or (row.padded and len(row.cells) < len(below))
-            return place + (has_gaps and len(below) > 1 and all(below[1:]))
-    return 0
+    place = next((k for k, row in enumerate(rows[:_ROWS_JUDGED]) if _may_head(row, usual)), 0)
+    # Titles for groups of columns leave gaps that the next row fills.
+    row, below = rows[place], rows[place + 1].cells if place + 2 < len(rows) else []
+    has_gaps = "" in row.cells[1:] or (row.padded and len(row.cells) < len(below))
+    place += has_gaps and len(below) > 1 and all(below[1:])
+    # Where other rows lack a first cell, or there are none, the next row is data and not units.
+    may_have_units = len(rows) > place + 2 and all(row.first for row in rows[place + 2 :])
+    return _split_at(place, rows, may_have_units)
+
+
+def _may_head(row: Row, usual: int) -> bool:
+    is_remark = row.first.endswith(":") or row.first.startswith("# ")
+    return len(row.cells) >= max(3 if is_remark else min(2, usual), usual - 1)
 
 
 def add_corner(header: Row, body: Sequence[Row]) -> list[str]:
@@ -97,7 +100,7 @@ def add_corner(header: Row, body: Sequence[Row]) -> list[str]:
     return ["", *titles] if longer and not header.padded and not titles_names(titles[0]) else titles
 
 
-def is_units(row: Row) -> bool:
+def _is_units(row: Row) -> bool:
     """Tell a row such as ",cm,kg" or "-,(cm),(kg)"."""
     if len(row.words) < 2 or any(map(is_number, row.words)):
         return False
@@ -105,9 +108,11 @@ def is_units(row: Row) -> bool:
     return not row.first or all(blank)
 
 
-def _split_at(place: int, rows: Sequence[Row]) -> Heading:
-    units = [row for row in rows[place + 1 : place + 2] if is_units(row)]
-    return Heading([*rows[:place], *units], rows[place], list(rows[place + 1 + len(units) :]))
+def _split_at(
+    place: int, rows: Sequence[Row], may_have_units: bool = True
+) -> tuple[list[Row], Row, list[Row]]:
+    units = [row for row in rows[place + 1 : place + 2] if may_have_units and _is_units(row)]
+    return [*rows[:place], *units], rows[place], list(rows[place + 1 + len(units) :])
 
 
 def _fits_between_spaces(words: Sequence[str], body: Sequence[Row]) -> bool:

@@ -10,7 +10,7 @@ from phylocah.io.outputs import PathLike
 from phylocah.io.tables.account import Account
 from phylocah.io.tables.cells.grid import Row, read_grid
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.header import add_corner, find_text_header, is_units
+from phylocah.io.tables.header import add_corner, find_text_header
 from phylocah.io.text import opened
 
 
@@ -22,11 +22,9 @@ def read_rows(path: PathLike) -> list[list[str]]:
         if grid.separator == SPACES:
             is_split = len(rows[0].words) > 1  # or these are names of several words
             rows = [Row.of(row.line, row.words if is_split else row.cells) for row in rows]
-        place = find_text_header(rows)
-        header, *body = rows[place:]
-        has_units = len(body) > 1 and is_units(body[0]) and all(row.first for row in body[1:])
-        Account(rows[:place] + body[:has_units]).tell()
-        if not (body := body[has_units:]):
+        skipped, header, body = find_text_header(rows)
+        Account(skipped).tell()
+        if not body:
             raise PhylocahError("tables.header-alone", titles=header.cells)
         titles = add_corner(header, body)
         if long := next((row for row in body if len(row.cells) > len(titles)), None):

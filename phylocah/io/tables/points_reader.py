@@ -62,38 +62,26 @@ def _read_points(
 ) -> Points:
     chosen = columns.split(",") if isinstance(columns, str) else columns
     if in_brackets := _holds_coordinates(table.source.head):
-        table = replace(
-            table, source=replace(table.source, head="", lines=_unbracket(table.source.lines))
-        )
+        source = replace(table.source, head="", lines=_unbracket(table.source.lines))
+        table = replace(table, source=source)
     is_plain = chosen is None and header is None
     numbers = table.numbers if is_plain else NumberTable(table.grid, chosen, header, table.weights)
-    first, *below = numbers.body
-    # Between spaces, what passed for a header may be a title above a header of numbers.
-    is_headed = numbers.titles and not (
-        first.separator == SPACES and first.cells[1:4] == ["1", "2", "3"]
-    )
-    if (
-        header is None
-        and not is_headed
-        and weigh_numbered_header(first, below) is not Evidence.NONE
-    ):
-        raise PhylocahError("tables.header-or-point", row=first.place)
+    if header is None and _may_start_with_titles(numbers):
+        raise PhylocahError("tables.header-or-point", row=numbers.body[0].place)
     records, values = _read_values(numbers)
     used = _find_filled_columns(numbers, records, values)
     if chosen is None:
         used = _drop_identifiers(table, numbers, values, used)
-    names = [record.name for record in records]
-    while _ends_in_margin(values[: len(names), used], names):
-        numbers.account.leave_out_rows([records[len(names) - 1].row], "tables.left-out-totals")
-        names.pop()
-    values, labels = values[: len(names), used], [numbers.labels[k] for k in used]
-    while (
-        chosen is None
-        and loose(labels[-1]) != loose(table.weights)
-        and _ends_in_margin(values.T, labels)
-    ):
-        numbers.account.leave_out_columns([labels.pop()], "tables.left-out-margin")
-        values = values[:, :-1]
+    for row in sorted(_find_margins(values[:, used], [r.name for r in records]), reverse=True):
+        numbers.account.leave_out_rows([records.pop(row).row], "tables.left-out-totals")
+        values = np.delete(values, row, 0)
+    counts = [k for k in used if not chosen and loose(numbers.labels[k]) != loose(table.weights)]
+    titles = [numbers.labels[k] for k in counts]
+    for place in _find_margins(values[:, counts].T, titles):
+        numbers.account.leave_out_columns([titles[place]], "tables.left-out-margin")
+        used.remove(counts[place])
+    values, names = values[:, used], [record.name for record in records]
+    labels = [numbers.labels[k] for k in used]
     if np.isnan(values).any():
         row, column = np.argwhere(np.isnan(values))[0]
         raise records[row].refuse_gap(used[column], labels[column])
@@ -114,6 +102,14 @@ def _read_points(
         word = checksum(",".join(sorted({loose(str(title)) for title in chosen})))
         points.history = History(options={"columns": word})
     return numbers.account.close(points, "tables.as-points", numbers.name_title, len(labels))
+
+
+def _may_start_with_titles(table: NumberTable) -> bool:
+    first, *below = table.body
+    # Between spaces, what passed for a header may be a title above a header of numbers.
+    is_numbering = first.separator == SPACES and first.cells[1:4] == ["1", "2", "3"]
+    is_free = is_numbering or not table.titles
+    return is_free and weigh_numbered_header(first, below) is not Evidence.NONE
 
 
 def _holds_coordinates(head: str) -> bool:
@@ -209,21 +205,25 @@ def _drop_identifiers(
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def _ends_in_margin(values: Floats, names: Sequence[str]) -> bool:
-    """Tell whether the last row is the sum of the others, or their mean under such a title."""
-    if len(names) < 3:
-        return False
-    is_data = [not is_total(name) for name in names[:-1]]
-    last, above = values[-1], np.nan_to_num(values[:-1][is_data])
-    sums, given = above.sum(axis=0), ~np.isnan(last)
-    if is_total(names[-1]):  # its figures may be rounded
-        means = sums / max(1, len(above))
-        agree = np.isclose(last, sums, 0.02, 0.05) | np.isclose(last, means, 0.02, 0.05)
-        return bool(agree[given].all())
-    # In a small exercise C may be A + B by chance, which takes more true sums to rule out.
-    true_sums = np.count_nonzero(given & (np.count_nonzero(above, axis=0) > 1))
-    is_exact = np.allclose(last[given], sums[given], 1e-9, 0)
-    return bool(is_exact and true_sums >= (4 if are_in_series(*names[-2:]) else 2))
+def _find_margins(values: Floats, names: Sequence[str]) -> list[int]:
+    """Return the rows that are the sum of the others, or their mean under such a title."""
+    titled = [row for row, name in enumerate(names) if is_total(name)]
+    margins: list[int] = []
+    if len(data := np.delete(np.arange(len(names)), titled)) < 2:
+        return margins
+    for row, beside in ((data[-1], data[-2]), (data[0], data[1])):
+        others, given = np.nan_to_num(values[data[data != row]]), ~np.isnan(values[row])
+        # In a small exercise C may be A + B by chance, which takes more true sums to rule out.
+        needed = 4 if are_in_series(*sorted([names[row], names[beside]])) else 2
+        is_sum = np.allclose(values[row, given], others.sum(axis=0)[given], 1e-9, 0)
+        if is_sum and np.count_nonzero(given & (np.count_nonzero(others, axis=0) > 1)) >= needed:
+            margins, data = [int(row)], data[data != row]
+            break
+    sums = np.nansum(values[data], axis=0)
+    for row in titled:  # whose figures may be rounded
+        agree = np.isclose(values[row], [sums, sums / len(data)], 0.02, 0.05).any(axis=0)
+        margins += [row] * bool((agree | np.isnan(values[row])).all())
+    return margins
 
 
 READER = Reader(_shows_points, _read_points, _holds_coordinates)

@@ -53,7 +53,8 @@ def _shows_profiles(table: Table) -> Evidence:
     sample = _split_words(table.grid).sample
     if any(len(_MLST_CALL.findall(row.rest)) > 1 for row in sample):
         return Evidence.SURE
-    titles, *rows = (row.cells for row in sample[find_text_header(sample) :])
+    _, header, body = find_text_header(sample)
+    titles, rows = header.cells, [row.cells for row in body]
     if len(titles) < 3 or not rows or any(row[0] in titles for row in rows[:3]):
         return Evidence.NONE  # the last is a matrix, whatever its corner says
     is_unsaid = not (table.is_measured_as_points or table.options.get("transpose"))
@@ -65,7 +66,7 @@ def _shows_profiles(table: Table) -> Evidence:
     if not (marked or any(map(_TYPE_TITLE.fullmatch, titles)) or titles[1].endswith(".fasta")):
         return Evidence.NONE
     loci = [titles[k] for k in _find_loci(titles, rows)]
-    genes = [title for title in loci if _titles_locus(title) or _SHORT_GENE.fullmatch(title)]
+    genes = [title for title in loci if _titles_gene(title)]
     # Three letters alone may well be no gene, but not in five titles.
     are_genes = 2 * len(genes) > len(loci) and (len(genes) > 4 or any(map(_titles_locus, genes)))
     is_called = len(marked) > 1 or not all(
@@ -91,6 +92,10 @@ def _titles_locus(title: str) -> bool:
     return _LOCUS_TITLE.fullmatch(title) is not None
 
 
+def _titles_gene(title: str) -> bool:
+    return _titles_locus(title) or _SHORT_GENE.fullmatch(title) is not None
+
+
 def _split_words(grid: Grid) -> Grid:
     """Between spaces every word is a cell, as a name is one word there."""
     if grid.separator != SPACES:
@@ -101,8 +106,8 @@ def _split_words(grid: Grid) -> Grid:
 def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
     """Read a row for each sample. With `transpose`, the table's grid is transposed already."""
     grid = _unpack_mlst(_split_words(table.grid))
-    place = find_text_header(grid.sample)
-    account, (header, *body) = Account([*grid.skipped, *grid.sample[:place]]), grid.sample[place:]
+    skipped, header, body = find_text_header(grid.sample)
+    account = Account([*grid.skipped, *skipped])
     calls = sum(bool(_read_allele(cell)) for cell in header.cells[1:])
     if 2 * calls >= len(header.cells) and not _titles_samples(header.first):
         body.insert(0, header)
@@ -111,8 +116,7 @@ def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
         titles = add_corner(header, body)
     else:
         raise PhylocahError("tables.header-alone", titles=header.cells)
-    is_named = _titles_samples(titles[0]) or _read_allele(body[0].first.partition(".")[0]) is None
-    key = 0 if is_named else next((k for k, t in enumerate(titles) if t and _titles_samples(t)), 0)
+    key = _find_names(titles, body[0])
     if not (loci := _find_loci(titles, [row.cells for row in body], key)):
         raise PhylocahError("tables.no-loci")
     others = sorted(set(range(len(titles))) - {key, *loci})
@@ -140,6 +144,15 @@ def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
     alleles = np.frombuffer(codes, np.uint16).reshape(len(names), len(loci))
     profiles = Profiles.from_codes(names, coder.loci, alleles, coder.relabel(alleles))
     return account.close(profiles, "tables.as-profiles", titles[key], len(loci))
+
+
+def _find_names(titles: Sequence[str], row: Row) -> int:
+    """Return the first column, unless it holds numbers and another is titled as the samples."""
+    if _titles_samples(titles[0]) or _read_allele(row.first.partition(".")[0]) is None:
+        return 0
+    named = [k for k, title in enumerate(titles) if title and _titles_samples(title)]
+    typed = [k for k, title in enumerate(titles) if _TYPE_TITLE.fullmatch(title)]
+    return [*named, *(typed if _titles_gene(titles[0]) else ()), 0][0]
 
 
 def _titles_samples(title: str) -> bool:
