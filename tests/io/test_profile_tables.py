@@ -149,7 +149,7 @@ def test_a_matrix_is_no_table_of_profiles():
         (table() + "e|1|1|1|1|1|1|1|1\n", "9 cells in line 6"),
         (table().replace("\nd|", "\n|"), "no name in line 5"),
         (table().replace("\nd|", "\na|"), "duplicate name 'a'"),
-        (table().replace("icd", "adk"), "duplicate locus 'adk'"),
+        (table().replace("icd", "adk"), "Several columns are for the locus 'adk'"),
         (MLST + "e|saureus|1|arcC(1)|aroE(1)\n", "line 5 .* one scheme at a time"),
     ],
 )

@@ -175,6 +175,29 @@ def test_loci_in_rows(last):
     assert measure(sketch, **profiles).values.tolist() == [1, 3, 3]
 
 
+WIDE = "//".join(
+    f"{k}|" + "|".join(str(k * n % 7 / 2) for n in range(2, 42)) for k in (1, 2, 3, 4, 5)
+)
+
+
+@pytest.mark.parametrize(
+    ("sketch", "code", "sizes"),
+    [
+        ("locus|a|b|c//g1|3|3|4//g2|7|90|8", "tables.loci-in-rows", [3, 3, 2]),
+        ("point|A|B|C//x|1|2|5//y|1|7|4", "tables.points-in-columns", [3, 2]),
+        ("AB|2//AC|4//BC|5", "tables.pairs-in-one-column", [3]),
+        ("a|b|0.2//c|d|0.7//e|f|0.1", "tables.maybe-pairs", [6, 3]),
+        ("0101//1100//0011", "tables.maybe-words", [3, 3]),
+        ("name|x|y//A|0|3//B|3|0", "tables.maybe-matrix", [2, 2]),
+        ("|A|B|C//A|0|1|2//B|7|0|3//C|8|9|0", "tables.unlike-halves", [3, 3]),
+        ("Homo sapiens//Pan paniscus", "tables.not-words", [2]),
+        (WIDE, "tables.names-or-feature", [5]),
+    ],
+)
+def test_every_way_on_works(sketch, code, sizes):
+    assert [len(read(sketch, **options)) for options in ask(sketch, code)] == sizes
+
+
 def test_a_zero_may_be_a_number_of_repeats():
     sketch = "id|MIRU02|ETRA|QUB26//a|2|3|5//b|2|0|5//c|1|3|5"
     with pytest.warns(PhylocahWarning, match="not called") as told:
