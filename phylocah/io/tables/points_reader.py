@@ -178,7 +178,7 @@ def _drop_identifiers(
         title, label = "".join(numbers.titles[column : column + 1]), numbers.labels[column]
         cells = [row.cell(column + 1) for row in rows]
         evidence = weigh_identifiers(title, cells, column == 0 != numbers.name_column)
-        if evidence is Evidence.SURE:
+        if evidence is Evidence.SURE and (title or len(used) > 1):
             numbers.account.leave_out_columns([label], "tables.left-out-identifiers")
             continue
         kept.append(column)

@@ -40,7 +40,9 @@ def read_pairs(table: Table, similarity: bool | None = None, half: str | None = 
     grid, columns = table.grid, find_pair_columns(table.grid.sample)
     sample, titles = [columns.pick(row) for row in columns.body], columns.titles
     numeric = [
-        title for k, title in enumerate(titles) if k > 1 and sample and is_number(sample[0][k])
+        title
+        for title, cell in zip(titles[2:], sample[0][2:] if sample else (), strict=False)
+        if is_number(cell)
     ]
     if len(numeric) > 1 and not titles_a_measure(titles[2]):
         raise PhylocahError("tables.several-measures", titles=numeric)

@@ -22,6 +22,7 @@ _COUPLE = re.compile(
     r"|(\D+)1,(?:\1)2|(\D*)a,\2b"
 )
 _SHARED_HASHES = re.compile(r"\d+/\d+")  # the last cell of a line of `mash dist`
+_COLUMNS_PICKED = 20  # since the table may turn out to be a wide matrix
 
 
 class PairColumns(NamedTuple):
@@ -34,7 +35,7 @@ class PairColumns(NamedTuple):
 
     def pick(self, row: Row) -> list[str]:
         cells = row.words
-        return [cells[k] if k < len(cells) else "" for k in self.order]
+        return [cells[k] if k < len(cells) else "" for k in self.order[:_COLUMNS_PICKED]]
 
 
 def find_pair_columns(sample: Sequence[Row]) -> PairColumns:
