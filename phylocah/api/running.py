@@ -55,6 +55,11 @@ def _write_files(outcome: Outcome[Any]) -> None:
         from phylocah.api.samples import list_samples
 
         contents = contents | {request.samples: lambda: list_samples(outcome.result)}
+    if request.methods:
+        from phylocah.api.methods import write_methods
+
+        text = str(write_methods(outcome.result, request))
+        contents = contents | {request.methods: text.encode}
     if not (paths := list(dict.fromkeys([*request.paths, *filter(None, contents)]))):
         return
     from phylocah.api.saving import write_name_map, write_result

@@ -133,6 +133,13 @@ def _read_naming(given: Any) -> str:
     return check_naming(given)
 
 
+def _read_text_path(path: PathLike) -> PathLike:
+    """A bare word is more likely to be meant for another option, as in `--methods nj`."""
+    if path != "-" and not os.fspath(path).lower().endswith((".txt", ".md")):
+        raise ValueError
+    return os.fspath(path)
+
+
 def _split_unit(text: str, unit: str) -> tuple[float, str]:
     if not (found := re.fullmatch(rf"([\d.,]+) ?{unit}", text.strip().lower())):
         raise ValueError
@@ -144,6 +151,7 @@ TEXT = Form(str)
 # Python may give an object where the command line gives a text or a file; its reader checks it.
 ANYTHING: Form[Any] = Form(lambda given: given)
 FILE: Form[Any] = Form(lambda given: given, is_file=True)
+TEXT_FILE = Form(_read_text_path, "options.not-a-text-file", is_file=True, is_written=True)
 NUMBER = Form(_read_number, "options.not-a-number")
 SHARE = Form(_read_share, "options.not-a-share")
 DISTANCE = Form(_read_distance, "options.not-a-distance")

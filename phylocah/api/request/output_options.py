@@ -10,6 +10,7 @@ from phylocah.api.request.forms import (
     FLAG,
     LENGTH,
     TEXT,
+    TEXT_FILE,
     Form,
     file_to_write,
     number_within,
@@ -88,6 +89,13 @@ class MoreResults(Group):
         "How many of each sample's letters were compared, and which samples were left out.",
         verbs="tree dist cluster",
         kinds="sequences",
+    )
+    methods = Option(
+        "--methods FILE",
+        TEXT_FILE,
+        None,
+        "The methods paragraph for a paper, with its references, as a .txt file.",
+        verbs="tree dist cluster",
     )
     summary = Option(
         "--summary FILE",

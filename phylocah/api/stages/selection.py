@@ -25,7 +25,7 @@ def select_items(items: Items, request: Request) -> Items:
 def keep_rows(items: Items, rows: Ints) -> Items:
     """Return these items alone, with a record that they were chosen."""
     kept = items.take(rows) if len(rows) < len(items) else items
-    step = Step(f"Of the {len(items):,} that were given, {len(rows):,} were chosen")
+    step = Step(f"A subset of {len(rows):,} was selected from the {len(items):,} samples")
     history = replace(
         items.history,
         prepared=(*items.history.prepared, step),

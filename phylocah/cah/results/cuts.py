@@ -23,6 +23,10 @@ class Partition:
         """The number of clusters, noise aside."""
         return len(set(self.labels.tolist()) - {0})
 
+    def count_lone(self) -> int:
+        """Return how many of those clusters have a single member."""
+        return int((np.unique(self.labels[self.labels > 0], return_counts=True)[1] == 1).sum())
+
 
 def partition(
     merges: Ints,

@@ -109,12 +109,14 @@ MODELS = (
         "Lockhart, Steel, Hendy and Penny (1994). Mol. Biol. Evol. 11:605–612",
         has_gamma=False,
         aliases=("paralin",),
+        phrase="with the LogDet transformation",
     ),
     _protein(
         "poisson",
         "every site changes at one rate",
         "-ln(1 - p)",
         Formula(formulas.poisson),
+        phrase="with the Poisson correction",
         has_gamma=True,
     ),
     _protein(
@@ -123,6 +125,7 @@ MODELS = (
         "-ln(1 - p - 0.2 p²)",
         Formula(formulas.kimura),
         "Kimura (1983). The Neutral Theory of Molecular Evolution, Cambridge",
+        phrase="with Kimura's correction",
     ),
     _of_replacements(
         "lg",
