@@ -10,8 +10,8 @@ import numpy as np
 
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bytes, Ints, frozen
-from phylocah.seq.accounts.letters import Account
 from phylocah.seq.alphabets import DNA, INVALID, PROTEIN, Alphabet, guess_alphabet
+from phylocah.seq.letter_counts import Account
 from phylocah.seq.packed import BATCH_SITES, pack
 from phylocah.seq.sequences import Sequences
 

@@ -14,8 +14,8 @@ from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items
 from phylocah.runtime.arrays import Bytes, Ints, frozen
 from phylocah.runtime.jit.kernels import helper
-from phylocah.seq.accounts.letters import Account
 from phylocah.seq.alphabets import Alphabet
+from phylocah.seq.letter_counts import Account
 
 # Sites handled at a time: few enough to stay in the cache.
 BATCH_SITES = 1 << 20

@@ -84,6 +84,7 @@ REARRANGEMENTS = {
     "short inversion": lambda t: t[:1000] + reverse_complement(t[1000:1060]) + t[1060:],
     "inversion": lambda t: t[:1000] + reverse_complement(t[1000:2400]) + t[2400:],
     "most inverted": lambda t: t[:1000] + reverse_complement(t[1000:5200]) + t[5200:],
+    "nearly all inverted": lambda t: t[:300] + reverse_complement(t[300:5800]) + t[5800:],
     "inverted end": lambda t: t[:4000] + reverse_complement(t[4000:]),
     "moved": lambda t: t[:500] + t[3000:3700] + t[500:3000] + t[3700:],
     "moved and inverted": lambda t: (
@@ -127,6 +128,13 @@ def test_terminal_repeats_are_linear(has_whole):
         "reference.rotated",
         "reference.rearranged",
     }
+
+
+def test_an_inverted_terminal_repeat_stays_at_its_end():
+    repeat = dna(500, 1)
+    whole = repeat + dna(6000, 2) + reverse_complement(repeat)
+    rows = {f"s{k}": whole[300 + k : -20] for k in range(3)} | {"x": change(whole, [100])[:-400]}
+    assert snps(rows)["s0", "x"] == 0
 
 
 def test_far_genomes_change_nothing_among_the_close_ones(without_mafft):

@@ -25,10 +25,10 @@ from phylocah.runtime import memory
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.jit.kernels import repeated
 from phylocah.runtime.progress import stage
-from phylocah.seq.accounts.letters import Account, count_letters
 from phylocah.seq.align.deciding import align_records
 from phylocah.seq.alphabets import Alphabet
 from phylocah.seq.encoding import MAX_SITES, Record, alphabet_of, encode
+from phylocah.seq.letter_counts import Account, count_letters
 from phylocah.seq.records import Records
 from phylocah.seq.sequences import Sequences
 

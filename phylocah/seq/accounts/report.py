@@ -8,9 +8,9 @@ import numpy as np
 from phylocah.cah.items.history import LeftOut
 from phylocah.display import Tabular
 from phylocah.errors import warn
-from phylocah.seq.accounts.letters import Account
 from phylocah.seq.accounts.runs import WINDOW, find_runs
 from phylocah.seq.alphabets import DNA
+from phylocah.seq.letter_counts import Account
 from phylocah.seq.packed import Packed
 
 _LARGE_LOSS = 0.01  # of a sample's plain letters

@@ -11,7 +11,6 @@ from phylocah.cah.items.names import Names
 from phylocah.errors import PhylocahError, warn
 from phylocah.messages import Message
 from phylocah.runtime.memory import require
-from phylocah.seq.accounts.letters import Account, count_letters
 from phylocah.seq.align import multiple
 from phylocah.seq.align.by_mafft import align_by_mafft, note_turned
 from phylocah.seq.align.plan import (
@@ -28,6 +27,7 @@ from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks import faults
 from phylocah.seq.encoding import checked_codes
 from phylocah.seq.kmers import other_strand
+from phylocah.seq.letter_counts import Account, count_letters
 from phylocah.seq.records import Records
 from phylocah.seq.store import Store
 

@@ -9,10 +9,10 @@ import numpy as np
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
 from phylocah.runtime.workers import on_threads
-from phylocah.seq.accounts.letters import Account
 from phylocah.seq.align.reference.insertions import stack_insertions
 from phylocah.seq.align.reference.placed import Placed, codes_of
 from phylocah.seq.alphabets import DNA, MISSING
+from phylocah.seq.letter_counts import Account
 from phylocah.seq.sequences import Sequences
 
 # The private insertions of 100,000 genomes are many times as long as a genome, and comparing them

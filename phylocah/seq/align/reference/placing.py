@@ -65,7 +65,7 @@ class Reference:
         self._plain = int(np.count_nonzero(codes))
         self._index = build_index(codes)
         self._letters = letters
-        self._has_repeat = has_repeat
+        self._repeat = int(has_repeat * rearranging.LONGEST_REPEAT * len(codes))  # at most
 
     def place(self, genome: Bytes) -> Placement:
         """Orient a genome, and align it if it may be close."""
@@ -89,7 +89,12 @@ class Reference:
             if min(fewer, (other_score - score) / STRICT.match) >= _LETTERS_TO_ROTATE:
                 genome, chain, opened_at = rotated, other_chain, origin
         order, chain = rearranging.find_order(
-            genome, chain, len(self.codes), self._find_chain, lambda *part: self._fill(*part)[0]
+            genome,
+            chain,
+            len(self.codes),
+            self._repeat,
+            self._find_chain,
+            lambda *part: self._fill(*part)[0],
         )
         segments, is_close = self._fill_if_close(rearranging.apply_order(genome, order), chain)
         return Placement(segments, is_close, turned, opened_at, order)
@@ -150,8 +155,7 @@ class Reference:
         before = int(chain[0, 0] - chain[0, 1])
         after = length - int(chain[-1, 0] - chain[-1, 1]) - len(self.codes)
         # The overhang of a linear genome matches the other end too, if that end is a repeat.
-        linear = self._has_repeat * rearranging.LONGEST_REPEAT * len(self.codes)
-        if max(before, after) < max(linear, _LETTERS_TO_ROTATE):
+        if max(before, after) < max(self._repeat, _LETTERS_TO_ROTATE):
             return 0
         return before if before > after else length - after
 

@@ -23,15 +23,16 @@ Filling = Callable[[Bytes, Ints], Ints]
 
 
 def has_terminal_repeat(codes: Bytes) -> bool:
-    """Tell whether a genome begins with what is found near its end, and the other way round."""
-    reach = int(LONGEST_REPEAT * len(codes))
-    for text in (codes.tobytes(), codes[::-1].tobytes()):
-        words = (text[start : start + _WORD] for start in range(0, _WORDS * _WORD, _WORD))
-        if not any(
-            all(word) and len(set(word)) > 2 and word in text[len(text) - reach :] for word in words
-        ):
-            return False
-    return True
+    """Tell whether a genome has at one end what it has at the other, on either strand."""
+    reach = 1 + int(LONGEST_REPEAT * len(codes))
+    own, other = codes.tobytes(), other_strand(codes).tobytes()
+    is_direct = _starts_in(own, own[-reach:]) and _starts_in(other, other[-reach:])
+    return is_direct or _starts_in(own, other[:reach]) or _starts_in(other, own[:reach])
+
+
+def _starts_in(text: bytes, stretch: bytes) -> bool:
+    words = (text[start : start + _WORD] for start in range(0, _WORDS * _WORD, _WORD))
+    return any(all(word) and len(set(word)) > 2 and word in stretch for word in words)
 
 
 def apply_order(
@@ -44,12 +45,15 @@ def apply_order(
 
 
 def find_order(
-    genome: Bytes, chain: Ints, sites: int, find_chain: Chaining, fill: Filling
+    genome: Bytes, chain: Ints, sites: int, repeat: int, find_chain: Chaining, fill: Filling
 ) -> tuple[Ints, Ints]:
-    """Return the order in which most of a genome is anchored, and its chain in that order."""
+    """Return the order in which most of a genome is anchored, and its chain in that order.
+
+    No part goes from one end to the other if it could be within a terminal `repeat` of that length.
+    """
     order, codes = AS_GIVEN, genome
     for _ in range(_MOST_ROUNDS):
-        if not (moves := _find_moves(codes, chain, sites, find_chain, fill)):
+        if not (moves := _find_moves(codes, chain, sites, repeat, find_chain, fill)):
             break
         runs = order.tolist() or [[0, len(genome)]]
         index = _move(np.concatenate([np.arange(*run) for run in runs]), moves)
@@ -64,7 +68,7 @@ def find_order(
 
 
 def _find_moves(
-    codes: Bytes, chain: Ints, sites: int, find_chain: Chaining, fill: Filling
+    codes: Bytes, chain: Ints, sites: int, repeat: int, find_chain: Chaining, fill: Filling
 ) -> list[tuple[int, int, int, int, bool]]:
     """Return the runs without an anchor that match sites without one.
 
@@ -73,21 +77,24 @@ def _find_moves(
     """
     if len(chain) == 0:
         return []
-    here, there, lengths = chain.T
-    starts, stops = np.append(0, here + lengths), np.append(here, len(codes))
-    lows, highs = np.append(0, there + lengths), np.append(there, sites)
+    begins, ends = np.zeros((2, len(chain) + 1, 2), dtype=np.int64)
+    begins[1:], ends[:-1], ends[-1] = chain[:, :2] + chain[:, 2:], chain[:, :2], (len(codes), sites)
+    starts, stops, lows, highs = begins[:, 0], ends[:, 0], begins[:, 1], ends[:, 1]
     moves = []
     for hole in np.flatnonzero(stops - starts >= SHORTEST_PART).tolist():
         run = codes[starts[hole] : stops[hole]]
         if np.count_nonzero(run) < SHORTEST_PART:
             continue
         strands = [run, other_strand(run)]
-        found = [_keep_one_hole(find_chain(strand)[0], lows, highs) for strand in strands]
+        chains = [find_chain(strand)[0] for strand in strands]
+        if not any(map(len, chains)):
+            continue
+        found = [_keep_one_hole(anchors, lows, highs) for anchors in chains]
         inverted = bool(found[1][0][:, 2].sum() > found[0][0][:, 2].sum())
         anchors, target = found[inverted]
         fewest = SHORTEST_PART
         if hole in (0, len(chain)) and target == len(chain) - hole:
-            fewest = max(fewest, int(LONGEST_REPEAT * len(codes)))
+            fewest = max(fewest, repeat)
         if anchors[:, 2].sum() < fewest or (target == hole and not inverted):
             continue
         segments = fill(strands[inverted], anchors)
