@@ -1,11 +1,11 @@
 """What a user can mend, and what a user should know. Their words are in `messages`."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
-from phylocah.messages import Message, quote_names
+from phylocah.messages import Message
 
 Choice = TypeVar("Choice")
 
@@ -41,23 +41,6 @@ def look_up_choice(given: object, choices: Mapping[str, Choice], option: str) ->
     return choices[name]
 
 
-def quoted(names: Iterable[str], most: int = 5) -> str:
-    return quote_names(names, most)
-
-
 def counted(number: int, noun: str) -> str:
     """Return '1 site' or '1,500 sites'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def chosen(name: str, choices: Mapping[str, Choice], kind: str) -> Choice:
-    """Return the choice called `name`, whatever its case, or say what the choices are."""
-    try:
-        return choices[str(name).lower()]
-    except KeyError:
-        raise PhylocahError(f"unknown {kind} {name!r}; choose from {', '.join(choices)}") from None
-
-
-def one_among(name: str, literal: Any, kind: str) -> Any:
-    """Like `chosen`, among the values of a `Literal`."""
-    return chosen(name, {value: value for value in get_args(literal)}, kind)

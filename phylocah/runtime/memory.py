@@ -42,10 +42,6 @@ def limited_to(max_memory: float | None) -> Iterator[None]:
 def require(size: float, code: str, /, *more: object, **fields: Any) -> None:
     """Refuse at once, with this message, a job that needs `size` bytes more than there are."""
     if size > (room := _room(size)):
-        if " " in code or "." not in code:
-            raise PhylocahError(
-                f"{code} needs {in_bytes(size)} of memory and {in_bytes(room)} is free; {more[0]}"
-            )
         more = (*more, size > _address_space() and "runtime.ulimit")
         raise PhylocahError(code, *more, needed=in_bytes(size), free=in_bytes(room), **fields)
 

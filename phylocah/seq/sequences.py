@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from phylocah.cah.items.names import Names
-from phylocah.errors import PhylocahError, counted, quoted
+from phylocah.errors import PhylocahError, counted
+from phylocah.messages import quote_names
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.distance.counts import count_pairs
@@ -41,7 +42,9 @@ class Sequences(Packed, Samples):
 
     @property
     def description(self) -> str:
-        onto = f" aligned to {quoted([self.history.reference])}" if self.history.reference else ""
+        onto = (
+            f" aligned to {quote_names([self.history.reference])}" if self.history.reference else ""
+        )
         return f"{self.in_words()[0]}{onto}, {counted(self.sites, 'site')}"
 
     def texts(self) -> Iterator[str]:
@@ -96,18 +99,13 @@ class Sequences(Packed, Samples):
         covered = sum(unpack(part[..., 0], self.sites).sum(axis=0) for part in self.planes())
         sites = np.flatnonzero(covered / len(self) >= share)
         if len(sites) == 0:
-            raise PhylocahError(
-                f"no site has a plain letter in {share:.0%} of the sequences; "
-                "use --gaps pairwise, or a lower --min-coverage"
-            )
+            raise PhylocahError("jobs.no-covered-site", share=share)
         return self.take_sites(sites)
 
     def shares(self, model: str, observed: bool) -> tuple[float, ...]:
         states = len(self.alphabet.plain)
         shares = letter_shares(self) if observed else (1 / states,) * states
         if 0 in shares:
-            raise PhylocahError(
-                f"{model} needs all four bases, and these sequences have no "
-                f"{self.alphabet.plain[shares.index(0)]}; use --model jc69 or k80"
-            )
+            base = self.alphabet.plain[shares.index(0)]
+            raise PhylocahError("jobs.base-missing", model=model, base=base)
         return shares

@@ -1,5 +1,6 @@
 """Hold a request against its items, before any slow step. Nothing here changes them."""
 
+from phylocah.api.request.declaring import Option
 from phylocah.api.request.request import Request
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.errors import PhylocahError
@@ -12,11 +13,19 @@ def check_items(items: Items, request: Request) -> None:
 
 
 def check_kind(kind: str, request: Request, *, only_reading: bool = False) -> None:
-    """Refuse an option that this kind of input does not take."""
+    if option := find_unsuited(kind, request, only_reading=only_reading):
+        kinds = option.kinds.replace(" ", ", ")
+        raise PhylocahError("jobs.not-for-this-kind", option=option.name, kind=kind, kinds=kinds)
+
+
+def find_unsuited(
+    kind: str, request: Request, *, only_reading: bool
+) -> Option[object, object] | None:
+    """Return an option that was given and that this kind of input does not take, if any."""
     for option, value in request.given():
         if not option.suits(kind, value) and (option.reads or not only_reading):
-            fields = {"option": option.name, "kind": kind, "kinds": option.kinds.replace(" ", ", ")}
-            raise PhylocahError("jobs.not-for-this-kind", **fields)
+            return option
+    return None
 
 
 def require_samples(items: Items, option: str) -> None:

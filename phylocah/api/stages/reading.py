@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from phylocah.api.request.request import Request
-from phylocah.api.stages.checking import check_kind
+from phylocah.api.stages.checking import check_kind, find_unsuited
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import check_outputs
@@ -55,7 +55,7 @@ def read_input(data: Data, request: Request) -> Items:
     with nullcontext(files[0]) if isinstance(files[0], Source) else opened(files[0]) as source:
         if kind == "sequences" or (not kind and holds_sequences(source)):
             return _read_sequences(source, request)
-        return _read_table(source, kind, request)
+        return _read_table(source, request)
 
 
 def _reuse(items: Items, request: Request) -> Items:
@@ -116,10 +116,14 @@ def _read_sequences(source: SequenceData | Source | Sequences, request: Request)
         raise
 
 
-def _read_table(source: Source, kind: str | None, request: Request) -> Items:
+def _read_table(source: Source, request: Request) -> Items:
     from phylocah.io.tables.recognition import READERS, choose_table_kind
 
-    kind, table = choose_table_kind(source, request.values, kind)
+    possible, suited = (
+        {k for k in READERS if not find_unsuited(k, request, only_reading=only)}
+        for only in (True, False)
+    )
+    kind, table = choose_table_kind(source, request.values, possible, suited)
     check_kind(kind, request, only_reading=True)
     own = {o.name: value for o, value in request.given() if o.reads and kind in o.kinds.split()}
     return READERS[kind].read(table, **own)

@@ -26,37 +26,21 @@ _DOUBTS = {
     "matrix": "tables.maybe-matrix",
 }
 
-# The kinds that take each option. One that says how to read rules out the others, and one that
-# says how to measure settles a doubt.
-_TAKERS = {
-    **dict.fromkeys(("similarity", "half"), ("pairs", "matrix")),
-    **dict.fromkeys(("columns", "header", "standardize", "weights"), ("points",)),
-    **dict.fromkeys(("model", "gamma", "gaps", "min_coverage", "min_overlap"), ("profiles",)),
-    "undefined": ("profiles",),
-    "transpose": ("profiles", "points"),
-    "metric": ("words", "points"),
-}
-_READING = {"similarity", "half", "columns", "header", "transpose"}
-
 
 def choose_table_kind(
-    source: Source, options: Mapping[str, object], kind: str | None = None
+    source: Source, options: Mapping[str, object], possible: set[str], suited: set[str]
 ) -> tuple[str, Table]:
     """Return the name of a table's kind, and the table that `READERS[name].read` takes.
 
-    `options` are those that the user gave, of reading and of measuring, by Python's keywords and
-    with their values. `kind` is the user's, if they named one.
+    `options` are those that the user gave, by Python's keywords. Those that say how to read leave
+    the `possible` kinds, and a doubt goes to the kind that is `suited` to all of them.
     """
+    kind = str(options.get("kind", ""))
     table = Table(source, options, guessed=not kind)
-    if kind := kind or next((k for k in READERS if READERS[k].announces(source.head)), None):
+    if kind := kind or next((k for k in READERS if READERS[k].announces(source.head)), ""):
         return kind, table
     if table.holds_counts:  # which may look like anything else
         return "points", table
-    given = {option: _TAKERS[option] for option in options if option in _TAKERS}
-    # To say that there are no similarities is true of every kind.
-    reading = given.keys() & _READING - ({"similarity"} if not options.get("similarity") else set())
-    possible = set(READERS).intersection(*map(given.__getitem__, reading))
-    suited = possible.intersection(*given.values())
     signs = [sign for sign in _SIGNS if sign[0] in (possible or READERS)]
     for kind, shows in signs:
         if len(signs) < len(_SIGNS) and kind == signs[-1][0]:
