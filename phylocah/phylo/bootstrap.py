@@ -58,6 +58,10 @@ def with_supports(tree: Tree, pairs: SamplePairs, count: int, seed: int, kind: S
         is_capped = pairs.asked.undefined == "cap"
         code = "distance.replicates-capped" if is_capped else "distance.replicates-estimated"
         warn(code, mended=mended, count=count)
+    return count_supports(tree, replicates, seed, kind)
+
+
+def count_supports(tree: Tree, replicates: list[Tree], seed: int, kind: Support) -> Tree:
     if kind == "transfer":
         support, name = transfer_supports(tree, replicates), "transfer"
     else:

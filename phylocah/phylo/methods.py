@@ -1,4 +1,4 @@
-"""The table of methods, from distances to a tree. The help reads it, so it loads no NumPy."""
+"""The table of methods that build a tree. The help reads it, so it loads no NumPy."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,6 +27,7 @@ class Method:
     linkage: Linkage | None = None  # if it has levels, which can be cut
     lesson: str = ""  # the kind of steps that work it out, if any do
     remark: str = "Any negative branch length was set to zero."  # for the paper
+    fits_model: bool = False  # it takes the letters and a model of `likelihood`, not distances
 
 
 def _merged(linkage: Linkage, pairs: "Pairs") -> "Dendrogram":
@@ -45,6 +46,18 @@ def _shortest(pairs: "Pairs") -> "Tree":
     from phylocah.phylo.minimum_evolution.search import minimum_evolution
 
     return minimum_evolution(pairs)
+
+
+def _likeliest(pairs: "Pairs") -> "Tree":
+    from phylocah.phylo.likelihood.build import build_likeliest
+    from phylocah.seq.distance.sample_pairs import sample_pairs_of
+    from phylocah.seq.sequences import Sequences
+
+    if not (measured := sample_pairs_of(pairs)) or not isinstance(measured.samples, Sequences):
+        raise PhylocahError(
+            "likelihood.needs-sequences", kind=(measured.samples if measured else pairs).kind
+        )
+    return build_likeliest(measured.samples, None, None)
 
 
 def _of_linkage(row: Linkage) -> Method:
@@ -74,13 +87,23 @@ METHODS = (
     ),
     Method(
         "me",
-        "balanced minimum evolution (Desper and Gascuel 2002), the most accurate",
+        "balanced minimum evolution (Desper and Gascuel 2002), the best on distances",
         _shortest,
         "balanced minimum evolution",
         "Desper and Gascuel (2002). J. Comput. Biol. 9:687–705",
         aliases=("bme",),
         remark="The search made nearest-neighbour interchanges from the neighbour-joining tree. "
         + Method.remark,
+    ),
+    Method(
+        "ml",
+        "maximum likelihood on DNA or proteins (Felsenstein 1981), the most accurate",
+        _likeliest,
+        "maximum likelihood",
+        "Felsenstein (1981). J. Mol. Evol. 17:368–376",
+        remark="The search made nearest-neighbour interchanges and subtree pruning and regrafting "
+        "moves from the minimum-evolution tree. Branches of no length were collapsed.",
+        fits_model=True,
     ),
 )
 

@@ -58,7 +58,9 @@ def test_small_weights_against_scipy_on_copies(method):
     assert tree.cophenetic().square() == pytest.approx(expected / (20 if method == "ward" else 1))
 
 
-@pytest.mark.parametrize("method", [row.name for row in METHODS if row.name not in WEIGHING])
+@pytest.mark.parametrize(
+    "method", [row.name for row in METHODS if row.name not in WEIGHING and not row.fits_model]
+)
 def test_other_methods_refuse_weights_but_take_chi2(method):
     with pytest.raises(
         pc.PhylocahError, match=f"{method} takes no weights. Those that do are upgma"

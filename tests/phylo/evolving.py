@@ -60,7 +60,8 @@ def run_iqtree(folder, rows, tree, *options):
         pytest.skip("IQ-TREE is not installed")
     fasta, prefix = write_fasta(folder / "iq.fasta", rows), folder / "iq"
     if tree is not None:
-        pc.save(tree, folder / "iq.nwk")
+        bare = pc.Tree(tree.names, tree.parent, tree.length, rooted=False)  # it would keep labels
+        pc.save(bare, folder / "iq.nwk")
         options = (*options, "-te", folder / "iq.nwk")
     command = ["iqtree2", "-s", fasta, "-pre", prefix, "-seed", 1, "-nt", 1, "-redo", "-keep-ident"]
     subprocess.run(list(map(str, [*command, *options])), check=True, capture_output=True)

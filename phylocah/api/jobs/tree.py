@@ -25,13 +25,13 @@ from phylocah.seq.distance.sample_pairs import SamplePairs
 
 
 def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
-    given = read_input(data, request)
+    given = read_input(data, _ask_for_distances(request))
     request = attach_metadata(request, given)
     chosen = select_items(given, request)
     _check(chosen, request)
     aligned = align_items(chosen, request)
     samples = mask_items(aligned, chosen, request)
-    pairs = measure_items(samples, request)
+    pairs = measure_items(samples, _ask_for_distances(request))
     tree = build_on(pairs, partial(_build, request))
     note_incomplete(tree.pairs, request)
     contents: Contents = {
@@ -48,8 +48,17 @@ def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
     )
 
 
+def _ask_for_distances(request: Request) -> Request:
+    """A likelihood tree keeps the usual distances beside it, since its model gives none."""
+    return request.change(model=None, gamma=None) if request.fits_model else request
+
+
 def _check(items: Items, request: Request) -> None:
-    check_items(items, request)
+    if request.fits_model:
+        from phylocah.api.stages.likelihood import check_for_likelihood
+
+        check_for_likelihood(items, request)
+    check_items(items, _ask_for_distances(request))
     check_look(request, items)
     if request.outgroup is not None:
         find_outgroup(request.outgroup, items.names)
@@ -61,10 +70,16 @@ def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
     """Build the tree, give it its supports, and root it."""
     method, root = method_named(request.method), request.root
     weights_under(pairs, method.name)
-    with repeated(1 + request.bootstrap):
-        tree = build_with_estimates(method.build, pairs)
+    if request.fits_model:
+        from phylocah.api.stages.likelihood import build_by_likelihood
+
+        tree: Dendrogram | Tree = build_by_likelihood(pairs, request)
+    else:
+        with repeated(1 + request.bootstrap):
+            tree = build_with_estimates(method.build, pairs)
     tips = find_outgroup(request.outgroup, tree.names)  # it may have been dropped since the check
-    if request.bootstrap and isinstance(measured := tree.pairs, SamplePairs):
+    lacks_replicates = request.bootstrap and not tree.tree.replicates
+    if lacks_replicates and isinstance(measured := tree.pairs, SamplePairs):
         from phylocah.phylo.bootstrap import with_supports
         from phylocah.phylo.rooting import keeps_root, remove_root
 

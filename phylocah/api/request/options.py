@@ -1,6 +1,7 @@
 """The options that decide a result: what is read, how it is measured, and what is built."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from phylocah.api.request.declaring import Group, Option
 from phylocah.api.request.forms import (
@@ -21,6 +22,7 @@ from phylocah.api.request.forms import (
 )
 from phylocah.cah.items.metrics import POINT_METRICS, WORD_METRICS
 from phylocah.choices import Align, Gaps, Kind, Root, Undefined
+from phylocah.phylo.likelihood.models import MATRICES
 from phylocah.phylo.methods import METHODS, Method, Support
 from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.distance.models import MODELS, Model
@@ -43,6 +45,20 @@ def _list_meanings(rows: Sequence[Method | Model]) -> list[tuple[str, str]]:
     return table
 
 
+def _read_model(given: object) -> str:
+    """Only the first part of a name is known here. The request checks the rest."""
+    _MODEL_NAMES.convert(str(given).partition("+")[0])
+    return str(given).lower()
+
+
+_LIKELIHOOD_MODELS = (
+    f"{', '.join(row.name for row in MATRICES)}; add +i for invariant sites, and +f for the "
+    "alignment's amino-acid frequencies. By default, it is chosen."
+)
+_MODEL_NAMES = one_of([*_list_names(MODELS), *(row.name for row in MATRICES)])
+_MODEL = replace(_MODEL_NAMES, convert=_read_model)
+
+
 class TreeOptions(Group):
     title, verbs = "Tree", "tree"
 
@@ -51,7 +67,7 @@ class TreeOptions(Group):
         one_of(_list_names(METHODS)),
         "upgma",
         f"One of {', '.join(row.name for row in METHODS)}. The default, upgma, assumes a molecular "
-        "clock, and me does not. Outbreaks usually take single.",
+        "clock; me and ml do not. For outbreaks, use single.",
         verbs=MEASURING,
         table=_list_meanings(METHODS),
     )
@@ -354,11 +370,11 @@ class DistanceOptions(Group):
 
     model = Option(
         "--model NAME",
-        one_of(_list_names(MODELS)),
+        _MODEL,
         None,
         f"One of {', '.join(model.name for model in MODELS)}. The default is jc69; snp if every "
         "site is variable, alleles for profiles, and mash for a folder.",
-        table=_list_meanings(MODELS),
+        table=[*_list_meanings(MODELS), ("with ml", _LIKELIHOOD_MODELS)],
     )
     gamma = Option("--gamma ALPHA", NUMBER, None, "Let rates vary across sites, with this shape.")
     gaps: Option[Gaps, Gaps] = Option(

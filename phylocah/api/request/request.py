@@ -13,6 +13,9 @@ from phylocah.api.request.declaring import OPTIONS, Option
 from phylocah.api.request.verbs import VERBS
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import PathLike
+from phylocah.phylo.likelihood.models import read_family
+from phylocah.phylo.methods import method_named
+from phylocah.seq.distance.models import MODELS, check_model
 
 
 class Request(
@@ -101,6 +104,28 @@ class Request(
             look_up_format(path, VERBS[self.verb].formats)
         if self.verb == "cluster" and not self.asks_for_a_cut:
             raise PhylocahError("options.no-cut")
+        self._check_model()
+
+    def _check_model(self) -> None:
+        if self.fits_model:
+            if given := [name for name in ("min_overlap", "undefined") if name in self.values]:
+                raise PhylocahError("likelihood.needs-no-distances", option=given[0])
+            check_model(None, self.gamma)
+            if self.model:
+                read_family(self.model)
+        elif self.model and not any(self.model in (row.name, *row.aliases) for row in MODELS):
+            read_family(self.model)
+            raise PhylocahError(
+                "likelihood.no-distance",
+                self.verb == "tree" and "likelihood.use-ml",
+                "likelihood.use-usual-model",
+                given=self.model,
+            )
+
+    @property
+    def fits_model(self) -> bool:
+        """Whether `model` and `gamma` are those of a likelihood, and not of the distances."""
+        return self.verb == "tree" and method_named(self.method).fits_model
 
     @property
     def asks_for_a_cut(self) -> bool:

@@ -121,7 +121,8 @@ class Tree(Displayable):
     @property
     def log_likelihood(self) -> float | None:
         """That of a maximum-likelihood tree as it was built; `history.likelihood` has the model."""
-        return self.history.likelihood.log_likelihood if self.history.likelihood else None
+        fitted = self.history.likelihood
+        return fitted.log_likelihood if fitted and not self.history.consensus else None
 
     @property
     def root(self) -> int:

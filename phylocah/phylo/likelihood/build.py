@@ -7,46 +7,56 @@ import numpy as np
 from phylocah.cah.items.history import Likelihood
 from phylocah.cah.items.names import name_order
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError
+from phylocah.errors import PhylocahError, warn
 from phylocah.phylo.likelihood import search
-from phylocah.phylo.likelihood.fitting import FAR, Fit, choose_model, fit_model
+from phylocah.phylo.likelihood.fitting import Fit, choose_model, fit_model, fit_model_roughly
 from phylocah.phylo.likelihood.models import Family, list_families, read_family
-from phylocah.phylo.likelihood.parts import Objective
+from phylocah.phylo.likelihood.parts import Objective, estimate_bytes
 from phylocah.phylo.likelihood.patterns import FEWEST_TIPS, Patterns
 from phylocah.phylo.likelihood.substitution import Substitution
 from phylocah.phylo.likelihood.supports import measure_alrt
 from phylocah.phylo.likelihood.topology import Topology
 from phylocah.phylo.minimum_evolution.search import minimum_evolution
+from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import Advance, stage
-from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.seq.distance.estimates import estimate_missing
+from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 from phylocah.seq.sequences import Sequences
 
 ALRT = "SH-aLRT"
 _LEAST_CHANGES = 0.01  # expected on a branch in the whole alignment; with fewer it has no length
 
 # A job is small by its tips, and by its work: the tips times the blocks times their cost.
-_MOST_TIPS_TO_RESTART, _WORK_FOR_RESTARTS, _MOST_RESTARTS = 200, 500_000, 20
-_COST = {4: 1, 20: 8}
+_MOST_TIPS_TO_RESTART, _WORK_FOR_RESTARTS, _COST = 200, 500_000, {4: 1, 20: 8}
+_MOST_RESTARTS, _MOST_IN_VAIN = 20, 6
 
 
 def build_likeliest(sequences: Sequences, model: str | None, shape: float | None) -> Tree:
     """Return the unrooted tree. A `model` that is None is chosen, and such a `shape` fitted."""
     if len(sequences) < FEWEST_TIPS:
         raise PhylocahError("likelihood.too-few", count=len(sequences))
-    families = _list_candidates(sequences, model)
-    order = name_order(sequences.names)
+    families, order = _list_candidates(sequences, model), name_order(sequences.names)
     in_order = sequences.take(order)
     patterns = Patterns.of(in_order, bool(families[0].lewis))
-    first = Substitution.of(families[0], patterns.frequencies, shape or 1.0)
-    fit = Fit(patterns, build_start(in_order, patterns), first, fits_shape=shape is None)
+    _check_patterns(patterns, sequences, families[0])
+    start, apart = build_start(in_order, patterns)
+    if apart:
+        warn("likelihood.separate-groups", names=apart)
     with stage("Maximum likelihood", 100) as advance:
-        fit, objective = _search(fit, families, advance)
-        supports = measure_alrt(fit, objective)
+        fit, objective = find_good_tree(patterns, start, families[0], shape, advance)
+        if len(families) > 1:
+            fit = choose_model(fit, families)
+            objective = search.aim_exactly(fit)
+        fit, objective = _search_further(fit, objective)
         advance(10)
-    fit = drop_short_branches(fit, objective.weights)
+        fit, objective = search.polish(search.climb(fit, objective), objective)
+        advance(20)
+        supports = measure_alrt(fit, objective)
+        advance(15)
+        fit = drop_short_branches(fit, objective)
+        record = _describe(fit, sequences, is_chosen=model is None)
     tree, values = make_tree(sequences, order, fit, supports)
-    record = _describe(fit, sequences, chosen=model is None)
     history = replace(sequences.history, model=record.model, method="ml", likelihood=record)
     return replace(tree, history=history).add_support(ALRT, values)
 
@@ -59,46 +69,69 @@ def _list_candidates(sequences: Sequences, model: str | None) -> list[Family]:
     return [replace(family, lewis=lewis) if family.lewis is None else family]
 
 
-def build_start(sequences: Sequences, patterns: Patterns) -> Topology:
-    """Return the tree of minimum evolution, for one sequence of each tip."""
+def _check_patterns(patterns: Patterns, sequences: Sequences, family: Family) -> None:
+    sites = int(patterns.counts.sum())
+    if not sites:
+        raise PhylocahError("likelihood.no-sites")
+    if family.lewis and sites < sequences.sites:
+        warn("likelihood.constant-left-out", count=sequences.sites - sites)
+    size = estimate_bytes(patterns)
+    memory.require(size, "likelihood.memory", sequences=len(sequences), patterns=len(patterns))
+
+
+def build_start(sequences: Sequences, patterns: Patterns) -> tuple[Topology, list[str]]:
+    """Return the tree of minimum evolution, and any sequences that no shared site joins to it."""
     tips = sequences.take(np.unique(patterns.tips, return_index=True)[1])
-    pairs = replace(SamplePairs.of(tips, model="jc69"), cap=2.0)
+    pairs, apart = SamplePairs.of(tips, model="jc69"), []
     pairs.order = np.arange(len(tips))
-    topology = Topology.of(minimum_evolution(pairs))
-    return Topology(topology.back, np.maximum(topology.length, 0.1 / sequences.sites))
+    try:
+        tree = minimum_evolution(pairs)
+    except UndefinedDistanceError:
+        tree = None  # leaving the handler frees the unfinished matrix
+    if tree is None:
+        tree = minimum_evolution(estimate_missing(pairs))
+        apart = [tips.names[tip] for tip in patterns.find_apart()]
+    topology = Topology.of(tree)
+    return Topology(topology.back, np.maximum(topology.length, 0.1 / sequences.sites)), apart
 
 
-def _search(fit: Fit, families: list[Family], advance: Advance) -> tuple[Fit, Objective]:
-    total = fit.score.total
-    fit = search.fit_lengths(fit, search.aim_roughly(fit))
-    fit = fit_model(fit, fit.lay_out_likely(FAR), 2e-4 * abs(total)).fit
-    advance(15)
+def find_good_tree(
+    patterns: Patterns, start: Topology, family: Family, shape: float | None, advance: Advance
+) -> tuple[Fit, Objective]:
+    """Climb from the start, quickly, with one rate for each site."""
+    model = Substitution.of(family, patterns.frequencies, shape or 1.0)
+    fit = Fit(patterns, start, model, fits_shape=shape is None)
+    fit = fit_model_roughly(search.fit_lengths(fit, search.aim_roughly(fit)))
+    advance(10)
     objective = search.aim_roughly(fit)
     fit = search.fit_lengths(search.climb(fit, objective), objective)
     advance(15)
     fit = search.climb(fit, objective, search.USUAL)
-    advance(25)
+    advance(30)
     objective = search.aim_exactly(fit)
-    fit = search.fit_lengths(fit, objective)
-    if len(families) > 1:
-        fit = choose_model(fit, families)
-        objective = search.aim_exactly(fit)
+    return search.fit_lengths(fit, objective), objective
+
+
+def _search_further(fit: Fit, objective: Objective) -> tuple[Fit, Objective]:
+    """Spend on a small job the time that it has to spare."""
     work = fit.topology.tips * objective.columns.blocks * _COST[fit.patterns.states]
     restarts = min(_MOST_RESTARTS, _WORK_FOR_RESTARTS // work - 2)
-    if restarts >= 0 and 4 < fit.topology.tips <= _MOST_TIPS_TO_RESTART:
-        fit = fit_model(fit, objective.columns, 1.0).fit
-        objective = search.aim_exactly(fit)
-        fit = search.climb(fit, objective, search.WIDE)
-        for seed in range(restarts):
-            fit, _ = search.restart(fit, objective, seed)
-    advance(15)
-    return search.polish(search.climb(fit, objective), objective, total)
+    if restarts <= 0 or not 4 < fit.topology.tips <= _MOST_TIPS_TO_RESTART:
+        return fit, objective
+    fit = fit_model(fit, objective.columns, 1.0).fit
+    objective, last_to_gain = search.aim_exactly(fit), 0
+    fit = search.climb(fit, objective, search.WIDE)
+    for number in range(1, restarts + 1):
+        fit, gain = search.restart(fit, objective, number)
+        last_to_gain = number if gain > 0.1 else last_to_gain
+        if number - last_to_gain >= _MOST_IN_VAIN:
+            break
+    return fit, objective
 
 
-def drop_short_branches(fit: Fit, weights: Floats) -> Fit:
-    length = fit.topology.length
-    is_long = length * weights.sum() > _LEAST_CHANGES
-    return replace(fit, topology=Topology(fit.topology.back, length * is_long))
+def drop_short_branches(fit: Fit, objective: Objective) -> Fit:
+    is_long = fit.topology.length * objective.weights.sum() > _LEAST_CHANGES
+    return replace(fit, topology=Topology(fit.topology.back, fit.topology.length * is_long))
 
 
 def make_tree(sequences: Sequences, order: Ints, fit: Fit, values: Floats) -> tuple[Tree, Floats]:
@@ -107,7 +140,7 @@ def make_tree(sequences: Sequences, order: Ints, fit: Fit, values: Floats) -> tu
     return Tree(sequences.names, parent, length, rooted=False), values
 
 
-def _describe(fit: Fit, sequences: Sequences, chosen: bool) -> Likelihood:
+def _describe(fit: Fit, sequences: Sequences, is_chosen: bool) -> Likelihood:
     model, letters = fit.model, sequences.alphabet.plain
     (score,) = fit.score_each([model], fit.lay_out_all(), np.float64)
     names = ("AG", "AC", "CG", "AT", "GT", "CT") if model.family.matrix.ties else ()
@@ -120,6 +153,6 @@ def _describe(fit: Fit, sequences: Sequences, chosen: bool) -> Likelihood:
         invariant=model.invariant,
         rates=dict(sorted(zip(names, model.exchange.tolist(), strict=False))),
         frequencies=dict(sorted(zip(letters, model.frequencies.tolist(), strict=True))),
-        is_model_chosen=chosen,
+        is_model_chosen=is_chosen,
         is_shape_fitted=fit.fits_shape,
     )

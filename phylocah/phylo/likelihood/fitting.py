@@ -20,6 +20,7 @@ from phylocah.runtime.jit.lanes import Precision
 _NUDGE = 0.003  # of a parameter, to measure a slope
 _LONGEST_STEP, _MOST_STEPS = 1.0, 25
 _SHAPES, _RATES, _SCALES = np.log([0.02, 100]), np.log([1e-3, 1e3]), np.log([0.05, 20])
+_PATTERNS_TO_SAMPLE, _CHANGES_TO_SAMPLE = 200, 3000
 _MOST_INVARIANT = 0.999
 _NEGLIGIBLE = 0.003  # sites; a pattern is not computed at a rate that fewer are expected to have
 FAR = 1e-7  # the same, for a model that has yet to move
@@ -43,6 +44,12 @@ class Fit:
     @cached_property
     def score(self) -> Score:
         return self.score_each([self.model], self.lay_out_all())[0]
+
+    @property
+    def changes(self) -> float:
+        """How many the tree has, over all the sites that were not left out."""
+        sites = self.patterns.counts.sum()
+        return float(max(self.topology.length.sum() / 2, bool(self.patterns.unseen)) * sites)
 
     @property
     def precision(self) -> Precision:
@@ -145,14 +152,14 @@ def fit_model(fit: Fit, columns: Columns, tolerance: float) -> Fitted:
         step[loose] = np.linalg.solve(curvature[np.ix_(loose, loose)], uphill[loose])
         if not uphill @ step > tolerance:
             break
-        step /= max(1.0, float(abs(step).max()) / _LONGEST_STEP)
+        step *= _LONGEST_STEP / np.abs(step).max(initial=_LONGEST_STEP)
         before, origin, reach = now.total, vector, 1.0
         for _ in range(4):  # a parabola through each try gives the next
             tried = (origin + reach * step).clip(free.lowest, free.highest)
             if (there := score(tried)).total > now.total:
                 vector, now = tried, there
-            promised = reach * (uphill @ step)
-            better = np.clip(promised / max(1e-9, 2 * (promised - there.total + before)), 0.1, 4)
+            promised = reach * float(uphill @ step)
+            better = min(4.0, max(0.1, promised / max(1e-9, 2 * (promised - there.total + before))))
             if now.total > before and (0.7 < better < 1.4 or reach != 1):
                 break
             reach *= better
@@ -163,6 +170,21 @@ def fit_model(fit: Fit, columns: Columns, tolerance: float) -> Fitted:
     topology = Topology(fit.topology.back, fit.topology.length * model.scale)
     fit = replace(fit, topology=topology, model=replace(model, scale=1.0))
     return Fitted(fit, now.total, now.total - first.total)
+
+
+def fit_model_roughly(fit: Fit) -> Fit:
+    """Fit the model to a few hundred sites, taken evenly from the slowest to the fastest."""
+    patterns, posterior = fit.patterns, fit.score.posterior
+    step = max(1.0, min(len(patterns) / _PATTERNS_TO_SAMPLE, fit.changes / _CHANGES_TO_SAMPLE))
+    order, counts = (
+        np.argsort(fit.model.process.rates @ posterior, kind="stable"),
+        patterns.counts.copy(),
+    )
+    counts[order] = np.diff(np.rint(np.cumsum(counts[order]) / step), prepend=0)
+    kept = (counts > 0) | (patterns.counts == 0)
+    few = replace(patterns, masks=patterns.masks.compress(kept, axis=1), counts=counts[kept])
+    sample = replace(fit, patterns=few)
+    return replace(fit_model(sample, sample.lay_out_all(), 2.0).fit, patterns=patterns)
 
 
 def _guess_curvature(fit: Fit, models: list[Substitution], slopes: Floats, now: Score) -> Floats:
@@ -192,7 +214,7 @@ def choose_model(fit: Fit, families: Sequence[Family]) -> Fit:
     rivals = [_borrow(best.fit, family) for family in families[1:]]
     scores = best.fit.score_each([rival.model for rival in rivals], columns)
     guesses = [rival.measure_bic(score.total) for rival, score in zip(rivals, scores, strict=True)]
-    margin = 20 + 0.02 * best.fit.topology.length.sum() / 2 * fit.patterns.counts.sum()
+    margin = 20 + 0.02 * best.fit.changes
     for number in np.argsort(guesses):
         if guesses[number] < best.bic + margin:
             best = min(best, fit_model(rivals[number], columns, 0.5), key=lambda each: each.bic)

@@ -1,9 +1,13 @@
 """The table of substitution models, and their names. The help reads it, so it loads no NumPy."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from phylocah.errors import PhylocahError
 from phylocah.seq.distance.models import MODELS
+
+if TYPE_CHECKING:
+    from phylocah.cah.items.history import Likelihood
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ MATRICES = (
     Matrix("wag", "protein"),
     Matrix("jtt", "protein"),
 )
-_ALIASES = {alias: row.name for row in MODELS for alias in row.aliases} | {"hky85": "hky"}
+_ALIASES = {alias: row.name for row in MODELS for alias in row.aliases}
 _SUFFIXES = {"f", "i", "g", "g4", "asc", "noasc"}
 
 
@@ -84,3 +88,18 @@ def list_families(alphabet: str, lewis: bool) -> list[Family]:
         return [Family(row, row.counts_bases, lewis=lewis) for row in rows]
     rows = [row for row in MATRICES if row.alphabet == alphabet]
     return [Family(row, counts, lewis=lewis) for row in rows for counts in (False, True)]
+
+
+def list_parameters(fitted: "Likelihood") -> list[str]:
+    """Return a phrase for each kind of number that a model has, for the summary and the paper."""
+    family = read_family(fitted.model)
+    phrases = [f"gamma shape {fitted.shape:.3g}{'' if fitted.is_shape_fitted else ', as given'}"]
+    if family.has_invariant:
+        phrases.append(f"invariant sites {fitted.invariant:.3f}")
+    if any(family.matrix.ties):
+        rates = (f"{pair[0]}-{pair[1]} {rate:.3g}" for pair, rate in fitted.rates.items())
+        phrases.append(f"rates {', '.join(rates)}")
+    if family.matrix.counts_bases:
+        shares = (f"{base} {share:.3f}" for base, share in fitted.frequencies.items())
+        phrases.append(f"frequencies {', '.join(shares)}")
+    return phrases

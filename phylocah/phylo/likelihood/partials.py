@@ -10,18 +10,16 @@ from typing import NamedTuple
 
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.jit.kernels import routine
+from phylocah.runtime.jit.lane_series import LOG_2, expm1, log
 from phylocah.runtime.jit.lanes import (
-    LOG_2,
     Stacks,
     add_lanes,
     add_rows,
-    expm1,
     exponent_of,
     fill,
     get,
     larger,
     largest_of_rows,
-    log,
     pick,
     put,
     transform,

@@ -15,10 +15,10 @@ import numpy as np
 from phylocah.phylo.likelihood.columns import Columns
 from phylocah.phylo.likelihood.moves import NODES, Walk, fit_branches, interchange
 from phylocah.phylo.likelihood.partials import Bench
-from phylocah.phylo.likelihood.patterns import Masks
+from phylocah.phylo.likelihood.patterns import Masks, Patterns
 from phylocah.phylo.likelihood.regrafting import regraft
 from phylocah.phylo.likelihood.scoring import Plan, spread_tip
-from phylocah.phylo.likelihood.substitution import Process
+from phylocah.phylo.likelihood.substitution import GAMMA_CLASSES, Process
 from phylocah.phylo.likelihood.topology import Topology
 from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Bools, Floats, Ints
@@ -80,6 +80,19 @@ class Part:
         return self.ends[::3] // 3
 
 
+def _choose_size(tips: int) -> int:
+    return min(_USUAL_SIZE, max(16, tips // 6))
+
+
+def estimate_bytes(patterns: Patterns) -> float:
+    """Return what a search on one thread needs if every pattern is computed at every rate."""
+    tips, size = len(patterns.masks), _choose_size(len(patterns.masks))
+    is_wide = patterns.unseen or patterns.counts.max() > _MOST_SITES_IN_FLOAT32
+    partials = NODES + min(2 * tips, 4 * size) + 4 * tips // size  # of a part, and at the cuts
+    column = partials * (patterns.states + 1) * (8 if is_wide else 4)
+    return GAMMA_CLASSES * len(patterns) * (column + 3 * tips * patterns.masks.itemsize)
+
+
 def cut(
     topology: Topology, tip: int = 0, size: int | None = None, overlap: bool = False
 ) -> list[Part]:
@@ -87,7 +100,7 @@ def cut(
 
     With `overlap` a part has one more node, so that every inner branch is inside a part.
     """
-    size = size or min(_USUAL_SIZE, max(16, topology.tips // 6))
+    size = size or _choose_size(topology.tips)
     ends = topology.descend(tip)
     ends = ends[ends >= 3 * topology.tips]
     nodes, parents = (ends // 3).tolist(), (topology.back[ends] // 3).tolist()
@@ -209,7 +222,6 @@ def work_on(
         return task(Worker(bench, part.topology, stopped), number)
 
     size = objective.bytes_a_node * (NODES + max(part.topology.nodes for part in parts))
-    memory.require(size, "likelihood.memory", sequences=whole.tips, patterns=len(objective.weights))
     try:
         with workers.using(max(1, memory.how_many_fit(size, workers.thread_count()))):
             yield from workers.on_threads(run, range(len(parts)))

@@ -43,7 +43,6 @@ class Patterns:
         masks = np.concatenate(list(_read_masks(sequences, firsts)))
         common = np.bitwise_and.reduce(masks)
         kept = common == 0 if lewis else common != 2**states - 1
-        kept[0] |= not kept.any()
         masks, counts = masks.compress(kept, axis=1), counts[kept]
         if lewis:
             constant = np.tile(1 << np.arange(states, dtype=masks.dtype), (len(masks), 1))
@@ -68,6 +67,14 @@ class Patterns:
     @cached_property
     def may_be_constant(self) -> Bools:
         return np.bitwise_and.reduce(self.masks) != 0
+
+    def find_apart(self) -> Ints:
+        """Return the tips that no chain of shared sites joins to most of the others."""
+        known = (self.masks != 2**self.states - 1) & (self.counts > 0)
+        joined = np.arange(len(known)) == known.sum(axis=1).argmax()
+        while (more := known[:, known[joined].any(axis=0)].any(axis=1) & ~joined).any():
+            joined |= more
+        return np.flatnonzero(~joined if 2 * joined.sum() >= len(joined) else joined)
 
 
 def _read_masks(sequences: Sequences, sites: Ints) -> Iterator[Masks]:

@@ -14,7 +14,8 @@ from phylocah.phylo.likelihood.substitution import Process
 from phylocah.phylo.likelihood.topology import Topology
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel, routine
-from phylocah.runtime.jit.lanes import LANES, LOG_2, Precision, Stacks, fill, get, put, spread_bits
+from phylocah.runtime.jit.lane_series import LOG_2
+from phylocah.runtime.jit.lanes import LANES, Precision, Stacks, fill, get, put, spread_bits
 from phylocah.runtime.workers import on_threads
 
 _SPARE = 3  # slots that a step works in

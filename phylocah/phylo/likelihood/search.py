@@ -28,6 +28,7 @@ _LEAST_GAIN = 1.0  # of a round over the whole tree, for there to be another
 _MOST_ROUNDS = 30
 
 _NODES_TO_REGRAFT = 400  # in a part; fewer would stop some of the long moves that gain most
+_FEWEST_TO_SHARE, _NODES_IN_A_ROW = 30, 10  # neighbours need the same partials
 _BYTES_TO_REGRAFT = 1e8
 _SPREAD_OF_WEIGHTS = 4.0  # the variance of a site's weight in a new start; a bootstrap's is 1
 
@@ -59,9 +60,9 @@ def fit_lengths(fit: Fit, objective: Objective, passes: int = 1) -> Fit:
     return replace(fit, topology=join(fit.topology, parts, revised))
 
 
-def polish(fit: Fit, objective: Objective, total: float) -> tuple[Fit, Objective]:
+def polish(fit: Fit, objective: Objective) -> tuple[Fit, Objective]:
     """Fit the model and the lengths in turn, until the model hardly moves."""
-    tolerance = max(0.1, 2e-6 * abs(total))
+    tolerance = max(0.1, 1e-5 * fit.changes)
     for _ in range(_MOST_ROUNDS):
         fit, _, gain = fit_model(fit, objective.columns, tolerance)
         objective = aim_exactly(fit, 0.005)
@@ -77,9 +78,14 @@ def climb(fit: Fit, objective: Objective, reach: Reach | None = None) -> Fit:
     No move crosses a cut, so the next round cuts elsewhere and returns to the nodes near it.
     """
     topology, random = fit.topology, np.random.default_rng(0)
-    size = min(_NODES_TO_REGRAFT, max(50, int(_BYTES_TO_REGRAFT / objective.bytes_a_node)))
+    size = min(_NODES_TO_REGRAFT, max(16, int(_BYTES_TO_REGRAFT / objective.bytes_a_node)))
     waiting = np.ones(topology.nodes, dtype=bool)
+    if reach and _FEWEST_TO_SHARE <= topology.tips <= 2 * size:
+        size = topology.tips
+        topology, waiting = _scout(topology, objective, reach)
     for _ in range(_MOST_ROUNDS):
+        if not waiting.any():
+            break
         parts = cut(topology, int(random.integers(topology.tips)), size if reach else None)
         topology, gain, moved = _climb_parts(topology, parts, objective, waiting, reach)
         at_cuts = np.zeros(topology.nodes, dtype=bool)
@@ -87,9 +93,27 @@ def climb(fit: Fit, objective: Objective, reach: Reach | None = None) -> Fit:
         at_cuts[: topology.tips] = False
         waiting |= topology.spread(moved, 2)
         waiting &= topology.spread(at_cuts, 4 if reach else 1)
-        if gain < _LEAST_GAIN or not waiting.any():
+        if gain < _LEAST_GAIN:
             break
     return replace(fit, topology=topology)
+
+
+def _scout(topology: Topology, objective: Objective, reach: Reach) -> tuple[Topology, Bools]:
+    """Try half of the subtrees on each of two copies of a tree that is too small to cut.
+
+    Return the better copy, and the nodes near what moved in either.
+    """
+    (whole,) = cut(topology, size=topology.tips)
+
+    def scout(worker: Worker, half: int) -> tuple[float, Topology, Bools]:
+        own = np.arange(topology.nodes) // _NODES_IN_A_ROW % 2 == half
+        return worker.regraft(own, *reach), worker.topology, worker.pop_changed()
+
+    found = list(work_on(topology, [whole, whole], objective, scout))
+    moved = np.zeros(topology.nodes, dtype=bool)
+    moved[whole.nodes] = found[0][2] | found[1][2]
+    topology = join(topology, [whole], [max(found, key=lambda each: each[0])[1]])
+    return topology, topology.spread(moved, 2)
 
 
 def _climb_parts(

@@ -97,6 +97,7 @@ def gamma_rates(shape: float) -> tuple[float, ...]:
 
     SciPy has the functions for this, but importing them takes longer than most fits.
     """
+    shape = min(shape, 1e6)  # the rates are then within 0.2 % of 1
     cuts = [_find_quantile(shape, k / GAMMA_CLASSES) for k in range(1, GAMMA_CLASSES)]
     below = [0, *(_integrate_gamma(shape + 1, cut)[0] for cut in cuts), 1]
     return tuple(GAMMA_CLASSES * np.diff(below))
@@ -104,7 +105,7 @@ def gamma_rates(shape: float) -> tuple[float, ...]:
 
 def _find_quantile(shape: float, share: float) -> float:
     """Newton's steps cannot overshoot from below, since log P is concave in log x."""
-    x, step = exp((log(share) + lgamma(shape + 1)) / shape), 1.0
+    x, step = max(exp((log(share) + lgamma(shape + 1)) / shape), shape - 2 * shape**0.5), 1.0
     while step > 1e-7:
         below, slope = _integrate_gamma(shape, x)
         step = log(share / below) * below / slope

@@ -138,16 +138,20 @@ def _pick(call: _Call) -> Any:
 
 @_define(lanes.transform, lambda table, *_: _held_by(table), *_PLACE, Rows)
 def _transform(call: _Call) -> Any:
+    """A loop for each few rows keeps their sums in registers; LLVM shuffles unrolled code."""
     builder, height, lane = call.builder, call.result.height, call.cast(2)
-    matrix, sums = call.address(0, call.result.vector.element, lane.type(0)), dict[int, Any]()
+    given, sums = cgutils.alloca_once_value(builder, call.values[3]), list[Any]()
     for first in range(0, height, _SUMS_AT_ONCE):
-        for j, row in enumerate(call.rows(3)):
-            for i in range(first, min(height, first + _SUMS_AT_ONCE)):
-                term = builder.fmul(
-                    call.spread_lane(matrix, lane, j * height + i), row, flags=_FUSED
-                )
-                sums[i] = builder.fadd(term, sums[i], flags=_FUSED) if j else term
-    return list(sums.values())
+        rows = range(first, min(height, first + _SUMS_AT_ONCE))
+        own = [cgutils.alloca_once_value(builder, call.result.vector([-0.0] * LANES)) for _ in rows]
+        with cgutils.for_range(builder, lane.type(height)) as loop:
+            factor = builder.load(builder.gep(given, [_I32(0), loop.index]))
+            column = call.address(0, call.result.vector.element, loop.index)
+            for row, total in zip(rows, own, strict=True):
+                term = builder.fmul(call.spread_lane(column, lane, row), factor, flags=_FUSED)
+                builder.store(builder.fadd(term, builder.load(total), flags=_FUSED), total)
+        sums += map(builder.load, own)
+    return sums
 
 
 @_define(lanes.spread_bits, lambda *_: types.void, *_PLACE, *_PLACE)

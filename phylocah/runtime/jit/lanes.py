@@ -10,10 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phylocah.runtime.jit.kernels import helper
-
 LANES = 8
-LOG_2 = 0.6931471805599453
 
 Stacks = NDArray[np.void]  # a table of stacks; its field "rows" shows their numbers
 Stack = Any
@@ -87,24 +84,3 @@ def exponent_of(stack: Stack) -> Stack:
 def two_to(stack: Stack) -> Stack:
     """Return 2 to these whole powers, from -126 to 127."""
     return np.exp2(stack)
-
-
-@helper
-def log(stack: Stack) -> Stack:
-    exponent = exponent_of(stack * 1.4142135623730951)
-    near_one = stack * two_to(exponent * -1.0)
-    ratio = (near_one - 1.0) / (near_one + 1.0)
-    square = ratio * ratio
-    series = (((square * (2 / 9) + 2 / 7) * square + 2 / 5) * square + 2 / 3) * square + 2.0
-    return exponent * LOG_2 + ratio * series
-
-
-@helper
-def expm1(stack: Stack) -> Stack:
-    """Return exp(x) - 1 for x up to 0, with all its digits however small x is."""
-    x = larger(stack, -60.0)
-    whole = floor(x * (1 / LOG_2) + 0.5)
-    x = x - whole * LOG_2
-    series = ((x * (1 / 5040) + 1 / 720) * x + 1 / 120) * x + 1 / 24
-    power = two_to(whole)
-    return power * (((series * x + 1 / 6) * x + 0.5) * x + 1.0) * x + (power - 1.0)

@@ -34,7 +34,7 @@ def build_with_estimates(build: Callable[[Pairs], Built], pairs: Pairs) -> Built
     """
     if not isinstance(pairs, SamplePairs) or pairs.asked.undefined:
         return build(pairs)
-    pairs = _drop_blanks(pairs)
+    pairs = drop_blanks(pairs)
     try:
         return build(pairs)
     except UndefinedDistanceError:
@@ -151,7 +151,7 @@ def _line_up(pairs: SamplePairs) -> tuple[Ints, Bools]:
     return np.concatenate([*layers, rest]), ~np.isin(np.arange(len(pairs)), rest)
 
 
-def _drop_blanks(pairs: SamplePairs) -> SamplePairs:
+def drop_blanks(pairs: SamplePairs) -> SamplePairs:
     present = pairs.samples.present
     if present.all() or not present.any():
         return pairs

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from phylocah.cah.engine.strategies import takes_as_euclidean
+from phylocah.cah.items.history import Likelihood
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted
 from phylocah.messages import quote_names
+from phylocah.phylo.likelihood.models import list_parameters, read_family
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.samples import COMPLETE, Samples
@@ -15,6 +17,9 @@ from phylocah.version import __version__
 from phylocah.view.page.report import Report
 
 _BOOTSTRAP = "Felsenstein (1985). Evolution 39:783–791"
+_ALRT = "Guindon, Dufayard, Lefort, Anisimova, Hordijk and Gascuel (2010). Syst. Biol. 59:307–321"
+_GAMMA = "Yang (1994). J. Mol. Evol. 39:306–314"
+_LEWIS = "Lewis (2001). Syst. Biol. 50:913–925"
 _TRANSFER = (
     "Lemoine, Domelevo Entfellner, Wilkinson, Correia, Dávila Felipe, De Oliveira and Gascuel "
     "(2018). Nature 556:452–456"
@@ -43,7 +48,9 @@ class Methods:
             return
         history, row = tree.history, method_named(tree.method)
         yield from (f"{step.sentence}{self._cite(step.citation)}." for step in history.prepared)
-        if self._report.measured:
+        if self._report.measured and history.likelihood:
+            yield from self._model(self._report.measured.samples, history.likelihood)
+        elif self._report.measured:
             yield from self._distances(self._report.measured)
         else:
             yield f"The input was: {tree.pairs.description}."
@@ -57,21 +64,45 @@ class Methods:
                 f"in {program}. A branch has its percentage and its mean length among them."
             )
         else:
-            yield f"The tree was built by {method} in {program}, with ties broken by name."
+            end = ", with ties broken by name"
+            if history.likelihood:
+                end = f", and its log-likelihood is {history.likelihood.log_likelihood:.2f}"
+            yield f"The tree was built by {method} in {program}{end}."
             if row.linkage and takes_as_euclidean(tree.pairs, row.linkage):
                 yield "The distances were taken as Euclidean."
             if row.remark:
                 yield row.remark
         if not self._report.clustering and (history.root or not history.consensus):
             yield from _root(tree)
-        if history.support and not history.consensus:
+        if history.likelihood and not history.consensus:
+            yield (
+                "Branches were tested by the SH-like approximate likelihood-ratio test, or SH-aLRT"
+                f"{self._cite(_ALRT)}, in percent, with 1,000 resamplings."
+            )
+        if tree.replicates and not history.consensus:
             replicates = counted(len(tree.replicates), "bootstrap replicate")
             kind = "percentages of"
             if history.support == "transfer":
                 kind = f"transfer bootstrap expectations{self._cite(_TRANSFER)}, in percent, from"
             cited = self._cite(_BOOTSTRAP)
-            yield f"Supports are {kind} {replicates}{cited}, with seed {history.seed}."
+            which = "The supports that follow those" if history.likelihood else "Supports"
+            yield f"{which} are {kind} {replicates}{cited}, with seed {history.seed}."
         yield from self._set_aside()
+
+    def _model(self, samples: Samples, fitted: Likelihood) -> Iterator[str]:
+        family, which = read_family(fitted.model), samples.in_words()[0]
+        yield (
+            f"The {which} were analysed over {counted(fitted.sites, 'aligned site')} under the "
+            f"model {fitted.model.upper()}{self._cite(family.matrix.citation)}, with four "
+            f"gamma-distributed classes of rates{self._cite(_GAMMA)}."
+        )
+        if fitted.is_model_chosen:
+            yield "This model had the least Bayesian information criterion among those tried."
+        if family.lewis:
+            yield f"The likelihood was corrected for variable sites only{self._cite(_LEWIS)}."
+        if family.counts_letters:
+            yield "The frequencies were those of the alignment."
+        yield f"The parameters were: {'; '.join(list_parameters(fitted))}."
 
     def _distances(self, pairs: SamplePairs) -> Iterator[str]:
         model, samples = pairs.model, pairs.samples
