@@ -61,6 +61,7 @@ def test_nothing_but_the_tree_has_the_estimates(tmp_path):
     assert [[tree.names[k] for k in pair] for pair in lacking] == [["a3", "a4"], ["a3", "b3"]]
     for data in (aligned(FRAGMENTS), tree.pairs):
         assert refusal(pc.distances, data).fields["pairs"] == 2
+    assert refusal(pc.explain, tree).code == "jobs.no-lesson-on-incomplete"
     assert refusal(tree.cut, threshold=0.01).code == "distance.threshold-on-estimates"
     assert refusal(pc.build_tree, aligned(FRAGMENTS), undefined="error").fields["pairs"] == 2
     pc.save(tree, tmp_path / "page.html")

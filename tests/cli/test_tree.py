@@ -67,9 +67,9 @@ def test_one_and_two_sequences(phylocah, tmp_path, text, newick, method):
         ("", "empty"),
         (">a\nACGT\n>a\nACGA\n", "duplicate name 'a'"),
         (">a\nACGTACGT\n>b\nACG%ACGT\n", "'%'"),
-        (">a\nAAAA\n>b\nCCCC\n", "saturates jc69"),
+        (">a\nAAAA\n>b\nCCCC\n", "saturated under the model jc69"),
         ("39\n58,73\n", "decimal comma, or the half matrix"),
-        (">a\nAC--\n>b\n--GT\n", "no site in common"),
+        (">a\nAC--\n>b\n--GT\n", "They share too few sites"),
         ("Dear colleague, here is the file.\nI hope that it helps you.\n", "in.fa"),
     ],
 )

@@ -168,7 +168,7 @@ def test_batches_packed_by_their_differences_keep_every_letter(related, monkeypa
     codes = np.concatenate(list(sequences.codes()))
     read = [row.tobytes().translate(sequences.alphabet.letters).decode() for row in codes]
     assert read == [text.upper().replace("-", "N") for text in texts.values()]
-    for letter in "!é":
+    for letter in "%é":
         texts["s31"] = texts["s31"][:99] + letter + texts["s31"][100:]
         with pytest.raises(pc.PhylocahError, match=f"'s31' has '{letter}' at site 100"):
             pc.read_sequences(texts, align="never")

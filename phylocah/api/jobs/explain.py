@@ -59,7 +59,7 @@ def _check_replay(tree: Dendrogram | Tree, request: Request) -> Dendrogram:
     others = request.values.keys() - {"method", "k", "lang", "outputs"}
     if others or method_named(request.method).name not in ("upgma", tree.method):
         raise PhylocahError("jobs.already-built", method=tree.method)
-    if tree.tiers is not None or tree.unlinked:
+    if tree.tiers is not None or tree.unlinked or any(tree.history.estimates):
         raise PhylocahError("jobs.no-lesson-on-incomplete")
     _check_size(len(tree), method_named(tree.method), request.k)
     return tree
