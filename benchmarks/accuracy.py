@@ -34,6 +34,10 @@ def ours(method: str, model: str = "jc69", gamma: float | None = None) -> Build:
     return lambda fasta: pc.build_tree(distances(fasta, model, gamma), method=method)
 
 
+def likeliest(fasta: Path) -> pc.Tree:
+    return pc.build_tree(fasta, method="ml", align="never", names="id")
+
+
 def ape(fasta: Path) -> str:
     pc.save(distances(fasta), table := fasta.with_suffix(".tsv"))
     read = f"as.matrix(read.delim('{table}', row.names=1, check.names=FALSE))"
@@ -69,7 +73,11 @@ def peer(name: str, newick_of: Callable[[Path], str]) -> Build:
 def rows() -> Iterator[tuple[str, Build, tuple[str, ...]]]:
     """Yield a title, how to build, and the sets that this suits."""
     for method in METHODS:
-        yield f"`{method.name}`", ours(method.name), DNA + PROTEIN
+        yield (
+            f"`{method.name}`",
+            likeliest if method.fits_model else ours(method.name),
+            DNA + PROTEIN,
+        )
     for model, gammas, sets in [
         ("p", [None], DNA + PROTEIN),
         ("jc69", [2, 1], DNA + PROTEIN),
@@ -106,6 +114,7 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, help="its folder accuracy/ has the sets rose and swisstree"
     )
+    parser.add_argument("--only", default="", help="run the rows whose title has this word")
     arguments = parser.parse_args()
     seeds = range(arguments.seed, arguments.seed + arguments.repeats)
     folder = Path(tempfile.gettempdir(), "phylocah-accuracy")
@@ -124,6 +133,8 @@ def main() -> None:
     warnings.simplefilter("ignore", pc.PhylocahWarning)
     print(f"| method | {' | '.join(sets)} |\n{'|---' * (1 + len(sets))}|")
     for title, build, suited in rows():
+        if arguments.only not in title:
+            continue
         cells = [
             f"{np.mean([share_found(build, one) for one in samples]):.1f}" if name in suited else ""
             for name, samples in sets.items()

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from phylocah.cah.engine.strategies import takes_as_euclidean
+from phylocah.cah.items.history import Likelihood
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.items.words import Words
@@ -13,6 +14,7 @@ from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted
+from phylocah.phylo.likelihood.models import list_parameters, read_family
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.samples import COMPLETE, Samples
@@ -80,7 +82,9 @@ class _Writer:
     def describe_data(self, result: Tree | Dendrogram | Pairs, pairs: Pairs) -> Iterator[str]:
         history, measured, source = result.history, sample_pairs_of(pairs), pairs.source
         yield from (f"{self.cite(*step)}." for step in history.prepared)
-        if measured:
+        if measured and history.likelihood:
+            yield from self._describe_model(measured.samples, history.likelihood)
+        elif measured:
             yield from self._describe_distances(measured)
         elif isinstance(source, Points | Words):
             which = source.description.partition(", metric")[0].replace(", ", " with ")
@@ -93,6 +97,20 @@ class _Writer:
         else:
             form = "a list of the nearest pairs" if pairs.only_near else "input"
             yield f"The distances between {counted(len(pairs), 'item')} were given as {form}."
+
+    def _describe_model(self, samples: Samples, fitted: Likelihood) -> Iterator[str]:
+        family, which = read_family(fitted.model), samples.in_words()[0]
+        model = self.cite(f"the model {fitted.model.upper()}", family.matrix.citation)
+        rates = self.cite("four gamma-distributed classes of rates", _GAMMA)
+        sites = counted(fitted.sites, "aligned site")
+        yield f"The {which} were analysed over {sites} under {model}, with {rates}."
+        if fitted.is_model_chosen:
+            yield "This model had the lowest Bayesian information criterion among those tried."
+        if family.lewis:
+            yield self.cite("The likelihood was corrected for variable sites only", _LEWIS) + "."
+        if family.counts_letters:
+            yield "The frequencies were those of the alignment."
+        yield f"The parameters were: {'; '.join(list_parameters(fitted))}."
 
     def _describe_distances(self, pairs: SamplePairs) -> Iterator[str]:
         model, samples = pairs.model, pairs.samples
