@@ -16,6 +16,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.io.outputs import PathLike
 from phylocah.io.sequences.records import SequenceData
+from phylocah.messages.language import speaking
 from phylocah.phylo.methods import linkage_named
 from phylocah.seq.sequences import Sequences
 
@@ -130,12 +131,12 @@ def compare(
 
 
 def _run(verb: str, data: object, options: Mapping[str, object]) -> Any:
-    return perform(Request(verb, options), data).result
+    with speaking(options.get("lang")):
+        return perform(Request(verb, options), data).result
 
 
 def _read(data: Data, options: Mapping[str, object]) -> Items:
-    request = Request("read", options)
-    with limit_resources(request):
+    with speaking(options.get("lang")), limit_resources(request := Request("read", options)):
         chosen = select_items(read_input(data, request), request)
         check_kind(chosen.kind, request)
         return mask_items(align_items(chosen, request), chosen, request)

@@ -18,6 +18,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.display import Tabular
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
+from phylocah.messages.language import speaking
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,9 +42,10 @@ def save(
     The file appears whole or not at all; "-" is standard output. A matrix's rows follow the leaves
     of the tree `order`, if one is given. `options` are those of pictures, and `safe_names`.
     """
-    request = Request("save", options)
-    check_outputs([path])
-    write_result(result, path, request, order)
+    with speaking(options.get("lang")):
+        request = Request("save", options)
+        check_outputs([path])
+        write_result(result, path, request, order)
 
 
 def write_result(

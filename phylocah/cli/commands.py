@@ -12,6 +12,7 @@ from phylocah.api.request.verbs import Verb
 from phylocah.cli import console
 from phylocah.cli.help import GroupedOption, VerbCommand
 from phylocah.errors import PhylocahError
+from phylocah.messages.language import speaking
 
 _FILE = click.Path(readable=False)  # whoever opens it says what is wrong
 
@@ -30,7 +31,7 @@ def _make_option(option: Option[Any, Any], verb: Verb) -> GroupedOption:
     """Click only splits the words. The request checks them, as it does for Python."""
     form, text = option.form, option.help
     if option.name == "outputs":
-        text += f" {list_extensions(verb.formats)}. {verb.printed}"
+        text += f"\n{list_extensions(verb.formats)}.\n{verb.printed}"
     return GroupedOption(
         [*option.flags, option.name],
         group=option.group,
@@ -52,11 +53,10 @@ def _complete(choices: tuple[str, ...], _: click.Context, __: object, start: str
 
 def _run(verb: Verb, inputs: str | tuple[str, ...], quiet: bool, **given: object) -> None:
     paths = (inputs,) if isinstance(inputs, str) else inputs
-    if "lang" in given:
-        given["lang"] = given["lang"] or find_locale_language()
+    given["lang"] = given["lang"] or find_locale_language()
     from phylocah.api.running import perform
 
-    with console.reporting(quiet):
+    with speaking(given["lang"]), console.reporting(quiet):
         try:
             outcome = perform(Request(verb.name, given, paths), paths)
         except PhylocahError as error:

@@ -1,19 +1,35 @@
 """What the command says on stderr: notes, the summary, and progress bars on a terminal."""
 
+import re
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any
 
-from phylocah.api.request.request import spell_as_flag
+import click
+
+from phylocah.api.request.request import find_locale_language, spell_as_flag
 from phylocah.errors import PhylocahWarning
-from phylocah.messages import Message
+from phylocah.messages import Message, phrase
+from phylocah.messages.language import speaking, translate
 from phylocah.runtime import progress
 
 _SECONDS_BEFORE_BAR = 0.5
+
+
+@contextmanager
+def in_language_of(arguments: Sequence[str]) -> Iterator[None]:
+    """Follow --lang, or else the locale, from before Click reads the arguments."""
+    for module in (click.core, click.exceptions, click.formatting, click.parser):
+        vars(module).update(  # Click would look for its words in a compiled catalogue
+            _=translate, ngettext=lambda one, more, count: translate(one if count == 1 else more)
+        )
+    asked = re.findall(r"\0--lang[=\0](\w+)", "\0".join(["", *arguments]))
+    with speaking(find_locale_language()), speaking(asked and asked[-1]):
+        yield
 
 
 def render(message: object) -> str:
@@ -35,7 +51,9 @@ def reporting(quiet: bool) -> Iterator[None]:
         stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", PhylocahWarning)
-        warnings.showwarning = lambda message, *_: say_once(f"note: {render(message)}")
+        warnings.showwarning = lambda message, *_: say_once(
+            phrase("note: {text}", text=render(message))
+        )
         if not quiet:
             progress.listeners.append(say_once)
             stack.callback(progress.listeners.remove, say_once)

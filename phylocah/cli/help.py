@@ -1,16 +1,18 @@
 """The shape of the help: inputs, options in groups, the tables behind choices, then examples."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
 
 from phylocah.api.request.verbs import Verb
+from phylocah.messages import phrase
+from phylocah.messages.language import translate
 
 _LAST_GROUPS = ("Input", "Sequences", "Genomes", "Tables", "Distances", "Pictures", "Running")
 _IN_FULL = "phylocah.help_in_full"
-_INPUTS = [
+INPUTS = [
     ("sequences", "DNA, RNA or protein, aligned or not, in one file or several: FASTA, Clustal, "
      "PHYLIP, NEXUS, MEGA, Stockholm, GenBank or Anagène."),
     ("a folder", "A genome in each file; with --concatenate, a gene in each."),
@@ -29,9 +31,34 @@ class GroupedOption(click.Option):
         self.group, self.table = group, table
 
 
+class _Translating(click.HelpFormatter):
+    """The help is declared in English, and translated as it is written."""
+
+    def write_heading(self, heading: str) -> None:
+        self.write(phrase("{heading}:", heading=translate(heading)) + "\n")
+
+    def write_text(self, text: str) -> None:
+        super().write_text(translate(text))
+
+    def write_dl(self, rows: Iterable[tuple[str, str]], *_: int, **__: int) -> None:
+        """Write two columns. Click would break a line inside --max-tips, so it sees no hyphen."""
+        start, shown = len(self.buffer), []
+        for term, text in rows:
+            lines = " ".join(map(translate, text.splitlines()))
+            shown.append((term, lines.replace("-", "\0")))
+        super().write_dl(shown, col_max=26)
+        self.buffer[start:] = [text.replace("\0", "-") for text in self.buffer[start:]]
+
+
+class _Context(click.Context):
+    formatter_class = _Translating
+
+
 class _EndsWithExamples(click.Command):
+    context_class = _Context
+
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Examples"):
+        with formatter.section(translate("Examples")):
             for line in inspect.cleandoc(self.epilog or "").splitlines():
                 formatter.write(f"  {line}\n")
 
@@ -65,20 +92,22 @@ class VerbCommand(_EndsWithExamples):
         shown = [by_name[name] for name in self.essentials] if brief else options
         sections: dict[str, list[tuple[str, str]]] = {}
         if self.reads_data:
-            sections["INPUT is one of these, compressed or not; - is stdin"] = _INPUTS
+            title = translate("INPUT is one of these, compressed or not; - is stdin")
+            sections[title] = [(translate(term), text) for term, text in INPUTS]
         for option in shown:
             if record := option.get_help_record(ctx):
-                title = "Main options" if brief else _group_of(option)
+                title = translate("Main options") if brief else _group_of(option)
                 sections.setdefault(title, []).append(record)
         if brief:
-            sections["More options, which --help-all explains"] = _by_group(options, shown)
+            title = translate("More options, which --help-all explains")
+            sections[title] = _by_group(options, shown)
         else:
             for option in options:
                 if table := getattr(option, "table", ()):
                     sections[f"{option.opts[0][2:].capitalize()}s"] = list(table)
         for title, records in sections.items():
             with formatter.section(title):
-                _write(records, formatter)
+                formatter.write_dl(records)
 
 
 def _show_all(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
@@ -103,11 +132,4 @@ def _by_group(options: list[click.Option], shown: list[click.Option]) -> list[tu
         flag = next((flag for flag in option.opts if flag.startswith("--")), option.opts[0])
         if not (option in shown or option.hidden or flag.startswith("--help")):
             flags.setdefault(_group_of(option), []).append(flag)
-    return [(title, " ".join(some)) for title, some in flags.items()]
-
-
-def _write(records: list[tuple[str, str]], formatter: click.HelpFormatter) -> None:
-    """Write two columns. Click would break a line inside --max-tips, so it sees no hyphen."""
-    start = len(formatter.buffer)
-    formatter.write_dl([(term, text.replace("-", "\0")) for term, text in records], col_max=26)
-    formatter.buffer[start:] = [text.replace("\0", "-") for text in formatter.buffer[start:]]
+    return [(translate(title), " ".join(some)) for title, some in flags.items()]

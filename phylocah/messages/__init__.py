@@ -6,22 +6,27 @@ of them: what was found, and then one sentence for each way on. Sentences have t
     {sites}              a field; a whole number gets its thousands separators
     {cap:.6g}            a field in one of Python's formats
     {names!r}            a name in quotes, or the first five of a list; {names!r:10} shows ten
-    {names:is|are}       the first form if the field is 1 or has one item, and else the second
+    {names:is|are}       the first form if the field is 1 or has one item (in French, under 2)
     {@mask}              the name of an option, as the command line or Python spells it
     {@align=never}       an option with a value; `true` and `false` set a flag
     {@model=$model}      the same, with a field as its value
     {@gamma=}            an option to leave out
 
 A sentence that sets options, or leaves some out, is a remedy: the job goes on with those changes.
+
+Each sentence is translated by fr.po (see `language`). A message is worded in the language of the
+`speaking` block in which it is rendered, or outside any, in that of the job that made it.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sized
 from contextlib import suppress
 from functools import cache
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from string import Formatter
 from typing import Any, NamedTuple
+
+from phylocah.messages.language import get_language, localise, speaking, translate
 
 # Writes an option with its value, or its name alone if the value is None.
 Spelling = Callable[[str, object], str]
@@ -47,26 +52,34 @@ class Message:
         self.code, self.fields = code, fields
         self.more = tuple(str(other) for other in more if other)
         self.place = ""  # such as the file that it is about
+        self.lang = get_language()
 
     def __str__(self) -> str:
         return self.render()
 
     def render(self, spell: Spelling = spell_as_keyword) -> str:
-        text = " ".join(_fill(sentence, self.fields, spell) for sentence in self._sentences())
-        return f"{self.place}: {text}" if self.place else text
+        with speaking(get_language(self.lang)):
+            text = " ".join(_fill(sentence, self.fields, spell) for sentence in self._sentences())
+            return phrase("{place}: {text}", place=self.place, text=text) if self.place else text
 
     def remedies(self, spell: Spelling = spell_as_keyword) -> list[Remedy]:
         found = []
         for sentence in self._sentences():
             keys = [key for _, key, _, _ in Formatter().parse(sentence) if key and "=" in key]
             if options := dict(_read_option(key, self.fields) for key in keys):
-                found.append(Remedy(_fill(sentence, self.fields, spell), options))
+                with speaking(get_language(self.lang)):
+                    found.append(Remedy(_fill(sentence, self.fields, spell), options))
         return found
 
     def _sentences(self) -> list[str]:
         if " " in self.code:
             return [self.code.replace("{", "{{").replace("}", "}}")]
         return [sentence for code in (self.code, *self.more) for sentence in look_up(code)]
+
+
+def phrase(english: str, /, **fields: Any) -> str:
+    """Return words that need no code, such as a summary's, in the language that is set."""
+    return _fill(english, fields, spell_as_keyword)
 
 
 def look_up(code: str) -> list[str]:
@@ -86,7 +99,7 @@ def quote_names(names: Iterable[object], most: int = _NAMES_SHOWN) -> str:
     """Return the first few names: 'a', 'b' and 12 more."""
     every = list(map(str, names))
     shown = ", ".join(
-        repr(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...")
+        _quote(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...")
         for name in every[:most]
     )
     if len(every) <= most:
@@ -94,9 +107,13 @@ def quote_names(names: Iterable[object], most: int = _NAMES_SHOWN) -> str:
     return str(Message("common.and-more", shown=shown, others=len(every) - most))
 
 
+def _quote(name: str) -> str:
+    return f"«\u00a0{repr(name)[1:-1]}\u00a0»" if get_language() == "fr" else repr(name)
+
+
 def _fill(sentence: str, fields: Mapping[str, Any], spell: Spelling) -> str:
     text = ""
-    for literal, key, form, conversion in Formatter().parse(sentence):
+    for literal, key, form, conversion in Formatter().parse(translate(sentence)):
         text += literal
         if key and key.startswith("@"):
             text += spell(*_read_option(key, fields))
@@ -107,13 +124,15 @@ def _fill(sentence: str, fields: Mapping[str, Any], spell: Spelling) -> str:
 
 def _write_field(value: Any, form: str, in_quotes: bool, spell: Spelling) -> str:
     if "|" in form:
-        return form.split("|")[0 if (len(value) if isinstance(value, Sized) else value) == 1 else 1]
+        count = len(value) if isinstance(value, Sized) else value
+        return form.split("|")[0 if (count < 2 if get_language() == "fr" else count == 1) else 1]
     if in_quotes:
         is_list = isinstance(value, Iterable) and not isinstance(value, str)
         return quote_names(value if is_list else [value], int(form or _NAMES_SHOWN))
     if isinstance(value, Message):
         return value.render(spell)
-    return format(value, form or ("," if isinstance(value, Integral) else ""))
+    text = format(value, form or ("," if isinstance(value, Integral) else ""))
+    return localise(text) if isinstance(value, Real) else text
 
 
 def _read_option(key: str, fields: Mapping[str, Any]) -> tuple[str, Any]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
+from phylocah.messages.language import translate
+
 Advance = Callable[[float], None]
 Reporter = Callable[[str, float | None], AbstractContextManager[Advance]]
 
@@ -19,13 +21,13 @@ listeners: list[Callable[[str], None]] = []
 
 def announce(message: str) -> None:
     for listener in listeners:
-        listener(message)
+        listener(translate(message))
 
 
 @contextmanager
 def stage(title: str, total: float | None = None) -> Iterator[Advance]:
     """Yield a function to call with each amount done, out of `total` if that is known."""
-    with reporter.get()(title, total) as advance:
+    with reporter.get()(translate(title), total) as advance:
         outer = reporter.set(_silent)  # the stages of each of 1,000 replicates are not worth a bar
         try:
             yield advance

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from phylocah.errors import PhylocahError, warn
+from phylocah.messages.language import get_language, speaking
 
 Task = TypeVar("Task")
 Shared = TypeVar("Shared")
@@ -53,10 +54,9 @@ def on_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> Ite
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    # A task that asks for threads itself gets none: the cores are taken.
-    pool = ThreadPoolExecutor(threads, initializer=_threads.set, initargs=(1,))
+    pool, lang = ThreadPoolExecutor(threads), get_language()
     try:
-        futures = (pool.submit(function, task) for task in chain(first, rest))
+        futures = (pool.submit(_alone, lang, function, task) for task in chain(first, rest))
         yield from _in_order(futures, lambda: threads)
     finally:
         pool.shutdown(wait=False)  # Ctrl-C does not wait for a long task
@@ -77,7 +77,8 @@ def anywhere(
         # A Dask client: send the data once, as a task, which the scheduler can redo if it is lost.
         shared = executor.submit(_Parcel(shared), pure=False)
         slots = _Census(executor).slots
-    return _in_order((executor.submit(_alone, function, shared, t) for t in tasks), slots)
+    lang = get_language()
+    return _in_order((executor.submit(_alone, lang, function, shared, t) for t in tasks), slots)
 
 
 class _Census:
@@ -111,10 +112,11 @@ class _Parcel:
         return self.content
 
 
-def _alone(function: Callable[[Shared, Task], Result], shared: Shared, task: Task) -> Result:
+def _alone(lang: str, function: Callable[..., Result], *arguments: object) -> Result:
+    """Run a task in its job's language, with no threads of its own: the cores are taken."""
     _executor.set(None)  # a forked worker inherits its parent's
-    with using(threads=1):
-        return function(shared, task)
+    with using(threads=1), speaking(lang):
+        return function(*arguments)
 
 
 def _in_order(futures: Iterator[Any], slots: Callable[[], int]) -> Iterator[Any]:

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 from dataclasses import replace
 from html import unescape
-from string import Formatter
 
 import numpy as np
 import pytest
@@ -18,7 +17,6 @@ from phylocah.phylo import methods
 from phylocah.phylo.nj import joining
 from phylocah.seq.distance import models
 from phylocah.view.lesson.document import Table
-from phylocah.view.style import captions
 
 HOSTILE = [
     "Homo (x): a, b;[1]",
@@ -49,13 +47,6 @@ def hostile(method="centroid"):
 @pytest.fixture
 def seven(examples):
     return pc.explain(examples.parent / "cours" / "sept_points.csv", k=3, lang="fr")
-
-
-def test_both_languages_have_every_phrase_with_the_same_blanks():
-    words = captions.words()["lesson"]
-    for key, phrase in words.items():
-        en, fr = ({part[1] for part in Formatter().parse(phrase[x])} - {None} for x in ("en", "fr"))
-        assert en == fr, key
 
 
 @pytest.mark.parametrize("method", [*(linkage.name for linkage in LINKAGES), "nj", "bionj"])

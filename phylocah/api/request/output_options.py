@@ -59,7 +59,11 @@ class OutputOptions(Group):
         verbs="tree dist draw save",
     )
     lang = Option(
-        "--lang", one_of(Language), None, "The language of the words; the locale's by default."
+        "--lang",
+        one_of(Language),
+        None,
+        "The language of messages, pictures and lessons; the locale's by default.",
+        verbs=f"{MEASURING} draw compare read save",
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
+from phylocah.messages.language import translate
 from phylocah.view.style.captions import Captions, words
 
 Value = Fraction | float
@@ -15,7 +16,6 @@ OPEN, CLOSE = "\x02", "\x03"
 
 _LARGEST_DENOMINATOR = 100_000
 _NAME_OR_SLASH = re.compile(rf"{OPEN}([^{CLOSE}]+){CLOSE}|(?<=\d) / (?=\d)")
-_FRENCH_SPACE = re.compile(r" (?=[:;?!»])|(?<=«) ")
 _ELIDES = re.compile(r"(?i:[aeiouàâéèêîôœ])[a-zà-ÿ]{2}")  # d'Orang-outan, but de A
 
 
@@ -50,7 +50,7 @@ class Voice:
     def __call__(self, key: str, **parts: str | Value) -> str:
         """Return the phrase called `key` in words.toml, with `parts` in its braces."""
         texts = {name: p if isinstance(p, str) else self.quantity(p) for name, p in parts.items()}
-        phrase = _FRENCH_SPACE.sub("\u00a0", words()["lesson"][key][self.lang])
+        phrase = translate(words()["lesson"][key], self.lang)
         for name in filter(lambda name: _ELIDES.match(texts[name]), texts):
             phrase = phrase.replace(f" de {{{name}}}", f" d'{{{name}}}")
         return phrase.format(**texts)

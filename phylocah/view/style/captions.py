@@ -9,6 +9,7 @@ from typing import Any
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.errors import look_up_choice
+from phylocah.messages.language import localise, translate
 
 # What XML cannot hold, a terminal would obey, or would break the line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -23,16 +24,15 @@ def words() -> dict[str, Any]:
 class Captions:
     def __init__(self, lang: str = "en") -> None:
         self.lang = look_up_choice(lang, {"en": "en", "fr": "fr"}, "lang")
-        self._phrases: dict[str, str] = {} if self.lang == "en" else words()["pictures"][self.lang]
 
     def __call__(self, english: str, *parts: str | float) -> str:
         """Return a phrase in this language, with `parts` in its braces."""
         texts = (part if isinstance(part, str) else self.number(part) for part in parts)
-        return self._phrases.get(english, english).format(*texts)
+        return translate(english, self.lang).format(*texts)
 
     def number(self, value: float, digits: int = 6) -> str:
         text = f"{value:,}" if isinstance(value, int) else f"{value + 0.0:,.{digits}g}"
-        return self._localise(text)
+        return localise(text, self.lang)
 
     def numbers(self, values: list[float]) -> list[str]:
         """Return the labels of an axis, with as many decimals each: 0, 0.05, 0.10."""
@@ -40,13 +40,10 @@ class Captions:
         decimals = max(len(text.partition(".")[2]) for text in texts)
         if not any("e" in text for text in texts):
             texts = [f"{value:,.{decimals}f}" if value else "0" for value in values]
-        return list(map(self._localise, texts))
-
-    def _localise(self, text: str) -> str:
-        return text.replace(",", "\u00a0").replace(".", ",") if self.lang == "fr" else text
+        return [localise(text, self.lang) for text in texts]
 
     def unit(self, unit: str) -> str:
-        return printable(self._phrases.get(unit, unit))
+        return printable(translate(unit, self.lang))
 
     def with_unit(self, english: str, unit: str) -> str:
         return self(english) + (f" ({self.unit(unit)})" if unit else "")
