@@ -1,6 +1,7 @@
 """Write a table as an Excel workbook, in which text stays text."""
 
 import io
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -44,4 +45,17 @@ def workbook_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
     for row in table:
         sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in row])
     book.save(file := io.BytesIO())
+    return _remove_dates(file)
+
+
+def _remove_dates(book: io.BytesIO) -> bytes:
+    """Copy a workbook without the time of writing, so that one table always gives one file."""
+    from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+    with ZipFile(book) as dated, ZipFile(file := io.BytesIO(), "w") as undated:
+        for name in dated.namelist():
+            part = dated.read(name)
+            if name == "docProps/core.xml":
+                part = re.sub(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>", b"", part)
+            undated.writestr(ZipInfo(name), part, ZIP_DEFLATED)
     return file.getvalue()

@@ -8,7 +8,7 @@ ete3's own writer needs a file, resizes the text of an SVG, and edits names that
 
 import re
 
-from PyQt5.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PyQt5.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QRectF, QSize, QSizeF
 from PyQt5.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PyQt5.QtSvg import QSvgGenerator
 
@@ -20,7 +20,9 @@ _INCH = 72
 _PNG_SIDE, _PNG_PIXELS, _PDF_SIDE = 32_000, 60e6, 14_400
 
 
-def picture_bytes(canvas: Canvas, page: QRectF, zoom: float, kind: str) -> bytes:
+def picture_bytes(
+    canvas: Canvas, page: QRectF, zoom: float, kind: str, branches: dict[int, QLineF]
+) -> bytes:
     """Write the part `page` of the canvas, with `zoom` points to each of its units."""
     size = (page.size() * zoom).toSize()
     buffer = QBuffer()
@@ -38,7 +40,21 @@ def picture_bytes(canvas: Canvas, page: QRectF, zoom: float, kind: str) -> bytes
         device.setDotsPerMeterY(dots_per_metre)
         device.save(buffer, "PNG")
     data = buffer.data().data()
-    return _tidy_svg(data.decode()).encode() if kind == "svg" else data
+    if kind == "svg":
+        marks = _mark_branches(branches, page, zoom)
+        return _tidy_svg(data.decode()).replace("</svg>", marks + "</svg>").encode()
+    # The same command gives the same bytes. Blanks keep a PDF's offsets true.
+    return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), data, count=1)
+
+
+def _mark_branches(branches: dict[int, QLineF], page: QRectF, zoom: float) -> str:
+    """Return an unseen line on each branch, by which a page can tell which one is clicked."""
+    lines = []
+    for node, line in branches.items():
+        start, end = ((point - page.topLeft()) * zoom for point in (line.p1(), line.p2()))
+        ends = f'x1="{start.x():.1f}" y1="{start.y():.1f}" x2="{end.x():.1f}" y2="{end.y():.1f}"'
+        lines.append(f'<line data-branch="{node}" {ends}/>\n')
+    return f'<g id="branches" stroke="none">\n{"".join(lines)}</g>\n'
 
 
 def _svg(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
