@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from phylocah.api.request.verbs import VERBS
 from phylocah.cah.engine.linkages import LINKAGES
 from phylocah.cli.main import command
 from phylocah.seq.distance.models import MODELS
@@ -30,8 +31,8 @@ def shell(phylocah, tmp_path):
     def run(script):
         said = ""
         for line in script.replace("\\\n", " ").splitlines():
-            if not line.startswith(("phylocah ", "printf ")):
-                continue
+            if not line.startswith(("phylocah ", "printf ")) or line.startswith("phylocah app"):
+                continue  # the app never ends, and has its own tests
             words = shlex.split(line, comments=True)
             if words[0] == "printf" or {"|", ">", "<"} & set(words):
                 line = line.replace("phylocah ", f"{shlex.quote(sys.executable)} -m phylocah ")
@@ -63,7 +64,7 @@ def test_page(page, shell, capfd):
         assert (page.parent / target).exists(), target
 
 
-@pytest.mark.parametrize("verb", command.commands)
+@pytest.mark.parametrize("verb", VERBS)
 def test_examples_in_the_help(verb, shell, phylocah):
     examples = inspect.cleandoc(command.commands[verb].epilog)
     assert phylocah(verb, "--help").out.rstrip().endswith(examples.splitlines()[-1])

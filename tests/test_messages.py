@@ -40,6 +40,8 @@ def fields_of(code):
 
 def test_every_code_has_an_entry_and_every_entry_is_used(nodes):
     used = set().union(*(codes_in(node) for node in nodes if isinstance(node, ast.Constant)))
+    for template in PACKAGE.glob("app/templates/*"):
+        used |= set(re.findall(r"(?<!filename=')\bapp\.[a-z-]+", template.read_text()))
     assert used == CODES
 
 

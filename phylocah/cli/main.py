@@ -13,9 +13,10 @@ import click
 
 from phylocah.api.request.verbs import VERBS
 from phylocah.cli import console
+from phylocah.cli.app import start_app
 from phylocah.cli.commands import make_command
 from phylocah.cli.help import Verbs
-from phylocah.errors import PhylocahError
+from phylocah.runtime.failures import explain_failure
 from phylocah.version import __version__
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -25,7 +26,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(sig
 @click.group(
     "phylocah",
     cls=Verbs,
-    commands=[make_command(verb) for verb in VERBS.values()],
+    commands=[*map(make_command, VERBS.values()), start_app],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""
     phylocah tree genes.fasta -o tree.nwk -o tree.pdf
@@ -35,6 +36,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(sig
     phylocah cluster cgmlst.tsv --method single --threshold 7 --previous old.tsv
     phylocah dist barcodes.fasta --model k80 --group-by species -o gap.svg
     phylocah explain distances.csv --lang fr
+    phylocah app
     phylocah tree --help
     """,
 )
@@ -64,7 +66,7 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         if "--debug" in arguments:
             raise
-        console.say(f"error: {console.render(_explain(error))}")
+        console.say(f"error: {console.render(explain_failure(error))}")
         return 1
     return 0
 
@@ -120,13 +122,3 @@ def _stop_if_interrupted(unraisable: Any) -> None:
     if issubclass(unraisable.exc_type, KeyboardInterrupt):
         os._exit(_INTERRUPTED)
     sys.__unraisablehook__(unraisable)
-
-
-def _explain(error: Exception) -> PhylocahError:
-    if isinstance(error, PhylocahError):
-        return error
-    from phylocah.runtime.memory import explain_shortage
-
-    if shortage := explain_shortage(error):
-        return shortage
-    return PhylocahError("jobs.unexpected", type=type(error).__name__, text=str(error))

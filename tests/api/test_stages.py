@@ -6,6 +6,7 @@ import pytest
 import phylocah as pc
 from phylocah.api.request.declaring import OPTIONS
 from phylocah.api.request.request import Request
+from phylocah.api.request.verbs import VERBS
 from phylocah.cli.main import command
 from phylocah.io.sequences import reader
 
@@ -15,7 +16,7 @@ def write(path, rows):
     return path
 
 
-@pytest.mark.parametrize("verb", command.commands)
+@pytest.mark.parametrize("verb", VERBS)
 def test_python_takes_every_option_of_the_command(verb):
     typed = {each.name for each in command.commands[verb].params}
     keywords = {name for name, option in OPTIONS.items() if option.is_for(verb)}

@@ -4,12 +4,13 @@ import re
 
 import pytest
 
+from phylocah.api.request.verbs import VERBS
 from phylocah.cli.main import command
 from phylocah.phylo.methods import METHODS
 from phylocah.seq.distance.models import MODELS
 
 
-@pytest.mark.parametrize("name", command.commands)
+@pytest.mark.parametrize("name", VERBS)
 def test_the_help_is_short_and_names_every_option(phylocah, monkeypatch, name):
     monkeypatch.setenv("COLUMNS", "80")
     verb, text = command.commands[name], phylocah(name, "--help").out
