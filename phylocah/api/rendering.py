@@ -15,6 +15,7 @@ from phylocah.api.columns import (
 from phylocah.api.formats import PICTURE
 from phylocah.api.request.request import Request
 from phylocah.api.stages.measuring import find_incomplete
+from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.items.pairs import Items
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -40,6 +41,11 @@ def check_look(request: Request, named: Items | Tree | Dendrogram) -> None:
         raise PhylocahError("jobs.only-cluster")
     if request.verb != "cluster":
         find_new_samples(request, named.names)
+    if request.fold and isinstance(named, Items):
+        from phylocah.view.tree.folding import read_clade
+
+        for text in request.fold:
+            read_clade(text, NameIndex(named.names))
     if kinds & {*PICTURE}:
         from phylocah.view.tree.pictures import check_picture
 

@@ -4,8 +4,16 @@ import pytest
 
 from phylocah.errors import PhylocahWarning
 from phylocah.view.style.captions import Captions
-from phylocah.view.style.columns import NO_VALUE, OTHER, ordered_values, scale_of
+from phylocah.view.style.columns import (
+    NO_VALUE,
+    OTHER,
+    Symbol,
+    ordered_values,
+    pick_column,
+    scale_of,
+)
 from phylocah.view.style.dates import dates_of
+from phylocah.view.style.palette import COLOURS
 
 
 @pytest.mark.parametrize(
@@ -65,3 +73,27 @@ def test_two_like_columns_share_no_colour(values):
     assert not {first.symbols[v].colour for v in values} & {
         second.symbols[v].colour for v in values
     }
+
+
+def test_the_first_column_with_a_few_groups_is_picked_and_never_a_unique_one():
+    names = [str(k) for k in range(200)]
+    columns = {
+        title: {name: f"v{int(name) % count}" for name in names}
+        for title, count in {"id": 200, "study": 1, "patient": 100, "ward": 5, "sex": 2}.items()
+    }
+    assert pick_column(columns, names) == ["ward"]
+    assert pick_column({"id": columns["id"]}, names) == []
+
+
+@pytest.mark.parametrize("title", ["cluster", "cluster_12", "Cluster ID", "ST", "serotype", "age"])
+def test_numbers_of_clusters_are_categories(title):
+    scale = scale_of(map(str, range(1, 20)), Captions(), title=title)
+    assert scale.kind == ("numbers" if title == "age" else "categories")
+
+
+@pytest.mark.parametrize("shapes", [True, False])
+def test_the_commonest_values_have_the_first_colours_and_no_two_look_alike(shapes):
+    scale = scale_of([*"abcdefghijkl", *"zzzyy"], Captions(), shapes=shapes)
+    assert [scale.symbols[value] for value in "zy"] == list(map(Symbol, COLOURS[:2]))
+    assert len({symbol if shapes else symbol.colour for symbol, _ in scale.legend}) == 14
+    assert [title[0] for _, title in scale.legend] == [*"abcdefghijklyz"]

@@ -41,7 +41,8 @@ def pick_letters(tree: Tree, rows: Sequence[Ints]) -> Letters:
     unusual, sites = counts.sum(axis=0) - counts.max(axis=0), np.arange(sequences.sites)
     variable = int(np.count_nonzero(unusual))
     if sequences.sites > _SHORT:
-        sites = np.sort(np.argsort(-unusual, kind="stable")[: min(variable, _MOST_SITES)])
+        # Multiples of the golden ratio spread equally variable sites along the alignment.
+        sites = np.sort(np.lexsort((sites * 0.618034 % 1, -unusual))[: min(variable, _MOST_SITES)])
     codes = np.concatenate([batch[:, sites] for batch in sequences.codes()])
     parts = np.split(codes, np.cumsum([len(row) for row in rows[:-1]], dtype=np.int64))
     table = np.array([_find_commonest(_count_letters(part, len(plain)), plain) for part in parts])

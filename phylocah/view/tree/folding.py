@@ -139,24 +139,26 @@ def fold(
     return Folded(shown, tuple(rows), nodes, clusters, depths, lined_up, tree.unit, to_scale)
 
 
+def read_clade(text: str, tips: NameIndex, names: Sequence[str] = ()) -> tuple[str, int | Ints]:
+    """Return the title of "Apes=Homo,Pongo" and those tips, or else a place among `names`."""
+    title, _, members = text.partition("=") if "=" in text else ("", "", text)
+    if (place := NameIndex(names).find(members)) is not None:
+        return title.strip(), place
+    given = members.split(",") if "," in members else []
+    if len(leaves := np.unique([tips.require(tip.strip(), "fold") for tip in given])) < 2:
+        raise PhylocahError("view.no-such-clade", given=text, example=",".join(tips.names[:2]))
+    return title.strip(), leaves
+
+
 def _find_clades(tree: Tree, clades: Sequence[str]) -> dict[int, str]:
-    """Return the node and title of each: "Apes=Homo,Pongo", "Homo,Pongo" or a name in the tree."""
-    tips, found = NameIndex(tree.names), {}
-    nodes, names = list(tree.clade_names), NameIndex(list(tree.clade_names.values()))
+    """Return the title of each one's node."""
+    tips, named, found = NameIndex(tree.names), tree.clade_names, {}
     for text in clades:
-        title, _, members = text.partition("=") if "=" in text else ("", "", text)
-        if (place := names.find(members)) is not None:
-            node = nodes[place]
-        elif "," in members:
-            leaves = {tips.require(tip.strip(), "fold") for tip in members.split(",")}
-            node = int(tree.common_ancestors(np.array(sorted(leaves))).max())
-        else:
-            node = 0
-        if node < len(tree):
-            raise PhylocahError("view.no-such-clade", given=text, example=",".join(tree.names[:2]))
+        title, at = read_clade(text, tips, list(named.values()))
+        node = list(named)[at] if isinstance(at, int) else int(tree.common_ancestors(at).max())
         if node == tree.root:
             raise PhylocahError("view.clade-is-the-tree", given=text)
-        found[node] = printable(title.strip() or pick_clade_names(tree).get(node, ""))
+        found[node] = printable(title or pick_clade_names(tree).get(node, ""))
     return found
 
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylocah.cah.items.matching import loose
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -21,6 +20,7 @@ from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK, cluster
 from phylocah.view.tree.alignment import Letters
 from phylocah.view.tree.drawable import make_drawable
 from phylocah.view.tree.folding import fold
+from phylocah.view.tree.labels import Labels, says_already
 from phylocah.view.tree.layout import window_of
 from phylocah.view.tree.support_texts import (
     MinSupport,
@@ -35,7 +35,6 @@ LOADED = b"Qt has loaded\n"  # the process that paints a sketch writes this befo
 NO_ROOM = "supports or clade names left out for lack of room: {}"
 # Among identical sequences, joining leaves branches this short, whose supports are only clutter.
 _INVISIBLE = 1 / 2000
-_MOST_MIXED = 2  # groups named on one row
 _MOST_NAMES = 150  # a tree of more rows has none, unless the user chose that number of rows
 # Without names: more brackets become a strip, and smaller shares of the rows have no support.
 _MOST_BRACKETS, _LEAST_SHARE = 60, 1 / 40
@@ -86,13 +85,6 @@ class Mark(NamedTuple):
     meaning: str
 
 
-class Bracket(NamedTuple):
-    first: int
-    rows: int
-    name: str
-    clade: bool  # false if some branch joins a part of it to other tips
-
-
 class Painted(NamedTuple):
     """The answer of the process that paints a sketch."""
 
@@ -141,17 +133,8 @@ class Sketch:
         self.nameless = options.hide_names or (
             not options.max_tips and len(self.rows) > _MOST_NAMES
         )
-        self._name_rows(groups, texts_of(options.species, source.names))
-        columns = dict(options.strips)
-        if self.nameless and sum(bool(g) for g, _ in groupby(self.groups)) > _MOST_BRACKETS:
-            columns, self.groups = (
-                {**columns, options.groups_title: options.groups},
-                [""] * len(self.rows),
-            )
-        is_open = self.nameless or all(row.title is not None for row in self.rows if row.folded)
-        self.brackets = list(self._brackets()) if is_open else []
-        self._has_brackets = is_open
-        self.strips = self._strips(columns, source.names)
+        columns = self._name_rows(groups, source.names)
+        self.strips = self._strips({**options.strips, **columns}, source.names)
         self.marks = list(self._marks(source.names))
         self.notes, self.support_key = self._write_notes(whole)  # to write beside nodes
         self.several_supports, self._has_supports = len(whole.supports) > 1, bool(whole.supports)
@@ -165,56 +148,35 @@ class Sketch:
             beside or self.options.layout == "circular" or (self.circular and self.brackets)
         )
 
-    def _name_rows(self, groups: list[str], species: list[str]) -> None:
-        """Count what each row holds: its groups, or else its species."""
+    def _name_rows(self, groups: list[str], names: Sequence[str]) -> dict[str, Column]:
+        """Find the labels and brackets. Return the groups as a column if they are too many."""
+        title, species = self.options.groups_title, texts_of(self.options.species, names)
         shown = {species[leaf] for leaf in self.leaves}
-        self._species = shown | set(groups if self.options.groups_title == "species" else ())
+        self._italics = set(map(printable, shown.union(groups if title == "species" else ())))
         # One species for all is said once, in the key.
         self._sole = printable(*shown) if len(shown) == 1 else ""
-        species = [""] * len(species) if self._sole else species
-        self._own = [printable(species[row.leaves[0]]) for row in self.rows]
-        texts = groups if any(groups) else species
-        self._held = [Counter(printable(texts[leaf]) for leaf in row.leaves) for row in self.rows]
-        self._shared = [next(iter(held)) if len(held) == 1 else "" for held in self._held]
-        self.groups = self._shared if any(groups) else [""] * len(self.rows)
+        species = [""] * len(names) if self._sole else species
+        if self.nameless and not (any(groups) or self.options.hide_names):
+            title, groups = "species", species
+        runs = sum(bool(group) for group, _ in groupby(groups[leaf] for leaf in self.leaves))
+        is_strip = self.nameless and runs > _MOST_BRACKETS
+        self._labels = Labels(self.folded, [] if is_strip else groups, species, self.say)
+        self._is_open = self.nameless or all(r.title is not None for r in self.rows if r.folded)
+        self.brackets = list(self._labels.find_brackets(self.nameless)) if self._is_open else []
+        return {title: dict(zip(names, groups, strict=True))} if is_strip else {}
+
+    def label(self, place: int, brackets: bool = True) -> tuple[str, str]:
+        return self._labels.write(place, brackets and self._is_open)
 
     def is_species(self, title: str) -> bool:
         """`title` may end in a number of tips, as "Aus bus (7)" does."""
-        return title in self._species or title.rpartition(" (")[0] in self._species - {""}
-
-    def _is_told(self, title: str, place: int) -> bool:
-        """Tell whether a row's name says this already."""
-        name = self.rows[place].name
-        return title == name or (title in self._species and loose(title) in loose(name))
-
-    def label(self, place: int, brackets: bool = True) -> tuple[str, str]:
-        """Return what a row is, and its name or one of its names; either may be empty.
-
-        A row names its own group where there are no `brackets`, as in a tree folded to fit.
-        """
-        row, group = self.rows[place], self.groups[place]
-        if row.folded and (title := row.title or self._shared[place]):
-            return f"{title} ({self.say.number(len(row.leaves))})", ""
-        if row.folded:
-            return row.size(self.say), self._mixture(place) or f"{row.name}, …"
-        species = self._own[place]
-        if brackets and self._has_brackets:
-            title = "" if species == group else species
-        else:
-            title = group or species
-        return "" if self._is_told(title, place) else title, row.name
-
-    def _mixture(self, place: int) -> str:
-        """Return the commonest groups of a row that holds several, as "Aus (26), Bus (4)"."""
-        held = self._held[place]
-        named = sorted(filter(None, held), key=lambda group: (-held[group], group))[:_MOST_MIXED]
-        parts = [f"{group} ({self.say.number(held[group])})" for group in named]
-        return ", ".join([*parts, "…"] if 0 < len(named) < len(held) else parts)
+        return title in self._italics or (title.rpartition(" (")[0] or title) in self._italics
 
     def signs(self) -> Iterator[tuple[str, str]]:
         """Yield each sign on the rows, or its name, and what it means."""
         say, options = self.say, self.options
-        if self._sole and not any(self.groups) and not self._is_told(self._sole, 0):
+        is_told = options.groups_title == "species" or says_already(self.rows[0].name, self._sole)
+        if self._sole and not is_told:
             yield "", say("species of every tip: {}", self._sole)
         if options.collapse_below and self._has_supports:
             yield (
@@ -269,23 +231,6 @@ class Sketch:
             below = {symbols[child] for child in children}
             symbols.append(below.pop() if len(below) == 1 else NO_VALUE)
         return [INK if symbol in (NO_VALUE, OTHER) else symbol.colour for symbol in symbols]
-
-    def _brackets(self) -> Iterator[Bracket]:
-        tree, stop = self.folded.tree, 0
-        starts, stops = tree.starts, tree.starts + tree.sizes
-        names = [
-            self.label(place)[0] if self.nameless and row.title else self.groups[place]
-            for place, row in enumerate(self.rows)
-        ]
-        for name, members in groupby(names):
-            start, stop = stop, stop + len(list(members))
-            is_alone = stop - start == 1 and not self.nameless
-            if not name or (is_alone and self._is_told(name, start)):
-                continue
-            before = (starts < start) & (start < stops) & (stops < stop)
-            after = (start < starts) & (starts < stop) & (stop < stops)
-            # The order of identical tips is arbitrary, and says nothing against a group.
-            yield Bracket(start, stop - start, name, not tree.length[before | after].any())
 
     def _strips(self, columns: Mapping[str, Column], names: Sequence[str]) -> list[Strip]:
         strips: list[Strip] = []

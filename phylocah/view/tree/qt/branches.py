@@ -10,11 +10,12 @@ from PyQt5.QtWidgets import QGraphicsLineItem, QGraphicsPathItem
 
 from phylocah.view.tree.ete import ete_nodes
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.sheet import ARC, UNITS, Sheet
+from phylocah.view.tree.qt.sheet import ARC, Sheet
 from phylocah.view.tree.sketch import Sketch
 
 DOTS = (0.9, 1.8)
 
+_UNITS = 10  # of ete3 in a point: its line widths are whole numbers
 _SOLID, _DOTTED = 0, 2
 
 
@@ -22,19 +23,20 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     tree, xs = sketch.folded.tree, np.array(sheet.xs)
     if sheet.spread:
         points = np.column_stack([sheet.spread.nodes.real, sheet.spread.nodes.imag]).tolist()
-        for node, colour in enumerate(sketch.colours()[:-1]):
-            ends, dots = (
+        colours = sketch.colours()
+        for node in np.flatnonzero(tree.length[:-1] * sheet.length > 0.01 * sketch.folded.height):
+            ends, dashes = (
                 (points[tree.parent[node]], points[node]),
-                DOTS if sketch.dotted[node] else (),
+                DOTS * int(sketch.dotted[node]),
             )
-            canvas.line(*ends, stroke=colour, weight=sheet.line, dashes=dots)
+            canvas.line(*ends, stroke=colours[node], weight=sheet.line, dashes=dashes)
         return
     # ete3 keeps lines from overlapping, and those of a tree without names must.
-    weight = 0 if sketch.nameless else round(UNITS * sheet.line)
+    weight = 0 if sketch.nameless else round(_UNITS * sheet.line)
     style = TreeStyle()
     style.mode = "c" if sketch.circular else "r"
-    style.scale = UNITS
-    style.min_leaf_separation = 0 if sketch.circular else UNITS * sheet.pitch
+    style.scale = _UNITS
+    style.min_leaf_separation = 0 if sketch.circular else _UNITS * sheet.pitch
     style.arc_span, style.arc_start = ARC, sheet.angle(0)
     style.layout_fn = lambda node: None
     style.show_scale = style.show_leaf_name = False
@@ -61,11 +63,11 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     else:
         # ete3 draws a fork just before its place, rather than astride it.
         placing = QTransform.fromTranslate(weight / 2, 0)
-    canvas.add(drawing, placing * QTransform.fromScale(1 / UNITS, 1 / UNITS))
+    canvas.add(drawing, placing * QTransform.fromScale(1 / _UNITS, 1 / _UNITS))
     drawing.setZValue(-1)
     waiting = [drawing] if sketch.nameless else []
     while waiting:
         waiting += (item := waiting.pop()).childItems()
         if isinstance(item, QGraphicsLineItem | QGraphicsPathItem):
-            (pen := item.pen()).setWidthF(UNITS * sheet.line)
+            (pen := item.pen()).setWidthF(_UNITS * sheet.line)
             item.setPen(pen)

@@ -12,10 +12,12 @@ from phylocah.view.style.columns import Symbol
 from phylocah.view.style.palette import BASES, FAINT, RESIDUES, SHADE, blend
 from phylocah.view.tree.alignment import Letters
 from phylocah.view.tree.qt.canvas import Canvas
-from phylocah.view.tree.qt.sheet import UNITS, Sheet
+from phylocah.view.tree.qt.sheet import TEXT, Sheet
 from phylocah.view.tree.sketch import Sketch
 
-_WIDEST = 700
+_CELL = 100  # its width for ete3, whose sizes are whole numbers
+_USUAL, _SHORTEST = 800, 80  # widths: of the letters, and of the tree beside them
+_MOST_CELLS = 20_000  # with a shape for each of more, a file would be too heavy to open
 
 
 def draw_letters(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> Iterator[tuple[str, str]]:
@@ -34,18 +36,17 @@ def draw_letters(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> Iterator[tuple
         )
     if not shown:
         return
-    widest = 4 * sheet.length if sketch.options.width else _WIDEST
-    step = min(sheet.font, widest / shown)
+    step, is_legible = _find_step(sketch, sheet, shown, left)
     groups = RESIDUES if letters.is_protein else BASES
     colours = {letter: colour for group, colour in groups.items() for letter in group}
-    if is_legible := min(step, sheet.pitch) >= sheet.small:
+    if is_legible:
+        high = round(_CELL * sheet.pitch / step)
         for place, row in enumerate(letters.table):
-            item = SequenceItem(row.tobytes().decode(), "", UNITS * step, UNITS * sheet.pitch, True)
+            item = SequenceItem(row.tobytes().decode(), "", _CELL, high, draw_text=True)
             item.bg = colours
             placing = QTransform.fromTranslate(left, place * sheet.pitch)
-            canvas.add(item, placing.scale(1 / UNITS, 1 / UNITS))
+            canvas.add(item, placing.scale(step / _CELL, sheet.pitch / high))
     else:
-        # A file with a shape for each of so many cells would be too heavy to open.
         inks = np.full((128, 3), 255, dtype=np.uint8)
         for letter, colour in {**colours, ".": SHADE}.items():
             inks[ord(letter)] = blend([colour], np.zeros(1))[0]
@@ -62,6 +63,16 @@ def draw_letters(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> Iterator[tuple
         canvas.frame = QTransform.fromTranslate(left + (column + 0.5) * step, 0).rotate(-90)
         canvas.text(str(letters.sites[column]), 3, 0, sheet.small, FAINT)
     canvas.frame = QTransform()
+
+
+def _find_step(sketch: Sketch, sheet: Sheet, sites: int, left: float) -> tuple[float, bool]:
+    """Return the width of a site, and whether it holds a letter. For that, the tree gives way."""
+    options, room, usual = sketch.options, 2.0 * _USUAL, float(_USUAL)
+    if options.width:
+        room = options.width * TEXT / (options.font_size or 6) - (left - sheet.length) - _SHORTEST
+        usual = 2.5 * sheet.length
+    fits = sheet.small <= min(room / sites, sheet.pitch) and sites * sheet.rows <= _MOST_CELLS
+    return max(sheet.small * fits, min(sheet.font, usual / sites)), fits
 
 
 def list_colours(letters: Letters) -> list[tuple[Symbol, str]]:

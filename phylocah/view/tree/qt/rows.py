@@ -64,11 +64,12 @@ def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, sheet: She
     row, options, size = sketch.rows[place], sketch.options, sheet.font
     title, name = ("", "") if sketch.nameless else sketch.label(place)
     if title:
-        italic = sketch.is_species(title)
         leftover = sketch.cuts and sketch.folded.clusters[place] <= 0  # noise, or several clusters
-        x = canvas.name(title, x, size, italic, FAINT if leftover else INK)
+        x = canvas.name(title, x, size, sketch.is_species(title), FAINT if leftover else INK)
     if name and not (row.folded and options.width):  # which has better use for the room
-        italic = options.italic and not (row.folded and options.groups)  # a list of groups is not
+        italic = options.italic and not (
+            row.folded and (options.groups or options.species)
+        )  # not a list
         x = canvas.name(name, x + GAP if title else x, size, italic, FAINT if title else INK)
     for mark in sketch.marks:
         if count := mark.counts[place]:
@@ -85,12 +86,14 @@ def _draw_brackets(canvas: Canvas, sketch: Sketch, sheet: Sheet, x: float) -> No
     slack = middles - packed  # names are apart if this never falls
     slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     places = packed + slack.clip(0, sheet.rows - 1 - packed.max(initial=0))
-    start = x + GAP * (4 if sketch.nameless else 1)
-    for bracket, middle, place in zip(sketch.brackets, middles, places, strict=True):
+    start = x + GAP * (7 if sketch.nameless else 1)
+    for number, bracket in enumerate(sketch.brackets):
+        middle, place = middles[number], places[number]
+        at = x + 2.5 * (number % 2 * sketch.nameless)  # or they would read as one line
         canvas.frame, dashes = sheet.frame(middle), () if bracket.clade else DASHES
-        canvas.path(sheet.across(x, bracket.rows - 0.3), weight=1.1, dashes=dashes)
+        canvas.path(sheet.across(at, bracket.rows - 0.3), weight=1.1, dashes=dashes)
         if sketch.nameless:
-            ends = canvas.frame.map(x + 1, 0.0), sheet.frame(place).map(start - 1.5, 0.0)
+            ends = canvas.frame.map(at, 0.0), sheet.frame(place).map(start - 1.5, 0.0)
             canvas.frame = QTransform()
             canvas.line(*ends, stroke=FAINT, weight=0.35)
         canvas.frame = sheet.frame(place)

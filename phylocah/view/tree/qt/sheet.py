@@ -13,7 +13,6 @@ TEXT = 8  # the size of titles and legends, and of names when the user chooses t
 LINE = 0.9
 GAP = 4
 ARC = 350  # degrees; the gap shows where the order of the tips starts
-UNITS = 10  # of ete3 in a point: its sizes are whole numbers
 LEADING = 1.1  # the least from one name to the next, as a share of their size
 
 _STEM = 6
@@ -68,7 +67,12 @@ class Sheet:
             spread_nodes(sketch.folded, self.end) if options.layout == "unrooted" else None
         )
         self.length = self.spread.axis if self.spread else self.end - self.start
-        self.rows, self.line = rows, min(LINE, max(0.35, 0.4 * self.pitch))
+        self.rows, self.line = (
+            rows,
+            min(LINE, max(0.35, (0.25 if self.circular else 0.4) * self.pitch))
+            if sketch.nameless
+            else LINE,
+        )
         ticks = 6 if self.length > 200 else 4
         cuts = () if self.spread else sketch.cuts  # a level has no line without a root
         self.layout = NodePlaces(sketch.folded, cuts, sketch.say, ticks, sketch.window)
