@@ -204,3 +204,25 @@ def test_a_long_alignment_shows_its_variable_sites(tmp_path):
     assert {"1", "150", "alignment: 2 variable sites of 200"} <= set(
         draw(tree, tmp_path, show_alignment=True).words
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("old.tsv", "cluster\tname\n1\tA\n1\tb\n2\td\n"),
+        ("old.txt", "a\nb\nd\n"),
+        ("old.nwk", "(a,b,d);"),
+    ],
+)
+def test_new_samples_are_marked_on_any_tree(tmp_path, file, text):
+    (earlier := tmp_path / file).write_text(text)
+    points = pc.Points([0, 2, 10, 30, 34], "abcde")
+    tree = pc.build_tree(points, method="nj", previous=earlier, outputs=tmp_path / "built.txt")
+    for drawn in (
+        (tmp_path / "built.txt").read_text(),
+        draw(tree, tmp_path, "txt", previous=earlier),
+    ):
+        assert sorted(re.findall(rf"(\w) {NEW_MARK}", drawn)) == ["c", "e"]
+    with pytest.raises(pc.PhylocahError) as refusal:
+        pc.build_tree(pc.Points([0, 1, 2], "xyz"), previous=earlier)
+    assert refusal.value.code == "view.no-shared-sample"

@@ -126,13 +126,6 @@ class ClusterOptions(Group):
         "Smaller clusters are noise, numbered 0.",
         needs="k threshold elbow",
     )
-    previous = Option(
-        "--previous FILE",
-        FILE,
-        None,
-        "Keep the numbers of this earlier table, and report what changed.",
-        verbs="cluster",
-    )
     with_silhouettes = Option(
         "--silhouette", FLAG, False, "Add each item's silhouette to the table.", verbs="cluster"
     )

@@ -7,6 +7,7 @@ from phylocah.api import formats
 from phylocah.api.request.declaring import Group, Option
 from phylocah.api.request.forms import (
     ANYTHING,
+    FILE,
     FLAG,
     LENGTH,
     TEXT,
@@ -160,6 +161,12 @@ class PictureOptions(Group):
         _WITH_COMMAS,
         "",
         "Show these in place of the names: 'name,date', say. May be repeated.",
+    )
+    previous = Option(
+        "--previous FILE",
+        FILE,
+        None,
+        "Mark what this earlier table lacks; cluster keeps its numbers and reports changes.",
     )
     hide_names = Option("--hide-names", FLAG, False, "Draw the tips without their names.")
     group_by = Option(
