@@ -23,3 +23,4 @@ def _show(result: object) -> dict[str, str]:
 
 
 _Displayable.shown_by = _show
+_Displayable.find_public = __getattr__

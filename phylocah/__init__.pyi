@@ -14,8 +14,10 @@ from .api.functions import group_distances as group_distances
 from .api.functions import list_pairs as list_pairs
 from .api.functions import read as read
 from .api.functions import read_sequences as read_sequences
+from .api.jobs.mutations import list_mutations as list_mutations
 from .api.samples import list_samples as list_samples
 from .api.saving import save as save
+from .api.stages.dating import regress_dates as regress_dates
 from .api.summaries import summary as summary
 from .cah.items.matrix import DistanceMatrix as DistanceMatrix
 from .cah.items.near_pairs import NearPairs as NearPairs
@@ -39,4 +41,5 @@ from .version import __version__ as __version__
 from .view.plots.course import plot_levels as plot_levels
 from .view.plots.course import plot_linkages as plot_linkages
 from .view.plots.course import plot_points as plot_points
+from .view.plots.dates import plot_dates as plot_dates
 from .view.plots.inertia import plot_inertia as plot_inertia

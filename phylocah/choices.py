@@ -5,7 +5,7 @@ from typing import Literal
 Align = Literal["auto", "always", "anyway", "never"]
 Gaps = Literal["pairwise", "complete"]
 Undefined = Literal["error", "drop", "cap"]
-Root = Literal["midpoint"]
+Root = Literal["midpoint", "dates"]
 Layout = Literal["rectangular", "circular", "unrooted"]
 Language = Literal["fr", "en"]
 # The first two are read from records, and the others from tables.

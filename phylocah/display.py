@@ -19,7 +19,22 @@ class Tabular:
 
 
 class Displayable:
-    shown_by: ClassVar[Callable[[Any], dict[str, str]]]  # the package sets this as it loads
+    # The package sets these as it loads, since a result cannot import the layers above it.
+    shown_by: ClassVar[Callable[[Any], dict[str, str]]]
+    find_public: ClassVar[Callable[[str], Any]]
 
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, str]:
         return Displayable.shown_by(self)
+
+
+class Picture:
+    """A drawing that a notebook shows."""
+
+    def __init__(self, svg: str) -> None:
+        self.svg = svg
+
+    def __repr__(self) -> str:
+        return "<Picture; a notebook shows it, and `draw` writes it if given a path>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg

@@ -20,6 +20,7 @@ TABLE: Formats = {"tsv": (".tsv", ".tab", ".txt"), "csv": (".csv",), "xlsx": (".
 MATRIX: Formats = {**TABLE, "phylip": (".phy", ".phylip", ".dist")}
 CLUSTERS: Formats = {**TABLE, "tsv": (".tsv", ".tab"), **TREE}
 GROUPS: Formats = {**TABLE, **PICTURE}
+DATES: Formats = {**PICTURE, **TABLE}
 LESSON: Formats = {"text": (".txt",), "markdown": (".md",), "latex": (".tex",), "html": (".html",)}
 
 

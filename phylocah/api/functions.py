@@ -1,6 +1,8 @@
 """The public functions that run a job. Each takes every option of its command, as keywords."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from phylocah.api.request.request import Request
@@ -14,6 +16,7 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.pairs import Items
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.display import Picture
 from phylocah.io.outputs import PathLike
 from phylocah.io.sequences.records import SequenceData
 from phylocah.messages.language import speaking
@@ -118,9 +121,17 @@ def explain(data: Data | Dendrogram, **options: object) -> "Lesson":
     return _run("explain", data, options)
 
 
-def draw(tree: "AnyTree", path: PathLike, **options: object) -> None:
-    """Draw a tree as SVG, PNG or PDF; with `k`, `threshold` or `elbow`, cut and coloured."""
-    _run("draw", [tree], {**options, "outputs": path})
+def draw(tree: "AnyTree", path: PathLike | None = None, **options: object) -> Picture | None:
+    """Draw a tree as SVG, PNG or PDF; with `k`, `threshold` or `elbow`, cut and coloured.
+
+    With no path, return the picture, which a notebook shows.
+    """
+    if path is not None:
+        _run("draw", [tree], {**options, "outputs": path})
+        return None
+    with TemporaryDirectory() as folder:
+        draw(tree, file := Path(folder, "tree.svg"), **options)
+        return Picture(file.read_text(encoding="utf-8"))
 
 
 def compare(

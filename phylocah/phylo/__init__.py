@@ -2,5 +2,5 @@
 
 Building    the table of methods; nj, minimum_evolution; rooting
 Splits      splits, bootstrap, transfer, consensus, comparison
-History     mutations, parsimony
+History     mutations, parsimony; dating
 """

@@ -107,6 +107,11 @@ def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
     return replace(tree, rooted=True, history=history)
 
 
+def root_on_branch(tree: Tree, node: int, height: float) -> Tree:
+    """Root the tree this far up the branch above `node`."""
+    return _carry_labels(tree, _root_above(_strip(tree), node, height))
+
+
 def check_outgroup(names: Sequence[str], outgroup: Sequence[str]) -> list[int]:
     """Return where the outgroup is in `names`, or say why no tree can be rooted on it."""
     index, given = NameIndex(names), [outgroup] if isinstance(outgroup, str) else outgroup

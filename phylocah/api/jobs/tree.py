@@ -9,6 +9,7 @@ from phylocah.api.rendering import check_look
 from phylocah.api.request.request import Request
 from phylocah.api.stages.aligning import align_items, mask_items
 from phylocah.api.stages.checking import check_items, require_samples
+from phylocah.api.stages.dating import date_tree, read_dates, report_dates
 from phylocah.api.stages.measuring import build_on, measure_items, note_incomplete
 from phylocah.api.stages.reading import Data, read_input
 from phylocah.api.stages.selection import select_items
@@ -17,9 +18,11 @@ from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.errors import warn
 from phylocah.phylo.clock import question_clock
 from phylocah.phylo.methods import method_named
 from phylocah.runtime.jit.kernels import repeated
+from phylocah.seq.align.plan import Aligned
 from phylocah.seq.distance.estimates import build_with_estimates
 from phylocah.seq.distance.sample_pairs import SamplePairs
 
@@ -29,16 +32,20 @@ def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
     request = attach_metadata(request, given)
     chosen = select_items(given, request)
     _check(chosen, request)
+    years = read_dates(request, chosen.names)
     aligned = align_items(chosen, request)
     samples = mask_items(aligned, chosen, request)
     pairs = measure_items(samples, _ask_for_distances(request))
     tree = build_on(pairs, partial(_build, request))
     note_incomplete(tree.pairs, request)
+    if fit := date_tree(tree, years, request):
+        tree = fit.tree
     contents: Contents = {
+        request.mutations: partial(_list_mutations, tree, aligned, request),
         request.consensus: partial(_find_consensus, tree),
         request.replicates: lambda: tree.tree.replicates,
     }
-    return Outcome(
+    outcome = Outcome(
         tree,
         request,
         partial(fit_line, tree),
@@ -46,6 +53,7 @@ def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
         read_as=given.history.read_as,
         advise=partial(question_clock, tree),
     )
+    return report_dates(outcome, fit)
 
 
 def _ask_for_distances(request: Request) -> Request:
@@ -68,7 +76,7 @@ def _check(items: Items, request: Request) -> None:
 
 def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
     """Build the tree, give it its supports, and root it."""
-    method, root = method_named(request.method), request.root
+    method, root = method_named(request.method), None if request.root == "dates" else request.root
     weights_under(pairs, method.name)
     if request.fits_model:
         from phylocah.api.stages.likelihood import build_by_likelihood
@@ -92,6 +100,18 @@ def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
     from phylocah.phylo.rooting import place_root
 
     return place_root(tree.tree, root, tips)
+
+
+def _list_mutations(tree: Dendrogram | Tree, aligned: Aligned | Items, request: Request) -> object:
+    from phylocah.api.jobs.mutations import list_mutations
+
+    if (
+        isinstance(aligned, Aligned)
+        and aligned.sequences.history.prepared
+        and not request.reference
+    ):
+        warn("dates.new-columns")
+    return list_mutations(tree)
 
 
 def _find_consensus(tree: Dendrogram | Tree) -> Tree:

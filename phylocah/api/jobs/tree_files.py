@@ -17,6 +17,7 @@ from phylocah.api.rendering import as_drawn, check_look, tree_bytes
 from phylocah.api.request.forms import DISTANCE, whole_number
 from phylocah.api.request.request import Request
 from phylocah.api.request.verbs import VERBS
+from phylocah.api.stages.dating import date_tree, read_dates, report_dates
 from phylocah.api.stages.selection import find_kept_rows
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -37,6 +38,8 @@ def run_draw(trees: Sequence[AnyTree], request: Request) -> Outcome[Tree | Dendr
     given = read_tree(source, number) if number else as_tree(source)
     request = attach_metadata(request, given)
     tree = _root_and_prune(given, request)
+    if fit := date_tree(tree, read_dates(request, tree.names), request):
+        tree = fit.tree
     check_look(request, tree)
     table = _cut(tree, request) if request.asks_for_a_cut else None
     # A cut resolves multifurcations, which a tree file should keep.
@@ -46,7 +49,8 @@ def run_draw(trees: Sequence[AnyTree], request: Request) -> Outcome[Tree | Dendr
         shown = table.dendrogram if table else tree
         contents = dict.fromkeys(request.paths, partial(tree_bytes, shown, "text", request, table))
     is_drawn = bool(drawings or not kinds)
-    return Outcome(tree, request, partial(_describe, tree.tree, table, is_drawn), contents)
+    describe = partial(_describe, tree.tree, table, is_drawn)
+    return report_dates(Outcome(tree, request, describe, contents), fit)
 
 
 def run_compare(trees: Sequence[AnyTree], request: Request) -> Outcome[Comparison]:
@@ -75,7 +79,7 @@ def _root_and_prune(tree: Tree | Dendrogram, request: Request) -> Tree | Dendrog
         tree = root_on_outgroup(tree, find_outgroup(request.outgroup, tree.names))
     if len(kept) < len(tree):
         tree = tree.tree.take(kept)
-    return root_at_midpoint(tree) if request.root else tree
+    return root_at_midpoint(tree) if request.root == "midpoint" else tree
 
 
 def _prune_both(one: Tree, other: Tree, request: Request) -> list[Tree]:

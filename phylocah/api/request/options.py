@@ -75,7 +75,7 @@ class TreeOptions(Group):
         "--root",
         one_of(Root),
         None,
-        "Root the tree halfway along its longest path.",
+        "Root the tree halfway along its longest path, or where it best fits --dates.",
         verbs="tree draw",
         excludes="outgroup",
     )
@@ -85,6 +85,15 @@ class TreeOptions(Group):
         None,
         "Root the tree on the branch that leads to these tips.",
         verbs="tree draw",
+    )
+    dates = Option(
+        "--dates COLUMN",
+        TEXT,
+        "",
+        "The sampling dates, in --metadata: report the rate, the root's date and the outliers. "
+        "The default method is then minimum evolution.",
+        verbs="tree draw",
+        needs="metadata",
     )
     bootstrap = Option(
         "--bootstrap N", whole_number(0), 0, "Give each branch its percentage in N replicates."

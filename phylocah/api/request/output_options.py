@@ -102,6 +102,22 @@ class MoreResults(Group):
         "The methods paragraph for a paper, with its references, as a .txt file.",
         verbs="tree dist cluster",
     )
+    mutations = Option(
+        "--mutations FILE",
+        _TABLE,
+        None,
+        "The substitutions on each branch, by parsimony.",
+        verbs="tree",
+        kinds="sequences",
+    )
+    plot_dates = Option(
+        "--plot-dates FILE",
+        file_to_write(formats.DATES),
+        None,
+        "Each tip's distance from the root against its date, as a picture or a table.",
+        verbs="tree draw",
+        needs="dates",
+    )
     summary = Option(
         "--summary FILE",
         _TABLE,

@@ -44,6 +44,8 @@ class Request(
     typed: Mapping[str, Any]  # the values before they were checked
 
     def __init__(self, verb: str, given: Mapping[str, Any], inputs: tuple[str, ...] = ()) -> None:
+        if verb == "tree" and given.get("dates") and not given.get("method"):
+            given = {**given, "method": "me"}  # the tips of UPGMA line up, whatever their dates
         values = {}
         for name, value in given.items():
             if not (option := OPTIONS.get(name)) or not option.is_for(verb):
@@ -100,6 +102,8 @@ class Request(
             if needed and not self.values.keys() & needed:
                 code = "options.needs-a-cut" if "k" in needed else "options.needs"
                 raise PhylocahError(code, option=option.name, other=needed[0])
+        if self.root == "dates" and not self.dates:
+            raise PhylocahError("dates.root-needs-dates")
         for path in self.outputs:
             look_up_format(path, VERBS[self.verb].formats)
         if self.verb == "cluster" and not self.asks_for_a_cut:

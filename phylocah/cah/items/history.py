@@ -63,7 +63,7 @@ class History:
     support: str = ""  # the kind of the last support, such as "bootstrap"
     seed: int | None = None  # that drew the replicates
     consensus: bool = False
-    root: Literal["", "midpoint", "outgroup"] = ""  # where it was put, if not by the method
+    root: Literal["", "midpoint", "outgroup", "dates"] = ""  # if not where the method put it
     outgroup: tuple[str, ...] = ()
 
 

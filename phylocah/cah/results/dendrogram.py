@@ -10,15 +10,15 @@ from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import Names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import Partition, partition
+from phylocah.cah.results.everyday import TreeMethods
 from phylocah.cah.results.tree import Tree
-from phylocah.display import Displayable
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.memory import require
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dendrogram(Displayable):
+class Dendrogram(TreeMethods):
     """Merge k joins two nodes into node n+k; nodes 0 to n-1 are the items, in the input's order."""
 
     pairs: Pairs  # what was clustered
@@ -115,6 +115,11 @@ class Dendrogram(Displayable):
     def as_given(self) -> Tree:
         """The tree to write, which may have come with more than two branches at a node."""
         return self.tree
+
+    def distance(self, first: str | int, second: str | int) -> float:
+        if self._find_ancestor(self._find_tips([first, second])) >= len(self) + self.measured:
+            raise PhylocahError("items.never-meet")
+        return super().distance(first, second)
 
     def cophenetic(self) -> DistanceMatrix:
         """Return the levels at which each two items first share a cluster."""

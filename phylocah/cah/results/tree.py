@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from phylocah.cah.items.history import History
 from phylocah.cah.items.names import checked_names, name_order
 from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.everyday import Tips, TreeMethods
 from phylocah.cah.results.supports import (
     UNKNOWN,
     Support,
@@ -20,13 +21,12 @@ from phylocah.cah.results.supports import (
     rank_branches,
     read_parts,
 )
-from phylocah.display import Displayable
 from phylocah.errors import PhylocahError, counted
 from phylocah.runtime.arrays import Bools, Floats, Ints, frozen
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class Tree(Displayable):
+class Tree(TreeMethods):
     """Nodes 0 to n-1 are the leaves, children come before their parent, and the root is last.
 
     A forward loop over the nodes is thus bottom-up. `length[v]` and the supports of node v belong
@@ -249,15 +249,13 @@ class Tree(Displayable):
             inside, outside, splits = inside | some, outside | not_all, splits | (some & not_all)
         return frozen(inside & outside & ~splits)
 
-    def take(self, leaves: Sequence[int] | Ints) -> "Tree":
+    def take(self, leaves: Tips) -> "Tree":
         """Return the tree of these leaves alone, in this order. Paths keep their lengths.
 
         Branches that become one keep the supports of the best supported, since the clade that is
         left was seen at least that often, and the lowest of their names.
         """
-        rows = np.arange(len(self))[np.asarray(leaves, dtype=np.int64)]
-        if not len(rows):
-            raise PhylocahError("trees.no-tip-left")
+        rows = self._find_tips(leaves)
         branches = _Branches(self)
         becomes = {leaf: leaf for leaf in rows.tolist()}  # the node that is left of each clade
         forks: dict[int, list[int]] = {}

@@ -1,6 +1,7 @@
 """Read a column of dates as people and databases write them."""
 
 import re
+from calendar import isleap
 from collections.abc import Iterable
 from datetime import date
 
@@ -14,6 +15,7 @@ _FORMS = (
     # GenBank's 23-Oct-2014 and Oct-2014
     r"(?:(?P<d>\d\d?)[- ])?(?P<m>[a-z]{3})[a-z]*[- ](?P<y>\d{4})",
 )
+_DECIMAL_YEAR = r"-?\d{3,4}(?:[.,]\d+)?"
 _YEAR_LAST = rf"(?P<{{}}>\d\d?)[-/.](?P<{{}}>\d\d?)[-/.](?P<y>\d{{{{4}}}}){_TIME}"
 
 
@@ -32,6 +34,15 @@ def dates_of(texts: Iterable[str]) -> dict[str, date]:
         warn("view.unclear-dates", example=unclear[0])
         return {}
     return max(day_first, month_first, key=len)
+
+
+def read_years(texts: Iterable[str]) -> dict[str, float]:
+    """Return the decimal year of each text that is a date or such a year; a day is its noon."""
+    distinct = set(texts)
+    years = {t: float(t.replace(",", ".")) for t in distinct if re.fullmatch(_DECIMAL_YEAR, t)}
+    for text, day in dates_of(distinct).items():
+        years[text] = day.year + (day.timetuple().tm_yday - 0.5) / (365 + isleap(day.year))
+    return years
 
 
 def _date(text: str, year_last: str) -> date | None:
