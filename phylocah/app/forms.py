@@ -11,6 +11,7 @@ from phylocah.api.request.verbs import VERBS
 from phylocah.app.jobs import JOBS, AppJob, Settings
 from phylocah.app.steps import Step, name_result
 from phylocah.messages import Message, Remedy
+from phylocah.messages.language import translate
 
 # The page's own switch gives the language, and a scheduler is another machine.
 _NOT_OFFERED = ("lang", "executor")
@@ -23,12 +24,16 @@ _LABELS = {
     "font_size": "app.font-size", "italic": "app.italic", "ladderize": "app.ladderize",
     "colour_by": "app.colour-by", "label_by": "app.label-by", "outputs": "app.outputs",
     "methods": "app.methods", "kind": "app.kind", "align": "app.align",
+    "concatenate": "app.concatenate", "per_file": "app.per-file", "similarity": "app.similarity",
+    "half": "app.half", "transpose": "app.transpose", "header": "app.header", "tree": "app.tree",
+    "undefined": "app.undefined", "names": "app.names", "height": "app.height",
 }  # fmt: skip
 # In place of a help that lists the choices, or that speaks of what is typed.
 _HINTS = {
     "method": "app.method-hint", "model": "app.model-hint", "outgroup": "app.outgroup-hint",
     "bootstrap": "app.bootstrap-hint", "threshold": "app.threshold-hint", "k": "app.k-hint",
     "colour_by": "app.colour-by-hint", "label_by": "app.label-by-hint",
+    "layout": "app.layout-hint", "width": "app.width-hint", "font_size": "app.font-size-hint",
 }  # fmt: skip
 
 
@@ -57,10 +62,10 @@ def fill_form(name: str, source: Step, settings: Settings) -> FilledForm:
     job, groups = JOBS[name], dict[str, list[Option[Any, Any]]]()
     options = {each.name: each for each in list_options(job, source.reading.answer.kind)}
     options |= {name: OPTIONS[name] for name in settings if name not in _NOT_OFFERED}
-    shown = job.shown.split() or (["metadata"] if source.data[1:] else [])
+    shown = job.shown.split() or (["metadata"] if source.data[1:] else [])  # for a reading
     first = [options.pop(name) for name in shown if name in options]
     for option in options.values():
-        groups.setdefault(option.group, []).append(option)
+        groups.setdefault(translate(option.group), []).append(option)
     return FilledForm(name, source, settings, first, groups)
 
 
@@ -81,6 +86,15 @@ def carry_look(step: Step) -> Settings:
     names = [each.name for each in list_options(JOBS["draw"], "") if each.group == "Pictures"]
     look = {name: value for name, value in step.settings.items() if name in (*names, "metadata")}
     return {"unit": step.answer.unit, **look}
+
+
+def carry_shape(step: Step) -> Settings:
+    """Return the settings with which a tree's job gives the root and the tips of its redrawing."""
+    built, drawn = step.chain[0].settings, step.settings
+    changes = {name: drawn[name] for name in ("only", "exclude") if name in drawn}
+    if root := {name: drawn[name] for name in ("outgroup", "root") if name in drawn}:
+        built = apply_changes(built, {"outgroup": None, "root": None})
+    return {**built, **changes, **root}
 
 
 def list_extra_formats(job: AppJob) -> list[str]:
@@ -116,11 +130,12 @@ def _name_written_file(option: Option[Any, Any], data: tuple[str, ...]) -> str:
 
 
 def label_option(name: str) -> str:
-    return str(Message(_LABELS[name])) if name in _LABELS else OPTIONS[name].spell(None)[0]
+    words = OPTIONS[name].spell(None)[0].lstrip("-").replace("-", " ")
+    return str(Message(_LABELS[name])) if name in _LABELS else words.capitalize()
 
 
 def describe_option(option: Option[Any, Any]) -> str:
-    return str(Message(_HINTS[option.name])) if option.name in _HINTS else option.help
+    return str(Message(_HINTS[option.name])) if option.name in _HINTS else translate(option.help)
 
 
 def list_choices(option: Option[Any, Any], form: FilledForm) -> list[tuple[str, str]]:
@@ -128,7 +143,7 @@ def list_choices(option: Option[Any, Any], form: FilledForm) -> list[tuple[str, 
     choices = dict(option.table) or dict.fromkeys(option.form.choices, "")
     if isinstance(chosen := form.settings.get(option.name), str):
         choices.setdefault(chosen, "")
-    return list(choices.items())
+    return [(choice, translate(meaning)) for choice, meaning in choices.items()]
 
 
 def spell_as_field(name: str, value: object) -> str:

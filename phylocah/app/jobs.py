@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from phylocah.phylo.methods import METHODS
-
 Settings = Mapping[str, str | bool | tuple[str, ...]]  # as they would be typed
 
 _FIGURE = ".nwk .svg .png .pdf"
+
+
+def list_values(setting: str | bool | tuple[str, ...]) -> tuple[str | bool, ...]:
+    return setting if isinstance(setting, tuple) else (setting,)
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,6 @@ _OUTBREAK = AppJob(
     f".tsv .xlsx {_FIGURE} .html", "threshold model metadata previous", {"method": "single"},
     "clusters",
 )  # fmt: skip
-_BEST = {"method": "ml" if any(row.name == "ml" for row in METHODS) else "me"}
 
 JOBS = {
     "read": AppJob("read", "app.reading", "app.reading-about", "app.read-again"),
@@ -42,7 +43,7 @@ JOBS = {
     ),
     "paper": replace(
         _QUICK, title="app.paper", about="app.paper-about", kinds="sequences",
-        shown="bootstrap outgroup metadata", settings={**_BEST, "bootstrap": "100"},
+        shown="bootstrap outgroup metadata", settings={"method": "ml", "bootstrap": "100"},
     ),
     "outbreak": _OUTBREAK,
     "snp-outbreak": replace(
@@ -64,7 +65,7 @@ JOBS = {
     ),
     "draw": AppJob(
         "draw", "app.draw", "app.draw-about", "app.redraw", "tree", _FIGURE,
-        "outgroup layout width font_size italic ladderize metadata colour_by label_by", {},
+        "layout outgroup width font_size italic ladderize colour_by label_by metadata", {},
         "figure",
     ),
 }  # fmt: skip

@@ -30,7 +30,7 @@ class Desk:
 
     folder: Path
     lang: str
-    steps: dict[str, tuple[str, Step]] = field(default_factory=dict)  # with their jobs' names
+    steps: dict[str, Step] = field(default_factory=dict)  # by the names of their folders
 
     def make_folder(self) -> Path:
         return Path(tempfile.mkdtemp(prefix="", dir=self.folder))
@@ -42,7 +42,7 @@ def get_desk() -> Desk:
 
 @pages.get("/")
 def show_start() -> Page:
-    steps = [step for _, step in get_desk().steps.values() if step.job.verb != "read"]
+    steps = [step for step in get_desk().steps.values() if step.job.verb != "read"]
     return render_template("start.html.j2", examples=EXAMPLES, earlier=steps[::-1])
 
 
@@ -70,15 +70,15 @@ def take_data() -> Page:
 @pages.post("/steps/<key>/jobs/<name>")
 def start_job(key: str, name: str) -> Page:
     """Start a job on a reading, or draw the tree that a step has saved."""
-    source, job = _find(key)[1], JOBS.get(name) or abort(404)
-    shown = _find(request.form.get("shown", key))[1]  # the page that has the form
-    data, files = source.data, [*shown.files, *source.files]
+    source, job = _find(key), JOBS.get(name) or abort(404)
+    shown = _find(request.form.get("shown", key))  # the page that has the form
+    data, files = source.data, [*shown.files, *source.files, *source.reading.files]
     if source.source:
         saved = source.find_result(".nwk") or abort(404)
         data, files = (saved.name,), [saved, *files]
     folder, form = get_desk().make_folder(), request.form.copy()
     for field_name in request.files:
-        if uploaded := _save_uploads(field_name, folder):
+        if uploaded := _save_uploads(field_name, folder, data):
             form.setlist(field_name, uploaded)
     names = [path.name for path in (*files, *folder.iterdir())]
     settings = forms.read_form(job, form, data, names)
@@ -91,7 +91,7 @@ def start_job(key: str, name: str) -> Page:
 @pages.post("/steps/<key>/again")
 def start_again(key: str) -> Page:
     """Run a step once more, with a remedy that it offered if one is given."""
-    name, step = _find(key)
+    step = _find(key)
     offered = [
         remedy.options
         for message in filter(None, [step.answer.error, *step.answer.notes])
@@ -99,35 +99,35 @@ def start_again(key: str) -> Page:
         if remedy.sentence == request.form.get("remedy")
     ]
     settings = forms.apply_changes(step.settings, offered[0] if offered else {})
-    return _start(get_desk().make_folder(), name, step.data, step.files, settings, step.source)
+    return _start(get_desk().make_folder(), step.name, step.data, step.files, settings, step.source)
 
 
 @pages.post("/steps/<key>/cancel")
 def cancel_step(key: str) -> Page:
-    _find(key)[1].cancel()
+    _find(key).cancel()
     return redirect(address(".show_step", key=key), 303)
 
 
 @pages.get("/steps/<key>/progress")
 def tell_progress(key: str) -> Page:
-    step = _find(key)[1]
+    step = _find(key)
     has_ended = step.ended.wait(_SECONDS_BETWEEN_NEWS)
-    return {"ended": has_ended, "title": str(step.progress.title), "share": step.progress.share}
+    return {"ended": has_ended, "title": step.progress.title, "share": step.progress.share}
 
 
 @pages.get("/steps/<key>")
 def show_step(key: str) -> Page:
-    name, step = _find(key)
+    step = _find(key)
     if not step.ended.is_set():
         return render_template("progress.html.j2", step=step)
-    settings = forms.fill_form(name, step.source or step, step.settings)
-    if name == "read":
+    settings = forms.fill_form(step.name, step.source or step, step.settings)
+    if step.name == "read":
         offers = forms.offer_jobs(step)
         return render_template("reading.html.j2", step=step, settings=settings, offers=offers)
     look, first = None, step.chain[0]
-    if name == "draw":
+    if step.name == "draw":
         look = settings
-        settings = forms.fill_form(_find(first.folder.name)[0], step.reading, first.settings)
+        settings = forms.fill_form(first.name, step.reading, forms.carry_shape(step))
     elif step.job.verb == "tree" and step.find_result(".nwk"):
         look = forms.fill_form("draw", step, forms.carry_look(step))
     figure, table = step.find_result(".svg"), step.find_result(".tsv")
@@ -136,6 +136,7 @@ def show_step(key: str) -> Page:
         "result.html.j2",
         step=step,
         look=look,
+        is_reshaped=settings.settings != first.settings,
         given_by_app=_GIVEN_BY_APP,
         settings=None if first.job.verb == "draw" else settings,
         figure=figure and "<svg" + figure.read_text("utf-8").partition("<svg")[2],
@@ -146,13 +147,13 @@ def show_step(key: str) -> Page:
 
 @pages.get("/steps/<key>/files/<name>")
 def send_result(key: str, name: str) -> Page:
-    step = _find(key)[1]
+    step = _find(key)
     sent = [*step.results, *(path for path in step.files if path.name in _GIVEN_BY_APP)]
     path = {path.name: path for path in sent}.get(name) or abort(404)
     return send_file(path, as_attachment=path.suffix != ".html" or "save" in request.args)
 
 
-def _find(key: str) -> tuple[str, Step]:
+def _find(key: str) -> Step:
     return get_desk().steps.get(key) or abort(404)
 
 
@@ -164,17 +165,17 @@ def _start(
     settings: Settings,
     source: Step | None,
 ) -> Page:
-    step = Step(folder, JOBS[name], data, files, {**settings, "lang": get_desk().lang}, source)
-    get_desk().steps[folder.name] = name, step
+    step = Step(folder, name, data, files, {**settings, "lang": get_desk().lang}, source)
+    get_desk().steps[folder.name] = step
     step.ended.wait(_SECONDS_BEFORE_PROGRESS)
     return redirect(address(".show_step", key=folder.name), 303)
 
 
-def _save_uploads(field_name: str, folder: Path) -> list[str]:
+def _save_uploads(field_name: str, folder: Path, taken: Iterable[str] = ()) -> list[str]:
     names = []
     for upload in filter(None, request.files.getlist(field_name)):
         names.append(name := make_file_name(upload.filename or ""))
-        if (folder / name).exists():
+        if name in taken or (folder / name).exists():
             raise PhylocahError("app.same-name", name=name)
         upload.save(folder / name)
     return names

@@ -5,10 +5,13 @@ import secrets
 import socket
 import tempfile
 import threading
+import time
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue as Page
@@ -19,6 +22,8 @@ from phylocah.app.jobs import JOBS
 from phylocah.app.pages import Desk, pages
 from phylocah.errors import PhylocahError
 from phylocah.messages import Message
+from phylocah.messages.language import speaking
+from phylocah.runtime.failures import explain_failure
 from phylocah.version import __version__
 
 HOST = "127.0.0.1"
@@ -32,14 +37,14 @@ _OWN_PAGE = "script-src 'self'; connect-src 'self'; frame-src 'self'"
 _RESULT_PAGE = "script-src 'unsafe-inline'"  # a report or a lesson is one file
 
 
-def serve(port: int, opens_browser: bool, lang: str, say: Callable[[Message], None]) -> None:
+def serve(port: int, opens_browser: bool, lang: str, say: Callable[[str], None]) -> None:
     """Serve until the process is interrupted."""
     with open_app(port, lang) as address:
-        say(Message("app.running", address=address))
+        say(str(Message("app.running", address=address)))
         if opens_browser:
             webbrowser.open(address)
-        while not threading.Event().wait(0.5):  # Windows hears Ctrl-C only between two waits
-            pass
+        while True:
+            time.sleep(60)  # on Windows, Ctrl-C ends a sleep but not a wait on a lock
 
 
 @contextmanager
@@ -55,14 +60,23 @@ def open_app(port: int, lang: str) -> Iterator[str]:
     with listener, temporary as folder:
         desk = Desk(Path(folder), lang)
         app = _make_app(desk, port, token)
-        server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
+        server = make_server(
+            HOST, port, partial(_answer, app, desk), threaded=True, fd=listener.fileno()
+        )
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://{HOST}:{port}/{token}/"
         finally:
             server.shutdown()
-            for _, step in list(desk.steps.values()):
+            for step in list(desk.steps.values()):
                 step.cancel()
+
+
+def _answer(
+    app: Flask, desk: Desk, environ: WSGIEnvironment, start: StartResponse
+) -> Iterable[bytes]:
+    with speaking(desk.lang):
+        return app(environ, start)
 
 
 def _make_app(desk: Desk, port: int, token: str) -> Flask:
@@ -107,4 +121,7 @@ def _make_app(desk: Desk, port: int, token: str) -> Flask:
     app.register_error_handler(PhylocahError, lambda error: show_refusal(error, 400))
     app.register_error_handler(404, lambda _: show_refusal(Message("app.not-found"), 404))
     app.register_error_handler(413, lambda _: show_refusal(too_large, 413))
+    app.register_error_handler(
+        500, lambda error: show_refusal(explain_failure(error.original_exception), 500)
+    )
     return app

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from phylocah.api.request.declaring import OPTIONS
-from phylocah.app.jobs import AppJob, Settings
+from phylocah.app.jobs import JOBS, Settings, list_values
 from phylocah.app.worker import Answer, Command, Progress, work
 from phylocah.errors import PhylocahError
 
@@ -38,23 +38,26 @@ class Step:
     def __init__(
         self,
         folder: Path,
-        job: AppJob,
+        name: str,
         data: tuple[str, ...],
         files: Iterable[Path],
         settings: Settings,
         source: "Step | None",
     ) -> None:
-        self.folder, self.job, self.data, self.settings = folder, job, data, settings
+        self.folder, self.name, self.data, self.settings = folder, name, data, settings
+        self.job = job = JOBS[name]
         self.source = source  # the reading, or the tree that it draws
+        named = [value for option, value in settings.items() if OPTIONS[option].form.is_file]
+        taken = {file for value in named for file in list_values(value)}
         for path in files:
-            with suppress(FileExistsError):  # a new upload takes the place of an old one
-                os.link(path, folder / path.name)
+            if path.name in taken or path.name in data:
+                with suppress(FileExistsError):  # a new upload takes the place of an old one
+                    os.link(path, folder / path.name)
         self.files = sorted(folder.iterdir())
-        taken = [value for name, value in settings.items() if OPTIONS[name].form.is_file]
-        endings = [*job.formats.split(), *settings.get("outputs", ())]  # type: ignore[misc]
-        outputs = tuple(name_result(data, job.suffix + ending) for ending in endings)
-        inputs = tuple(name for name in data if name not in taken)
-        self.command = Command(job.verb, inputs, {**settings, "outputs": outputs})
+        endings = [*job.formats.split(), *list_values(settings.get("outputs", ()))]
+        self._outputs = tuple(name_result(data, f"{job.suffix}{ending}") for ending in endings)
+        inputs = tuple(file for file in data if file not in taken)
+        self.command = Command(job.verb, inputs, {**settings, "outputs": self._outputs})
         self.progress, self.answer, self.ended = Progress(), Answer(), threading.Event()
         self._cancelled = False
 
@@ -70,11 +73,11 @@ class Step:
             while isinstance(news := pipe.recv(), Progress):
                 self.progress = news
             self.answer = news
-        except Exception:
+        except (EOFError, OSError):
             self.answer = Answer(PhylocahError("app.cancelled" if self._cancelled else "app.died"))
-        self.ended.set()
         pipe.close()
         self._process.join()
+        self.ended.set()
 
     def cancel(self) -> None:
         """End the process, and those that align or paint for it."""
@@ -91,10 +94,7 @@ class Step:
 
     @property
     def reading(self) -> "Step":
-        step = self
-        while step.source:
-            step = step.source
-        return step
+        return self.chain[0].source or self
 
     @property
     def chain(self) -> list["Step"]:
@@ -103,10 +103,8 @@ class Step:
 
     @property
     def results(self) -> list[Path]:
-        names = self.command.options["outputs"]
-        assert isinstance(names, tuple)
         written = {path for path in self.folder.iterdir() if path.name[0] != "."} - {*self.files}
-        return sorted(written, key=lambda p: ((*names, p.name).index(p.name), p.name))
+        return sorted(written, key=lambda p: ((*self._outputs, p.name).index(p.name), p.name))
 
     def find_result(self, extension: str) -> Path | None:
         path = self.folder / name_result(self.data, self.job.suffix + extension)

@@ -14,15 +14,16 @@ from typing import NamedTuple
 
 from phylocah.api.request.declaring import OPTIONS
 from phylocah.api.request.request import Request
-from phylocah.app.jobs import Settings
+from phylocah.app.jobs import Settings, list_values
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.messages import Message
+from phylocah.messages.language import speaking
 from phylocah.runtime import progress
 from phylocah.runtime.failures import explain_failure
 
 # How the readers of data say that they were given a tree.
 _IS_A_TREE = ("tables.newick", "files.phyloxml", "sequences.nexus-no-data")
-_NAMES_SHOWN, _LETTERS_SHOWN = 8, 60
+_NAMES_SHOWN, _LETTERS_SHOWN = 5, 60
 
 
 class Command(NamedTuple):
@@ -33,13 +34,13 @@ class Command(NamedTuple):
     def spell(self) -> list[str]:
         words = ["phylocah", self.verb, *self.inputs]
         for name, value in sorted(self.options.items(), key=lambda item: item[0] == "outputs"):
-            for each in value if isinstance(value, tuple) else [value]:
+            for each in list_values(value):
                 words += OPTIONS[name].spell(each)
         return words
 
 
 class Progress(NamedTuple):
-    title: object = ""
+    title: str = ""
     share: float | None = None
 
 
@@ -47,8 +48,8 @@ class Progress(NamedTuple):
 class Answer:
     error: Message | None = None
     notes: Sequence[Message] = ()
-    lines: Sequence[object] = ()  # the summary, and then the rest of the report
-    kind: str = ""  # of input, as the next is, after reading
+    lines: Sequence[str] = ()  # the summary, and then the rest of the report
+    kind: str = ""  # of input; only a reading gives this and the next
     preview: Sequence[tuple[str, int, str]] = ()  # a few names, lengths and first letters
     names: Sequence[str] = ()  # for a tree, in the order of its figure's branches
     clades: Sequence[tuple[int, int]] = ()  # for each branch, its first name and how many it has
@@ -61,7 +62,8 @@ def work(command: Command, folder: Path, pipe: Connection) -> None:
     os.chdir(folder)
     tempfile.tempdir = str(folder.parent)  # what a cancelled job leaves goes with the rest
     progress.reporter.set(partial(_report_stage, pipe))
-    with warnings.catch_warnings(record=True, action="ignore") as caught:
+    lang = command.options["lang"]
+    with speaking(lang), warnings.catch_warnings(record=True, action="ignore") as caught:
         warnings.simplefilter("always", PhylocahWarning)
         try:
             answer = _read(command) if command.verb == "read" else _perform(command)
@@ -69,6 +71,7 @@ def work(command: Command, folder: Path, pipe: Connection) -> None:
             answer = Answer(explain_failure(error))
     notes = {str(w.message): w.message for w in caught if isinstance(w.message, Message)}
     pipe.send(replace(answer, notes=[*notes.values(), *answer.notes]))
+    os._exit(0)  # every file is closed, and tearing Python down takes longer than a small job
 
 
 @contextmanager

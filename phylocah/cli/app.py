@@ -24,4 +24,4 @@ def start_app(port: int, no_browser: bool, lang: str | None) -> None:
     """
     from phylocah.app.server import serve
 
-    serve(port, not no_browser, lang or find_locale_language(), lambda said: console.say(str(said)))
+    serve(port, not no_browser, lang or find_locale_language(), console.say)

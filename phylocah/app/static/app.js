@@ -5,7 +5,7 @@ const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 function watchUploads() {
-  const { most, tooLarge } = document.body.dataset;
+  const { most, tooLarge, noFolder } = document.body.dataset;
   document.addEventListener("change", ({ target }) => {
     if (target.type !== "file") return;
     const bytes = [...target.files].reduce((sum, file) => sum + file.size, 0);
@@ -20,6 +20,11 @@ function watchUploads() {
       event.preventDefault();
       zone.classList.toggle("over", type === "dragover");
       if (type !== "drop") return;
+      if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+        one("#files").setCustomValidity(noFolder);
+        zone.reportValidity();
+        return;
+      }
       one("#files").files = event.dataTransfer.files;
       one("#files").dispatchEvent(new Event("change", { bubbles: true }));
     });
