@@ -45,6 +45,7 @@ def _environment() -> dict[str, str]:
     environment = {
         **{k: v for k, v in os.environ.items() if not k.startswith("QT_") and k != "DISPLAY"},
         "QT_QPA_PLATFORM": "offscreen",
+        "QT_HASH_SEED": "0",  # or the fonts of a PDF would come in any order
         "PYTHONPATH": os.pathsep.join(map(str, [*kept, home])),
     }
     if sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8":
