@@ -78,10 +78,11 @@ def _add_collection(queries: Items, request: Request) -> Items:
     if isinstance(queries, Records) and isinstance(collection, Records):
         names = _tell_apart(queries.names, collection.names)
         return _prepare(queries.add_collection(collection, names), request)
+    from phylocah.seq.sketches.samples import Sketches
+
     first = _prepare(queries, request)
-    if first.kind == "genomes":
-        sizes = {"kmer_size": vars(first)["kmer_size"], "sketch_size": vars(first)["sites"]}
-        request = request.change(**sizes)
+    if isinstance(first, Sketches):
+        request = request.change(kmer_size=first.kmer_size, sketch_size=first.sites)
     second = _prepare(collection, request)
     assert isinstance(first, Samples) and isinstance(second, Samples)
     return first.joined(second, _tell_apart(first.names, second.names))

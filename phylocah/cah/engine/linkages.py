@@ -11,42 +11,42 @@ from typing import Any
 
 from phylocah.runtime.jit.kernels import helper
 
-Update = Callable[[Any, Any, Any, Any, Any, Any], Any]
-Start = Callable[[Any, Any, Any], Any]
+Update = Callable[[float, float, float, float, float, float], float]
+Start = Callable[[Any, Any, Any], Any]  # it also runs on whole arrays
 
 
 @helper
-def _average(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _average(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     return (a * ac + b * bc) / (a + b)
 
 
 @helper
-def _weighted(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _weighted(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     return (ac + bc) / 2
 
 
 @helper
-def _single(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _single(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     return min(ac, bc)
 
 
 @helper
-def _complete(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _complete(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     return max(ac, bc)
 
 
 @helper
-def _centroid(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _centroid(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     return (a * ac + b * bc - a * b * ab / (a + b)) / (a + b)
 
 
 @helper
-def _median(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _median(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     return (ac + bc) / 2 - ab / 4
 
 
 @helper
-def _ward(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _ward(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     return ((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c)
 
 
@@ -56,24 +56,24 @@ def ward_factor(a: Any, b: Any) -> Any:
 
 
 @helper
-def _ward_course(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+def _ward_course(ac: float, bc: float, ab: float, a: float, b: float, c: float) -> float:
     # Back to squared distances between barycentres, which the centroid rule updates.
     ac, bc, ab = ac / ward_factor(a, c), bc / ward_factor(b, c), ab / ward_factor(a, b)
     return ward_factor(a + b, c) * max(0, _centroid(ac * ac, bc * bc, ab * ab, a, b, c)) ** 0.5
 
 
 @helper
-def _square(distance: Any, a: Any, b: Any) -> Any:
+def _square(distance: float, a: float, b: float) -> float:
     return distance * distance
 
 
 @helper
-def _twice_inertia_gain(distance: Any, a: Any, b: Any) -> Any:
+def _twice_inertia_gain(distance: float, a: float, b: float) -> float:
     return 2 * ward_factor(a, b) * distance * distance
 
 
 @helper
-def _weigh(distance: Any, a: Any, b: Any) -> Any:
+def _weigh(distance: float, a: float, b: float) -> float:
     return ward_factor(a, b) * distance
 
 

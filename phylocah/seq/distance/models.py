@@ -1,14 +1,23 @@
 """The table of models: how far apart two samples are. The help reads it, so it loads no NumPy."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 from phylocah.errors import PhylocahError, look_up_choice
 from phylocah.seq.distance import formulas
 from phylocah.seq.distance.formulas import Counted, Differences, Formula
+
+if TYPE_CHECKING:
+    from phylocah.runtime.arrays import Floats, Ints
+    from phylocah.seq.distance.sample_pairs import SamplePairs
+    from phylocah.seq.profiles import Profiles
+    from phylocah.seq.sequences import Sequences
+    from phylocah.seq.sketches.samples import Sketches
 
 
 @dataclass(frozen=True)
@@ -17,7 +26,7 @@ class Model:
     meaning: str
     formula: str
     # From `SamplePairs`, rows and columns to a new array, with NaN or infinity where undefined.
-    block: Callable[[Any, Any, Any], Any]
+    block: Callable[[SamplePairs, Ints, Ints], Floats]
     citation: str = ""
     suits: tuple[str, ...] = ("dna", "protein")  # what the samples may hold
     aliases: tuple[str, ...] = ()
@@ -29,18 +38,20 @@ class Model:
     uses_shares: bool = False
 
 
-def _likeliest(pairs: Any, rows: Any, columns: Any) -> Any:
+def _likeliest(pairs: SamplePairs, rows: Ints, columns: Ints) -> Floats:
     from phylocah.seq.distance.likelihood import likeliest_distances
 
-    return likeliest_distances(pairs.samples, pairs.model.name, pairs.gamma, rows, columns)
+    return likeliest_distances(
+        cast("Sequences", pairs.samples), pairs.model.name, pairs.gamma, rows, columns
+    )
 
 
-def _alleles(pairs: Any, rows: Any, columns: Any) -> Any:
-    return pairs.samples.differences(rows, columns)
+def _alleles(pairs: SamplePairs, rows: Ints, columns: Ints) -> Floats:
+    return cast("Profiles", pairs.samples).differences(rows, columns)
 
 
-def _mash(pairs: Any, rows: Any, columns: Any) -> Any:
-    return pairs.samples.mash(rows, columns)
+def _mash(pairs: SamplePairs, rows: Ints, columns: Ints) -> Floats:
+    return cast("Sketches", pairs.samples).mash(rows, columns)
 
 
 _plain = partial(Model, phrase="as {meaning}", ceiling=1)
