@@ -51,6 +51,14 @@ CLICK = [
     "Got unexpected extra arguments ({args})",
     "Invalid value for {param_hint}: {message}",
 ]
+SYSTEM = [
+    "No such file or directory",
+    "Permission denied",
+    "Not a directory",
+    "No space left on device",
+    "Read-only file system",
+    "File name too long",
+]
 
 
 def find_texts():
@@ -65,6 +73,7 @@ def find_texts():
         yield from ((text, "help") for text in texts)
     yield from ((text, "help") for row in INPUTS for text in row)
     yield from ((text, "Click") for text in CLICK)
+    yield from ((text, "the system") for text in SYSTEM)
     for name, option in OPTIONS.items():
         texts = [option.group, option.help, *(meaning for _, meaning in option.table)]
         texts += [f"{name.capitalize()}s"] if option.table else []

@@ -10,13 +10,14 @@ from phylocah.api.request.request import Request
 from phylocah.api.resources import limit_resources
 from phylocah.errors import PhylocahError, located
 from phylocah.io.outputs import PathLike, check_outputs
+from phylocah.messages import phrase
 
 
 def perform(request: Request, data: object) -> Outcome[Any]:
     paths = data if isinstance(data, list | tuple) else [data]
     inputs = [path for path in paths if isinstance(path, str | Path)]
     check_outputs(request.list_files(written=True), inputs + request.list_files(written=False))
-    place = ", ".join("standard input" if path == "-" else path for path in request.inputs)
+    place = ", ".join(phrase("standard input") if path == "-" else path for path in request.inputs)
     with limit_resources(request):
         with located(place):
             outcome = _find_job(request.verb)(data, request)

@@ -3,11 +3,12 @@
 import click
 
 from phylocah.api.request.declaring import OPTIONS
-from phylocah.api.request.request import find_locale_language
 from phylocah.cli import console
+from phylocah.cli.help import Command
+from phylocah.messages.language import get_language
 
 
-@click.command("app", short_help="Do all this in a web browser, with no more typing.")
+@click.command("app", Command, short_help="Do all this in a web browser, with no more typing.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -24,4 +25,4 @@ def start_app(port: int, no_browser: bool, lang: str | None) -> None:
     """
     from phylocah.app.server import serve
 
-    serve(port, not no_browser, lang or find_locale_language(), console.say)
+    serve(port, not no_browser, lang or get_language(), console.say)

@@ -7,12 +7,12 @@ import click
 
 from phylocah.api.formats import list_extensions
 from phylocah.api.request.declaring import OPTIONS, Option
-from phylocah.api.request.request import Request, find_locale_language
+from phylocah.api.request.request import Request
 from phylocah.api.request.verbs import Verb
 from phylocah.cli import console
 from phylocah.cli.help import GroupedOption, VerbCommand
 from phylocah.errors import PhylocahError
-from phylocah.messages.language import speaking
+from phylocah.messages.language import get_language
 
 _FILE = click.Path(readable=False)  # whoever opens it says what is wrong
 
@@ -53,10 +53,10 @@ def _complete(choices: tuple[str, ...], _: click.Context, __: object, start: str
 
 def _run(verb: Verb, inputs: str | tuple[str, ...], quiet: bool, **given: object) -> None:
     paths = (inputs,) if isinstance(inputs, str) else inputs
-    given["lang"] = given["lang"] or find_locale_language()
+    given["lang"] = given["lang"] or get_language()
     from phylocah.api.running import perform
 
-    with speaking(given["lang"]), console.reporting(quiet):
+    with console.reporting(quiet):
         try:
             outcome = perform(Request(verb.name, given, paths), paths)
         except PhylocahError as error:

@@ -1,7 +1,9 @@
 """The shape of the help: inputs, options in groups, the tables behind choices, then examples."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Sequence
+from textwrap import indent
 from typing import Any
 
 import click
@@ -44,7 +46,7 @@ class _Translating(click.HelpFormatter):
         """Write two columns. Click would break a line inside --max-tips, so it sees no hyphen."""
         start, shown = len(self.buffer), []
         for term, text in rows:
-            lines = " ".join(map(translate, text.splitlines()))
+            lines = " ".join(map(translate, re.split(r"\n|  (?=\[)", text)))
             shown.append((term, lines.replace("-", "\0")))
         super().write_dl(shown, col_max=26)
         self.buffer[start:] = [text.replace("\0", "-") for text in self.buffer[start:]]
@@ -54,21 +56,21 @@ class _Context(click.Context):
     formatter_class = _Translating
 
 
-class _EndsWithExamples(click.Command):
+class Command(click.Command):
     context_class = _Context
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section(translate("Examples")):
-            for line in inspect.cleandoc(self.epilog or "").splitlines():
-                formatter.write(f"  {line}\n")
+        if self.epilog:
+            with formatter.section(translate("Examples")):
+                formatter.write(indent(inspect.cleandoc(self.epilog), "  ") + "\n")
 
 
-class Verbs(_EndsWithExamples, click.Group):
+class Verbs(Command, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
 
-class VerbCommand(_EndsWithExamples):
+class VerbCommand(Command):
     """If the verb has essentials, --help explains those options alone, and --help-all the rest."""
 
     def __init__(self, verb: Verb, params: list[click.Parameter], run: Callable[..., None]) -> None:

@@ -16,6 +16,7 @@ from phylocah.cli import console
 from phylocah.cli.app import start_app
 from phylocah.cli.commands import make_command
 from phylocah.cli.help import Verbs
+from phylocah.messages import phrase
 from phylocah.runtime.failures import explain_failure
 from phylocah.version import __version__
 
@@ -40,6 +41,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(sig
     phylocah tree --help
     """,
 )
+@click.option("--lang", expose_value=False, hidden=True)  # `run` has read it
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def command() -> None:
     """Distance trees and clusters from sequences, genomes, profiles or tables.
@@ -50,6 +52,11 @@ def command() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
+    with console.in_language_of(arguments):
+        return _run(arguments)
+
+
+def _run(arguments: Sequence[str]) -> int:
     try:
         with command.make_context("phylocah", list(arguments)) as context:
             command.invoke(context)
@@ -66,7 +73,7 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         if "--debug" in arguments:
             raise
-        console.say(f"error: {console.render(explain_failure(error))}")
+        console.say(phrase("error: {text}", text=console.render(explain_failure(error))))
         return 1
     return 0
 

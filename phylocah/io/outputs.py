@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from phylocah.errors import PhylocahError
+from phylocah.messages.language import translate
 
 PathLike = str | os.PathLike[str]
 _SHARING_VIOLATION = 32  # Windows' error for a file that another program holds
@@ -73,7 +74,7 @@ def _explain(error: OSError, path: PathLike) -> PhylocahError:
     if getattr(error, "winerror", None) == _SHARING_VIOLATION:
         return PhylocahError("files.output-in-use", path=str(path))
     code = "files.stdout-failed" if path == "-" else "files.output-failed"
-    return PhylocahError(code, path=str(path), reason=error.strerror)
+    return PhylocahError(code, path=str(path), reason=translate(str(error.strerror)))
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from xopen import xopen
 from phylocah.errors import PhylocahError, located
 from phylocah.io.outputs import PathLike
 from phylocah.io.unsupported import refuse_foreign_bytes, refuse_foreign_text
+from phylocah.messages.language import translate
 
 MAX_BYTES = 32 * 10**9  # once decompressed
 MAX_LINE_BYTES = 200 * 10**6
@@ -96,7 +97,8 @@ def _open_stream(path: PathLike | IO[Any], closing: ExitStack) -> IO[Any]:
             raise PhylocahError("files.folder")
         return closing.enter_context(Path(path).open("rb"))
     except OSError as error:
-        raise PhylocahError("files.unreadable", reason=error.strerror or error) from error
+        reason = translate(error.strerror or str(error))
+        raise PhylocahError("files.unreadable", reason=reason) from error
 
 
 class _ChunkFile(io.RawIOBase):

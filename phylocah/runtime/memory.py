@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from phylocah.errors import PhylocahError, warn
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats
 from phylocah.runtime.workers import thread_count
 
@@ -135,7 +136,7 @@ def explain_shortage(error: Exception) -> PhylocahError | None:
 
 
 def in_bytes(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.3g} MB"
+    return phrase("{gb:,.1f} GB" if size >= 1e9 else "{mb:.3g} MB", gb=size / 1e9, mb=size / 1e6)
 
 
 def _room(wanted: float) -> float:

@@ -28,7 +28,7 @@ def test_the_whole_help_explains_every_option_method_and_model(phylocah):
     helps = [
         each.help for each in command.commands["tree"].params if not getattr(each, "hidden", 1)
     ]
-    assert all(each in text for each in helps)
+    assert all(" ".join(each.split()) in text for each in helps)
     assert all(row.meaning in text for row in (*METHODS, *MODELS))
     assert "x>=" not in text
 
