@@ -42,5 +42,5 @@ def look_up_choice(given: object, choices: Mapping[str, Choice], option: str) ->
 
 
 def counted(number: int, noun: str) -> str:
-    """Return '1 site' or '1,500 sites'."""
+    """Return '1 site' or '1,500 sites', where the text is always English. Others use `phrase`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

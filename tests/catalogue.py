@@ -84,7 +84,8 @@ def find_texts():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2]
             if name in TRANSLATORS and node.args:
-                texts = set(list_literals(node.args[0])) - words()["lesson"].keys()
+                keys = words()["lesson"].keys() if place.startswith("view") else ()
+                texts = set(list_literals(node.args[0])).difference(keys)
                 yield from ((text, place) for text in sorted(texts) if re.search("[a-z]", text))
     for group, texts in words().items():
         named = texts.items() if isinstance(texts, dict) else [("", text) for text in texts]

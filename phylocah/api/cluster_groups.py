@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from phylocah.cah.items.names import name_order
-from phylocah.errors import counted
 from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cells.numbers import is_unlabelled
+from phylocah.messages import phrase
 
 Columns = Mapping[str, Mapping[str, str]]
 Labels = Mapping[str, int]  # of the samples that are not set aside
@@ -56,11 +56,16 @@ def crossing(labels: Labels, groups: Mapping[str, str]) -> Iterator[list[Cell]]:
         yield [group, total, "; ".join(parts), "; ".join(others), verdict]
 
 
-def crossing_line(labels: Labels, groups: Mapping[str, str]) -> str:
+def crossing_line(labels: Labels, groups: Mapping[str, str], level: float) -> str:
     verdicts = Counter(row[-1] for row in crossing(labels, groups))
-    shown = dict.fromkeys([*VERDICTS, *verdicts])
-    parts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in shown)
-    return f"{counted(verdicts.total(), 'group')}: {parts}"
+    line = phrase(
+        "at {level:.6g}, {n} {n:group|groups}: "
+        "{matched} matched, {split} split, {merged} merged, {mixed} mixed",
+        level=level,
+        n=verdicts.total(),
+        **{verdict: verdicts[verdict] for verdict in VERDICTS},
+    )
+    return f"{line}, {phrase('{n} noise', n=verdicts['noise'])}" if verdicts["noise"] else line
 
 
 def _crossed(

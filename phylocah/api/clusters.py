@@ -11,7 +11,7 @@ import numpy as np
 from phylocah.api import cluster_groups
 from phylocah.api.columns import find_column, load_metadata
 from phylocah.api.stages.measuring import build_on
-from phylocah.api.summaries import fit_line
+from phylocah.api.summaries import describe_partition, fit_line
 from phylocah.cah.engine.linkages import BY_NAME
 from phylocah.cah.engine.strategies import quick_outside
 from phylocah.cah.items.points import has_asked_weights
@@ -22,9 +22,9 @@ from phylocah.cah.results.portraits import portrait_rows
 from phylocah.cah.results.stable_numbers import Renumbering
 from phylocah.cah.results.summaries import Summary, summaries
 from phylocah.display import Tabular
-from phylocah.errors import counted
 from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
+from phylocah.messages import join_clauses, phrase
 from phylocah.phylo.outbreaks import cluster_on_evidence, find_tiers
 from phylocah.runtime.arrays import Floats, Ints
 
@@ -114,8 +114,7 @@ class ClusterTable(Tabular):
     def crossing_report(self, group_by: str, metadata: Any = None) -> Iterator[str]:
         groups = self._groups(group_by, metadata)
         for column, cut in self.partitions.items():
-            line = cluster_groups.crossing_line(self._labelled(column), groups)
-            yield f"at {cut.level:.6g}, {line}"
+            yield cluster_groups.crossing_line(self._labelled(column), groups, cut.level)
 
     def portrait_rows(self) -> Iterator[list[Cell]]:
         """Yield the header, then a row for each cluster of points and each feature."""
@@ -125,17 +124,18 @@ class ClusterTable(Tabular):
     def description(self) -> str:
         parts, lost = [], losses(self.dendrogram)
         for column, partition in self.partitions.items():
-            part = f"{counted(partition.count, 'cluster')} at {partition.level:.6g}"
+            part = describe_partition(partition)
             if noise := int((partition.labels == 0).sum()):
-                part += f" and {noise:,} noise"
+                part = phrase("{clusters} and {n} noise", clusters=part, n=noise)
             elif (share := compute_explained_share(lost, partition.merges)) is not None:
-                part += f", explaining {share:.1%} of the inertia"
+                part += ", " + phrase("explaining {share:.1%} of the inertia", share=share)
             if column in self.silhouettes and not np.isnan(self.silhouettes[column]).all():
-                part += f", mean silhouette {np.nanmean(self.silhouettes[column]):.3f}"
+                mean = np.nanmean(self.silhouettes[column])
+                part += ", " + phrase("mean silhouette {mean:.3f}", mean=mean)
             parts.append(part)
         if self.unassigned:
-            parts.append(f"{len(self.unassigned):,} unassigned")
-        return "; ".join([fit_line(self.dendrogram), *parts])
+            parts.append(phrase("{n} unassigned", n=len(self.unassigned)))
+        return join_clauses([fit_line(self.dendrogram), *parts])
 
     def by_other_linkages(self) -> tuple[list[Dendrogram], list[Partition]]:
         """Return the course's linkages on the same items, each cut into as many clusters."""
@@ -162,24 +162,41 @@ class ClusterTable(Tabular):
             joined = change.joined
             # A new sample alone in a new cluster is no news of spread.
             grown = sorted((n for n in joined if sizes[n] > 1), key=lambda n: (-joined[n], n))
-            level = f" at {self.partitions[column].level:.6g}" if len(self.changes) > 1 else ""
+            say = partial(phrase, column=column, level=self.partitions[column].level)
+            is_alone = len(self.changes) == 1
             for number in grown[:_MOST_GROWN]:
-                kinds = {"new": gains[number], "from no cluster": joined[number] - gains[number]}
-                came = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-                yield f"cluster {number}{level}: {came}, now {sizes[number]:,}"
+                fresh, loose = gains[number], joined[number] - gains[number]
+                came = [say("{n} new", n=fresh)] if fresh else []
+                came += [say("{n} from no cluster", n=loose)] if loose else []
+                which = say(
+                    "cluster {n:d}" if is_alone else "cluster {n:d} at {level:.6g}", n=number
+                )
+                yield say(
+                    "{which}: {came}, now {n}", which=which, came=", ".join(came), n=sizes[number]
+                )
             if more := grown[_MOST_GROWN:]:
-                yield f"{column}: {counted(len(more), 'more cluster')} grew"
+                yield say("{column}: {n} more {n:cluster|clusters} grew", n=len(more))
             for number, olds in change.merged.items():
-                yield f"{column}: {' + '.join(map(str, olds))} merged into {number}"
+                yield say(
+                    "{column}: {olds} merged into {n:d}", olds=" + ".join(map(str, olds)), n=number
+                )
             for old, news in change.split.items():
-                parts = ", ".join(str(part or "noise") for part in news)
-                yield f"{column}: {old} {'split into' if news[1:] else 'is now'} {parts}"
+                parts = ", ".join(str(part or say("noise")) for part in news)
+                yield say(
+                    "{column}: {old:d} {news:is now|split into} {parts}",
+                    old=old,
+                    news=news,
+                    parts=parts,
+                )
             if new := change.new:
                 runs = np.split(new, np.flatnonzero(np.diff(new) > 1) + 1)
-                spans = (f"{run[0]} to {run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
-                yield f"{column}: {counted(len(new), 'new cluster')}: {', '.join(spans)}"
+                spans = ", ".join(
+                    say("{a:d} to {b:d}", a=run[0], b=run[-1]) if len(run) > 1 else f"{run[0]}"
+                    for run in runs
+                )
+                yield say("{column}: {n} new {n:cluster|clusters}: {all}", n=len(new), all=spans)
             elif not (change.merged or change.split):
-                yield f"{column}: no cluster merged, split or appeared"
+                yield say("{column}: no cluster merged, split or appeared")
 
     def _labelled(self, column: str) -> dict[str, int]:
         labels = self.partitions[column].labels.tolist()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,9 +12,9 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.groups import Spread, histograms, spread_of
 from phylocah.cah.ties import TOLERANCE
 from phylocah.display import Tabular
-from phylocah.errors import counted
 from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cells.numbers import is_unlabelled
+from phylocah.messages import join_clauses, phrase
 from phylocah.runtime.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:
@@ -47,13 +48,15 @@ class GroupDistances(Tabular):
 
     @property
     def description(self) -> str:
-        parts = [f"{self.pairs.description}; {counted(len(self.groups), 'group')}"]
-        for side, (mean, least, most) in (("within", self.within), ("between", self.between)):
+        parts = [self.pairs.description, phrase("{n} {n:group|groups}", n=len(self.groups))]
+        sides = {phrase("within"): self.within, phrase("between"): self.between}
+        for side, (mean, least, most) in sides.items():
             if mean is not None:
-                parts.append(f"{side}: mean {mean:.4g}, from {least:.4g} to {most:.4g}")
+                say = partial(phrase, side=side, mean=mean, least=least, most=most)
+                parts.append(say("{side}: mean {mean:.4g}, from {least:.4g} to {most:.4g}"))
         if len(self.groups) > 1 and (closed := int((self._gaps() <= 0).sum())):
-            parts.append(f"{closed:,} with no barcode gap")
-        return "; ".join(parts)
+            parts.append(phrase("{n} with no barcode gap", n=closed))
+        return join_clauses(parts)
 
     def rows(self) -> Iterator[list[Cell]]:
         """Yield a header, then a row for each group."""

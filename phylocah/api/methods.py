@@ -7,10 +7,12 @@ from phylocah.api.stages.measuring import find_incomplete
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
+from phylocah.messages.language import speaking
 from phylocah.seq.distance.pair_list import PairList
 from phylocah.view.methods import Methods, describe_analysis, describe_cut
 
 
+@speaking("en")  # papers are in English
 def write_methods(
     result: Tree | Dendrogram | ClusterTable | Pairs | PairList | GroupDistances, request: Request
 ) -> Methods:

@@ -18,6 +18,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.tables.cells.delimited import table_chunks
 from phylocah.messages import Message
+from phylocah.messages.language import speaking
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.page.document import page_html
@@ -27,6 +28,7 @@ from phylocah.view.page.report import Clustering, Columns, Drawing, Report
 _OF_THE_DATA = ("Input", "Sequences", "Genomes", "Tables", "Distances")
 
 
+@speaking("en")  # the page has no other language
 def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | None) -> str:
     """Return one self-contained HTML page. With `table`, `tree` is that table's dendrogram."""
     measured = sample_pairs_of(tree.pairs)

@@ -4,11 +4,12 @@ from math import isnan
 
 from phylocah.cah.engine.strategies import takes_as_euclidean
 from phylocah.cah.items.history import Likelihood
+from phylocah.cah.items.pairs import Pairs
+from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.quality import cophenetic_correlation
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import counted
-from phylocah.messages import Spelling, spell_as_keyword
+from phylocah.messages import Spelling, join_clauses, phrase, spell_as_keyword
 from phylocah.phylo.clock import question_clock
 from phylocah.phylo.likelihood.models import list_parameters, read_family
 from phylocah.phylo.methods import method_named
@@ -29,34 +30,39 @@ def summary(tree: Dendrogram | Tree, spell: Spelling = spell_as_keyword) -> str:
 
 def fit_line(tree: Dendrogram | Tree) -> str:
     if tree.pairs is None or not tree.method:  # as for a tree that was read
-        return counted(len(tree), "tip")
-    if fitted := tree.history.likelihood:
-        return _sum_up_likelihood(tree.tree, fitted)
-    line = f"{tree.pairs.description}, method {tree.method}"
+        return phrase("{n} {n:tip|tips}", n=len(tree))
+    fitted, is_consensus = tree.history.likelihood, tree.history.consensus
+    parts = [_describe_fitted(tree.pairs, fitted) if fitted else tree.pairs.description]
     linkage = method_named(tree.method).linkage
-    if tree.history.consensus:
-        line += " consensus"
+    if is_consensus:
+        parts.append(phrase("method {name} consensus", name=tree.method))
     elif linkage and takes_as_euclidean(tree.pairs, linkage):
-        line += " (distances taken as Euclidean)"
-    if isinstance(tree, Tree) and tree.replicates:
-        line += f", {counted(len(tree.replicates), 'bootstrap replicate')}"
-    if tree.history.support == "transfer":
-        line += ", transfer supports"
-    if not isnan(fit := cophenetic_correlation(tree, _FIT_SAMPLE)):
-        line += f", fit r {'=' if len(tree) <= _FIT_SAMPLE else '≈'} {fit:.3f}"
-    return line
-
-
-def _sum_up_likelihood(tree: Tree, fitted: Likelihood) -> str:
-    measured = sample_pairs_of(tree.pairs)
-    data = measured.samples.description if measured else counted(len(tree), "tip")
-    numbers = ["chosen by BIC"] * fitted.is_model_chosen + list_parameters(fitted)
-    numbers += ["corrected for variable sites only"] * bool(read_family(fitted.model).lewis)
-    line = f"{data}, model {fitted.model} ({'; '.join(numbers)}), method {tree.method}"
-    if tree.history.consensus:
-        line += " consensus"
+        parts.append(phrase("method {name} (distances taken as Euclidean)", name=tree.method))
     else:
-        line += f", log-likelihood {fitted.log_likelihood:.2f}"
-    if tree.replicates:
-        line += f", {counted(len(tree.replicates), 'bootstrap replicate')}"
-    return f"{line}, {'/'.join(each.kind for each in tree.supports)} supports"
+        parts.append(phrase("method {name}", name=tree.method))
+    if fitted and not is_consensus:
+        parts.append(phrase("log-likelihood {value:.2f}", value=fitted.log_likelihood))
+    if isinstance(tree, Tree) and tree.replicates:
+        parts.append(phrase("{n} bootstrap {n:replicate|replicates}", n=len(tree.replicates)))
+    if fitted:
+        kinds = "/".join(each.kind for each in tree.tree.supports)
+        return ", ".join([*parts, phrase("{kinds} supports", kinds=kinds)])
+    if tree.history.support == "transfer":
+        parts.append(phrase("transfer supports"))
+    if not isnan(fit := cophenetic_correlation(tree, _FIT_SAMPLE)):
+        sign = "=" if len(tree) <= _FIT_SAMPLE else "≈"
+        parts.append(phrase("fit r {sign} {r:.3f}", sign=sign, r=fit))
+    return ", ".join(parts)
+
+
+def describe_partition(cut: Partition) -> str:
+    return phrase("{n} {n:cluster|clusters} at {level:.6g}", n=cut.count, level=cut.level)
+
+
+def _describe_fitted(pairs: Pairs, fitted: Likelihood) -> str:
+    measured = sample_pairs_of(pairs)
+    data = measured.samples.description if measured else phrase("{n} {n:tip|tips}", n=len(pairs))
+    numbers = [phrase("chosen by BIC")] * fitted.is_model_chosen + list_parameters(fitted)
+    if read_family(fitted.model).lewis:
+        numbers.append(phrase("corrected for variable sites only"))
+    return f"{data}, {phrase('model {name}', name=fitted.model)} ({join_clauses(numbers)})"

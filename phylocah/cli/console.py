@@ -14,7 +14,7 @@ import click
 from phylocah.api.request.request import find_locale_language, spell_as_flag
 from phylocah.errors import PhylocahWarning
 from phylocah.messages import Message, phrase
-from phylocah.messages.language import speaking, translate
+from phylocah.messages.language import get_language, speaking, translate
 from phylocah.runtime import progress
 
 _SECONDS_BEFORE_BAR = 0.5
@@ -47,13 +47,16 @@ def say(message: str) -> None:
 def reporting(quiet: bool) -> Iterator[None]:
     """Show what the work inside reports. Warnings about the data show even if `quiet`."""
     say_once = cache(say)  # each replicate or kernel would repeat it
+
+    @speaking(get_language())  # even from within what is always written in English
+    def show_note(message: object, *_: object) -> None:
+        say_once(phrase("note: {text}", text=render(message)))
+
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", PhylocahWarning)
-        warnings.showwarning = lambda message, *_: say_once(
-            phrase("note: {text}", text=render(message))
-        )
+        warnings.showwarning = show_note
         if not quiet:
             progress.listeners.append(say_once)
             stack.callback(progress.listeners.remove, say_once)

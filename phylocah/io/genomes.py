@@ -16,11 +16,12 @@ import numpy as np
 
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items
-from phylocah.errors import PhylocahError, counted, located
+from phylocah.errors import PhylocahError, located
 from phylocah.io.sequences.folders import files_among, is_folder, names_of_files
 from phylocah.io.sequences.headers import Name, name_records
 from phylocah.io.sequences.records import SequenceData, is_file, read_records, split_source
 from phylocah.io.text import Source
+from phylocah.messages import phrase
 from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
@@ -63,7 +64,7 @@ class GenomeList(Items):
 
     @property
     def description(self) -> str:
-        return counted(len(self), "genome")
+        return phrase("{n} {n:genome|genomes}", n=len(self))
 
     def take(self, rows: Ints) -> "GenomeList":
         """Return these genomes alone, in the order of the input."""

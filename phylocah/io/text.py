@@ -51,7 +51,7 @@ def opened(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
     if hasattr(path, "to_csv"):
         label, path = f"the {type(path).__name__}", _as_file(path)
     elif isinstance(path, str | os.PathLike):
-        label = "standard input" if path == "-" else str(path)
+        label = translate("standard input") if path == "-" else str(path)
     else:
         name = getattr(path, "name", None)
         label = name if isinstance(name, str) else "the open file"

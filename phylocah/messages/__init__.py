@@ -82,6 +82,10 @@ def phrase(english: str, /, **fields: Any) -> str:
     return _fill(english, fields, spell_as_keyword)
 
 
+def join_clauses(clauses: Iterable[str]) -> str:
+    return ("\u00a0; " if get_language() == "fr" else "; ").join(clauses)
+
+
 def look_up(code: str) -> list[str]:
     area, _, name = code.partition(".")
     entry = read_area(area)[name]

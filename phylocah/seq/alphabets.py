@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from phylocah.messages import phrase
+
 MISSING = 0
 INVALID = 255
 GAPS = "-?"
@@ -13,7 +15,6 @@ class Alphabet:
     """A plain letter's code is 2 * its place + 1, so bit 0 says that the site is present."""
 
     name: str
-    title: str
     plain: str
     unknown: str  # letters that count as missing, as gaps do
     synonyms: tuple[tuple[str, str], ...] = ()
@@ -23,6 +24,11 @@ class Alphabet:
     def planes(self) -> int:
         """The number of bits in a code."""
         return (2 * len(self.plain) - 1).bit_length()
+
+    def count_sequences(self, count: int) -> str:
+        if self.name == "dna":
+            return phrase("{n} DNA {n:sequence|sequences}", n=count)
+        return phrase("{n} protein {n:sequence|sequences}", n=count)
 
     @cached_property
     def letters(self) -> bytes:
@@ -46,8 +52,8 @@ _IUPAC = (
 )
 _EITHER = (("B", "DN"), ("Z", "EQ"), ("J", "IL"))
 # In this order the high bit tells pyrimidines from purines, and so transversions from transitions.
-DNA = Alphabet("dna", "DNA", "AGCT", "NRYKMSWBDHVXI*", (("U", "T"),), _IUPAC)
-PROTEIN = Alphabet("protein", "protein", "ACDEFGHIKLMNPQRSTVWY", "XBZJUO*", (), _EITHER)
+DNA = Alphabet("dna", "AGCT", "NRYKMSWBDHVXI*", (("U", "T"),), _IUPAC)
+PROTEIN = Alphabet("protein", "ACDEFGHIKLMNPQRSTVWY", "XBZJUO*", (), _EITHER)
 ALPHABETS = {alphabet.name: alphabet for alphabet in (DNA, PROTEIN)}
 
 _NOT_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())

@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from phylocah.cah.items.names import Names, checked_names
-from phylocah.errors import PhylocahError, counted, warn
+from phylocah.errors import PhylocahError, warn
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.coded import CodedSamples
 from phylocah.seq.distance.mismatches import Codes
@@ -94,9 +95,8 @@ class Profiles(CodedSamples):
         return ", ".join(self.in_words())
 
     def in_words(self) -> tuple[str, str]:
-        return counted(
-            len(self), "allele profile"
-        ), f"{self.sites:,} {self.site_noun[self.sites != 1]}"
+        profiles = phrase("{n} allele {n:profile|profiles}", n=len(self))
+        return profiles, phrase("{n} {n:locus|loci}", n=self.sites)
 
     def usual_model(self) -> tuple[str, str]:
         return "alleles", ""

@@ -12,7 +12,7 @@ import numpy as np
 from phylocah.cah.items.history import History
 from phylocah.cah.items.names import Names
 from phylocah.cah.items.pairs import Items
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.alphabets import Alphabet
 from phylocah.seq.encoding import Record, alphabet_of, encode
@@ -62,7 +62,7 @@ class Records(Items):
 
     @property
     def description(self) -> str:
-        return counted(len(self), f"{self.alphabet.title} sequence")
+        return self.alphabet.count_sequences(len(self))
 
     @property
     def have_one_length(self) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from phylocah.cah.items.names import Names
 from phylocah.errors import PhylocahError, counted
-from phylocah.messages import quote_names
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.distance.counts import count_pairs
@@ -42,10 +42,10 @@ class Sequences(Packed, Samples):
 
     @property
     def description(self) -> str:
-        onto = (
-            f" aligned to {quote_names([self.history.reference])}" if self.history.reference else ""
-        )
-        return f"{self.in_words()[0]}{onto}, {counted(self.sites, 'site')}"
+        which = self.in_words()[0]
+        if name := self.history.reference:
+            which = phrase("{sequences} aligned to {name!r}", sequences=which, name=name)
+        return f"{which}, {phrase('{n} {n:site|sites}', n=self.sites)}"
 
     def texts(self) -> Iterator[str]:
         """Yield each row's letters, with N or X for all that is missing."""
@@ -53,8 +53,7 @@ class Sequences(Packed, Samples):
             yield from (row.tobytes().translate(self.alphabet.letters).decode() for row in codes)
 
     def in_words(self) -> tuple[str, str]:
-        kind = f"{self.alphabet.title} sequence"
-        return counted(len(self), kind), counted(self.sites, "aligned site")
+        return self.alphabet.count_sequences(len(self)), counted(self.sites, "aligned site")
 
     @property
     def usual_overlap(self) -> int:

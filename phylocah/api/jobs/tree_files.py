@@ -19,12 +19,14 @@ from phylocah.api.request.request import Request
 from phylocah.api.request.verbs import VERBS
 from phylocah.api.stages.dating import date_tree, read_dates, report_dates
 from phylocah.api.stages.selection import find_kept_rows
+from phylocah.api.summaries import describe_partition
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.results.tree_levels import dendrogram_of
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
 from phylocah.io.trees.reader import read_tree, read_two_trees
+from phylocah.messages import phrase
 from phylocah.phylo.comparison import Comparison, compare, respell_tips
 from phylocah.phylo.rooting import root_at_midpoint, root_on_outgroup
 
@@ -101,17 +103,18 @@ def _cut(tree: Tree | Dendrogram, request: Request) -> ClusterTable:
 
 def _describe(tree: Tree, table: ClusterTable | None, drawn: bool) -> str:
     """Return one line that tells what the tree has, so that a reader sees what was found."""
-    parts = [counted(len(tree), "tip"), "rooted" if tree.rooted else "unrooted"]
+    parts = [phrase("{n} {n:tip|tips}", n=len(tree))]
+    parts.append(phrase("rooted" if tree.rooted else "unrooted"))
     if drawn and as_drawn(tree) is not tree:
-        parts[-1] += " (drawn from its midpoint)"
+        parts[-1] += f" ({phrase('drawn from its midpoint')})"
     if supports := sum(map(bool, tree.support_texts)):
-        parts.append(counted(supports, "support"))
+        parts.append(phrase("{n} {n:support|supports}", n=supports))
     if len(tree.supports) > 1:
         kinds = "/".join(each.kind for each in tree.supports if each.is_named)
-        parts[-1] += f" in {len(tree.supports)} parts" + (kinds and f" ({kinds})")
+        parts[-1] = phrase("{supports} in {n} parts", supports=parts[-1], n=len(tree.supports))
+        parts[-1] += kinds and f" ({kinds})"
     if tree.clade_names:
-        parts.append(counted(len(tree.clade_names), "named clade"))
+        parts.append(phrase("{n} named {n:clade|clades}", n=len(tree.clade_names)))
     if table:
-        cut = table.partitions["cluster"]
-        parts.append(f"{counted(cut.count, 'cluster')} at {cut.level:.6g}")
+        parts.append(describe_partition(table.partitions["cluster"]))
     return ", ".join(parts)

@@ -14,6 +14,7 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import TOLERANCE
 from phylocah.display import Displayable
 from phylocah.errors import PhylocahError
+from phylocah.messages import phrase
 from phylocah.runtime import memory, workers
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.jit.kernels import Kernel
@@ -73,7 +74,8 @@ class DistanceMatrix(Pairs, Displayable):
 
     @property
     def description(self) -> str:
-        return self._source.description if self._source else f"matrix of {super().description}"
+        own = phrase("matrix of {n} {n:item|items}", n=len(self))
+        return self._source.description if self._source else own
 
     @cached_property
     def twins(self) -> Ints | None:

@@ -9,7 +9,8 @@ import numpy as np
 from phylocah.cah.items.matrix import MAX_DISTANCE, refuse_distance
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import NO_LINK, Pairs
-from phylocah.errors import PhylocahError, counted, warn
+from phylocah.errors import PhylocahError, warn
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints
 
 
@@ -39,7 +40,7 @@ class NearPairs(Pairs):
 
     @property
     def description(self) -> str:
-        return f"{counted(len(self), 'item')}, {counted(self._count, 'near pair')}"
+        return phrase("{n} {n:item|items}, {m} near {m:pair|pairs}", n=len(self), m=self._count)
 
     def take(self, rows: Ints) -> "NearPairs":
         taken = NearPairs(self.names.take(rows), *self._list_among(rows))

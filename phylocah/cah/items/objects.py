@@ -6,7 +6,8 @@ from typing import TypeVar
 from phylocah.cah.items.condensed import own_matrix, row_start
 from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
 from phylocah.cah.items.names import checked_names
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
+from phylocah.messages import phrase
 from phylocah.runtime.progress import stage
 
 # That is 200 million calls: minutes for the simplest of functions.
@@ -49,7 +50,7 @@ class Objects(DistanceMatrix):
 
     @property
     def description(self) -> str:
-        return counted(len(self), "object")
+        return phrase("{n} {n:object|objects}", n=len(self))
 
     def _ask(
         self, distance: Callable[[Item, Item], float], items: tuple[Item, ...], a: int, b: int

@@ -9,7 +9,7 @@ import numpy as np
 
 from phylocah.cah.items.history import History
 from phylocah.cah.items.names import Names, name_order
-from phylocah.errors import counted
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
 NO_LINK = 1e100
@@ -45,7 +45,7 @@ class Items:
     @property
     def description(self) -> str:
         """What was measured and how, for a summary: "12 sequences, 898 sites, model jc69"."""
-        return counted(len(self), "item")
+        return phrase("{n} {n:item|items}", n=len(self))
 
 
 class Pairs(Items, ABC):

@@ -12,7 +12,8 @@ from phylocah.cah.items.metrics import POINT_METRICS, Add, Finish
 from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.weights import EVEN, check_weights, weight_column
-from phylocah.errors import PhylocahError, counted, look_up_choice
+from phylocah.errors import PhylocahError, look_up_choice
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints, frozen
 from phylocah.runtime.jit.kernels import Kernel, helper
 
@@ -112,12 +113,15 @@ class Points(Pairs):
 
     @property
     def description(self) -> str:
-        point = "point" if self.asked_weights is None else "weighted point"
-        feature = "standardized feature" if self.standardized else "feature"
-        return (
-            f"{counted(len(self), point)}, {counted(len(self.features), feature)}, "
-            f"metric {self.metric}"
+        is_plain, is_raw = self.asked_weights is None, not self.standardized
+        points = phrase(
+            "{n} {n:point|points}" if is_plain else "{n} weighted {n:point|points}", n=len(self)
         )
+        features = phrase(
+            "{n} {n:feature|features}" if is_raw else "{n} standardized {n:feature|features}",
+            n=len(self.features),
+        )
+        return f"{points}, {features}, {phrase('metric {name}', name=self.metric)}"
 
     @property
     def is_euclidean(self) -> bool:

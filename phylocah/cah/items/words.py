@@ -10,7 +10,8 @@ import numpy as np
 from phylocah.cah.items.metrics import WORD_METRICS
 from phylocah.cah.items.names import checked_names
 from phylocah.cah.items.pairs import Pairs
-from phylocah.errors import PhylocahError, counted, look_up_choice
+from phylocah.errors import PhylocahError, look_up_choice
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints, frozen
 
 # An edit distance costs the product of the two lengths.
@@ -46,7 +47,7 @@ class Words(Pairs):
 
     @property
     def description(self) -> str:
-        return f"{counted(len(self), 'word')}, metric {self.metric}"
+        return phrase("{n} {n:word|words}, metric {metric}", n=len(self), metric=self.metric)
 
     @cached_property
     def twins(self) -> Ints:

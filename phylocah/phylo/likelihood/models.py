@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from phylocah.errors import PhylocahError
+from phylocah.messages import phrase
+from phylocah.messages.language import localise
 from phylocah.seq.distance.models import MODELS
 
 if TYPE_CHECKING:
@@ -93,13 +95,16 @@ def list_families(alphabet: str, lewis: bool) -> list[Family]:
 def list_parameters(fitted: "Likelihood") -> list[str]:
     """Return a phrase for each kind of number that a model has, for the summary and the paper."""
     family = read_family(fitted.model)
-    phrases = [f"gamma shape {fitted.shape:.3g}{'' if fitted.is_shape_fitted else ', as given'}"]
+    is_free, shape = fitted.is_shape_fitted, fitted.shape
+    phrases = [
+        phrase("gamma shape {a:.3g}" if is_free else "gamma shape {a:.3g}, as given", a=shape)
+    ]
     if family.has_invariant:
-        phrases.append(f"invariant sites {fitted.invariant:.3f}")
+        phrases.append(phrase("invariant sites {share:.3f}", share=fitted.invariant))
     if any(family.matrix.ties):
-        rates = (f"{pair[0]}-{pair[1]} {rate:.3g}" for pair, rate in fitted.rates.items())
-        phrases.append(f"rates {', '.join(rates)}")
+        rates = (localise(f"{pair[0]}-{pair[1]} {rate:.3g}") for pair, rate in fitted.rates.items())
+        phrases.append(phrase("rates {each}", each=", ".join(rates)))
     if family.matrix.counts_bases:
-        shares = (f"{base} {share:.3f}" for base, share in fitted.frequencies.items())
-        phrases.append(f"frequencies {', '.join(shares)}")
+        shares = (localise(f"{base} {share:.3f}") for base, share in fitted.frequencies.items())
+        phrases.append(phrase("frequencies {each}", each=", ".join(shares)))
     return phrases

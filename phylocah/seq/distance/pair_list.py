@@ -9,7 +9,8 @@ import numpy as np
 from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, panels
 from phylocah.cah.results.cuts import widened
 from phylocah.display import Tabular
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.distance.sample_pairs import SamplePairs
 
@@ -63,7 +64,7 @@ class PairList(Tabular):
 
     @property
     def description(self) -> str:
-        return f"{self.pairs.description}, {counted(len(self), 'pair')} listed"
+        return f"{self.pairs.description}, {phrase('{n} {n:pair|pairs} listed', n=len(self))}"
 
     def parts(self, size: int = _PAIRS_PER_READ) -> Iterator[Any]:
         """Yield the pairs as records: row, column, distance, differences and sites."""

@@ -11,6 +11,8 @@ from phylocah.cah.items.history import NO_ESTIMATES, Estimates, LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.choices import Gaps, Undefined
 from phylocah.errors import PhylocahError
+from phylocah.messages import phrase
+from phylocah.messages.language import localise, translate
 from phylocah.runtime.arrays import Bools, Floats, Ints
 from phylocah.seq.distance.formulas import Counted, Formula
 from phylocah.seq.distance.models import Model, check_model, model_named
@@ -47,7 +49,8 @@ class SamplePairs(Pairs):
     gamma: float | None
     given: Samples  # before any site or sample was left out
     asked: Measure
-    remark: str = ""
+    why: str = ""  # the model is the default one
+    gapped: int = 0  # how many sites were left out for their gaps
     min_overlap: int | None = None  # None follows the samples' kind and length
     no_link: float | None = None  # what stands for an undefined distance in a search for links
     may_lack: bool = False  # whether an undefined distance is taken as no link
@@ -80,19 +83,24 @@ class SamplePairs(Pairs):
             if why and gamma is not None:  # asking for a gamma is asking for a correction
                 name, why = "jc69", ""
         check_model(name, gamma, samples.holds)
-        row, remark = model_named(name), why and f" ({why})"
+        row = model_named(name)
         # As in ape, the frequencies are those of all the sites, kept or not.
         shares = samples.shares(row.name, row.uses_shares)
         kept = samples.well_covered(asked.coverage) if asked.coverage else samples
-        if kept.sites < samples.sites:
-            more = f"{samples.sites - kept.sites:,} more {samples.site_noun[1]}"
-            remark += f" ({more} left out for their gaps)"
-        return cls(kept, row, shares, gamma, samples, asked, remark, min_overlap)
+        gapped = samples.sites - kept.sites
+        return cls(kept, row, shares, gamma, samples, asked, why, gapped, min_overlap)
+
+    @property
+    def remark(self) -> str:
+        sites = translate(self.samples.site_noun[1])
+        more = phrase("{n} more {sites} left out for their gaps", n=self.gapped, sites=sites)
+        return "".join(f" ({text})" for text in (translate(self.why), self.gapped and more) if text)
 
     @property
     def description(self) -> str:
-        gamma = "" if self.gamma is None else f" + gamma {self.gamma:g}"
-        return f"{self.samples.description}, model {self.model.name}{gamma}{self.remark}"
+        gamma = "" if self.gamma is None else f" + gamma {localise(f'{self.gamma:g}')}"
+        model = phrase("model {name}", name=self.model.name)
+        return f"{self.samples.description}, {model}{gamma}{self.remark}"
 
     @cached_property
     def twins(self) -> Ints | None:

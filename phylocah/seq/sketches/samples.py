@@ -7,7 +7,8 @@ import numpy as np
 
 from phylocah.cah.items.history import History, Step
 from phylocah.cah.items.names import Names
-from phylocah.errors import PhylocahError, counted
+from phylocah.errors import PhylocahError
+from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.seq.coded import CodedSamples
 from phylocah.seq.sketches.minhash import Sketch, chance_match
@@ -39,10 +40,11 @@ class Sketches(CodedSamples):
 
     @property
     def description(self) -> str:
-        return "{}, {} of {}-mers".format(*self.in_words(), self.kmer_size)
+        hashes = phrase("{n} hashes of {k}-mers", n=self.sites, k=self.kmer_size)
+        return f"{self.in_words()[0]}, {hashes}"
 
     def in_words(self) -> tuple[str, str]:
-        return counted(len(self), "genome"), f"{self.sites:,} hashes"
+        return phrase("{n} {n:genome|genomes}", n=len(self)), f"{self.sites:,} hashes"
 
     def usual_model(self) -> tuple[str, str]:
         return "mash", ""
