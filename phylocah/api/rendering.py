@@ -155,8 +155,10 @@ def mime_bundle(result: "Tree | Dendrogram | DistanceMatrix") -> dict[str, str]:
         from phylocah.view.matrix_table import matrix_table
 
         return {"text/html": matrix_table(result)}
+    # A notebook stores what it shows, and thousands of branches take megabytes.
+    request = Request("save", {"max_tips": 150 if len(result) <= 150 else 60})
     try:
-        return {"image/svg+xml": tree_bytes(result, "svg", Request("save", {})).decode()}
+        return {"image/svg+xml": tree_bytes(result, "svg", request).decode()}
     except PhylocahError as error:
         warn("jobs.shown-as-text", reason=error)
         return {"text/plain": tree_bytes(result, "text", Request("save", {})).decode()}

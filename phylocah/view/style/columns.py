@@ -77,7 +77,8 @@ def pick_column(metadata: Mapping[str, Column], names: Sequence[str]) -> list[st
     for title, column in metadata.items():
         counts = Counter(text for text in texts_of(column, names) if not is_unlabelled(text))
         if len(counts) == 1 or 0 < 4 * len(counts) <= 3 * counts.total():
-            (few if 1 < len(counts) <= palette.LOOKS else others).append(title)
+            is_few = len(counts) <= palette.LOOKS or _NUMBERED_GROUPS.fullmatch(title)
+            (few if is_few and len(counts) > 1 else others).append(title)
     return [*few, *others][:1]
 
 

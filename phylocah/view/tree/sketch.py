@@ -143,10 +143,10 @@ class Sketch:
     @property
     def aligned(self) -> bool:
         """Whether the names start level with each other, and not at their tips."""
+        if self.options.layout == "unrooted":
+            return bool(self.cuts or self.brackets)  # which need a ring
         beside = self.cuts or self.strips or self.letters or self.heat is not None
-        return bool(
-            beside or self.options.layout == "circular" or (self.circular and self.brackets)
-        )
+        return bool(beside or self.circular)
 
     def _name_rows(self, groups: list[str], names: Sequence[str]) -> dict[str, Column]:
         """Find the labels and brackets. Return the groups as a column if they are too many."""

@@ -36,7 +36,7 @@ class Keys:
     def legends(self) -> None:
         sketch = self.sketch
         for ring, (title, scale, _) in enumerate(sketch.strips, len(sketch.cuts) + 1):
-            several = sketch.circular and len(sketch.strips) > 1
+            several = sketch.circular and sketch.aligned and len(sketch.strips) > 1
             self._title(self.say("{} (ring {})", title, ring) if several else title)
             if scale.ramp:
                 self._ramp(scale.ramp, scale.ticks)

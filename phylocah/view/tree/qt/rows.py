@@ -6,7 +6,7 @@ import numpy as np
 from PyQt5.QtGui import QColor, QTransform
 
 from phylocah.cah.results.cuts import Partition
-from phylocah.view.style.columns import NO_VALUE
+from phylocah.view.style.columns import NO_VALUE, Symbol
 from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, ink_on
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.sheet import GAP, LEADING, Sheet
@@ -22,7 +22,7 @@ def draw_rows(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     colours, column = sketch.colours(), sheet.end + GAP
     for cut in sketch.cuts:
         column = _draw_clusters(canvas, sketch, sheet, cut, column) + GAP
-    for strip in sketch.strips:
+    for strip in sketch.strips if sketch.aligned else ():
         column = _draw_strip(canvas, sketch, sheet, strip, column) + GAP / 2
     column += GAP / 2 if sketch.strips else 0
     rights, spread = [], sheet.spread
@@ -38,7 +38,11 @@ def draw_rows(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
         else:
             frame, is_named = own, not sketch.nameless
             start = end + (spread.find_slide(place, sheet.font) if spread and is_named else 0)
-            x = start + GAP
+            x = start + GAP * is_named
+            for strip in sketch.strips:  # of an unrooted tree, whose tips each bear their own
+                side = sheet.font if is_named else 3
+                _draw_shares(canvas, strip.shares[place], x, side, side)
+                x += side + GAP / 2 * is_named
         tip, stop = own.map(end + 2, 0.0), frame.map(float(start), 0.0)
         if not sketch.nameless and np.hypot(*np.subtract(tip, stop)) > GAP - 2 + 1e-6:
             canvas.frame = QTransform()
@@ -103,23 +107,28 @@ def _draw_brackets(canvas: Canvas, sketch: Sketch, sheet: Sheet, x: float) -> No
 def _draw_strip(canvas: Canvas, sketch: Sketch, sheet: Sheet, strip: Strip, x: float) -> float:
     """Give each row a cell, or a bar of its shares, and return where they end."""
     width = _CELL if sketch.whole else max(2 * _CELL, _BARS / len(sketch.strips))
-    if sketch.nameless:
-        width, first = 1.5 * _CELL, 0
-        for shares, members in groupby(strip.shares):  # with no seam between like rows
-            count, left = len(list(members)), x
-            canvas.frame, first = sheet.frame(first + (count - 1) / 2), first + count
-            for symbol, tips in shares:
-                part = width * tips / sum(tips for _, tips in shares)
-                canvas.path(sheet.band(left, left + part, count), None, symbol.colour)
-                left += part
+    width, first = 1.5 * _CELL if sketch.nameless else width, 0
     _draw_heading(canvas, sheet, strip.title, x + width / 2)
-    for place, shares in enumerate(() if sketch.nameless else strip.shares):
-        canvas.frame, left = sheet.frame(place), x
-        for symbol, count in shares:
-            part = width * count / len(sketch.rows[place].leaves)
-            canvas.swatch(symbol, left, 0, part, min(sheet.pitch, 15) - 0.8)
-            left += part
+    for shares, members in groupby(strip.shares):
+        count = len(list(members))
+        if sketch.nameless and len(shares) == 1:  # one band, with no seam between its rows
+            canvas.frame = sheet.frame(first + (count - 1) / 2)
+            canvas.path(sheet.band(x, x + width, count), None, shares[0][0].colour)
+        else:
+            for place in range(first, first + count):
+                canvas.frame = sheet.frame(place)
+                _draw_shares(canvas, shares, x, width, min(sheet.pitch, 15) * 0.92)
+        first += count
     return x + width
+
+
+def _draw_shares(
+    canvas: Canvas, shares: list[tuple[Symbol, int]], x: float, width: float, height: float
+) -> None:
+    unit = width / sum(count for _, count in shares)
+    for symbol, count in shares:
+        canvas.swatch(symbol, x, 0, unit * count, height)
+        x += unit * count
 
 
 def _draw_clusters(canvas: Canvas, sketch: Sketch, sheet: Sheet, cut: Partition, x: float) -> float:
