@@ -116,6 +116,11 @@ def test_a_chosen_clade_has_one_row_in_a_tree_that_is_folded_anyway(seed):
     assert sorted(np.concatenate([row.leaves for row in rows])) == list(range(400))
 
 
+def test_a_chosen_clade_may_hang_from_a_node_with_one_child():
+    tree = pc.Tree("abcde", [5, 5, 7, 7, 7, 6, 7, -1], [1] * 8)
+    assert [len(row.leaves) for row in fold(tree, 3, clades=["a,b"]).rows if row.title == ""] == [2]
+
+
 @pytest.mark.parametrize(
     ("look", "code"),
     [

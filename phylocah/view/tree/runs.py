@@ -69,8 +69,11 @@ class Splitter:
             run = heapq.heappop(heap)[-1]
             if len(run.branches) == 1:
                 run = Run(np.fromiter(self._spine(int(run.branches[0])), np.int64), True)
-            at = self._best_split(run.branches)
-            for part in (Run(run.branches[:at]), self._tail(run, at)):
+            parts = [run]  # if nodes with one child led to a closed one
+            if len(run.branches) > 1:
+                at = self._best_split(run.branches)
+                parts = [Run(run.branches[:at]), self._tail(run, at)]
+            for part in parts:
                 heapq.heappush(heap, (self._urgency(part, most), next(tickets), part))
         return [entry[-1] for entry in heap]
 

@@ -37,7 +37,7 @@ class Draft(NamedTuple):
 def paint(sketch: Sketch, kind: str) -> Painted:
     """Use the largest text that fits. Given a width alone, try to keep to the height of a page."""
     width, height = sketch.options.width, sketch.options.height
-    tallest = round(height or max(_PAGE, 1.4 * width)) if height or width else math.inf
+    tallest = round(height or max(_PAGE, 1.4 * (width or 0))) if height or width else math.inf
     for zoom, font in _list_sizes(sketch):
         draft = _fit(sketch, zoom, font, tallest / zoom)
         size = draft.page.size() * zoom

@@ -42,7 +42,7 @@ class Sheet:
         if is_sized or options.font_size:  # the whole canvas is then scaled
             self.font, self.pitch, self.small = font, 13 if rows <= 25 else 10.5, TEXT * 5 / 6
         names = len(sketch.brackets) if sketch.nameless else rows
-        least = max(_STEM, names * LEADING * self.font)
+        least = max(min(4 * rows, 40), names * LEADING * self.font)
         if sketch.circular:
             arc, is_spread = math.radians(ARC), options.layout == "unrooted"
             # Nearer the centre branches would overlap, and ete3 would lengthen them to make room.

@@ -101,7 +101,7 @@ def _spread_obstacles(canvas: Canvas, sketch: Sketch, sheet: Sheet, spread: Spre
         if not (sketch.aligned or sketch.nameless):
             start = end + heading * (GAP + spread.find_slide(row, sheet.font))
             lines.append((start, start + heading * edge.width() / 2, sheet.font / 2))
-    boxes = [[(-far, -far, edge.left(), far), (edge.right(), -far, far, far)]]
+    boxes = [np.array([(-far, -far, edge.left(), far), (edge.right(), -far, far, far)])]
     for start, end, half in lines:
         at = np.linspace(start, end, 2 + int(abs(end - start) / max(1, 2 * half)))
         boxes.append(
