@@ -20,6 +20,7 @@ pages = Blueprint("pages", __name__)
 
 _SECONDS_BEFORE_PROGRESS, _SECONDS_BETWEEN_NEWS = 2.5, 0.4
 _ROWS_SHOWN, _COLUMNS_SHOWN = 60, 16
+_SAVED_TREE = ".nex"  # Newick would lose what the supports are, and whether the root is meant
 _PASTED = "pasted.txt"
 _GIVEN_BY_APP = (_PASTED, *EXAMPLES)  # the person has no such file, and the command needs it
 
@@ -74,7 +75,7 @@ def start_job(key: str, name: str) -> Page:
     shown = _find(request.form.get("shown", key))  # the page that has the form
     data, files = source.data, [*shown.files, *source.files, *source.reading.files]
     if source.source:
-        saved = source.find_result(".nwk") or abort(404)
+        saved = source.find_result(_SAVED_TREE) or abort(404)
         data, files = (saved.name,), [saved, *files]
     folder, form = get_desk().make_folder(), request.form.copy()
     for field_name in request.files:
@@ -128,7 +129,7 @@ def show_step(key: str) -> Page:
     if step.name == "draw":
         look = settings
         settings = forms.fill_form(first.name, step.reading, forms.carry_shape(step))
-    elif step.job.verb == "tree" and step.find_result(".nwk"):
+    elif step.job.verb == "tree" and step.find_result(_SAVED_TREE):
         look = forms.fill_form("draw", step, forms.carry_look(step))
     figure, table = step.find_result(".svg"), step.find_result(".tsv")
     methods = first.settings.get("methods")

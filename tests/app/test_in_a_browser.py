@@ -62,6 +62,7 @@ def test_a_tree_is_built_rerooted_by_a_click_and_made_again_by_its_commands(
     files = download_all(page)
     assert sorted(Path(name).suffix for name in files) == [
         ".html",
+        ".nex",
         ".nwk",
         ".pdf",
         ".png",

@@ -113,9 +113,8 @@ def test_a_job_that_dies_or_is_cancelled_leaves_the_server_running(visitor, monk
         if code == "app.died":
             worker.kill()
         else:
-            while '"share":null' in (news := visitor.ask(step + "/progress").raw):
-                if "ootstrap" in news:
-                    break
+            while "ootstrap" not in (news := visitor.ask(step + "/progress").raw):
+                assert '"ended":false' in news
             visitor.post(step + "/cancel")
         assert str(Message(code)) in visitor.wait_for(step).text
         assert not worker.is_running()

@@ -58,16 +58,24 @@ function offerBranches(figure) {
     if (figure.dataset.branch) formData.set("branch", figure.dataset.branch);
     delete figure.dataset.branch;
   });
-  for (const branch of all("#figure [data-branch]")) {
+  // The figure is one stop for Tab, and the arrows go from branch to branch.
+  const branches = all("#figure [data-branch]");
+  const moves = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+  for (const [place, branch] of branches.entries()) {
     const reroot = () => {
       figure.dataset.branch = branch.dataset.branch;
       form.requestSubmit();
     };
     branch.setAttribute("role", "button");
     branch.setAttribute("aria-label", figure.dataset.reroot);
-    branch.setAttribute("tabindex", "0");
+    branch.setAttribute("tabindex", place ? "-1" : "0");
     branch.addEventListener("click", reroot);
-    branch.addEventListener("keydown", ({ key }) => key === "Enter" && reroot());
+    branch.addEventListener("keydown", (event) => {
+      if (event.key === "Enter") reroot();
+      if (!moves[event.key]) return;
+      event.preventDefault();
+      branches.at((place + moves[event.key]) % branches.length).focus();
+    });
   }
 }
 
