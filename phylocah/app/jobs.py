@@ -27,7 +27,7 @@ class AppJob:
 
 _QUICK = AppJob(
     "tree", "app.quick", "app.quick-about", "app.build", "sequences genomes profiles matrix pairs",
-    f"{_FIGURE} .html", "method model outgroup", {"method": "nj"}, "tree",
+    f"{_FIGURE} .nex .html", "method model outgroup", {"method": "nj"}, "tree",
 )  # fmt: skip
 _OUTBREAK = AppJob(
     "cluster", "app.outbreak", "app.outbreak-about", "app.find", "genomes profiles matrix pairs",
