@@ -33,7 +33,8 @@ _HINTS = {
     "method": "app.method-hint", "model": "app.model-hint", "outgroup": "app.outgroup-hint",
     "bootstrap": "app.bootstrap-hint", "threshold": "app.threshold-hint", "k": "app.k-hint",
     "colour_by": "app.colour-by-hint", "label_by": "app.label-by-hint",
-    "previous": "app.previous-hint", "layout": "app.layout-hint", "width": "app.width-hint", "font_size": "app.font-size-hint",
+    "previous": "app.previous-hint",
+    "layout": "app.layout-hint", "width": "app.width-hint", "font_size": "app.font-size-hint",
 }  # fmt: skip
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from Bio import Phylo
 
+from tests.view.browsing import centre
+
 MATRIX = "\tA\tB\tC\tD\nA\t0\t2\t6\t10\nB\t2\t0\t5\t9\nC\t6\t5\t0\t4\nD\t10\t9\t4\t0\n"
 
 
@@ -43,20 +45,18 @@ def test_a_tree_is_built_rerooted_by_a_click_and_made_again_by_its_commands(
     assert page.inner_text("#summary") == "12 DNA sequences"
     follow(page, page.click, "#quick .main")
 
-    # The branch of the two prosimians ends between their rows, and left of their own branches.
-    rows = [
-        page.locator(f"#figure text:text('{name}')").bounding_box() for name in ("Lemur", "Tars")
-    ]
-    middle = sum(row["y"] + row["height"] / 2 for row in rows) / 2
-    boxes = [branch.bounding_box() for branch in page.locator("[data-branch]").all()]
-    assert min(abs(box["y"] + box["height"] / 2 - middle) for box in boxes) < 3
-    pongo = page.locator("#figure text:text('Pongo')").bounding_box()
     page.set_input_files("#look-metadata", "homes.csv")
     page.check("#look-italic")
     page.evaluate("scrollTo(0, 0)")
-    follow(page, page.mouse.click, pongo["x"] - 25, pongo["y"] + pongo["height"] / 2)
+    # The branch of two sisters is the one that runs halfway between their rows.
+    rows = [page.locator(f"#figure text:text('{name}')") for name in ("Homo", "Pan")]
+    middle = sum(centre(row)[1] for row in rows) / 2
+    branches = map(centre, page.locator("[data-branch]").all())
+    [place] = [(x, y) for x, y in branches if abs(y - middle) < 3]
+    follow(page, page.mouse.click, *place)
 
-    assert page.input_value("#look-outgroup") == page.input_value("#settings-outgroup") == "Pongo"
+    for form in ("look", "settings"):
+        assert page.input_value(f"#{form}-outgroup") == "Homo_sapiens,Pan"
     assert page.is_visible("#rebuild"), "the methods paragraph tells of another root"
     assert page.locator("#figure text:text('Asia')").count() == 1
     files = download_all(page)
@@ -70,7 +70,9 @@ def test_a_tree_is_built_rerooted_by_a_click_and_made_again_by_its_commands(
         ".txt",
     ]
     tree = Phylo.read(StringIO(files["mes espèces-tree-figure.nwk"].decode()), "newick")
-    assert {clade.name for clade in tree.root} == {"Pongo", None}
+    assert ["Homo_sapiens", "Pan"] in [
+        sorted(tip.name for tip in c.get_terminals()) for c in tree.root
+    ]
     check_the_copied_commands(page, phylocah, files)
 
     page.reload()
