@@ -21,7 +21,13 @@ MATRIX: Formats = {**TABLE, "phylip": (".phy", ".phylip", ".dist")}
 CLUSTERS: Formats = {**TABLE, "tsv": (".tsv", ".tab"), **TREE}
 GROUPS: Formats = {**TABLE, **PICTURE}
 DATES: Formats = {**PICTURE, **TABLE}
-LESSON: Formats = {"text": (".txt",), "markdown": (".md",), "latex": (".tex",), "html": (".html",)}
+LESSON: Formats = {
+    "text": (".txt",),
+    "markdown": (".md",),
+    "latex": (".tex",),
+    "html": (".html",),
+    "pdf": (".pdf",),
+}
 
 
 def look_up_format(path: PathLike, formats: Formats) -> str:
@@ -29,9 +35,8 @@ def look_up_format(path: PathLike, formats: Formats) -> str:
     for name, extensions in formats.items():
         if extension in extensions or not extension:
             return name
-    more = formats is LESSON and "options.print-the-lesson"
     raise PhylocahError(
-        "options.unknown-extension", more, path=str(path), extensions=list_extensions(formats)
+        "options.unknown-extension", path=str(path), extensions=list_extensions(formats)
     )
 
 

@@ -9,6 +9,7 @@ from phylocah.view.lesson.document import Document
 from phylocah.view.lesson.writers.html import to_fragment, to_html
 from phylocah.view.lesson.writers.latex import to_latex
 from phylocah.view.lesson.writers.markdown import to_markdown
+from phylocah.view.lesson.writers.pdf import to_pdf
 from phylocah.view.lesson.writers.text import to_text
 
 
@@ -40,12 +41,16 @@ class Lesson:
         """Return one page that needs no other file, and steps forward and back."""
         return to_html(self.document)
 
+    def pdf(self) -> bytes:
+        """Return the lesson on A4 pages, ready to print."""
+        return to_pdf(self.document)
+
     def save(self, path: PathLike) -> None:
-        """Write .txt, .md, .tex or .html, whole or not at all; "-" is standard output."""
+        """Write .txt, .md, .tex, .html or .pdf, whole or not at all; "-" is standard output."""
         writers = {"text": to_text, "markdown": to_markdown, "latex": to_latex, "html": to_html}
-        write = writers[look_up_format(path, LESSON)]
+        kind = look_up_format(path, LESSON)
         check_outputs([path])
-        write_whole(path, [write(self.document).encode()])
+        write_whole(path, [self.pdf() if kind == "pdf" else writers[kind](self.document).encode()])
 
     def _repr_html_(self) -> str:
         return to_fragment(self.document)

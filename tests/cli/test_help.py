@@ -45,9 +45,3 @@ def test_a_page_repeats_the_options_of_every_group_that_decides_clusters(phyloca
         assert phylocah("cluster", *typed.split(), "-k", 2, "-o", "out.html").code == 0
         page = (tmp_path / "out.html").read_text()
         assert all(option in page for option in re.findall(r"--\S+ \S+", typed))
-
-
-def test_a_lesson_asked_for_as_pdf_tells_how_to_get_one(phylocah):
-    result = phylocah("explain", "in.csv", "-o", "out.pdf")
-    assert result.code == 2
-    assert "print the .html from a browser" in result.err

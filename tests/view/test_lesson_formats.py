@@ -3,20 +3,27 @@
 import re
 import shutil
 import subprocess
+from collections import Counter
 from dataclasses import replace
 from html import unescape
 
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image, ImageColor
+from scipy.spatial.distance import pdist
 
 import phylocah as pc
+from phylocah.api.request import request
+from phylocah.api.request.declaring import OPTIONS
+from phylocah.api.request.forms import one_of
 from phylocah.cah.engine import linkages
 from phylocah.cah.engine.linkages import LINKAGES
 from phylocah.phylo import methods
 from phylocah.phylo.nj import joining
 from phylocah.seq.distance import models
 from phylocah.view.lesson.document import Table
+from phylocah.view.style.palette import cluster_colour
 
 HOSTILE = [
     "Homo (x): a, b;[1]",
@@ -85,7 +92,11 @@ def test_a_new_linkage_or_model_needs_only_its_row(monkeypatch):
     model = replace(models.model_named("k80"), name="two", meaning="two rates")
     monkeypatch.setitem(linkages.BY_NAME, "halves", linkage)
     monkeypatch.setattr(methods, "METHODS", (methods._of_linkage(linkage),))
-    monkeypatch.setattr(models, "MODELS", (model,))
+    for module in (models, request):
+        monkeypatch.setattr(module, "MODELS", (model,))
+    # The options took their choices from these tables when they were declared.
+    for option, name in (("method", "halves"), ("model", "two")):
+        monkeypatch.setitem(vars(OPTIONS[option]), "form", one_of([name]))
     sequences = {"A": "ACGTACGTAC", "B": "ACGTACGTAT", "C": "ACGAACGTGT"}
     lesson = pc.explain(sequences, method="halves", model="two", lang="en")
     assert "halves (by halves)" in prose(lesson)
@@ -180,14 +191,14 @@ def test_latex_compiles_within_the_page(tmp_path, related, case):
             assert part in text
 
 
-def opened(page, lesson, folder):
+def open_lesson(page, lesson, folder):
     lesson.save(folder / "lesson.html")
     page.goto((folder / "lesson.html").as_uri())
 
 
 def test_the_page_steps_forward_and_back(browser_page, seven, tmp_path):
     page = browser_page
-    opened(page, seven, tmp_path)
+    open_lesson(page, seven, tmp_path)
 
     def state():
         counts = (
@@ -218,7 +229,7 @@ def test_the_page_steps_forward_and_back(browser_page, seven, tmp_path):
 def test_names_stay_text_on_a_phone(browser_page, tmp_path, method):
     page = browser_page
     page.set_viewport_size({"width": 375, "height": 700})
-    opened(page, hostile(method), tmp_path)
+    open_lesson(page, hostile(method), tmp_path)
     assert page.locator("script").count() == 1
     assert page.locator("img, b").count() == 0
     assert all(name in page.locator("section:visible").inner_text() for name in PRINTABLE)
@@ -242,20 +253,89 @@ def test_a_dendrogram_is_replayed_as_it_is():
 
 
 @pytest.mark.parametrize(
-    ("data", "settings", "message"),
+    ("data", "settings", "code", "fields"),
     [
-        (points(1), {}, "no step to explain on 1 item"),
-        (points(2), {"method": "nj"}, "give 3 or more"),
-        (points(4), {"method": "nj", "k": 2}, "leave out -k"),
-        (points(4), {"k": 5}, "cannot make 5 clusters"),
-        (points(4), {"lang": "de"}, "choices for `lang`"),
-        (pc.cluster(points(4)), {"method": "ward"}, "already built, by upgma"),
-        (pc.cluster(points(4)).tree, {}, "holds no steps"),
+        (points(1), {}, "jobs.too-few-to-explain", {"count": 1, "fewest": 2}),
+        (points(2), {"method": "nj"}, "jobs.too-few-to-explain", {"count": 2, "fewest": 3}),
+        (points(4), {"method": "nj", "k": 2}, "jobs.no-levels-for-k", {"method": "nj"}),
+        (points(4), {"k": 5}, "items.bad-k", {"k": "5", "count": 4}),
+        (points(4), {"lang": "de"}, "options.unknown-choice", {"option": "lang"}),
+        (pc.cluster(points(4)), {"method": "ward"}, "jobs.already-built", {"method": "upgma"}),
+        (pc.cluster(points(4)).tree, {}, "jobs.tree-has-no-steps", {}),
     ],
 )
-def test_refusals(data, settings, message):
-    with pytest.raises(pc.PhylocahError, match=message):
+def test_refusals(data, settings, code, fields):
+    with pytest.raises(pc.PhylocahError) as refusal:
         pc.explain(data, **settings)
+    assert refusal.value.code == code
+    assert fields.items() <= refusal.value.fields.items()
+
+
+def read_pdf(path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    return subprocess.check_output(["pdftotext", "-bbox", path, "-"], text=True)
+
+
+def find_words(boxes):
+    """Return each word of a PDF, having checked that it lies within the margins of an A4 page."""
+    pages = re.findall(r'<page width="(\d+)\.\d+" height="(\d+)', boxes)
+    assert set(pages) == {("595", "842")}
+    found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<', boxes)
+    for *box, word in found:
+        left, top, right, bottom = map(float, box)
+        assert 40 < left <= right < 555 and 40 < top <= bottom < 822, word
+    return [unescape(word) for *_, word in found]
+
+
+def test_a_pdf_has_every_number_and_the_figures(phylocah, examples, seven, tmp_path):
+    table = examples.parent / "cours" / "sept_points.csv"
+    assert phylocah("explain", table, "-k", 3, "--lang", "fr", "-o", "corrige.pdf").code == 0
+    text = " ".join(find_words(read_pdf(tmp_path / "corrige.pdf")))
+    worked = re.sub("(?s)```.*?```", "", seven.markdown())
+    assert Counter(re.findall(r"\d+,\d+", worked)) <= Counter(re.findall(r"\d+,\d+", text))
+    subprocess.run(["pdftoppm", "-png", "-r", "100", "corrige.pdf", "p"], cwd=tmp_path, check=True)
+    colours = {c for p in tmp_path.glob("p-*.png") for _, c in Image.open(p).getcolors(1 << 20)}
+    assert all(ImageColor.getrgb(cluster_colour(label)) in colours for label in (1, 2, 3))
+    assert (tmp_path / "corrige.pdf").read_bytes() == seven.pdf()
+
+
+def test_names_stay_text_in_a_pdf_and_missing_letters_are_told(tmp_path):
+    names = [*HOSTILE, "a<hr>b<wbr>c", "<svg>"]
+    lesson = pc.explain(points(len(names), names), method="nj", lang="en")
+    with pytest.warns(Warning, match="'人', '类'"):
+        lesson.save(tmp_path / "lesson.pdf")
+    words = find_words(read_pdf(tmp_path / "lesson.pdf"))
+    assert {"<script>alert(1)</script>", "a<hr>b<wbr>c", "<svg>", "Łódź"} <= set(words)
+
+
+@pytest.mark.parametrize("method", ["upgma", "ward-course", "medoid", "divisive", "nj"])
+def test_matrices_keep_the_given_order_and_ties_that_of_names(method):
+    names, places = "DBECA", [3, 1, 9, 2, 0]  # A, B, C and D are one apart
+    given, ordered = (
+        pc.explain(pc.DistanceMatrix(pdist(np.c_[at]), each), method=method, lang="en")
+        for each, at in ((names, places), ("ABCDE", sorted(places)))
+    )
+    opening, _, first, second, *_, result = given.document.sections
+
+    def rows(section):
+        table = next(block for block in section.blocks if isinstance(block, Table))
+        assert [cell.text for cell in table.rows[0][1:]] == [row[0].text for row in table.rows[1:]]
+        return [row[0].text for row in table.rows[1:]]
+
+    assert rows(opening) == rows(first) == list(names)
+    if method == "upgma":
+        assert rows(second) == ["D", "{A,B}", "E", "C"]
+    titles = [[section.title for section in x.document.sections] for x in (given, ordered)]
+    assert titles[0] == titles[1]
+    assert result.blocks[-1] == ordered.document.sections[-1].blocks[-1]  # the Newick
+
+
+def test_only_a_tree_with_every_tip_is_called_whole():
+    few, many = (pc.explain(points(count), lang="en") for count in (20, 21))
+    assert "The whole tree" in few.html() and "top of the tree" not in few.html() + few.latex()
+    assert "The whole tree" not in many.html()
+    assert "top of the tree" in many.html() and "top of the tree" in many.latex()
 
 
 def test_the_command_writes_each_format(phylocah, examples, tmp_path):

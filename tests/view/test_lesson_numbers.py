@@ -31,7 +31,7 @@ def said(section):
 
 
 def lines(section):
-    return [line for block in blocks(section, Equations) for line in block.related()]
+    return [line for block in blocks(section, Equations) for line in block.add_signs()]
 
 
 def evaluate(text):
@@ -168,7 +168,7 @@ class Definitions:
         weighs = self.tree.method == "ward-course"
         return self.gap(x, y) if symbol == "d" and weighs else self.level(x, y)
 
-    def filled(self, text):
+    def fill_in(self, text):
         if "g(" in text or "W²" in text:
             text = text.replace("W²", f"{self.current}²")
         return re.sub(
@@ -206,20 +206,24 @@ def check_dendrogram_lesson(lesson, truth):
                 found := re.match(r"With S = {(.*?)}", block.text)
             ):
                 splinter = [truth.nodes[name] for name in found[1].split(", ")]
-            for line in block.related() if isinstance(block, Equations) else ():
-                check_line(line, truth.value(line[0][1].plain, node, splinter), truth.filled)
+            for line in block.add_signs() if isinstance(block, Equations) else ():
+                check_line(line, truth.value(line[0][1].plain, node, splinter), truth.fill_in)
         inverted = node > count and level < tree.levels[node - count - 1] * (1 - 1e-9)
         assert ("Inversion" in said(section)) == inverted
     summary, *inertia, ultrametric = blocks(result, Table)
-    for step, _, gain, loss, within, between, share in inertia[0].rows[1:] if inertia else ():
-        at = {
-            x: truth.value(x, count + int(step.text) - 1) for x in ("Δ", "I(within)", "I(between)")
-        }
+    for step, clusters, gain, loss, within, between, share in (
+        inertia[0].rows[1:] if inertia else ()
+    ):
+        splits = tree.method == "divisive"
+        node = 2 * count - 1 - int(step.text) if splits else count + int(step.text) - 1
+        at = {x: truth.value(x, node - splits) for x in ("I(within)", "I(between)")}
+        at["Δ"] = truth.value("Δ", node)
+        assert int(clusters.text) == 2 * count - 1 - node + splits
         assert agrees(gain.text, at["Δ"]) and agrees(loss.text, at["Δ"] / truth.weights.sum())
         assert agrees(within.text, at["I(within)"]) and agrees(between.text, at["I(between)"])
         expected = 100 * at["I(between)"] / (at["I(within)"] + at["I(between)"])
         assert float(share.text[:-1]) == pytest.approx(expected, abs=0.051)
-    for line in lines(method) if inertia else ():
+    for line in lines(method) + lines(result) if inertia else ():
         if line[0][1].plain == "I(total)" and "within" not in line[1][1].plain:
             check_line(line, truth.squares(2 * count - 2) / truth.weights.sum())
     for _, cluster, _, level in summary.rows[1:]:
@@ -301,6 +305,20 @@ def test_presence_and_absence(method):
     values = np.array([[1, 0, 2, 0], [1, 1, 1, 0], [0, 0, 1, 1], [0, 0, 0, 0]])
     lesson = pc.explain(pc.Points(values, "ABCD"), metric="jaccard", method=method, lang="en")
     check_dendrogram_lesson(lesson, Definitions(lesson, cdist(values > 0, values > 0, "jaccard")))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_linkage_tells_the_inertia_of_points(method):
+    # Of a total of 104/4, the two pairs keep 4/4 within them.
+    line = pc.Points([0, 2, 10, 12], "ABCD")
+    text = str(pc.explain(line, method=method, k=2, lang="en"))
+    assert "out of a total of 26\n" in text and "K = 2 explains 96.2% of" in text
+    # The χ² of this table is 20/3, for 60 counts, whether or not the linkage weighs the rows.
+    counts = pc.Points([[10, 20], [20, 10]], "AB", metric="chi2")
+    assert "out of a total of 0.1111\n" in str(pc.explain(counts, method=method, lang="en"))
+    if "ward" not in method:
+        other = pc.explain(pc.Points([0, 2, 9], metric="manhattan"), method=method, lang="en")
+        assert "inertia" not in str(other).lower()
 
 
 def test_words():
@@ -417,7 +435,7 @@ def check_join(section, nodes, tables, weight):
         place = tuple(nodes[name] for name in text[2:-1].split(", "))
         return tables[text[0]][place if len(place) > 1 else place[0]]
 
-    def filled(text):
+    def fill_in(text):
         text = re.sub(r"[duL]\([^()]*\)", lambda m: f"({value(m[0]):.15f})", text)
         return text.replace("λ", f"{weight:.15f}")
 
@@ -426,7 +444,7 @@ def check_join(section, nodes, tables, weight):
             assert agrees(cell.text, tables["Q" if "Q" in table.caption else "d"][pair])
     for line in lines(section):
         if line[0][1].plain != "λ":
-            check_line(line, value(line[0][1].plain), filled)
+            check_line(line, value(line[0][1].plain), fill_in)
         else:
             for _, term in line[1:]:
                 assert abs(np.clip(evaluate(term.plain), 0, 1) - weight) <= slack(term.plain)

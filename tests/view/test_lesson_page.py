@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 import phylocah as pc
@@ -13,7 +14,7 @@ CAPITALS = ["ORANG-OUTAN", "HOMME DE CRO-MAGNON", "MAMMOUTH WWW", "GORILLE"]
 BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON())"
 
 
-def opened(page, lesson, folder, address=""):
+def open_lesson(page, lesson, folder, address=""):
     lesson.save(folder / "lesson.html")
     page.goto((folder / "lesson.html").as_uri() + address)
 
@@ -36,7 +37,7 @@ def primates(examples):
 def test_on_paper_names_are_whole_and_figures_legible(browser_page, tmp_path, method):
     page, points = browser_page, pc.Points([[0, 0], [1, 3], [7, 1], [9, 9]], CAPITALS)
     page.set_viewport_size({"width": 688, "height": 1000})  # A4 less its margins
-    opened(page, pc.explain(points, method=method, lang="fr"), tmp_path)
+    open_lesson(page, pc.explain(points, method=method, lang="fr"), tmp_path)
     page.emulate_media(media="print")
     texts = page.locator("svg:visible text").evaluate_all(
         """all => all.map(text => [
@@ -53,7 +54,7 @@ def test_twelve_primates_print_on_few_pages_and_none_is_a_lone_figure(
 ):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext is not installed")
-    opened(browser_page, primates, tmp_path)
+    open_lesson(browser_page, primates, tmp_path)
     browser_page.pdf(path=tmp_path / "lesson.pdf", prefer_css_page_size=True)
     text = subprocess.check_output(["pdftotext", tmp_path / "lesson.pdf", "-"], text=True)
     pages = text.split("\f")[:-1]
@@ -61,22 +62,47 @@ def test_twelve_primates_print_on_few_pages_and_none_is_a_lone_figure(
     assert all(re.search(r"Step \d+:|Distances|Result|Newick", page) for page in pages)
 
 
-def test_on_a_phone_the_minimum_and_its_row_name_are_in_view(browser_page, primates, tmp_path):
+def with_long_names(method):
+    """Twelve points, of which ten are close together: most branches are too short for a number."""
+    values = np.random.default_rng(1).normal(size=(12, 2)) * np.c_[[1] * 10 + [40, 90]]
+    names = [f"{letter}_MAMMOUTH_LAINEUX_MW_WWW" for letter in "ABCDEFGHIJKL"]
+    return pc.explain(pc.Points(values, names), method=method, lang="en")
+
+
+@pytest.mark.parametrize("method", ["nj", "upgma"])
+def test_no_text_of_a_tree_meets_another_or_leaves_a_phone(browser_page, tmp_path, method):
     page = browser_page
-    page.set_viewport_size({"width": 390, "height": 800})
-    opened(page, primates, tmp_path, "#1")
+    page.set_viewport_size({"width": 360, "height": 800})
+    open_lesson(page, with_long_names(method), tmp_path, "#1")
+    for _ in range(11 if method == "nj" else 12):
+        for tree in page.locator(":is(.tree, .lengths):visible").all():
+            boxes = tree.locator("text").evaluate_all(BOXES)
+            assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
+            assert all(box["left"] >= 0 and box["right"] <= 360 for box in boxes)
+        page.keyboard.press("ArrowRight")
+    assert page.locator(".lengths:visible text", has_text="MAMMOUTH").count() == 12
+    assert page.locator(".lengths:visible .length").count() == (21 if method == "nj" else 22)
+
+
+@pytest.mark.parametrize("names", ["short", "long"])
+def test_on_a_phone_the_minimum_and_its_row_name_are_in_view(
+    browser_page, primates, tmp_path, names
+):
+    page = browser_page
+    page.set_viewport_size({"width": 360, "height": 800})
+    open_lesson(page, primates if names == "short" else with_long_names("upgma"), tmp_path, "#1")
     for step in range(1, 12):
         wait_for_title(page, f"Step {step}:")
         row = page.locator("tr:visible:has(.chosen)")
         name, cell = row.locator("th, .chosen").evaluate_all(BOXES)
-        assert 0 <= name["left"] < name["right"] <= cell["left"] + 1 < cell["right"] <= 390
+        assert 0 <= name["left"] < name["right"] <= cell["left"] + 1 < cell["right"] <= 360
         assert page.locator("#counter").inner_text() == f"{step} / 11"
         page.tap("#next")
 
 
 def test_page_down_reads_to_the_end_and_a_reload_keeps_the_step(browser_page, primates, tmp_path):
     page = browser_page
-    opened(page, primates, tmp_path, "#1")
+    open_lesson(page, primates, tmp_path, "#1")
     page.keyboard.press("PageDown")
     page.wait_for_function("scrollY > 0")
     for _ in range(9):
@@ -91,12 +117,21 @@ def test_page_down_reads_to_the_end_and_a_reload_keeps_the_step(browser_page, pr
         wait_for_title(page, title)
 
 
+def test_page_down_stops_at_the_end(browser_page, primates, tmp_path):
+    open_lesson(browser_page, primates, tmp_path, "#result")
+    places = []
+    for _ in range(8):
+        browser_page.keyboard.press("PageDown")
+        places.append(browser_page.evaluate("scrollY"))
+    assert places == sorted(places) and places[-1] == places[-2] > 0
+
+
 @pytest.mark.parametrize(
     "values", [[0, 0, 1, 5, 5.05], [[0, 0], [0, 0], [0.1, 0], [0, 0.1], [9, 9]]]
 )
 def test_names_of_near_points_do_not_overprint(browser_page, tmp_path, values):
     names = ["Brest", "Lille", "Nantes", "Paris", "Rennes"]
-    opened(browser_page, pc.explain(pc.Points(values, names), lang="en"), tmp_path)
+    open_lesson(browser_page, pc.explain(pc.Points(values, names), lang="en"), tmp_path)
     texts = browser_page.locator(".scatter:visible .name")
     assert ", ".join(texts.all_text_contents()).split(", ") == names
     assert not any(overlap(a, b) for a, b in combinations(texts.evaluate_all(BOXES), 2))
@@ -128,8 +163,8 @@ def test_every_format_draws_the_branch_lengths(method, lengths):
     for text, pattern in (
         (str(lesson), r"─ ([\d.]+) ─"),
         (lesson.markdown(), r"─ ([\d.]+) ─"),
-        (lesson.html(), r'length" [^>]*>([\d.]+)<'),
-        (lesson.latex().rpartition(r"\begin{tikzpicture}")[2], r" left,.*{([\d.]+)};"),
+        (lesson.html(), r'"length"[^>]*>(?: +L = )?([\d.]+)<'),
+        (lesson.latex().rpartition(r"\begin{tikzpicture}")[2], r"scriptsize.*[{ ]([\d.]+)};"),
     ):
         assert sorted(map(float, re.findall(pattern, text))) == lengths
 
@@ -168,6 +203,15 @@ def test_unnamed_points_do_not_pass_for_numbers():
 def test_a_cut_through_a_tie_says_so(values, method, k, tied):
     lesson = pc.explain(pc.Points(values), method=method, k=k, lang="en")
     assert ("The cut falls on a tie" in str(lesson)) == tied
+
+
+@pytest.mark.parametrize(
+    ("settings", "title"),
+    [({}, "x"), ({"standardize": True}, "x (standardized)"), ({"metric": "chi2"}, "x (χ² scale)")],
+)
+def test_an_axis_tells_the_scale_of_its_values(settings, title):
+    points = pc.Points([[1, 20], [3, 50], [8, 10]], features=["x", "y"], **settings)
+    assert f">{title}</text>" in pc.explain(points, lang="en").html()
 
 
 def test_a_plot_of_some_features_says_so():

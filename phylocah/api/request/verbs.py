@@ -66,11 +66,11 @@ _ROWS = (
         """
         phylocah explain data/fasta/exercice.fasta --lang fr
         phylocah explain data/fasta/exercice.fasta --method nj -o solution.md
-        phylocah explain data/fasta/exercice.fasta --model snp -k 2 -o corrige.tex -o lesson.html
+        phylocah explain data/fasta/exercice.fasta --model snp -k 2 -o corrige.pdf -o lesson.html
         """,
         "outputs method k lang model metric",
         formats.LESSON,
-        "Without it, the text is printed. For paper or a PDF, print the .html from a browser.",
+        "Without it, the text is printed.",
     ),
     Verb(
         "draw",

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.phylo.methods import method_named
 from phylocah.view.lesson.document import Block, Document, Paragraph, Section
 from phylocah.view.lesson.nodes import FIRST_STEPS, LAST_STEPS, Cast
 from phylocah.view.lesson.sections import joining, merging
-from phylocah.view.lesson.sections.ending import ending
+from phylocah.view.lesson.sections.ending import conclude
 from phylocah.view.lesson.sections.measures import measures
 from phylocah.view.lesson.sections.splitting import splits
 from phylocah.view.lesson.wording import Voice
@@ -18,7 +19,8 @@ from phylocah.view.lesson.wording import Voice
 def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:
     """Return the lesson of a dendrogram, cut into `k`, or of a tree fresh from joining."""
     assert tree.pairs is not None
-    cast, levels, cut = Cast(tree.tree, tree.pairs), None, None
+    cast = Cast(tree.tree, tree.pairs, weights_under(tree.pairs, tree.method))
+    levels, cut = None, None
     if isinstance(tree, Dendrogram):
         levels, cut = merging.Levels(tree, cast, say), None if k is None else tree.partition(k)
         method = list(merging.method(levels, cast, say))
@@ -28,9 +30,9 @@ def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:
     method.append(Paragraph(say("rounding")))
     if not cast.whole:
         method.append(Paragraph(say("abridged", first=FIRST_STEPS, last=LAST_STEPS), "note"))
-    steps = list(_with_remarks(cast, say, steps, k))
+    steps = list(_add_remarks(cast, say, steps, k))
     opening: list[Block] = list(measures(cast, say))
-    result = Section(say("result"), list(ending(cast, say, levels, cut)))
+    result = Section(say("result"), list(conclude(cast, say, levels, cut)))
     # Only now is it known which names the lesson uses.
     for label, name in cast.shortened.items():
         opening.append(Paragraph(say("shortened", label=label, name=name)))
@@ -39,7 +41,7 @@ def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:
     return Document(say("title", method=name), sections, tree, cut, cast, say)
 
 
-def _with_remarks(cast: Cast, say: Voice, steps: list[Section], k: int | None) -> Iterator[Section]:
+def _add_remarks(cast: Cast, say: Voice, steps: list[Section], k: int | None) -> Iterator[Section]:
     """Say where steps are left out, and where K clusters are reached."""
     last = 0
     for step in steps:

@@ -28,7 +28,7 @@ class Equations:
 
     lines: Sequence[Sequence[Term]]
 
-    def related(self) -> Iterator[list[tuple[str, Term]]]:
+    def add_signs(self) -> Iterator[list[tuple[str, Term]]]:
         """Yield each line as terms with the sign before them: ≈ next to a rounded number."""
         for line in self.lines:
             terms = [("", line[0])]

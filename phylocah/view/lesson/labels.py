@@ -22,7 +22,7 @@ def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
     for before, name, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
         if len(name) > _LONGEST or printable(name) != name:
             shared = max(_common_start(name, other) for other in (before, after))
-            labels[name] = _distinctive(printable(name), shared)
+            labels[name] = _shorten(printable(name), shared)
     uses = Counter(labels.get(name, name) for name in names)
     return {
         name: labels[name] + (f"#{rank + 1}" if uses[labels[name]] > 1 else "")
@@ -37,7 +37,7 @@ def _common_start(name: str, other: str) -> int:
     return next(differences, min(len(name), len(other)))
 
 
-def _distinctive(name: str, shared: int) -> str:
+def _shorten(name: str, shared: int) -> str:
     """Return the start of a name, and what follows the `shared` letters that another has too."""
     if len(name) <= _LONGEST:
         return name

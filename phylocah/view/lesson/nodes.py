@@ -1,15 +1,16 @@
 """The nodes of a tree as a lesson names them, and the steps that it shows."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.tree import Tree
+from phylocah.runtime.arrays import Floats
 from phylocah.view.lesson.labels import short_labels
 from phylocah.view.lesson.wording import Term, Value
 from phylocah.view.style.captions import printable
@@ -31,13 +32,12 @@ def _as_fractions(weights: list[float]) -> list[Value]:
 class Cast:
     """Nodes 0 to n-1 are the items, and step k, counted from the leaves, makes node n+k."""
 
-    def __init__(self, tree: Tree, pairs: Pairs) -> None:
+    def __init__(self, tree: Tree, pairs: Pairs, weights: Floats | None) -> None:
         self.tree, self.pairs, self.count = tree, pairs, len(tree)
         self.whole = self.count <= MOST_ITEMS
         self.top_down = tree.method == "divisive"
         self.children = tree.children
         self.sizes: list[int] = tree.sizes.tolist()
-        weights = weights_under(pairs, tree.method)
         self.weighted = weights is not None
         self.weights: list[Value] = list(self.sizes)
         if weights is not None:
@@ -65,6 +65,10 @@ class Cast:
         nodes = np.flatnonzero((parent >= made) | (parent < 0)).tolist()
         return sorted(nodes, key=self.ranks.__getitem__)
 
+    def sort_as_given(self, nodes: Iterable[int]) -> list[int]:
+        """Return `nodes` in the order of the input, each cluster in the place of its first item."""
+        return sorted(nodes, key=lambda node: self.tree.leaves_under(node).min())
+
     def nodes_shown(self, step: int) -> list[int]:
         """Return those of the nodes that stand before `step` that a matrix shows."""
         nodes = self.alive(step)
@@ -76,13 +80,11 @@ class Cast:
     @cached_property
     def excerpt(self) -> list[int]:
         """Every item if they are few, else those of the first steps and a few more."""
-        order: list[int] = self.pairs.order.tolist()
         if self.whole:
-            return order
+            return list(range(self.count))
         first = self.children[self.count : self.count + FIRST_STEPS]
         items = [node for children in first for node in children if node < self.count]
-        kept = list(dict.fromkeys(items + order[:EXCERPT]))[:EXCERPT]
-        return sorted(kept, key=self.ranks.__getitem__)
+        return sorted(list(dict.fromkeys([*items, *range(EXCERPT)]))[:EXCERPT])
 
     def members(self, node: int) -> list[int]:
         return sorted(self.tree.leaves_under(node).tolist(), key=self.ranks.__getitem__)

@@ -12,9 +12,15 @@ from phylocah.cah.results.cuts import Partition, elbow_of
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError
 from phylocah.view.plots.figures import new_figure, own_style
-from phylocah.view.plots.panels import CUT_LINE, dots, draw_dendrogram, draw_points, label_axes
+from phylocah.view.plots.panels import (
+    draw_cut,
+    draw_dendrogram,
+    draw_points,
+    label_axes,
+    style_dots,
+)
 from phylocah.view.style.captions import Captions
-from phylocah.view.style.palette import ALERT, COLOURS, INK
+from phylocah.view.style.palette import COLOURS, INK
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,7 +48,7 @@ def plot_levels(dendrogram: Dendrogram, cut: Partition | None = None, lang: str 
         title = say("elbow: {}", say.clusters(items - elbow))
         axes.plot(elbow, curve[elbow], "o", markersize=10, fillstyle="none", color=INK, label=title)
     if cut:
-        axes.axhline(cut.level, color=ALERT, label=say.cut_title(cut), **CUT_LINE)
+        draw_cut(axes, cut, say.cut_title(cut))
     label_axes(axes, say, say("Merges made"), say.with_unit("Merge level", dendrogram.pairs.unit))
     left = axes.secondary_xaxis("top", functions=(lambda x: items - x,) * 2)
     label_axes(left, say, say("Clusters left"), "")
@@ -99,7 +105,7 @@ def _legend(cut: Partition, say: Captions) -> list["Line2D"]:
     sizes = Counter(cut.labels.tolist())
     listed = sorted(sizes.keys() - {0})[:_LISTED] + ([0] if 0 in sizes else [])
     handles = [
-        Line2D([], [], label=f"{n or say('noise')} ({say.number(sizes[n])})", **dots(n))
+        Line2D([], [], label=f"{n or say('noise')} ({say.number(sizes[n])})", **style_dots(n))
         for n in listed
     ]
     if cut.count > _LISTED:

@@ -7,7 +7,7 @@ import numpy as np
 from phylocah.messages.language import localise
 from phylocah.phylo.dating import DateFit
 from phylocah.view.plots.figures import new_figure, own_style
-from phylocah.view.plots.panels import CUT_LINE, label_axes, name_points
+from phylocah.view.plots.panels import label_axes, name_points
 from phylocah.view.style.captions import Captions
 from phylocah.view.style.palette import ALERT, COLOURS, GREY, INK
 
@@ -41,8 +41,14 @@ def plot_dates(fit: DateFit, lang: str = "en") -> "Figure":
         label = say("Outliers ({})", int(is_far.sum()))
         axes.plot(xs[is_far], ys[is_far], "^", color=ALERT, ms=4.5, mew=0, label=label)
         axes.set_ylim(axes.get_ylim())
-        style = {"color": GREY, "label": say("Trend of most tips"), **CUT_LINE}
-        axes.plot(xs[ends], fit.typical[ends], **style)
+        axes.plot(
+            xs[ends],
+            fit.typical[ends],
+            color=GREY,
+            label=say("Trend of most tips"),
+            linewidth=0.8,
+            dashes=(4, 2.5),
+        )
         figure.legend(loc="outside lower center", ncols=3)
         worst, names = fit.outlier_places[:_MOST_NAMED], tuple(fit.outliers[:_MOST_NAMED])
         others = [np.column_stack([xs, ys])[:: 1 + len(xs) // _VECTOR_POINTS]]

@@ -1,7 +1,7 @@
 """One Matplotlib panel: a dendrogram, or points."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 import numpy as np
 
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.axes._secondary_axes import SecondaryAxis
     from matplotlib.text import Text
 
-CUT_LINE: dict[str, Any] = {"linewidth": 0.8, "dashes": (4, 2.5)}
-
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D"}
 _NAMED = 30  # with more items than this, names would overlap
 _ROWS = 60
@@ -29,7 +27,18 @@ _VECTOR_POINTS = 3000  # beyond, the dots of an SVG or PDF become one image
 _SHORT = 24  # characters of a name in a panel
 
 
-def dots(label: int) -> dict[str, Any]:
+class DotStyle(TypedDict):
+    color: str
+    marker: str
+    linestyle: Literal[""]
+    mew: float
+
+
+def draw_cut(axes: "Axes", cut: Partition, label: str = "") -> None:
+    axes.axhline(cut.level, color=ALERT, label=label, linewidth=0.8, dashes=(4, 2.5))
+
+
+def style_dots(label: int) -> DotStyle:
     """Return the style of a cluster's points."""
     marker = _MARKERS[cluster_shape(label)]
     return {"color": cluster_colour(label), "marker": marker, "linestyle": "", "mew": 0}
@@ -66,13 +75,13 @@ def draw_dendrogram(
         )
     )
     if cut:
-        axes.axhline(cut.level, color=ALERT, **CUT_LINE)
+        draw_cut(axes, cut)
     top = 1.05 * max(2 * folded.height, cut.level if cut else 0) or 1
     axes.set(xlim=(-0.8, len(rows) - 0.2), ylim=(-0.01 * top, top))
     axes.set_title(dendrogram.method + (f" ({say.clusters(cut.count)})" if cut else ""))
     note = say("{} tips, folded", len(dendrogram)) if wedges else ""
     label_axes(axes, say, note, say.with_unit("Merge level", folded.unit))
-    names = [_short(row.name) for row in rows] if len(dendrogram) <= _NAMED else []
+    names = [_shorten(row.name) for row in rows] if len(dendrogram) <= _NAMED else []
     crowded = len(names) * max(map(len, names), default=0) > 28
     size = 8 if len(names) <= 16 else 5.5
     axes.set_xticks(range(len(names)), names, rotation=90 * crowded, size=size, parse_math=False)
@@ -92,8 +101,9 @@ def draw_points(
     labels = cut.labels if cut else np.ones(len(points), dtype=np.int64)
     looks = np.where(labels > 0, (labels - 1) % LOOKS + 1, 0)
     for look in np.unique(looks).tolist():
-        style: dict[str, Any] = dots(look) | ({} if cut else {"color": INK})
-        these = looks == look
+        style, these = style_dots(look), looks == look
+        if not cut:
+            style["color"] = INK
         axes.plot(xs[these], ys[these], ms=size, rasterized=len(xs) > _VECTOR_POINTS, **style)
     if len(points) <= _NAMED:
         name_points(axes, points.names, xs, ys)
@@ -116,7 +126,7 @@ def name_points(
 
     at: dict[tuple[float, float], list[str]] = {}
     for name, x, y in zip(names, xs.tolist(), ys.tolist(), strict=True):
-        at.setdefault((x, y), []).append(_short(printable(name)))
+        at.setdefault((x, y), []).append(_shorten(printable(name)))
     upright = not ys.any() and max(map(len, names)) > 3
     places = np.array([*at, *others])
     return PointNames(axes, [", ".join(each) for each in at.values()], places, upright).texts
@@ -131,12 +141,17 @@ def _number_clusters(axes: "Axes", labels: Ints, xs: Floats, ys: Floats) -> None
         axes.text(x[middle], y[middle], str(label), size=6, ha="center", va="center", bbox=box)
 
 
+def title_axis(points: Points, feature: str, say: Captions) -> str:
+    """Return a feature's name, with its scale if the values drawn are not those of the file."""
+    if points.standardized:
+        return say("{} (standardized)", feature)
+    return say("{} (χ² scale)", feature) if points.metric == "chi2" else feature
+
+
 def _plane(points: Points, say: Captions) -> tuple[Floats, list[str]]:
     """Return two rows of coordinates and their titles."""
-    values, titles = points.values, [_short(printable(f), 60) for f in points.features]
-    if points.standardized or points.metric == "chi2":
-        scaled = "{} (standardized)" if points.standardized else "{} (χ² scale)"
-        titles = [say(scaled, title) for title in titles]
+    values = points.values
+    titles = [title_axis(points, _shorten(printable(f), 60), say) for f in points.features]
     if values.shape[1] == 1:
         return np.array([values[:, 0], np.zeros(len(values))]), [titles[0], ""]
     if values.shape[1] == 2:
@@ -154,6 +169,6 @@ def _plane(points: Points, say: Captions) -> tuple[Floats, list[str]]:
     return plane, [say(title, n + 1, round(100 * share)) for n, share in enumerate(shares.tolist())]
 
 
-def _short(name: str, most: int = _SHORT) -> str:
+def _shorten(name: str, most: int = _SHORT) -> str:
     """Return both ends of a long name, which is where names differ."""
     return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"

@@ -1,4 +1,4 @@
-"""Have ete3 paint a sketch in a process of its own.
+"""Have Qt paint a sketch, or the pages of a lesson, in a process of its own.
 
 Qt ends its process when something is amiss, and wants settings in the environment. In a child,
 neither can touch a notebook or an application.
@@ -17,11 +17,11 @@ from phylocah.view.tree.sketch import LOADED, Painted, Sketch
 _SECONDS_TO_LOAD, _SECONDS_TO_PAINT = 120, 900
 
 
-def paint_in_child(sketch: Sketch, kind: str) -> Painted:
+def paint_in_child(subject: Sketch | list[list[str]], kind: str) -> Painted:
     limits = map(str, (_SECONDS_TO_LOAD, _SECONDS_TO_PAINT))
     child = subprocess.run(
         [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt", *limits],
-        input=pickle.dumps((sketch, kind)),
+        input=pickle.dumps((subject, kind)),
         capture_output=True,
         env=_environment(),
     )

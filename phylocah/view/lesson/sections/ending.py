@@ -22,7 +22,9 @@ from phylocah.view.style.captions import printable
 _MOST_IN_NEWICK = 100
 
 
-def ending(cast: Cast, say: Voice, levels: Levels | None, cut: Partition | None) -> Iterator[Block]:
+def conclude(
+    cast: Cast, say: Voice, levels: Levels | None, cut: Partition | None
+) -> Iterator[Block]:
     yield Drawing(lengths=levels is None and cast.whole)
     if levels is None:
         yield Paragraph(say("unrooted", root=cast.label(cast.tree.root)))
@@ -35,7 +37,7 @@ def ending(cast: Cast, say: Voice, levels: Levels | None, cut: Partition | None)
                 yield from _portraits(cast, say, cast.pairs, cut)
         yield _steps(cast, say, levels)
         if levels.inertia:
-            yield from levels.inertia.ending(cut)
+            yield from levels.inertia.conclude(cut)
         yield Paragraph(say("ultrametric"))
         yield _ultrametric(cast, say, levels)
         if cast.whole:

@@ -94,7 +94,7 @@ class Centres:
             if rows.dtype == object:
                 centre = weights.astype(object) @ rows / self.cast.weights[node]
             else:
-                centre = barycentre(rows, weights.astype(float))
+                centre = barycentre(rows.astype(float, copy=False), weights.astype(float))
             self._known[node] = centre.tolist()
         return self._known[node]
 

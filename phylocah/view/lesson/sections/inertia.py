@@ -1,4 +1,4 @@
-"""Ward's method in terms of inertia: the total, what each merge loses, what the classes explain."""
+"""Inertia: the total, what each merge loses, what the classes explain."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from phylocah.cah.engine.linkages import ward_factor
-from phylocah.cah.items.points import Points
+from phylocah.cah.items.points import Points, has_asked_weights, weights_of
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.inertia import losses
@@ -16,6 +16,7 @@ from phylocah.view.lesson.sections.geometry import MOST_FEATURES, Centres, vecto
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 _MOST_NUMBERS = 10  # in the sum that gives the total
+GAIN = [Term("Δ"), Term("(n1 × n2) / (n1 + n2) × d(g1, g2)²")]
 
 
 class Inertia:
@@ -23,6 +24,8 @@ class Inertia:
 
     def __init__(self, tree: Dendrogram, cast: Cast, say: Voice, lost: list[float]) -> None:
         self.tree, self.cast, self.say, self.n = tree, cast, say, cast.weights[-1]
+        # Only Ward's steps follow it; under another method it just describes the result.
+        self.is_criterion = tree.method in ("ward", "ward-course")
         at_points = isinstance(cast.pairs, Points) and cast.pairs.is_euclidean
         self.centres = Centres(cast, say) if at_points else None
         self.gains: list[Value] = [float(self.n) * loss for loss in lost]
@@ -41,7 +44,7 @@ class Inertia:
     def _symbol(self, part: str) -> Term:
         return self.say.math("I({})", Term.of_name(self.say(part)))
 
-    def opening(self) -> Iterator[Block]:
+    def introduce(self) -> Iterator[Block]:
         cast, say, root = self.cast, self.say, self.cast.tree.root
         yield Paragraph(say("about_inertia", n=self.n))
         lines, worked = [], []
@@ -96,14 +99,23 @@ class Inertia:
             share = self.say.percent(1 - self.within[merges] / self.total)
             yield Paragraph(self.say("explained", k=self.cast.count - merges, share=share))
 
-    def ending(self, cut: Partition | None) -> Iterator[Block]:
+    def conclude(self, cut: Partition | None) -> Iterator[Block]:
         cast, say = self.cast, self.say
+        if not self.is_criterion:
+            yield from (Paragraph(say("inertia_aside")), Equations([GAIN]))
+            if cast.weighted and not has_asked_weights(cast.pairs):
+                yield Paragraph(say("weights_of_rows"))
+            yield from self.introduce()
+        if cast.top_down:
+            yield Paragraph(say("inertia_splits"))
         titles = [say(key) for key in ("step", "clusters")]
         rows = [[*titles, "Δ", "Δ/n", *(self._symbol(x).plain for x in ("within", "between"))]]
         rows[0].append(say("share"))
         for step in (step for run in cast.steps(cast.count - 1) for step in run):
-            gain, within = self.gains[step], self.within[step + 1]
-            numbers = step + 1, cast.count - step - 1, gain, gain / self.n, within
+            merge = cast.count - 2 - step if cast.top_down else step
+            made = merge + (not cast.top_down)  # the merges that hold after this step
+            gain, within = self.gains[merge], self.within[made]
+            numbers = step + 1, cast.count - made, gain, gain / self.n, within
             share = say.percent(1 - within / self.total) if self.total else "·"
             rows.append([*(say.decimal(x).text for x in (*numbers, self.total - within)), share])
         caption = say("inertia_table", total=say.decimal(self.total).text)
@@ -113,8 +125,9 @@ class Inertia:
 
 
 def inertia_of(tree: Dendrogram, cast: Cast, say: Voice) -> Inertia | None:
-    """Return the inertia of either Ward, where it has a meaning."""
-    lost = losses(tree) if tree.method in ("ward", "ward-course") else None
-    if lost is None or (tree.method == "ward-course" and not isinstance(tree.pairs, Points)):
+    """Return the inertia of Euclidean points under any linkage, or of any distances by Ward."""
+    lost = losses(tree)
+    if lost is None or not (tree.method == "ward" or isinstance(tree.pairs, Points)):
         return None
-    return Inertia(tree, cast, say, lost.tolist())
+    # The rows of a table of counts have their weights here, even if the linkage ignores them.
+    return Inertia(tree, Cast(cast.tree, cast.pairs, weights_of(cast.pairs)), say, lost.tolist())

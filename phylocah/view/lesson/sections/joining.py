@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from phylocah.runtime import memory
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections.matrices import (
+    Numbers,
     abridge,
     by_pair,
     matrix,
@@ -46,7 +46,7 @@ class Replay:
         """Return 0 for what only rounding keeps from being 0."""
         return 0.0 if isinstance(value, float) and abs(value) <= _ROUNDING * self.scale else value
 
-    def row(self, node: int, variances: bool = False, without: Sequence[int] = ()) -> Any:
+    def row(self, node: int, variances: bool = False, without: Sequence[int] = ()) -> Numbers:
         """Return the values from `node` to the other standing nodes."""
         kept = self.standing.copy()
         kept[[self.cast.ranks[other] for other in (node, *without)]] = False
@@ -131,7 +131,7 @@ def joins(cast: Cast, say: Voice) -> Iterator[Section]:
 def _outline(cast: Cast, say: Voice, node: int) -> Iterator[Block]:
     lengths = cast.tree.length[list(cast.children[node])].tolist()
     yield _show_join(cast, say, node)
-    yield from _branches(cast, say, node, [[], []], lengths)
+    yield from _work_out_branches(cast, say, node, [[], []], lengths)
 
 
 def _show_join(cast: Cast, say: Voice, node: int) -> Paragraph:
@@ -140,7 +140,7 @@ def _show_join(cast: Cast, say: Voice, node: int) -> Paragraph:
     return Paragraph(say("join", a=a, b=b, new=cast.label(node), members=members), "key")
 
 
-def _branches(
+def _work_out_branches(
     cast: Cast, say: Voice, node: int, workings: Sequence[list[Term]], lengths: Sequence[Value]
 ) -> Iterator[Block]:
     rows = zip(cast.children[node], workings, lengths, strict=True)
@@ -153,19 +153,19 @@ def _branches(
 def _join(replay: Replay, node: int) -> Iterator[Block]:
     cast, say, step = replay.cast, replay.say, node - replay.cast.count
     nodes, (a, b), left = cast.nodes_shown(step), cast.children[node], cast.count - step
-    d, u = by_pair(nodes, replay.distance), {x: replay.mean(x) for x in nodes}
+    d, u = by_pair(nodes, replay.distance), {x: replay.mean(x) for x in cast.sort_as_given(nodes)}
     yield matrix(cast, say, say("distances"), d, new=node - 1 if step else None)
     yield Paragraph(say("nj_means", m=left))
-    sums = {x: say.total(replay.row(x)) for x in nodes} if left <= _MOST_TERMS else {}
+    sums = {x: say.total(replay.distance(x, y) for y in u if y != x) for x in u}
     yield Equations(
         [
             [
                 cast.of("u", x),
-                *([say.math("({}) / ({} − 2)", sums[x], left)] if sums else []),
+                *([say.math("({}) / ({} − 2)", sums[x], left)] if left <= _MOST_TERMS else []),
                 say.math("{} / {}", u[x] * (left - 2), left - 2),
                 *say.results(u[x]),
             ]
-            for x in nodes
+            for x in u
         ]
     )
     q = by_pair(nodes, lambda x, y: replay.clean(d[x, y] - u[x] - u[y]))
@@ -181,11 +181,11 @@ def _join(replay: Replay, node: int) -> Iterator[Block]:
         yield Paragraph(f"{say('tie', pairs=pair_list(cast, tied))} {reason}", "note")
     forms = "({0} + {1} − {2}) / 2", "({0} + {2} − {1}) / 2"
     workings = [[say.math(form, *names), say.math(form, *numbers)] for form in forms]
-    yield from _branches(cast, say, node, workings, replay.lengths())
-    yield from _new_distances(replay, node, [c for c in nodes if c not in (a, b)])
+    yield from _work_out_branches(cast, say, node, workings, replay.lengths())
+    yield from _update_distances(replay, node, [c for c in u if c not in (a, b)])
 
 
-def _new_distances(replay: Replay, node: int, others: list[int]) -> Iterator[Block]:
+def _update_distances(replay: Replay, node: int, others: list[int]) -> Iterator[Block]:
     cast, say, (a, b) = replay.cast, replay.say, replay.cast.children[node]
     lengths, weight = replay.lengths(), replay.weight()
     formula = "({ac} + {bc} − {ab}) / 2"
@@ -236,4 +236,4 @@ def _star(cast: Cast, say: Voice, replay: Replay | None) -> Iterator[Block]:
             workings[place] = [say.math("({} + {} − {}) / 2", *parts) for parts in (names, numbers)]
             lengths[place] = replay.clean((numbers[0] + numbers[1] - numbers[2]) / 2)
     yield Paragraph(say("star", new=cast.label(root)), "key")
-    yield from _branches(cast, say, root, workings, lengths)
+    yield from _work_out_branches(cast, say, root, workings, lengths)

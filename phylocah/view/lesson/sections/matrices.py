@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +11,14 @@ from phylocah.cah.items.members import strips
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime import memory
+from phylocah.runtime.arrays import Ints
 from phylocah.view.lesson.document import Cell, Mark, Table
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
 from phylocah.view.lesson.wording import Term, Value, Voice
 
-Numbers = NDArray[Any]  # floats, or fractions as objects
-Pair = tuple[int, int]  # in the order of first names
+Numbers = NDArray[np.float64 | np.object_]  # the objects are fractions
+Pair = tuple[int, int]
 
 _WIDEST_HEADINGS, _MOST_TIES, _MOST_IN_LETTERS = 64, 6, 4
 
@@ -42,7 +42,7 @@ def by_pair(nodes: Sequence[int], value: Callable[[int, int], Value]) -> dict[Pa
     return {(x, y): value(x, y) for x, y in combinations(nodes, 2)}
 
 
-def of_array(nodes: Sequence[int], values: Numbers) -> dict[Pair, Value]:
+def of_array(nodes: Sequence[int], values: Numbers | Ints) -> dict[Pair, Value]:
     return {(x, y): values[i, j] for (i, x), (j, y) in combinations(enumerate(nodes), 2)}
 
 
@@ -90,19 +90,20 @@ def matrix(
     new: int | None = None,
     diagonal: str = "0",
 ) -> Table:
-    """Return the lower half. Where labels would make it wide, its columns are numbered."""
-    nodes = list(dict.fromkeys(node for pair in values for node in pair))
+    """Return the lower half, in the order of the input. A wide one has its columns numbered."""
+    nodes = cast.sort_as_given({node for pair in values for node in pair})
     labels = headings = [cast.label(node) for node in nodes]
     if max(map(len, labels)) > 7 and sum(len(label) + 2 for label in labels) > _WIDEST_HEADINGS:
         headings = [f"{number}." for number in range(1, len(nodes) + 1)]
         labels = [f"{number} {label}" for number, label in zip(headings, labels, strict=True)]
 
-    def cell(pair: Pair) -> Cell:
+    def cell(x: int, y: int) -> Cell:
+        pair = (x, y) if (x, y) in values else (y, x)
         mark: Mark = "tied" if pair in tied else "new" if new in pair else ""
         return Cell(say.decimal(values[pair]).text, "chosen" if pair == chosen else mark)
 
     rows = [
-        [Cell(labels[row]), *(cell((other, node)) for other in nodes[:row]), Cell(diagonal)]
+        [Cell(labels[row]), *(cell(other, node) for other in nodes[:row]), Cell(diagonal)]
         for row, node in enumerate(nodes)
     ]
     if sum(cast.sizes[node] for node in nodes) < cast.count and not cast.whole:

@@ -31,7 +31,7 @@ def measures(cast: Cast, say: Voice) -> Iterator[Block]:
     worked = pairs if few else pairs[:_EXAMPLES]
     heading = Paragraph(say("each_pair" if few else "some_pairs"))
     if isinstance(source, SamplePairs) and isinstance(source.samples, Sequences):
-        yield from substitutions.counted(cast, say, source, source.samples)
+        yield from substitutions.count_differences(cast, say, source, source.samples)
         if lines := [
             line for pair in worked for line in substitutions.work_out(cast, say, source, pair)
         ]:

@@ -12,7 +12,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.ties import TOLERANCE
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import Cast
-from phylocah.view.lesson.sections.inertia import inertia_of
+from phylocah.view.lesson.sections.inertia import GAIN, inertia_of
 from phylocah.view.lesson.sections.matrices import (
     Pair,
     by_features,
@@ -75,7 +75,7 @@ def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
     gap = "d(g1, g2)"
     if linkage.name == "ward":
         level = [Term("W"), Term("√(2 × Δ)"), Term(f"√((2 × n1 × n2) / (n1 + n2)) × {gap}")]
-        yield Equations([[Term("Δ"), Term(f"(n1 × n2) / (n1 + n2) × {gap}²")], level])
+        yield Equations([GAIN, level])
         yield Paragraph(say("which_ward"), "note")
     elif linkage.name == "ward-course":
         yield Equations([[Term("W"), Term(f"(n1 × n2) / (n1 + n2) × {gap}")]])
@@ -90,8 +90,8 @@ def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
         yield Paragraph(say("point_is_barycentre"))
     if cast.weighted:
         yield from _weights(cast, say)
-    if levels.inertia:
-        yield from levels.inertia.opening()
+    if levels.inertia and levels.inertia.is_criterion:
+        yield from levels.inertia.introduce()
     yield Paragraph(say("heights"))
 
 
@@ -133,8 +133,8 @@ def _merge(levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int)
     if step and level < levels[node - 1] * (1 - TOLERANCE):
         yield Paragraph(say("inversion", before=levels[node - 1]), "note")
     if rule:
-        yield from rule.merge(node, [other for other in nodes if other not in (a, b)])
-    if levels.inertia:
+        yield from rule.merge(node, cast.sort_as_given({*nodes} - {a, b}))
+    if levels.inertia and levels.inertia.is_criterion:
         yield from levels.inertia.step(node, level)
     yield from levels.branches(node)
 

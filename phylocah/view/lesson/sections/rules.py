@@ -1,10 +1,9 @@
 """How far apart two clusters are, and why: by a linkage's update rule, barycentres or medoids."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -12,12 +11,11 @@ from phylocah.cah.engine.linkages import BY_NAME, Linkage, Update, ward_factor
 from phylocah.cah.engine.medoids import medoid
 from phylocah.cah.engine.strategies import takes_as_euclidean
 from phylocah.cah.items.points import Points, has_barycentres
-from phylocah.runtime.arrays import Floats
 from phylocah.runtime.jit.kernels import Kernel
 from phylocah.view.lesson.document import Block, Equations, Paragraph
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections import geometry
-from phylocah.view.lesson.sections.matrices import abridge, square
+from phylocah.view.lesson.sections.matrices import Numbers, abridge, square
 from phylocah.view.lesson.wording import Term, Value, Voice, root
 
 _WEIGHINGS = {
@@ -44,7 +42,7 @@ class Rule(ABC):
         factor = ward_factor(Fraction(1) * self.cast.weights[x], self.cast.weights[y])
         return gap * (root(2 * factor) if self.linkage.name == "ward" else factor)
 
-    def _weighing(self, x: int, y: int, gap: Value) -> list[Term]:
+    def _write_weighing(self, x: int, y: int, gap: Value) -> list[Term]:
         cast, formula = self.cast, _WEIGHINGS[self.linkage.name]
         numbers = self.say.math(formula, cast.weights[x], cast.weights[y], gap)
         return [cast.of("W", x, y), numbers, *self.say.results(self._weigh(x, y, gap))]
@@ -81,11 +79,11 @@ class ByUpdates(Rule):
         weights = [Fraction(1) * cast.weights[item] for item in items]
         self._sizes = np.array(weights, dtype=self._values.dtype)
         if self._rule.squared:
-            self._values **= 2
+            np.square(self._values, out=self._values)
         if cast.weighted and linkage.name == "ward":
             for row, size in zip(self._values, self._sizes, strict=True):
                 row *= 2 * ward_factor(size, self._sizes)
-        kernel = _updating(self._rule.update)
+        kernel = _make_row_merger(self._rule.update)
         self._update = (
             kernel.source if self._values.dtype == object else kernel.sized(len(items) ** 2)
         )
@@ -115,34 +113,34 @@ class ByUpdates(Rule):
         self._update(self._values, self._sizes, self._row(a), self._row(b))
         worked = []
         for c, line in zip(others, abridge(lines), strict=True):
-            if self._rule.squared and isinstance(held := self._held(node, c), Fraction):
+            if self._rule.squared and isinstance(held := self._look_up(node, c), Fraction):
                 line.append(say.math("√({})", say.exact(held)))
             worked.append(line + say.results(self._gap(node, c)))
             if self._weighs:
-                worked.append(self._weighing(node, c, self._gap(node, c)))
+                worked.append(self._write_weighing(node, c, self._gap(node, c)))
         return [Paragraph(say("new_distances")), Equations(worked)] if others else []
 
     def _row(self, node: int) -> int:
         return self._rows[self.cast.ranks[node]]
 
-    def _held(self, x: int, y: int) -> Value:
+    def _look_up(self, x: int, y: int) -> Value:
         return self._values[self._row(x), self._row(y)]
 
     def _gap(self, x: int, y: int) -> Value:
-        return root(self._held(x, y)) if self._rule.squared else self._held(x, y)
+        return root(self._look_up(x, y)) if self._rule.squared else self._look_up(x, y)
 
     def _operand(self, x: int, y: int) -> Term:
         """Return an old value as the rule takes it: 17, or 17², or 1225/3 for an exact square."""
-        held, gap = self._held(x, y), self._gap(x, y)
+        held, gap = self._look_up(x, y), self._gap(x, y)
         if self._rule.squared and isinstance(held, Fraction) == isinstance(gap, Fraction):
             return self.say.math("{}²", gap)
         return self.say.operand(held)
 
 
 @cache
-def _updating(update: Update) -> Kernel[Any]:
+def _make_row_merger(update: Update) -> Kernel[Callable[..., None]]:
     @Kernel
-    def merge_rows(values: Floats, sizes: Floats, a: int, b: int) -> None:
+    def merge_rows(values: Numbers, sizes: Numbers, a: int, b: int) -> None:
         for c in range(len(sizes)):
             if sizes[c] > 0 and c != a and c != b:
                 old = values[a, c], values[b, c], values[a, b]
@@ -172,7 +170,7 @@ class ByBarycentres(Rule):
             )
             lines.append([name, *geometry.work_out(say, *ends), *say.results(gap)])
             if self.linkage.name in _WEIGHINGS:
-                lines.append(self._weighing(node, c, gap))
+                lines.append(self._write_weighing(node, c, gap))
         new: list[Block] = [Paragraph(say("new_distances")), Equations(lines)]
         return [*centres.work_out(node), *new] if others else []
 

@@ -44,7 +44,8 @@ def _split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterator[Block]
 
 
 def _splinter(cast: Cast, say: Voice, members: list[int]) -> Iterator[Block]:
-    steps, values = split(cast.pairs, members), square(cast.pairs, members)
+    steps, members = split(cast.pairs, members), cast.sort_as_given(members)
+    values = square(cast.pairs, members)
 
     def mean(item: int, others: list[int]) -> tuple[Value, Term]:
         row = values[members.index(item), [members.index(c) for c in others if c != item]]

@@ -19,7 +19,9 @@ from phylocah.view.lesson.wording import Term, Voice
 _MOST_SITES_SHOWN = 60
 
 
-def counted(cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences) -> Iterator[Block]:
+def count_differences(
+    cast: Cast, say: Voice, pairs: SamplePairs, sequences: Sequences
+) -> Iterator[Block]:
     """Yield the alignment, the counts and the model."""
     items = np.array(cast.excerpt)
     kind = "rna" if sequences.is_rna else sequences.alphabet.name

@@ -1,5 +1,6 @@
 """Where the lines of the tree go, and what the figures show at each step."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,11 +10,12 @@ import numpy as np
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Ints
 from phylocah.view.lesson.document import Document, Drawing, Paragraph, Section
-from phylocah.view.lesson.nodes import MOST_ITEMS
+from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
 from phylocah.view.style import palette
 from phylocah.view.tree.layout import Ruler, round_values, rows_of
 
-WIDTH, NAME_SIZE = 400, 14  # of a figure and of its names, as in steps.css
+WIDTH, NAME_SIZE = 400, 14  # of a figure and of its names, as in figures.css
+_SPAN_WITH_LENGTHS = 220  # from the root to the furthest tip: the names then fit on a phone
 
 
 class Tip(NamedTuple):
@@ -34,19 +36,21 @@ class Fork(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """A length, written along its branch from `start` to `x`, on the side away from its sister."""
+    """A node's row in the tree with lengths: its branch from `start` to `x`, then its name."""
 
     start: float
     x: float
     y: float
-    label: str
-    above: bool
+    name: str
+    length: str  # nothing for the root
+    fits: bool  # whether the length has room on the branch; if not, it follows the name
 
 
 class Plan:
-    """The tree's top: x runs from 0 at the root to 1 at the furthest tip, y counts the tips.
+    """The tree's top: x runs from 0 at the root to 1 at the furthest tip, y counts the rows.
 
-    A dendrogram is drawn in levels, or in heights if its branches show their `lengths`.
+    A dendrogram is drawn in levels, or in heights if its branches show their `lengths`. In that
+    case forks too have a row each, so that no text can meet another, however short the branches.
     """
 
     def __init__(self, document: Document, lengths: bool = False) -> None:
@@ -61,29 +65,53 @@ class Plan:
             values = np.concatenate([np.zeros(cast.count + self.first), tree.levels[self.first :]])
             title = "level"
         rows = rows_of(cast.tree, tips, cast.count + self.first)
+        if lengths:
+            rows = _give_every_node_a_row(cast, rows)
         span = max(values[list(rows)].max(), cut.level if cut else 0) or 1.0
         across = Ruler(span, from_tips=rooted).place
         at = {node: (across(values[node]), row) for node, row in rows.items()}
-        self.tips, self.forks = [Tip(*at[node], cast.label_with_size(node)) for node in tips], []
-        self.branches: list[Branch] = []
-        for node in list(rows)[len(tips) :]:
+        self.tips = [Tip(*at[node], cast.label_with_size(node)) for node in tips if not lengths]
+        self.forks: list[Fork] = []
+        for node in range(cast.count + self.first, cast.tree.root + 1):
             label = say.decimal(values[node]).text if rooted else cast.label(node)
             ends = [at[child] for child in cast.children[node]]
             above = node == cast.tree.root or rows[node] <= rows[int(cast.tree.parent[node])]
-            shown = "" if rooted and lengths else label
-            self.forks.append(Fork(node, *at[node], ends, shown, above))
-            if lengths:
-                for child, (x, y) in zip(cast.children[node], ends, strict=True):
-                    length = say.decimal(cast.tree.length[child]).text
-                    self.branches.append(Branch(at[node][0], x, y, length, y <= rows[node]))
+            self.forks.append(Fork(node, *at[node], ends, "" if lengths else label, above))
+        self.branches: list[Branch] = []
+        for node, (x, y) in at.items() if lengths else ():
+            start, _ = at.get(int(cast.tree.parent[node]), (x, y))
+            length = say.decimal(cast.tree.length[node]).text if node != cast.tree.root else ""
+            fits = text_width(length) <= _SPAN_WITH_LENGTHS * (x - start) - 4
+            self.branches.append(Branch(start, x, y, cast.label(node), length, fits))
+        self.rows = len(rows if lengths else tips)
         ticks = round_values(span, 4 if 0.05 < span < 10_000 else 2)  # long numbers need room
         self.ticks = [(across(value), say.decimal(value).text) for value in ticks]
         self.title = say.captions.with_unit(say(title), cast.pairs.unit)
         self.cut = across(cut.level) if cut else None
         # The room that the page leaves on either side of the branches.
-        numbers = [fork.label for fork in self.forks] + [each.label for each in self.branches]
-        self.margin = 8 + max(map(text_width, numbers))
-        self.names_width = 8 + max(text_width(tip.label) for tip in self.tips)
+        self.margin = 8 + max(text_width(fork.label) for fork in self.forks)
+        if lengths:
+            self.margin += text_width(min(self.ticks)[1]) / 2
+            self.span: float = _SPAN_WITH_LENGTHS
+            right = max(
+                self.span * x + text_width(name if fits else f"{name}  L = {length}")
+                for _, x, _, name, length, fits in self.branches
+            )
+        else:
+            names = max(text_width(tip.label) for tip in self.tips)
+            self.span = max(170, WIDTH - self.margin - 8 - names)
+            right = self.span + names
+        self.width = self.margin + right + 8
+
+
+def _give_every_node_a_row(cast: Cast, nodes: Iterable[int]) -> dict[int, float]:
+    """Put each fork between the tips of its first child and those of its second."""
+
+    def place(node: int) -> float:
+        starts = cast.tree.starts
+        return starts[node] if node < cast.count else starts[cast.children[node][1]] - 0.5
+
+    return {node: row for row, node in enumerate(sorted(nodes, key=place))}
 
 
 def text_width(text: str) -> float:
@@ -147,8 +175,8 @@ class Moment:
     def names(self, node: int) -> bool:
         """Tell whether the drawing names this cluster, for a reader to find it in the matrix."""
         cast, own = self.document.cast, self.section.node
-        if own is None or cast.as_sets or not cast.tree.rooted:
-            return False
+        if own is None or cast.as_sets:
+            return node == cast.tree.root and not cast.tree.rooted
         return node == own or (not cast.top_down and cast.tree.parent[node] > own)
 
     @cached_property

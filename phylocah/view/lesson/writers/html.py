@@ -5,7 +5,7 @@ from importlib.resources import files
 from markupsafe import Markup, escape
 
 from phylocah.view.lesson.document import Document
-from phylocah.view.lesson.writers.figures import WIDTH, Moment, Plan
+from phylocah.view.lesson.writers.figures import WIDTH, Moment, Plan, text_width
 from phylocah.view.lesson.writers.scatter import scatter_of
 from phylocah.view.lesson.writers.typeset import Style, typeset
 from phylocah.view.style import palette
@@ -21,15 +21,15 @@ _STYLE = Style(
 
 
 def to_html(document: Document) -> str:
-    return _render("page.html.j2", document)
+    return render("page.html.j2", document)
 
 
 def to_fragment(document: Document) -> str:
     """Return every step at once, with no script, for a notebook."""
-    return _render("steps.html.j2", document)
+    return render("steps.html.j2", document)
 
 
-def _render(template: str, document: Document) -> str:
+def render(template: str, document: Document) -> str:
     from phylocah.view.style.templates import templates_in
 
     environment = templates_in(__package__, "assets")
@@ -45,6 +45,7 @@ def _render(template: str, document: Document) -> str:
         with_lengths=Plan(document, lengths=True),
         scatter=scatter_of(document),
         usual_width=WIDTH,
+        text_width=text_width,
         alert=palette.ALERT,
         asset=lambda name: Markup(assets.joinpath(name).read_text("utf-8")),
     )

@@ -105,7 +105,7 @@ def _block(block: Block, document: Document) -> Iterator[str]:
         ending = r"\nopagebreak" if block.text.endswith(":") else ""
         yield _ROLES[block.role] % _prose(block.text) + ending
     elif isinstance(block, Equations):
-        for line in block.related():
+        for line in block.add_signs():
             terms = [(_symbols(sign), typeset(term, _STYLE)) for sign, term in line]
             boxes = (rf"\term{{{sign and '{}' + sign} {term}}}" for sign, term in terms)
             yield r"\calculation{" + "\\allowbreak\n  ".join(boxes) + "}"
@@ -139,24 +139,26 @@ def _table(table: Table) -> Iterator[str]:
 
 def _tree(document: Document, lengths: bool) -> Iterator[str]:
     plan, moment = Plan(document, lengths), Moment(document, document.sections[-1])
-    bottom = len(plan.tips) - 0.3
+    bottom = plan.rows - 0.3
     colours = {fork.node: moment.colour(fork.node)[1:] for fork in plan.forks}
     for code in sorted({*colours.values(), palette.ALERT[1:]}):
         yield rf"\definecolor{{c{code}}}{{HTML}}{{{code}}}"
-    row = 0.8 if lengths else 0.6
-    if lengths:
-        yield _caption(document.say("tree_lengths"))
+    row = 0.45 if lengths else 0.6
+    if lengths or plan.first:
+        yield _caption(document.say("tree_lengths" if lengths else "tree_top"))
     yield rf"\hspace*{{1em}}\fit{{\begin{{tikzpicture}}[x=10cm,y=-{row}cm,font=\small]"
     for fork in plan.forks:
         paths = (f"({fork.x:.4f},{fork.y:.3f}) |- ({x:.4f},{y:.3f})" for x, y in fork.ends)
         yield rf"\draw[thick,c{colours[fork.node]}] {' '.join(paths)};"
-        place = f"({fork.x:.4f},{fork.y:.3f})"
-        side = "right" if lengths else f"{'above' if fork.above else 'below'} left"
-        yield rf"\node[{side},inner sep=1.5pt,font=\scriptsize] at {place} {{{fork.label}}};"
-    for start, end, y, label, above in plan.branches:
-        x = min(end, (start + end + 0.015 * len(label)) / 2)  # centred, if the branch has room
-        style = rf"{'above' if above else 'below'} left,inner sep=1.5pt,font=\scriptsize"
-        yield rf"\node[{style}] at ({x:.4f},{y:.3f}) {{{label}}};"
+        if not lengths and (document.cast.tree.rooted or moment.names(fork.node)):
+            style = rf"{'above' if fork.above else 'below'} left,inner sep=1.5pt,font=\scriptsize"
+            yield rf"\node[{style}] at ({fork.x:.4f},{fork.y:.3f}) {{{fork.label}}};"
+    for start, x, y, name, length, fits in plan.branches:
+        aside = rf" \scriptsize $L$ = {length}" if length and not fits else ""
+        yield rf"\node[right] at ({x:.4f},{y}) {{{_escape(name)}{aside}}};"
+        if fits:
+            style = r"fill=white,inner sep=1.5pt,font=\scriptsize"
+            yield rf"\node[{style}] at ({(start + x) / 2:.4f},{y}) {{{length}}};"
     for tip in plan.tips:
         yield rf"\node[right] at ({tip.x:.4f},{tip.y}) {{{_escape(tip.label)}}};"
     if plan.cut is not None:
@@ -164,5 +166,5 @@ def _tree(document: Document, lengths: bool) -> Iterator[str]:
     yield rf"\draw (0,{bottom:g}) -- +(1,0);"
     for x, label in plan.ticks:
         yield rf"\draw ({x:.4f},{bottom:g}) -- +(0,0.15) node[below] {{{label}}};"
-    yield rf"\node at (0.5,{bottom + 1.4:g}) {{{_escape(plan.title)}}};"
+    yield rf"\node at (0.5,{bottom + 0.9 / row:g}) {{{_escape(plan.title)}}};"
     yield r"\end{tikzpicture}}\par"

@@ -28,7 +28,7 @@ def _block(block: Block, document: Document) -> str:
         return _ROLES[block.role].format(_escape(block.text))
     if isinstance(block, Equations):
         lines = (
-            " ".join(f"{sign} {term.plain}" for sign, term in line) for line in block.related()
+            " ".join(f"{sign} {term.plain}" for sign, term in line) for line in block.add_signs()
         )
         return "\n".join(f"-{_escape(line)}" for line in lines)
     if isinstance(block, Table):

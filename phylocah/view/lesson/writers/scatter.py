@@ -9,6 +9,7 @@ from phylocah.runtime.arrays import Floats
 from phylocah.view.lesson.document import Document
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.writers.figures import NAME_SIZE, WIDTH, Moment, text_width
+from phylocah.view.plots.panels import title_axis
 from phylocah.view.style.placing import place_names
 from phylocah.view.tree.layout import round_values
 
@@ -42,7 +43,7 @@ class Scatter:
         self.places: Floats = origin + (values[self.items] - low) * scales
         self.wall, self.right = origin[0] - _MARGIN, origin[0] + width + _MARGIN
         self.floor = height + _MARGIN
-        self.titles = [clip(feature) for feature in points.features[:2]]
+        self.titles = [title_axis(points, clip(each), say.captions) for each in points.features[:2]]
         self.ticks = [
             [
                 (origin[axis] + (value - low[axis]) * scales[axis], say.decimal(value).text)

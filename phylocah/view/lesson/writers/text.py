@@ -79,7 +79,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
     if isinstance(block, Paragraph):
         yield from _wrap(block.text, "")
     elif isinstance(block, Equations):
-        for line in block.related():
+        for line in block.add_signs():
             terms = [f"{sign} {term.plain}".lstrip() for sign, term in line]
             rows = [f"  {terms[0]}"]
             for term in terms[1:]:

@@ -1,4 +1,4 @@
-"""Read a pickled sketch on stdin, and write the picture on stdout.
+"""Read a pickled sketch or pages on stdin, and write the picture on stdout.
 
 The two arguments are the seconds allowed to load Qt, and to paint.
 """
@@ -16,17 +16,18 @@ from phylocah.view.tree.sketch import LOADED
 
 def main() -> None:
     to_load, to_paint = map(float, sys.argv[1:])
-    sketch, kind = pickle.load(sys.stdin.buffer)
+    subject, kind = pickle.load(sys.stdin.buffer)
     # This watchdog needs no GIL, and also ends a child whose parent was killed.
     faulthandler.dump_traceback_later(to_load, exit=True)
     _application = _start_qt()
     from phylocah.view.tree.qt.compose import paint
+    from phylocah.view.tree.qt.pages import paint_pages
 
     answer = sys.stdout.buffer
     answer.write(LOADED)
     answer.flush()
     faulthandler.dump_traceback_later(to_paint, exit=True)
-    pickle.dump(paint(sketch, kind), answer)
+    pickle.dump(paint_pages(subject) if isinstance(subject, list) else paint(subject, kind), answer)
     answer.flush()
     os._exit(0)  # PyQt may crash while it frees ete3's items, in no set order
 
@@ -49,7 +50,7 @@ def _load_fonts() -> None:
     matplotlib = find_spec("matplotlib")  # importing it would write to the home folder
     assert matplotlib and matplotlib.origin
     fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
-    for style in ("", "-Bold", "-Oblique"):
+    for style in ("", "-Bold", "-Oblique", "Mono"):
         # Given a path, Qt on Windows cannot open one with Ł in it either.
         QFontDatabase.addApplicationFontFromData((fonts / f"DejaVuSans{style}.ttf").read_bytes())
 

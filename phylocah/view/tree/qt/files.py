@@ -43,7 +43,11 @@ def picture_bytes(
     if kind == "svg":
         marks = _mark_branches(branches, page, zoom)
         return _tidy_svg(data.decode()).replace("</svg>", marks + "</svg>").encode()
-    # The same command gives the same bytes. Blanks keep a PDF's offsets true.
+    return remove_date(data)
+
+
+def remove_date(data: bytes) -> bytes:
+    """Let the same command give the same bytes. Blanks keep a PDF's offsets true."""
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), data, count=1)
 
 

@@ -34,7 +34,7 @@ function showAddressed() {
 }
 
 // Scroll a screen down or up, unless the section has no more on that side.
-function scrolled(direction) {
+function scrollScreen(direction) {
   const fold = nav.getBoundingClientRect().top;
   const more = direction > 0 ? sections[current].getBoundingClientRect().bottom - fold : scrollY;
   const before = scrollY;
@@ -44,8 +44,8 @@ function scrolled(direction) {
   return scrollY !== before;
 }
 
-previous.addEventListener("click", () => show(current - 1));
-next.addEventListener("click", () => show(current + 1));
+previous.addEventListener("click", () => current > 0 && show(current - 1));
+next.addEventListener("click", () => current < last && show(current + 1));
 place.addEventListener("input", () => show(place.valueAsNumber));
 document.getElementById("print").addEventListener("click", () => window.print());
 
@@ -65,7 +65,9 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   event.preventDefault();
-  if (!event.key.startsWith("Page") || !scrolled(wanted - current)) {
+  const hasScrolled = event.key.startsWith("Page") && scrollScreen(wanted - current);
+  // Past either end there is nothing to show, and the reader keeps her place.
+  if (!hasScrolled && wanted in sections) {
     show(wanted);
   }
 });
