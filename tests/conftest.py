@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,6 +8,9 @@ import numpy as np
 import pytest
 
 ROOT = Path(__file__).parent.parent
+# The tests read English, whatever the locale of whoever runs them.
+os.environ["LC_MESSAGES"] = "C"
+os.environ.pop("LC_ALL", None)
 
 
 @pytest.fixture(scope="session")
