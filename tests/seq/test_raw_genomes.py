@@ -434,3 +434,23 @@ def test_zika_has_maffts_snps(shared, write):
     del given["KX702400"]  # its first 24 letters are unrelated, and MAFFT compares them
     output = subprocess.check_output(["mafft", "--auto", "--quiet", write("in", given)], text=True)
     assert snps(given) == snps(fasta(io.StringIO(output)))
+
+
+def test_codes_of_ambiguity_are_kept_on_a_reference():
+    root = dna(3000)
+    coded = root[:700] + "R" + root[701:]
+    rows = {"a": root, "b": changed(root, 50), "c": reverse_complement(coded[10:])}
+    sequences = pc.read_sequences(rows, reference={"reference": root})
+    assert sequences.ambiguities.tolist() == [[2, 700, ord("R")]]
+
+
+def test_starts_that_the_reference_lacks_are_compared():
+    root, own = dna(3000), dna(12, 1)
+    rows = {f"r{k}": own + changed(root[20:], 500 + 50 * k) for k in range(5)}
+    rows |= {"a": changed(root, 8), "b": root[3:]}
+    assert snps(rows)["a", "b"] == 1
+
+
+def test_an_empty_record_has_no_letters_in_its_account():
+    sequences = pc.read_sequences({"a": dna(300), "none": "", "b": changed(dna(300), 7)})
+    assert [row.given for row in pc.list_samples(sequences)] == [300, 0, 300]

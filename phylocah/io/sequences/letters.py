@@ -56,7 +56,7 @@ def tidy_letters(records: Iterable[Record], allow_empty: bool) -> Iterator[Recor
 
 
 def _fill_empty(records: Iterable[Record]) -> Iterator[Record]:
-    """Give an empty record as many missing sites as a neighbour has: a tree then leaves it out."""
+    """Give an empty record as many gaps as a neighbour has sites: a tree then leaves it out."""
     empty, sites = [], 0
     for name, text in records:
         if is_empty := text in ("", "*"):
@@ -64,7 +64,7 @@ def _fill_empty(records: Iterable[Record]) -> Iterator[Record]:
         else:
             sites = len(text)
         if empty and sites:
-            yield from ((one, "?" * sites) for one in empty)
+            yield from ((one, "-" * sites) for one in empty)
             empty = []
         if not is_empty:
             yield name, text

@@ -8,10 +8,10 @@ import numpy as np
 
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
-from phylocah.runtime.workers import on_threads
 from phylocah.seq.align.reference.insertions import stack_insertions
-from phylocah.seq.align.reference.placed import Placed, codes_of
+from phylocah.seq.align.reference.placed import Placed
 from phylocah.seq.alphabets import DNA, MISSING
+from phylocah.seq.encoding import Record, encode
 from phylocah.seq.letter_counts import Account
 from phylocah.seq.sequences import Sequences
 
@@ -31,7 +31,8 @@ class Alignment:
         for row, one in enumerate([] if fixed else placed.rows):
             for site, _, codes in one.insertions:
                 found[site][codes] += row in counted
-        stacks = {site: stack_insertions(found[site], flush_right=site == 0) for site in found}
+        heads = {site for one in placed.rows for site, start, _ in one.insertions[:1] if start == 0}
+        stacks = {site: stack_insertions(found[site], flush_right=site in heads) for site in found}
         widths = np.zeros(length + 1, dtype=np.int64)
         widths[list(stacks)] = [stack.width for stack in stacks.values()]
         ends = np.arange(length + 1) + np.cumsum(widths)
@@ -51,44 +52,39 @@ class Alignment:
         site_of[self.sites] = np.arange(len(self.sites))
         reference_sites = site_of[self.reference_columns]
 
-        def table(batch: dict[int, bytes]) -> Bytes:
-            codes = np.full((len(batch), len(self.sites) + 1), MISSING, dtype=np.uint8)
-            for own, (row, letters) in zip(codes, batch.items(), strict=True):
-                oriented = self._placed.rows[row].placement.orient(codes_of(letters))
-                own[reference_sites] = self._on_reference(row, oriented, MISSING)
-                for columns, inserted in self._inserted_letters(row, oriented):
-                    own[site_of[columns]] = inserted
-            return codes[:, :-1]
-
-        def tables() -> Iterator[Bytes]:
+        def rows() -> Iterator[Record]:
             with stage("Packing the alignment", len(names)) as advance:
-                for codes in on_threads(table, self._placed.genomes.batches(len(self.sites))):
-                    advance(len(codes))
-                    yield codes
+                for row, name in enumerate(names):
+                    letters = np.full(len(self.sites) + 1, ord("-"), dtype=np.uint8)
+                    letters[reference_sites], inserted = self._split_letters(row)
+                    for columns, own in inserted:
+                        letters[site_of[columns]] = own
+                    advance(1)
+                    yield name, letters[:-1].tobytes().decode()
 
-        sequences = Sequences.from_codes(names, tables(), DNA)
+        sequences = encode(rows(), DNA, lambda _: names)
         given, known = self._placed.genomes.lengths, [row.known for row in self._placed.rows]
         account = Account(np.array(given), np.array(known), sequences.present, self.sites)
         return replace(sequences, account=account)
 
     def write_row(self, row: int) -> str:
         """Return a row with all its columns, in the genome's own letters."""
-        oriented = self._placed.orient_letters(row)
         letters = np.full(self.width, ord("-"), dtype=np.uint8)
-        letters[self.reference_columns] = self._on_reference(row, oriented, ord("-"))
-        for columns, inserted in self._inserted_letters(row, oriented):
-            letters[columns] = inserted
+        letters[self.reference_columns], inserted = self._split_letters(row)
+        for columns, own in inserted:
+            letters[columns] = own
         return letters.tobytes().decode()
 
-    def _on_reference(self, row: int, oriented: Bytes, gap: int) -> Bytes:
-        letters = np.full(len(self.reference_columns), gap, dtype=np.uint8)
-        for here, there, length in self._placed.rows[row].placement.segments.tolist():
+    def _split_letters(self, row: int) -> tuple[Bytes, list[tuple[Ints, Bytes]]]:
+        """Return a genome's letters on the reference, and each insertion's columns and letters."""
+        oriented, one = self._placed.orient_letters(row), self._placed.rows[row]
+        letters = np.full(len(self.reference_columns), ord("-"), dtype=np.uint8)
+        for here, there, length in one.placement.segments.tolist():
             letters[there : there + length] = oriented[here : here + length]
-        return letters
-
-    def _inserted_letters(self, row: int, oriented: Bytes) -> Iterator[tuple[Ints, Bytes]]:
-        for site, start, codes in self._placed.rows[row].insertions if self._inserted else []:
-            yield self._inserted[site, codes], oriented[start : start + len(codes)]
+        return letters, [
+            (self._inserted[site, codes], oriented[start : start + len(codes)])
+            for site, start, codes in (one.insertions if self._inserted else [])
+        ]
 
     def _choose_inserted(self, found: dict[int, Counter[bytes]]) -> Ints:
         """Return the inserted columns that hold a difference, and the fullest shared ones."""
