@@ -111,6 +111,7 @@ def test_a_zero_between_unlike_items_is_no_distance():
     unknown = "a|0//b|0.02|0//c|0|0.31|0//d|0.3|0.33|0.03|0"
     _, distances = ask(unknown, "tables.false-zero")
     assert read(unknown, **distances)["a", "c"] == 0
+    assert ask("a|0//b|2|0//c|0|31|0//d|30|33|3|0", "tables.false-zero")
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,7 @@ def test_a_zero_between_unlike_items_is_no_distance():
     [
         "|a|b|c|n//a|0|2|209|0//b|2|0|207|0//c|209|207|0|0//n|0|0|0|0",
         "a//b|60//c|70|90//n|0|0|0",
-        "a|0//b|2|0//c|0|31|0//d|30|33|3|0",
+        "a|0//b|2|0//c|0|16|0//d|15|33|3|0",  # a and c each lack half of the sites
         "a|0//b|0.002|0//c|0.02|0.021|0//n|0|0|0|0",
     ],
 )

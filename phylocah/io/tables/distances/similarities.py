@@ -112,12 +112,11 @@ def _ask_if_not_distances(
 def _find_false_zeros(square: Floats) -> NDArray[np.bool_]:
     """Mark where an item is at 0 from another, yet far from a third that this other is near.
 
-    Counts of SNPs are let be: missing sites give them such zeros, which are true as counts.
+    In counts of SNPs, missing sites give such zeros one way round, and those are let be.
     """
-    if not np.nan_to_num(square % 1).any():
-        return np.zeros(square.shape, bool)
-    gaps = np.nan_to_num(square[:, None] - square[None]).max(axis=2)
-    return np.logical_and(square == 0, gaps > np.nanmax(square) / 2)
+    gaps = np.nan_to_num(square[:, None] - square[None]).max(axis=2, initial=0)
+    false = np.logical_and(square == 0, gaps > np.fmax.reduce(square, None, initial=0) / 2)
+    return false if np.nan_to_num(square % 1).any() else false & false.T
 
 
 def _are_scores(reading: Reading, values: Floats) -> bool:
