@@ -51,9 +51,7 @@ class Masking:
     def check_before_aligning(self) -> None:
         """Refuse a mask whose numbers can mean nothing: no one knows columns not yet made."""
         if self._mask and not (self._reference or self._named):
-            if self._mask.sequence.lower() == _COLUMNS:
-                raise self._ask_for_reference("reference.mask-of-columns")
-            raise self._ask_for_reference("reference.mask-of-stranger")
+            raise self._refuse_stranger()
 
     def apply(self, aligned: Aligned) -> Sequences:
         sequences = replace(aligned.sequences, columns=aligned.sites)
@@ -102,12 +100,17 @@ class Masking:
         """Return the named record as it was aligned here."""
         headers = aligned.sequences.names.headers
         if self._named is None or self._named[0] not in headers:
-            raise self._ask_for_reference("reference.mask-of-stranger")
+            raise self._refuse_stranger()
         row = aligned.text(headers.index(self._named[0]))
         now, given = row.replace("-", ""), self._named[1].replace("-", "")
         if any(new not in (old, "N") for new, old in zip(now, given, strict=True)):
             raise self._ask_for_reference("reference.mask-of-turned")
         return row
+
+    def _refuse_stranger(self) -> PhylocahError:
+        if self._mask and self._mask.sequence.lower() == _COLUMNS:
+            return self._ask_for_reference("reference.mask-of-columns")
+        return self._ask_for_reference("reference.mask-of-stranger")
 
     def _ask_for_reference(self, code: str) -> PhylocahError:
         assert self._mask

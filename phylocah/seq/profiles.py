@@ -109,7 +109,7 @@ class Profiles(CodedSamples):
 
     def well_covered(self, share: float) -> Self:
         called = sum((row != 0 for row in self.codes), np.zeros(self.sites, dtype=np.int64))
-        sites = np.flatnonzero(called / len(self) >= share)
+        sites = np.flatnonzero(called / self.count_non_empty() >= share)
         if len(sites) == 0:
             raise PhylocahError("distance.no-covered-locus", share=share)
         return self.take_sites(sites)

@@ -116,6 +116,10 @@ class Samples(Items, ABC):
         """Tell whether these may be the variable sites of a longer alignment."""
         return False
 
+    def count_non_empty(self) -> int:
+        """An empty sample has no distance on any sites, so it must not cost the others theirs."""
+        return max(1, int(np.count_nonzero(self.present)))
+
     def well_covered(self, share: float) -> Self:
         """Keep the sites that at least this share of the samples have."""
         raise PhylocahError("distance.no-gaps")

@@ -96,7 +96,7 @@ class Sequences(Packed, Samples):
 
     def well_covered(self, share: float) -> Self:
         covered = sum(unpack(part[..., 0], self.sites).sum(axis=0) for part in self.planes())
-        sites = np.flatnonzero(covered / len(self) >= share)
+        sites = np.flatnonzero(covered / self.count_non_empty() >= share)
         if len(sites) == 0:
             raise PhylocahError("jobs.no-covered-site", share=share)
         return self.take_sites(sites)

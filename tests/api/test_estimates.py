@@ -136,3 +136,7 @@ def test_a_sample_with_no_letters_is_left_out_and_named():
     with pytest.warns(pc.PhylocahWarning, match="'none' has only gaps"):
         tree = pc.build_tree(rows, method="nj", bootstrap=2, outgroup="G")
     assert tree.names == ("A", "C", "G") and list(tree.history.left_out) == ["none"]
+    assert pc.build_tree(rows, gaps="complete").names == ("A", "C", "G")
+    assert refusal(pc.build_tree, rows, outgroup="none").code == "jobs.outgroup-left-out"
+    rooted = [pc.to_newick(pc.build_tree(rows, outgroup=tips)) for tips in ("A", "A,none")]
+    assert rooted[0] == rooted[1]

@@ -671,3 +671,8 @@ def test_real_tables_are_not_sequences(shared):
     for path in [*shared.glob("tables/*"), *shared.glob("formats/*dist*"), *shared.glob("*/*.res")]:
         with opened(path) as source:
             assert holds_sequences(source) == (path.name == "six_especes_30nt.txt"), path
+
+
+def test_a_comment_may_come_before_the_word_nexus():
+    data = "begin data; dimensions ntax=2 nchar=4; matrix\na ACGT\nb ACGA\n; end;"
+    assert list(read(f"[made by hand]\n#NEXUS\n{data}").texts()) == ["ACGT", "ACGA"]

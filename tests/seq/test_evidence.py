@@ -165,6 +165,16 @@ def test_diverse_proteins_of_one_size_get_a_tree_with_a_branch_of_no_kinship(met
     assert not np.isnan(tree.support).all()
 
 
+@pytest.mark.filterwarnings("ignore:No kinship", "ignore:.*unrelated to the")
+def test_proteins_with_no_kinship_have_no_number_in_a_table():
+    rows = diverse_proteins("a", 5, 200) | diverse_proteins("b", 1, 190)
+    with pytest.raises(PhylocahError) as caught:
+        pc.distances(rows, model="p")
+    assert (caught.value.code, caught.value.fields["names"]) == ("align.strays", ["b0"])
+    remedies = caught.value.remedies()
+    assert [len(pc.distances(rows, model="p", **each.options)) for each in remedies] == [5, 6]
+
+
 def test_diverse_proteins_of_other_sizes_are_other_genes():
     refusal("align.groups", diverse_proteins("a", 5, 200) | diverse_proteins("b", 3, 120))
     medley = {f"p{size}": diverse_proteins(str(size), 1, size) for size in range(90, 400, 20)}

@@ -18,7 +18,7 @@ from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.phylo.clock import question_clock
 from phylocah.phylo.methods import method_named
 from phylocah.runtime.jit.kernels import repeated
@@ -85,7 +85,9 @@ def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
     else:
         with repeated(1 + request.bootstrap):
             tree = build_with_estimates(method.build, pairs)
-    tips = find_outgroup(request.outgroup, tree.names)  # it may have been dropped since the check
+    asked = find_outgroup(request.outgroup, [*tree.names, *tree.history.left_out])
+    if not (tips := [tip for tip in asked if tip not in tree.history.left_out]) and asked:
+        raise PhylocahError("jobs.outgroup-left-out", names=asked)
     lacks_replicates = request.bootstrap and not tree.tree.replicates
     if lacks_replicates and isinstance(measured := tree.pairs, SamplePairs):
         from phylocah.phylo.bootstrap import with_supports

@@ -16,7 +16,7 @@ _LARGEST_WORKBOOK_TO_TELL = 1_000_000
 _BYTES_A_CHARACTER = 16  # at the peak of Biopython's parsers
 # How each format starts, in the order in which they are tried.
 _STARTS = {
-    "nexus": r"(?i)\A\s*#NEXUS",
+    "nexus": r"(?i)\A\s*+(?:\[[^\]]*+\]\s*+)*+#NEXUS",
     "stockholm": r"\A\s*# STOCKHOLM",
     "clustal": r"\A\s*(?:CLUSTAL|(?:MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython) .*alignment)",
     "genbank": r"(?m)^LOCUS {5,}\S",
