@@ -90,3 +90,9 @@ def test_remedies_are_options_with_values_and_travel_between_processes(example):
         {"gamma": None},
         {"model": "k80", "similarity": False},
     ]
+
+
+def test_a_message_offers_the_remedies_of_its_cause():
+    cause = pc.PhylocahError("jobs.no-lesson", method="me")
+    error = pc.PhylocahError("jobs.not-written", paths=["a.svg"], reason=cause)
+    assert [remedy.options for remedy in error.remedies()] == [{"method": "nj"}]

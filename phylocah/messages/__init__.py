@@ -63,7 +63,8 @@ class Message:
             return phrase("{place}: {text}", place=self.place, text=text) if self.place else text
 
     def remedies(self, spell: Spelling = spell_as_keyword) -> list[Remedy]:
-        found = []
+        causes = [field for field in self.fields.values() if isinstance(field, Message)]
+        found = [remedy for cause in causes for remedy in cause.remedies(spell)]
         for sentence in self._sentences():
             keys = [key for _, key, _, _ in Formatter().parse(sentence) if key and "=" in key]
             if options := dict(_read_option(key, self.fields) for key in keys):
@@ -72,8 +73,6 @@ class Message:
         return found
 
     def _sentences(self) -> list[str]:
-        if " " in self.code:
-            return [self.code.replace("{", "{{").replace("}", "}}")]
         return [sentence for code in (self.code, *self.more) for sentence in look_up(code)]
 
 
