@@ -14,6 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from phylocah import messages
 from phylocah.api.request.declaring import OPTIONS
 from phylocah.api.request.verbs import VERBS
+from phylocah.app.forms import label_option
 from phylocah.cli.help import INPUTS
 from phylocah.cli.main import command
 from phylocah.phylo.methods import METHODS
@@ -75,7 +76,7 @@ def find_texts():
     yield from ((text, "Click") for text in CLICK)
     yield from ((text, "the system") for text in SYSTEM)
     for name, option in OPTIONS.items():
-        texts = [option.group, option.help, *(meaning for _, meaning in option.table)]
+        texts = [label_option(name), option.group, option.help, *dict(option.table).values()]
         texts += [f"{name.capitalize()}s"] if option.table else []
         yield from ((text, f"option {name}") for text in texts)
     yield from ((row.meaning, f"meaning of {row.name}") for row in (*METHODS, *MODELS))

@@ -132,7 +132,7 @@ def _name_written_file(option: Option[Any, Any], data: tuple[str, ...]) -> str:
 
 def label_option(name: str) -> str:
     words = OPTIONS[name].spell(None)[0].lstrip("-").replace("-", " ")
-    return str(Message(_LABELS[name])) if name in _LABELS else words.capitalize()
+    return str(Message(_LABELS[name])) if name in _LABELS else translate(words.capitalize())
 
 
 def describe_option(option: Option[Any, Any]) -> str:

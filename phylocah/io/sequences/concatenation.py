@@ -21,6 +21,7 @@ from phylocah.io.sequences.headers import name_records, species_of, specimen_of,
 from phylocah.io.sequences.records import read_records
 from phylocah.io.text import opened
 from phylocah.io.trees.safe_names import safe_names
+from phylocah.messages import quote_names
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Ints
 from phylocah.runtime.jit.kernels import repeated
@@ -212,7 +213,7 @@ def _check_joining(genes: list[_Gene]) -> None:
     if (sites := sum(gene.sites for gene in genes)) > MAX_SITES:
         raise PhylocahError("jobs.too-many-sites", sites=sites, most=MAX_SITES)
     if alone:
-        some = ", ".join(f"{taxon!r} ({alone[taxon]})" for taxon in sorted(alone)[:_NAMED])
+        some = ", ".join(f"{quote_names([n])} ({alone[n]})" for n in sorted(alone)[:_NAMED])
         some += ", ..." * (len(alone) > _NAMED)
         warn("jobs.in-one-gene-only", more, some=some, count=len(alone), naming=naming, taxa=taxa)
 

@@ -1,4 +1,4 @@
-"""What all views share: `captions` (from words.toml), `palette`, `formats` and `templates`.
+"""What all views share: `captions` and words.toml, `palette`, `formats` and `templates`.
 
 `columns` tells what a column of metadata holds, with the help of `dates`, and gives it colours.
 """

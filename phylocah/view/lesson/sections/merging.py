@@ -10,6 +10,7 @@ from phylocah.cah.engine.strategies import takes_as_euclidean
 from phylocah.cah.items.points import has_asked_weights
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.ties import TOLERANCE
+from phylocah.messages.language import translate
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections.inertia import GAIN, inertia_of
@@ -68,7 +69,8 @@ def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
     if say.knows(key := f"about_{linkage.name}"):
         yield Paragraph(say(key))
     else:
-        yield Paragraph(say("other_linkage", name=linkage.name, meaning=linkage.meaning))
+        meaning = translate(linkage.meaning, say.lang)
+        yield Paragraph(say("other_linkage", name=linkage.name, meaning=meaning))
         sizes = {name: Term(f"n{number}") for number, name in enumerate("abc", 1)}
         old = {x + y: Term(f"d({x.upper()}, {y.upper()})") for x, y in ("ac", "bc", "ab")}
         yield Equations([[Term("d(A + B, C)"), say.math(linkage.formula, **sizes, **old)]])

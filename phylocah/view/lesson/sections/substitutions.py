@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from phylocah.messages.language import translate
 from phylocah.seq.alphabets import MISSING
 from phylocah.seq.distance.counts import count_pairs
 from phylocah.seq.distance.formulas import Formula
@@ -40,7 +41,8 @@ def count_differences(
     elif model.name in RATES:
         yield Paragraph(say("replacements", name=model.name.upper()))
     else:
-        row = {"name": model.name, "meaning": model.meaning, "formula": model.formula}
+        meaning = translate(model.meaning, say.lang)
+        row = {"name": model.name, "meaning": meaning, "formula": model.formula}
         yield Paragraph(say("other_model", **row))
     if model.name == "jc69":
         yield Equations([[Term("d"), _jukes_cantor(say, pairs, Term("p"))]])
