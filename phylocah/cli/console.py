@@ -49,7 +49,7 @@ def reporting(quiet: bool) -> Iterator[None]:
     say_once = cache(say)  # each replicate or kernel would repeat it
 
     @speaking(get_language())  # even from within what is always written in English
-    def show_note(message: object, *_: object) -> None:
+    def show_note(message: object, *_: Any, **__: Any) -> None:
         say_once(phrase("note: {text}", text=render(message)))
 
     with ExitStack() as stack:

@@ -6,7 +6,7 @@ of them: what was found, and then one sentence for each way on. Sentences have t
     {sites}              a field; a whole number gets its thousands separators
     {cap:.6g}            a field in one of Python's formats
     {names!r}            a name in quotes, or the first five of a list; {names!r:10} shows ten
-    {names:is|are}       the first form if the field is 1 or has one item (in French, under 2)
+    {names:is|are}       the first form if the field is 1 or has one item (in French, 0 too)
     {@mask}              the name of an option, as the command line or Python spells it
     {@align=never}       an option with a value; `true` and `false` set a flag
     {@model=$model}      the same, with a field as its value
@@ -128,7 +128,7 @@ def _fill(sentence: str, fields: Mapping[str, Any], spell: Spelling) -> str:
 def _write_field(value: Any, form: str, in_quotes: bool, spell: Spelling) -> str:
     if "|" in form:
         count = len(value) if isinstance(value, Sized) else value
-        return form.split("|")[0 if (count < 2 if get_language() == "fr" else count == 1) else 1]
+        return form.split("|")[0 if count == 1 or (count == 0 and get_language() == "fr") else 1]
     if in_quotes:
         is_list = isinstance(value, Iterable) and not isinstance(value, str)
         return quote_names(value if is_list else [value], int(form or _NAMES_SHOWN))
