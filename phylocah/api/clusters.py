@@ -19,16 +19,15 @@ from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.inertia import compute_explained_share, losses
 from phylocah.cah.results.portraits import portrait_rows
-from phylocah.cah.results.stable_numbers import Renumbering
+from phylocah.cah.results.stable_numbers import News, Renumbering
 from phylocah.cah.results.summaries import Summary, summaries
 from phylocah.display import Tabular
 from phylocah.io.tables.cells.delimited import Cell
 from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
-from phylocah.messages import join_clauses, phrase
+from phylocah.messages import Message, join_clauses, phrase
 from phylocah.phylo.outbreaks import cluster_on_evidence, find_tiers
 from phylocah.runtime.arrays import Floats, Ints
 
-_MOST_GROWN = 20  # clusters in the report of changes
 _COMPARED_LINKAGES = ("single", "complete", "upgma", "centroid", "ward")
 
 
@@ -48,6 +47,7 @@ class ClusterTable(Tabular):
     notes: dict[str, str] = field(default_factory=dict)
     nearest: dict[str, tuple[str, float]] = field(default_factory=dict)  # if they were sought
     new: frozenset[str] = frozenset()  # the samples that the previous table lacks
+    withdrawn: tuple[str, ...] = ()  # those that it alone has
 
     def __repr__(self) -> str:
         return f"<ClusterTable: {self.description}>"
@@ -125,6 +125,13 @@ class ClusterTable(Tabular):
         parts, lost = [], losses(self.dendrogram)
         for column, partition in self.partitions.items():
             part = describe_partition(partition)
+            if self.settings.thresholds and (lone := partition.count_lone()):
+                part = phrase(
+                    "{n} {n:cluster|clusters} and {lone} lone {lone:sample|samples} at {level:.6g}",
+                    n=partition.count - lone,
+                    lone=lone,
+                    level=partition.level,
+                )
             if noise := int((partition.labels == 0).sum()):
                 part = phrase("{clusters} and {n} noise", clusters=part, n=noise)
             elif (share := compute_explained_share(lost, partition.merges)) is not None:
@@ -153,50 +160,25 @@ class ClusterTable(Tabular):
         ]
         return trees, [t.partition(len(t) - cut.merges, min_size=self.min_size) for t in trees]
 
-    def change_report(self) -> Iterator[str]:
-        """Yield a line for each cluster that grew, merged or split, and one for the new ones."""
+    def list_news(self) -> list[tuple[Message | None, list[News]]]:
+        """Return what changed at each cut, under a heading if there are several; then the samples
+        that are in none of them.
+        """
+        parts: list[tuple[Message | None, list[News]]] = []
         for column, change in self.changes.items():
-            labels = self._members(column)
-            sizes = Counter(labels.values())
-            gains = Counter(labels[name] for name in self.new if name in labels)
-            joined = change.joined
-            # A new sample alone in a new cluster is no news of spread.
-            grown = sorted((n for n in joined if sizes[n] > 1), key=lambda n: (-joined[n], n))
-            say = partial(phrase, column=column, level=self.partitions[column].level)
-            is_alone = len(self.changes) == 1
-            for number in grown[:_MOST_GROWN]:
-                fresh, loose = gains[number], joined[number] - gains[number]
-                came = [say("{n} new", n=fresh)] if fresh else []
-                came += [say("{n} from no cluster", n=loose)] if loose else []
-                which = say(
-                    "cluster {n:d}" if is_alone else "cluster {n:d} at {level:.6g}", n=number
-                )
-                yield say(
-                    "{which}: {came}, now {n}", which=which, came=", ".join(came), n=sizes[number]
-                )
-            if more := grown[_MOST_GROWN:]:
-                yield say("{column}: {n} more {n:cluster|clusters} grew", n=len(more))
-            for number, olds in change.merged.items():
-                yield say(
-                    "{column}: {olds} merged into {n:d}", olds=" + ".join(map(str, olds)), n=number
-                )
-            for old, news in change.split.items():
-                parts = ", ".join(str(part or say("noise")) for part in news)
-                yield say(
-                    "{column}: {old:d} {news:is now|split into} {parts}",
-                    old=old,
-                    news=news,
-                    parts=parts,
-                )
-            if new := change.new:
-                runs = np.split(new, np.flatnonzero(np.diff(new) > 1) + 1)
-                spans = ", ".join(
-                    say("{a:d} to {b:d}", a=run[0], b=run[-1]) if len(run) > 1 else f"{run[0]}"
-                    for run in runs
-                )
-                yield say("{column}: {n} new {n:cluster|clusters}: {all}", n=len(new), all=spans)
-            elif not (change.merged or change.split):
-                yield say("{column}: no cluster merged, split or appeared")
+            heading = Message("page.at-level", level=self.partitions[column].level)
+            parts.append((heading if len(self.changes) > 1 else None, change.news))
+        last = []
+        if aside := [name for name in self.unassigned if name in self.new]:
+            last.append(News(Message("page.new-unassigned", count=len(aside), names=aside)))
+        if left := self.withdrawn:
+            last.append(News(Message("page.withdrawn", count=len(left), names=left)))
+        return [*parts, (None, last)] if last else parts
+
+    def change_report(self) -> Iterator[str]:
+        """Yield what changed since the previous table, in sentences, the merges first."""
+        for heading, lines in self.list_news():
+            yield from (f"{heading} {line}" if heading else str(line) for line in lines)
 
     def _labelled(self, column: str) -> dict[str, int]:
         labels = self.partitions[column].labels.tolist()

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -9,28 +11,35 @@ from phylocah.api.cluster_settings import describe_settings
 from phylocah.api.clusters import ClusterTable
 from phylocah.api.columns import find_coloured_columns, find_column, find_labels, find_new_samples
 from phylocah.api.jobs.cluster import cluster_complete, nearest_by_name
+from phylocah.api.methods import write_methods
 from phylocah.api.rendering import as_drawn, is_italic, least_support, tree_bytes
 from phylocah.api.request.request import Request, spell_as_flag
 from phylocah.api.stages.measuring import find_incomplete
 from phylocah.api.summaries import fit_line, summary
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, PhylocahWarning
+from phylocah.errors import PhylocahError, PhylocahWarning, warn
 from phylocah.io.tables.cells.delimited import table_chunks
 from phylocah.messages import Message
 from phylocah.messages.language import speaking
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
+from phylocah.view.methods import Methods, describe_links
 from phylocah.view.page.document import page_html
 from phylocah.view.page.neighbours import is_affordable
 from phylocah.view.page.report import Clustering, Columns, Drawing, Report
 
 _OF_THE_DATA = ("Input", "Sequences", "Genomes", "Tables", "Distances")
+# The options of pictures that a page follows. Any other gets a note.
+_FOLLOWED = "colour_by colours label_by group_by italic heatmap min_support ladderize unit previous"
 
 
 @speaking("en")  # the page has no other language
 def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | None) -> str:
     """Return one self-contained HTML page. With `table`, `tree` is that table's dendrogram."""
+    for option, _ in request.given():
+        if option.group == "Pictures" and option.name not in _FOLLOWED.split():
+            warn("page.not-followed", option=option.name)
     measured = sample_pairs_of(tree.pairs)
     max_missing = request.max_missing
     left_out, marked = (
@@ -67,16 +76,30 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
             clustering=clustering,
             remark=remark,
             notes=notes,
-            marked=len(marked),
             measured=measured,
-            max_missing=max_missing,
+            methods=_write_methods(table or tree, clustering, request),
+            title=request.page_title,
+            day=date.today() if table and (table.changes or request.page_title) else None,
             columns=_columns(request, tree.names),
             italic=is_italic(request),
-            changes=tuple(table.change_report()) if table else (),
+            changes=table.list_news() if table else (),
             new=table.new if table and table.changes else find_new_samples(request, names),
             command=_describe_command(request),
         )
     )
+
+
+def _write_methods(
+    result: Tree | Dendrogram | ClusterTable, clustering: Clustering | None, request: Request
+) -> Methods:
+    """The page of a tree adds how its clusters, which the file does not have, were made."""
+    methods = write_methods(result, request)
+    if isinstance(result, ClusterTable) or not clustering or clustering.dendrogram is result:
+        return methods
+    more = list(describe_links(clustered := clustering.dendrogram))
+    if aside := len(result) - len(clustered):
+        more.insert(0, f"The clusters come from a tree built without {aside:,} of the samples.")
+    return replace(methods, paragraph=" ".join([methods.paragraph, *more]))
 
 
 def _drawing(
@@ -88,7 +111,9 @@ def _drawing(
         line += f"; supports under {least}% are not shown"
     written = tree.as_given if isinstance(tree, Dendrogram) else tree
     newick = tree_bytes(written, "newick", request).decode()
-    return Drawing(drawn, line, newick, unit, merges, request.ladderize, least)
+    return Drawing(
+        drawn, line, newick, unit, merges, request.ladderize, least, not tree.tree.rooted
+    )
 
 
 def _are_alike(one: Dendrogram, other: Dendrogram) -> bool:
@@ -103,6 +128,7 @@ def _columns(request: Request, names: Sequence[str]) -> Columns:
         coloured=find_coloured_columns(request, names) or grouped,
         labels=find_labels(request, names),
         grouped=grouped,
+        colours=dict(request.colours),
     )
 
 

@@ -39,6 +39,8 @@ def check_look(request: Request, named: Items | Tree | Dendrogram) -> None:
         kinds = {"txt"}
     if request.only_cluster and not (request.asks_for_a_cut and kinds & {*PICTURE, "txt"}):
         raise PhylocahError("jobs.only-cluster")
+    if request.page_title and "html" not in kinds:
+        warn("page.title-without-page")
     if request.verb != "cluster":
         find_new_samples(request, named.names)
     if request.fold and isinstance(named, Items):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from phylocah.cah.engine.strategies import takes_as_euclidean
@@ -52,7 +52,7 @@ def describe_analysis(
     pairs = result if isinstance(result, Pairs) else result.pairs
     if pairs is None or not (isinstance(result, Pairs) or result.method):
         drawn = f"A tree of {counted(len(result), 'tip')} was drawn with phylocah {__version__}."
-        return Methods(f"{drawn} Its file does not say how it was built.", cut, ())
+        return Methods(f"{drawn} The tree holds no record of how it was built.", cut, ())
     sentences = list(writer.describe_data(result, pairs))
     if measured := sample_pairs_of(pairs):
         sentences += _describe_left_out(result, measured.samples, max_missing, incomplete)
@@ -180,11 +180,8 @@ def _describe_root(tree: Tree) -> str:
         return "The root is where the method put it."
     if len(tips) > _MOST_NAMED:
         return f"The tree was rooted on an outgroup of {len(tips):,} tips."
-    return f"The tree was rooted on the outgroup {join_words(tips)}."
-
-
-def join_words(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    names = " and ".join(filter(None, [", ".join(tips[:-1]), tips[-1]]))
+    return f"The tree was rooted on the outgroup {names}."
 
 
 def _describe_left_out(

@@ -36,13 +36,13 @@ def test_the_methods_tell_what_was_done(primates):
     for fact in (
         "12 DNA sequences",
         "898 aligned sites",
-        "k80 model (Kimura 1980)",
+        "K80 model (Kimura 1980)",
         "shape 0.5",
         "pairwise deletion",
         "BIONJ (Gascuel 1997)",
         f"phylocah {pc.__version__}",
         "unrooted",
-        "3 bootstrap replicates (Felsenstein 1985), with seed 77",
+        "3 bootstrap replicates (random seed 77; Felsenstein 1985)",
     ):
         assert fact in methods
 
@@ -50,14 +50,14 @@ def test_the_methods_tell_what_was_done(primates):
 def test_the_methods_claim_nothing_that_was_not_done(primates):
     tree = pc.build_tree(primates, model="p", method="single", gaps="complete")
     assert "left out for their gaps" in words(tree, "methods")
-    assert not re.search("gamma|bootstrap|seed|pairwise|root", words(tree, "methods"))
+    assert not re.search("gamma|bootstrap|seed|pairwise deletion|root", words(tree, "methods"))
     assert "<li>" not in tree_page(tree, {}, None)
 
 
 def test_the_methods_tell_where_the_root_is(primates):
     midpoint = pc.build_tree(primates, method="nj", root="midpoint")
-    assert "at the tree's midpoint" in words(midpoint, "methods")
-    assert "between 'Pan' and" in words(pc.build_tree(primates, outgroup="Pan"), "methods")
+    assert "rooted at its midpoint" in words(midpoint, "methods")
+    assert "on the outgroup Pan." in words(pc.build_tree(primates, outgroup="Pan"), "methods")
 
 
 def test_a_tree_without_levels_says_why_it_has_no_cut(primates, tmp_path):
@@ -80,7 +80,7 @@ def test_the_methods_tell_dropped_sequences_from_incomplete_ones(method):
     genomes["poor"] = base[:12] + "N" * 28
     methods = words(pc.build_tree(genomes, method=method, undefined="drop"), "methods")
     assert "leaving out another 1 sequence." in methods
-    assert "includes 1 sequence with more than 50%" in methods
+    assert "included 1 sequence with more than 50%" in methods
 
 
 def test_the_same_tree_gives_the_same_page(primates):
@@ -164,3 +164,35 @@ def test_profiles_are_spoken_of_in_their_own_words(phylocah, tmp_path):
     page = (tmp_path / "page.html").read_text()
     for phrase in ("Tree of 3 profiles", "Missing loci", "What each profile lacks", "Loci read"):
         assert phrase in page
+
+
+def test_the_page_and_the_file_have_the_same_methods(phylocah, primates, tmp_path):
+    options = ["--method", "nj", "--methods", "m.txt", "-o", "page.html"]
+    assert phylocah("tree", primates, *options).code == 0
+    page = html.unescape((tmp_path / "page.html").read_text())
+    lines = set((tmp_path / "m.txt").read_text().splitlines()) - {"", "References"}
+    assert len(lines) == 3 and all(line in page for line in lines)
+
+
+def test_a_tree_drawn_from_its_midpoint_says_so(primates):
+    unrooted = pc.build_tree(primates, method="nj")
+    assert "unrooted. It is drawn from its midpoint" in tree_page(unrooted, {}, None)
+    assert 'id="unrooted"' not in tree_page(pc.root_at_midpoint(unrooted), {}, None)
+
+
+def test_options_that_would_do_nothing_get_a_note(primates, tmp_path):
+    look = {"layout": "circular", "height": "9cm", "ladderize": True, "page_title": "<Apes>"}
+    with pytest.warns(pc.PhylocahWarning) as notes:
+        pc.build_tree(primates, outputs=tmp_path / "page.html", **look)
+    assert [note.message.fields["option"] for note in notes] == ["layout", "height"]
+    assert ">&lt;Apes&gt;</h1>" in (tmp_path / "page.html").read_text()
+    with pytest.warns(pc.PhylocahWarning) as notes:
+        pc.build_tree(primates, outputs=tmp_path / "tree.nwk", page_title="Apes")
+    assert [note.message.code for note in notes] == ["page.title-without-page"]
+
+
+def test_too_many_mutations_are_left_out(primates, monkeypatch):
+    tree = pc.build_tree(primates)
+    assert data_in(tree_page(tree, {}, None))["drawings"][0]["mutations"]["changes"]
+    monkeypatch.setattr("phylocah.view.page.mutations._MOST_STORED", 1000)
+    assert data_in(tree_page(tree, {}, None))["drawings"][0]["mutations"] == {}

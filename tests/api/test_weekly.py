@@ -49,7 +49,8 @@ def test_tables_of_version_1_keep_every_number(phylocah, stored, threshold, titl
     assert column(result, "new") == ["no"] * 4 + ["yes"] * 2
     note, first, *_ = result.err.splitlines()
     assert "1 name was taken as respelled, such as 'hCoV-19/Hong'" in note
-    assert "no longer" not in result.err and "2 new, now 3" in first
+    assert "no longer" not in result.err and "withdrawn" not in result.err
+    assert "Cluster 3 appeared, with 3 samples (2 new)" in first
 
 
 def test_a_cut_name_that_could_be_several_is_not_guessed(phylocah):
@@ -167,10 +168,10 @@ def test_the_nearest_is_found_under_any_linkage(tmp_path, related):
 @pytest.mark.parametrize(
     ("before", "after", "report"),
     [
-        ({"a": 0, "b": 1, "17": 20}, {"a": 0, "b": 1, "S9|ward|17": 2}, "cluster 1: 1 new, now 3"),
-        ({"a": 0, "b": 1, "c": 4}, {"a": 0, "b": 1, "c": 4, "d": 3}, "1 new, 1 from no cluster"),
-        ({"a": 0, "b": 2, "c": 4}, {"a": 0, "c": 4}, "cluster: 1 is now noise"),
-        ({"a": 0, "b": 1, "c": 3, "d": 5}, {"a": 0, "b": 1, "d": 5}, "1 split into 1, noise"),
+        ({"a": 0, "b": 1, "17": 20}, {"a": 0, "b": 1, "S9|ward|17": 2}, "1 new sample and now"),
+        ({"a": 0, "b": 1, "c": 4}, {"a": 0, "b": 1, "c": 4, "d": 3}, "gained 2 samples (1 new)"),
+        ({"a": 0, "b": 2, "c": 4}, {"a": 0, "c": 4}, "Cluster 1 is gone"),
+        ({"a": 0, "b": 1, "c": 3, "d": 5}, {"a": 0, "b": 1, "d": 5}, "lost 2 of its 4 samples"),
     ],
 )
 def test_the_report_follows_noise_and_takes_no_field_for_a_name(phylocah, before, after, report):
@@ -178,3 +179,56 @@ def test_the_report_follows_noise_and_takes_no_field_for_a_name(phylocah, before
     assert phylocah("cluster", *fasta("1.fa", before), *rule, "-o", "1.tsv").code == 0
     result = phylocah("cluster", *fasta("2.fa", after), *rule, "--previous", "1.tsv")
     assert report in result.err
+
+
+def report_on(tmp_path, before, after, **options):
+    """Cluster points on a line at 1, twice."""
+
+    def cluster(places, **more):
+        points = pc.Points(list(places.values()), list(places))
+        return pc.find_clusters(points, **{"method": "single", "threshold": 1, **options}, **more)
+
+    pc.save(cluster(before), tmp_path / "last.tsv")
+    return list(cluster(after, previous=tmp_path / "last.tsv").change_report())
+
+
+@pytest.mark.filterwarnings("ignore::phylocah.errors.PhylocahWarning")
+def test_the_report_tells_every_kind_of_change_the_gravest_first(tmp_path):
+    groups = {"a": (0, 5), "b": (10, 3), "c": (20, 2), "d": (23, 2), "e": (30, 2), "f": (40, 2)}
+    before = {f"{g}{k}": at + k for g, (at, size) in groups.items() for k in range(size)}
+    before |= {"g": 50, "h": 60}
+    after = {name: at for name, at in before.items() if name not in ("a2", "b0", "f0", "f1")}
+    after |= {"bridge": 22, "e2": 32, "g2": 51, "far": 99}
+    assert report_on(tmp_path, before, after) == [
+        "Clusters 3 and 4 merged into cluster 3, which now has 5 samples (1 new).",
+        "Cluster 5 gained 1 new sample and now has 3.",
+        "Cluster 7 appeared, with 2 samples (1 new).",
+        "Cluster 1 split into clusters 1 and 9.",
+        "Cluster 1 lost 1 of its 5 samples (1 withdrawn).",
+        "Cluster 2 lost 1 of its 3 samples (1 withdrawn).",
+        "Cluster 6 is gone. It had 2 samples (2 withdrawn).",
+        "1 new sample is in no cluster.",
+        "4 samples were withdrawn: 'a2', 'b0', 'f0', 'f1'.",
+    ]
+    assert report_on(tmp_path, before, before, threshold=[1, 2]) == [
+        f"At a threshold of {level}: No cluster has changed." for level in (1, 2)
+    ]
+
+
+def test_a_long_report_sums_up_the_least_changes(tmp_path):
+    before = {f"s{n}.{k}": 10 * n + k for n in range(9) for k in range(2)}
+    after = before | {f"s{n}.2": 10 * n + 2 for n in range(9)} | {"s8.3": 83}
+    first, *_, last = lines = report_on(tmp_path, before, after)
+    assert len(lines) == 6 and first == "Cluster 9 gained 2 new samples and now has 4."
+    assert last == "4 more clusters grew: 5, 6, 7, 8."
+
+
+def test_a_sample_that_is_now_set_aside_is_lost_but_not_withdrawn(phylocah):
+    rule = (*OUTBREAK, "--threshold", 2)
+    phylocah("cluster", *fasta("1.fa", {"a": 0, "b": 1, "c": 20}), *rule, "-o", "1.tsv")
+    week = fasta("2.fa", {"a": 0, "c": 20, "d": 30, "e": 40})
+    with Path("2.fa").open("a") as file:
+        file.writelines(f">{name}\n{'A' * 10}{'N' * 70}\n" for name in ("b", "poor"))
+    said = phylocah("cluster", *week, *rule, "--previous", "1.tsv").err
+    assert "Cluster 1 is gone. It had 2 samples (0 withdrawn)." in said
+    assert "1 new sample could not be assigned: 'poor'." in said

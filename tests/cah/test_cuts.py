@@ -93,7 +93,9 @@ def test_numbers_follow_their_members_and_are_never_used_again():
     labels = np.array([1, 1, 1, 1, 1, 2, 2, 4, 3, 3])
     result = renumber(labels, earlier, highest=7)
     assert result.labels.tolist() == [2, 2, 2, 2, 2, 3, 3, 9, 8, 8]
-    assert result[1:] == (9, [8], {2: [1, 2]}, {3: [3, 9]}, {8: 2})
+    assert result.highest == 9
+    told = [(news.message.code, news.cluster) for news in result.news]
+    assert told == [("page.merged", 2), ("page.appeared", 8), ("page.shrank", 3)]
 
 
 @pytest.mark.parametrize("count", [1, 3, 400])

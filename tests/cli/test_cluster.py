@@ -55,11 +55,12 @@ def test_numbers_last_and_a_retired_one_never_comes_back(phylocah, extension):
     assert week(1, WEEK_1)[0] == "221113"
     bridged = {**WEEK_1, **{f"x{x}": x for x in range(14, 40, 2)}}
     numbers, said = week(2, bridged)
-    assert numbers == "22" + "1" * 17 and "1 + 3 merged into 1" in said
+    assert numbers == "22" + "1" * 17 and "Cluster 1 gained 14 samples (13 new)" in said
     numbers, said = week(3, {**bridged, "y": 70})
-    assert numbers[-1] == "4" and "1 new cluster: 4" in said
+    assert numbers[-1] == "4" and "1 new sample is in no cluster" in said
     numbers, said = week(4, {**WEEK_1, "y": 70})
-    assert numbers == "2211154" and "1 split into 1, 5" in said and "13 names are no longer" in said
+    assert numbers == "2211154" and "13 samples were withdrawn" in said
+    assert "Cluster 1 lost 14 of its 17 samples (13 withdrawn)" in said
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def week(run):
 
 def test_a_weekly_report_opens_with_what_changed(show, week):
     page = show(week, (390, 700))
-    says(page, "#changes", "3 new", "cluster 1: 2 new, now 4", "cluster 2: 1 new, now 2")
+    says(page, "#changes", "3 new", "Cluster 1 gained 2 new samples", "Cluster 2 appeared")
     assert centre(page.locator("#changes"))[1] < centre(page.locator("#search"))[1]
     shows(page, "#tree .name:has-text('✚') > :first-child", "a3", "a4", "b2")
     shows(page, "#clusters td.new", "2", "1", "")
@@ -91,7 +91,7 @@ def test_a_cluster_lists_its_members_along_a_timeline(show, week):
 def test_a_search_shows_the_cluster_and_the_nearest_with_their_unit(show, week):
     page = show(week)
     page.fill("#search", "lone")
-    says(page, "#tip", "Cluster 3 (1 sequence)", "Nearest: a1, at 5 differences")
+    says(page, "#tip", "Alone, with the number 3", "Nearest: a1, at 5 differences")
     shows(page, "#nearest button", "a1", "a2", "✚ a3", "✚ a4", "b1")
     shows(page, "#nearest td:last-child", *(f"{n} differences" for n in (5, 6, 7, 8, 25)))
     page.click("#nearest tr:nth-child(3)")
@@ -227,7 +227,7 @@ def test_a_clade_is_not_coloured_by_one_of_its_tips(show):
 @pytest.mark.parametrize("tips", [30, 600])
 def test_values_past_the_ninth_have_their_shapes_in_the_tree(show, tips):
     wards = {str(n + 1): f"ward {n % 30}" for n in range(tips)}
-    page = show(pc.cluster(pc.Points(np.arange(tips))), metadata={"ward": wards})
+    page = show(pc.cluster(pc.Points(np.arange(tips))), metadata={"ward": wards}, colour_by="ward")
 
     def symbols(where):
         found = (attributes(page, f"{where} path[class]", name) for name in ("fill", "class"))
@@ -307,7 +307,7 @@ def test_the_smallest_trees(show, values, method):
     counts(page, "#cut-line", method == "upgma")
     if method == "upgma":
         type_threshold(page, 3)
-        shows(page, "#count", "1 cluster")
+        shows(page, "#count", "1 cluster" if values[1:] else "0 clusters")
 
 
 def test_in_a_low_window_a_small_tree_opens_with_its_names(show):

@@ -90,12 +90,13 @@ def test_a_dragged_cut_gives_the_table_of_the_command_line(run, show, examples, 
     for pixels in (-300, 130, 330):
         drag_cut(page, pixels)
         threshold = page.input_value("#threshold")
-        table = run("cluster", primates, "--model", "jc69", "--threshold", threshold, to="t.tsv")
+        cut = ["--model", "jc69", "--threshold", threshold, "--methods", "m.txt"]
+        table = run("cluster", primates, *cut, to="t.tsv")
         assert download(page, "clusters") == table.read_bytes()
         sizes = np.bincount(labels_on(page))[1:].tolist()
-        shows(page, "#clusters td.number", *map(str, sizes))
-        shows(page, "#count", f"{len(sizes)} clusters")
-        says(page, "#methods", f"A cut at {threshold} substitutions per site")
+        shows(page, "#clusters td.number", *(str(n) if n > 1 else "alone" for n in sizes))
+        says(page, "#count", f"{len(sizes) - sizes.count(1)} cluster")
+        shows(page, "#methods-cut", Path("m.txt").read_text().split("names. ")[1].split("\n")[0])
         found.append(len(sizes))
     assert found[0] < found[1] < found[2]
 
@@ -140,7 +141,7 @@ def test_text_that_is_no_cut_is_refused_in_words(show):
         page.focus("#search")
         says(page, "#fault", words, "still at 2.5")
         counts(page, f"#{field}:invalid", 1)
-        shows(page, "#count", "2 clusters")
+        shows(page, "#count, #left-out", "1 cluster", "1 lone sample")
         page.keyboard.press("Escape")
         shows(page, "#fault", "")
         assert page.input_value("#threshold") == "2.5"
@@ -154,7 +155,7 @@ def test_a_cut_between_ties_shows_no_threshold(show):
     shows(page, "#cut-words", "cut into 4")
     assert page.input_value("#threshold") == ""
     page.fill("#k", "3")
-    shows(page, "#cut-words", "cut at 4")
+    shows(page, "#cut-words", "cut at 1")
     type_threshold(page, 1)
     assert labels_on(page) == [1, 1, 1, 1, 2, 2, 0]
 
@@ -164,7 +165,7 @@ def test_the_keyboard_steps_from_level_to_level(show):
     type_threshold(page, 0)
     for key, count in zip(["ArrowUp"] * 4 + ["ArrowDown"] * 4, "32112355", strict=True):
         page.press("#threshold", key)
-        says(page, "#count", count)
+        waited(lambda: page.input_value("#k"), count.__eq__)
 
 
 @pytest.mark.parametrize(("model", "threshold"), [("snp", 6), ("f81", 0.012)])
@@ -224,12 +225,15 @@ def test_a_weekly_table_gives_its_command_at_every_cut(run, show, agrees, outbre
     assert agrees(page)[-4:] == ["--threshold", "12", "--previous", "last.tsv"]
     # The same clusters as at 12, for which the earlier table has no numbers.
     type_threshold(page, 13)
-    says(page, "#numbering", "do not follow")
-    shows(page, "#clusters tbody button", "1", "2", "3")
-    assert agrees(page)[-2:] == ["--threshold", "13"]
-    page.fill("#k", "7")
-    shows(page, "#count", "7 clusters")
-    assert agrees(page)[-2:] == ["-k", "7"]
+    says(page, "#numbering", "keep their numbers", "above 44 are temporary")
+    shows(page, "#clusters tbody button", "41", "43", "44")
+    assert texts(page, "#command")[0].endswith("--threshold 13")
+    at_12 = [row["cluster"] for row in table_on(page)]
+    page.fill("#k", "4")
+    shows(page, "#count", "4 clusters")
+    moves = set(zip(at_12, (row["cluster"] for row in table_on(page)), strict=True))
+    changed = sorted(move for move in moves if move[0] != move[1])
+    assert [now for _, now in changed] == ["45", "46"] and changed[0][0] == changed[1][0]
 
 
 @pytest.mark.parametrize("verb", [["tree"], ["cluster", "--threshold", "2,5"]])
@@ -269,7 +273,7 @@ def test_no_cut_merges_groups_that_have_no_distance(run, show, agrees):
         page.fill(f"#{field}", text)
         says(page, "#fault", words)
     page.fill("#k", "3")
-    shows(page, "#count", "3 clusters")
+    shows(page, "#count, #left-out", "2 clusters", "1 lone sample")
     assert "--threshold" in agrees(page)
 
 
@@ -279,7 +283,7 @@ def test_halves_of_genomes_stay_apart_at_any_threshold(run, show, agrees, genome
     path = fasta("halves.fasta", left | right)
     page = show(run("cluster", path, *SINGLE, "--align", "never", "--threshold", 5, to="page.html"))
     type_threshold(page, 1000)
-    shows(page, "#count", "2 clusters")
+    shows(page, "#count, #left-out", "1 cluster", "1 lone sample")
     agrees(page)
     assert table_on(page)[-1]["note"] == "no distance to any other"
     side = page.locator("#heat").bounding_box()["width"]
@@ -293,7 +297,7 @@ def test_a_tree_that_was_read_is_cut_as_draw_cuts_it(run, show, agrees):
     says(page, "#tree", "95/100", "Felidae")
     agrees(page)
     type_threshold(page, 2)
-    shows(page, "#count", "4 clusters")
+    shows(page, "#count, #left-out", "1 cluster", "3 lone samples")
     assert agrees(page)[:3] == ["phylocah", "draw", "t.nwk"]
 
 

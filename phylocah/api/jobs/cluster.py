@@ -23,11 +23,12 @@ from phylocah.cah.results.cuts import check_k
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.neighbours import nearest_neighbours
 from phylocah.cah.results.quality import silhouette
-from phylocah.cah.results.stable_numbers import renumber
+from phylocah.cah.results.stable_numbers import Renumbering, renumber
 from phylocah.errors import PhylocahError, located
 from phylocah.io.tables.cluster_table import EarlierColumn, Settings, column_for, read_earlier
 from phylocah.phylo import outbreaks
 from phylocah.phylo.methods import linkage_named
+from phylocah.runtime.arrays import Ints
 from phylocah.seq.distance.models import MODELS, model_named
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.seq.distance.undefined import Scope
@@ -133,9 +134,8 @@ def _tabulate(
     }
     changes = {}
     for column, before in zip(cuts, earlier, strict=False):
-        numbers = np.array([before.numbers.get(name, 0) for name in tree.names])
-        changes[column] = renumber(cuts[column].labels, numbers, before.highest)
-        cuts[column] = replace(cuts[column], labels=changes[column].labels)
+        changes[column] = _follow_numbers(tree, cuts[column].labels, before)
+        cuts[column] = replace(cuts[column], labels=changes[column].labels[: len(tree)])
     widths = {}
     if request.with_silhouettes:
         widths = {column: silhouette(tree.pairs, cut.labels) for column, cut in cuts.items()}
@@ -147,9 +147,18 @@ def _tabulate(
     if tree.unlinked and not tree.pairs.only_near:
         notes |= {name: "no distance to any other" for name in tree.names if name not in nearest}
     new = frozenset(names).difference(earlier[0].numbers if earlier else names)
-    return ClusterTable(
+    table = ClusterTable(
         names, tree, cuts, unassigned, changes, widths, least, settings, notes, nearest, new
     )
+    return replace(table, withdrawn=tuple(earlier[0].withdrawn)) if earlier else table
+
+
+def _follow_numbers(tree: Dendrogram, labels: Ints, before: EarlierColumn) -> Renumbering:
+    """The earlier samples that are now set aside come last, in no cluster."""
+    aside = [name for name in tree.history.left_out if name in before.numbers]
+    numbers = np.array([before.numbers.get(name, -1) for name in (*tree.names, *aside)])
+    labels = np.pad(labels, (0, len(aside)))
+    return renumber(labels, numbers, before.highest, list(before.withdrawn.values()))
 
 
 def nearest_by_name(tree: Dendrogram) -> dict[str, tuple[str, float]]:

@@ -59,6 +59,9 @@ class OutputOptions(Group):
         "Write plain names, and their map in a .names.tsv file beside the first output.",
         verbs="tree dist draw save",
     )
+    page_title = Option(
+        "--title TEXT", TEXT, "", "The title of an HTML page.", verbs="tree cluster draw save"
+    )
     lang = Option(
         "--lang",
         one_of(Language),

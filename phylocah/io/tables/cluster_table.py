@@ -90,6 +90,7 @@ class Settings(NamedTuple):
 class EarlierColumn:
     numbers: dict[str, int]  # by today's names; 0 for noise and for the unassigned
     highest: int
+    withdrawn: dict[str, int]  # the numbers of the samples that today's input lacks
     settings: list[str]  # the distinct cells of that column
 
 
@@ -151,7 +152,7 @@ def _find_todays_names(earlier: list[str], names: Sequence[str], label: str) -> 
 
 def _read_column(
     rows: dict[str, dict[str, str]], titles: list[str], wanted: Sequence[str], today: dict[str, str]
-) -> tuple[dict[str, int], int]:
+) -> tuple[dict[str, int], int, dict[str, int]]:
     title = next((title for title in wanted if title in titles), None)
     if title is None:
         raise PhylocahError("tables.no-cluster-column", title=wanted[0], titles=titles)
@@ -165,4 +166,5 @@ def _read_column(
     numbers = {name: number(name, title) for name in rows}
     used = (number(name, f"highest_{title}") for name in rows)
     highest = max([0, *numbers.values(), *used])
-    return {name: numbers[old] for old, name in today.items()}, highest
+    withdrawn = {old: number for old, number in numbers.items() if old not in today}
+    return {name: numbers[old] for old, name in today.items()}, highest, withdrawn

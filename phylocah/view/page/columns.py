@@ -17,7 +17,8 @@ def columns_data(report: Report) -> dict[str, Any]:
     scales: dict[str, Scale] = {}
     for title in dict.fromkeys([*known.coloured, *columns]):
         beside = list(scales.values()) if title in known.coloured else []
-        scales[title] = scale_of(texts_of(columns[title], report.tree.names), Captions(), beside)
+        texts = texts_of(columns[title], report.tree.names)
+        scales[title] = scale_of(texts, Captions(), beside, title, known.colours)
     titles = list(columns)
     asked = [titles.index(title) for title in known.coloured]
     singles = [[place] for place in range(len(titles))]

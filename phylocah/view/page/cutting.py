@@ -25,6 +25,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         why = f"Undefined distances were set to {measured.cap:.6g}, and a threshold must be less."
     may_lack = pairs.only_near or (report.measured and report.measured.may_lack)
     may_lack = may_lack and not any(pairs.history.estimates)  # then a number of clusters does too
+    counts = report.measured and not report.measured.model.per_site
     return {
         "samples": [report.samples[name] for name in dendrogram.names],
         "parent": tree.parent.tolist(),
@@ -32,6 +33,8 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         "ranked": np.lexsort((np.array(tree.first_ranks), -tree.sizes)).tolist(),
         # A cut stops at the first merge above it, so only the highest level so far counts.
         "reached": np.maximum.accumulate(levels).tolist(),
+        # SNPs and alleles are counted, and so is whatever gives only whole levels.
+        "isWhole": bool(counts or (levels == levels.round()).all()),
         "widening": widened(1),
         "elbow": elbow_of(levels),
         "minSize": clustering.min_size,

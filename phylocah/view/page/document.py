@@ -14,7 +14,6 @@ from phylocah.view.page.columns import columns_data
 from phylocah.view.page.command import command_data
 from phylocah.view.page.cutting import cutting_data
 from phylocah.view.page.drawing import HEAT_BINS, drawing_data, short
-from phylocah.view.page.methods import Methods
 from phylocah.view.page.neighbours import neighbours_in
 from phylocah.view.page.report import Report
 from phylocah.view.page.table import table_data
@@ -25,8 +24,8 @@ from phylocah.view.tree.heat_map import heat_colours
 
 # Each comes after those that it imports.
 _SCRIPTS = (
-    "base cut view colours names strips draw details gestures charts timeline lists card table "
-    "controls legend downloads main"
+    "base cut view search mutations colours names strips draw details gestures charts timeline "
+    "lists card table controls legend downloads main"
 )
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
@@ -34,10 +33,11 @@ _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 def page_html(report: Report) -> str:
     templates = templates_in(__package__, ".")
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    title = printable(report.title) or ("Cluster report" if report.day else "")
     return templates.get_template("page.html.j2").render(
         report=report,
-        title=f"Tree of {counted(len(report.tree), report.noun)}",
-        methods=Methods(report),
+        title=title or f"Tree of {counted(len(report.tree), report.noun)}",
+        is_titled=bool(title),
         heat_bins=HEAT_BINS,
         heat_key=", ".join(palette.HEAT),
         data=_data(report),
@@ -82,6 +82,7 @@ def _data(report: Report) -> dict[str, Any]:
             "new": palette.NEW,
             "newMark": palette.NEW_MARK,
             "clusters": palette.COLOURS,
+            "own": dict(report.columns.colours),
             "heat": heat_colours(np.linspace(0, 1, 256)).tolist(),
         },
     }

@@ -10,6 +10,7 @@ from phylocah.cah.results.supports import UNKNOWN, number_texts
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Floats, Ints
+from phylocah.view.page.mutations import pack_mutations
 from phylocah.view.page.report import Drawing
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.tree.drawable import is_ultrametric, ladderize, make_drawable
@@ -30,7 +31,8 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
     leaves = np.argsort(starts[: len(tree)])
     order = np.lexsort((-np.arange(len(tree.parent)), starts))
     place = np.append(np.argsort(order), -1)
-    x, title, inversions = tree.depths, "Distance from the root", {}
+    origin = "midpoint" if drawing.unrooted and tree.rooted else "root"
+    x, title, inversions = tree.depths, f"Distance from the {origin}", {}
     if dendrogram:
         reached = np.maximum.accumulate(dendrogram.levels)
         x, title = -np.concatenate([np.zeros(len(tree)), reached]), "Merge level"
@@ -43,6 +45,8 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         "samples": [samples[tree.names[leaf]] for leaf in leaves],
         "x": short(x[order]),
         "levels": dendrogram is not None,
+        "origin": origin,
+        "unrooted": drawing.unrooted,
         "aligned": not x[: len(tree)].any(),
         "inversions": inversions,
         "support": {
@@ -65,6 +69,7 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         "axis": drawing.tree.has_lengths and Captions().with_unit(title, drawing.unit),
         "newick": drawing.newick,
         "heat": _heat(tree, leaves),
+        "mutations": pack_mutations(tree, place, leaves),
     }
 
 

@@ -1,15 +1,19 @@
 """What a page shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
+from phylocah.cah.results.stable_numbers import News
 from phylocah.cah.results.tree import Tree
 from phylocah.io.tables.cluster_table import Settings
+from phylocah.messages import Message
 from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.view.methods import Methods
 from phylocah.view.style.columns import Column
 from phylocah.view.tree.support_texts import MinSupport
 
@@ -23,6 +27,7 @@ class Drawing:
     dendrogram: Dendrogram | None = None  # with the same nodes; the axis is then in whole levels
     ladderize: bool = False
     min_support: MinSupport = 0
+    unrooted: bool = False  # as it was built; `tree` then hangs from its midpoint, if it has one
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Columns:
     coloured: Mapping[str, Column]  # those that the page opens with
     labels: Column  # shown in place of the names
     grouped: Mapping[str, Column]  # the one that names folded clades, if any
+    colours: Mapping[str, str]  # the user's own, by value or by cluster
 
 
 @dataclass(frozen=True)
@@ -55,12 +61,13 @@ class Report:
     clustering: Clustering | None
     remark: str  # why there is no cut line
     notes: Mapping[str, str]  # the samples that are marked or set aside, and why
-    marked: int  # how many tips lack more than `max_missing`
     measured: SamplePairs | None  # the samples and their model, if the items are samples
-    max_missing: float
+    methods: Methods
+    title: str  # the user's, if any
+    day: date | None  # on which it was made, if it is a report of clusters
     columns: Columns
     italic: bool
-    changes: tuple[str, ...]  # since the previous table
+    changes: Sequence[tuple[Message | None, Sequence[News]]]  # since the previous table, by cut
     new: frozenset[str]  # the samples that it lacks
     command: Mapping[str, Any] | None  # what the command line was given; see `Look`
 

@@ -18,7 +18,7 @@ export function clusterColour(label) {
   if (!label) return palette.grey;
   return colours.columns.length
     ? palette.faint
-    : palette.clusters[(label - 1) % palette.clusters.length];
+    : (palette.own[label] ?? palette.clusters[(label - 1) % palette.clusters.length]);
 }
 
 export function paint() {

@@ -8,6 +8,9 @@ import {
   cutAt,
   cutting,
   groupsLeft,
+  isByThreshold,
+  isLone,
+  lacksThreshold,
   mostThreshold,
   partsTies,
   setMinSize,
@@ -53,7 +56,7 @@ const FIELDS = {
     faultOf: thresholdFault,
     use: cutAt,
     step: (by) => stepCut(by > 0),
-    value: () => (partsTies() ? "" : cut.level),
+    value: () => (lacksThreshold() ? "" : cut.level),
   },
   k: { faultOf: countFault, use: (k) => cutAfter(cutting.samples.length - k), value: groupsLeft },
   "min-size": { faultOf: sizeFault, use: setMinSize, value: () => cut.minSize },
@@ -67,7 +70,7 @@ function readField(field) {
   const fault = faultOf(words);
   field.setCustomValidity(fault);
   if (fault) {
-    byId("fault").textContent = `${fault} The cut is still ${whereCut(!partsTies())}.`;
+    byId("fault").textContent = `${fault} The cut is still ${whereCut(!lacksThreshold())}.`;
     return;
   }
   typing = field;
@@ -98,12 +101,15 @@ export function showFields() {
 }
 
 export function showCut() {
-  const count = counted(clusterNumbers().length, "cluster");
-  byId("count").textContent = count;
-  byId("left-out").textContent = [0, UNASSIGNED]
+  const numbers = clusterNumbers();
+  const alone = numbers.filter(isLone).length;
+  const count = counted(numbers.length - alone, "cluster");
+  const lone = alone ? [counted(alone, "lone sample")] : [];
+  const others = [0, UNASSIGNED]
     .filter((label) => cut.members.has(label))
-    .map((label) => `${whole(cut.members.get(label).length)} ${label ? "unassigned" : "noise"}`)
-    .join(", ");
+    .map((label) => `${whole(cut.members.get(label).length)} ${label ? "unassigned" : "noise"}`);
+  byId("count").textContent = count;
+  byId("left-out").textContent = [...lone, ...others].join(", ");
   showFields();
   for (const [button, isCurrent] of presets) button.setAttribute("aria-pressed", isCurrent());
   // A line may break between words, but not after an option's dashes.
@@ -113,10 +119,13 @@ export function showCut() {
   );
   byId("numbering").textContent = numberingLine();
   byId("lacking").textContent = lackingColumns();
-  const byThreshold = cut.rule === "threshold" || (cut.rule === "table" && cutting.ownByThreshold);
-  const where = whereCut(byThreshold) + (byThreshold ? " (inclusive)" : "");
-  const noise = cut.minSize > 1 ? ` of at least ${cut.minSize} members` : "";
-  byId("methods-cut").textContent = `A cut ${where} gave ${count}${noise}.`;
+  const how = isByThreshold()
+    ? `A threshold of ${withUnit(cut.level)} (inclusive)`
+    : `Cutting the tree into ${counted(groupsLeft(), "group")}`;
+  const found = count + (cut.minSize > 1 ? ` of at least ${cut.minSize} members` : "");
+  const sentence = byId("methods-cut");
+  sentence.textContent =
+    cut.rule === "table" ? sentence.dataset.own : `${how} gave ${[found, ...lone].join(" and ")}.`;
 }
 
 function addPreset(title, use, isCurrent) {

@@ -10,6 +10,7 @@ export const cut = {
   minSize: cutting?.minSize,
   rule: "k", // what gives it: "threshold", "k", or "table" for a cut of the run's own table
   own: -1, // which of that table's cuts has the same numbers, if one has
+  lastOwn: 0, // the last one that had
   asked: cutting?.own.length > 0, // a tree's page opens on clusters that nobody asked for
   labels: new Int32Array(data.names.length).fill(UNASSIGNED), // by sample; 0 is noise
   members: new Map(), // by label
@@ -24,6 +25,8 @@ export function mergesWithin(level) {
 
 // The number nearest to `level`, with the fewest digits, that keeps this many merges.
 function shortest(level, merges) {
+  const least = Math.ceil((cutting.reached[merges - 1] ?? 0) / cutting.widening);
+  if (cutting.isWhole && mergesWithin(least) === merges) return least;
   for (let digits = 2; digits < 17; digits++) {
     const rounded = Number(level.toPrecision(digits));
     if (mergesWithin(rounded) === merges) return rounded;
@@ -42,12 +45,19 @@ function levelAfter(merges) {
 // No threshold gives a cut that parts tied merges.
 export const thresholdGives = (merges) => mergesWithin(levelAfter(merges)) === merges;
 export const partsTies = () => mergesWithin(cut.level) !== cut.merges;
+// Nor is one shown if distances are whole numbers, and none of those gives this number of groups.
+export const lacksThreshold = () =>
+  partsTies() || (cutting.isWhole && !isByThreshold() && !Number.isInteger(cut.level));
+export const isByThreshold = () =>
+  cut.rule === "threshold" || (cut.rule === "table" && cutting.ownByThreshold);
+// Under a threshold, a sample on its own has a number but is not counted as a cluster.
+export const isLone = (label) => label > 0 && isByThreshold() && cut.members.get(label).length < 2;
 export const groupsLeft = () => cutting.samples.length - cut.merges;
 
 // A threshold that someone typed stays whole; a midpoint between two merges is rounded.
 function levelOfOwn({ level, merges }) {
-  const isRound = cutting.ownByThreshold || Number(level.toPrecision(10)) === level;
-  return isRound ? level : shortest(level, merges);
+  const isRound = !cutting.isWhole && Number(level.toPrecision(10)) === level;
+  return cutting.ownByThreshold || isRound ? level : shortest(level, merges);
 }
 
 function labelsAfter(merges, minSize) {
@@ -74,9 +84,29 @@ function ownCutFor(rule, level, merges) {
   );
 }
 
+// In a weekly report, a cluster with the same members as in the table keeps its number there.
+// The others get numbers that no table has used.
+function keepNumbers(labels) {
+  let highest = cutting.highest[cut.lastOwn];
+  if (highest === undefined) return labels;
+  const [old, before, now] = [cutting.own[cut.lastOwn].labels, new Map(), new Map()];
+  old.forEach((number, leaf) => {
+    gather(before, number, leaf);
+    gather(now, labels[leaf], number);
+  });
+  const numbers = [0];
+  for (let label = 1; now.has(label); label++) {
+    const had = now.get(label);
+    const isSame = had.every((n) => n === had[0]) && before.get(had[0]).length === had.length;
+    numbers[label] = isSame && had[0] ? had[0] : ++highest;
+  }
+  return labels.map((label) => numbers[label]);
+}
+
 function setCut(rule, level, merges) {
   const own = ownCutFor(rule, level, merges);
-  const labels = cutting.own[own]?.labels ?? labelsAfter(merges, cut.minSize);
+  if (own >= 0) cut.lastOwn = own;
+  const labels = cutting.own[own]?.labels ?? keepNumbers(labelsAfter(merges, cut.minSize));
   cutting.samples.forEach((sample, leaf) => {
     cut.labels[sample] = labels[leaf];
   });
@@ -107,7 +137,7 @@ export function setMinSize(size) {
 
 // A pointer is only as exact as a pixel, so the threshold is the round number that is shown.
 export function cutNear(level, pixel) {
-  const step = 10 ** Math.floor(Math.log10(pixel));
+  const step = Math.max(10 ** Math.floor(Math.log10(pixel)), cutting.isWhole ? 1 : 0);
   const round = Number((Math.round(Math.max(level, 0) / step) * step).toPrecision(12));
   cutAt(Math.min(round, mostThreshold));
 }
@@ -117,7 +147,10 @@ export function stepCut(up) {
   const { reached, widening } = cutting;
   const level = reached[up ? cut.merges : cut.merges - 1];
   if (level === undefined) return;
-  if (up) cutAt(levelAfter(mergesWithin(level)));
+  if (cutting.isWhole) {
+    const next = Math.ceil(level / widening) - (up ? 0 : 1);
+    cutAt(Math.min(Math.max(next, 0), mostThreshold));
+  } else if (up) cutAt(levelAfter(mergesWithin(level)));
   else if (level === 0) cutAt(0);
   else cutAt(levelAfter(reached.findIndex((other) => other * widening >= level)));
 }

@@ -1,7 +1,10 @@
 // What there is to say about a sample or a node, as lines of text.
 
 import { counted, data, decimal, labelOf, newSamples, palette, percent, withUnit } from "./base.js";
-import { clusterOf, cut } from "./cut.js";
+import { colours } from "./colours.js";
+import { clusterOf, cut, isLone } from "./cut.js";
+import { mutationsOn, writeMutation } from "./mutations.js";
+import { valuesOf } from "./names.js";
 import { isTip, sampleOf, samplesOf, sharedBy, sizeOf, view } from "./view.js";
 
 export const distanceText = (value) => withUnit(decimal(value));
@@ -13,6 +16,7 @@ export function nearestTo(sample) {
 }
 
 export function clusterLine(label) {
+  if (isLone(label)) return `Alone, with the number ${label}`;
   if (label > 0) return `Cluster ${label} (${counted(cut.members.get(label).length, data.noun)})`;
   return label === 0 ? "Noise" : "";
 }
@@ -45,13 +49,23 @@ function lengthLines(node) {
   }
   if (levels) lines.push(`Merge level: ${distanceText(inversions[node] ?? -x[node])}`);
   if (!axis) return lines;
-  if (!aligned) lines.push(`From the root: ${distanceText(x[node])}`);
+  if (!aligned) lines.push(`From the ${view.tree.origin}: ${distanceText(x[node])}`);
   else if (!isTip(node)) lines.push(`Height: ${distanceText(-x[node] / scale)}`);
   if (hasBranch) lines.push(`Branch length: ${distanceText((x[node] - x[parent[node]]) / scale)}`);
   return lines;
 }
 
-export function details(node) {
+export function mutationsLine(node, most) {
+  const found = mutationsOn(node);
+  const some = found.slice(0, most).map(writeMutation).join(", ");
+  const rest = found.length > most ? ", …" : "";
+  return some && `${counted(found.length, "mutation")} on its branch: ${some}${rest}`;
+}
+
+const sharesLines = (node) =>
+  colours.columns.map((column) => `${column.title}: ${valuesOf(node, column, 8) || "no value"}`);
+
+export function details(node, mostMutations = 8) {
   const { support, supportKinds, clades } = view.tree;
   const [sample, cluster] = [sampleOf(node), clusterLine(sharedBy(node, clusterOf))];
   const lines = isTip(node)
@@ -61,10 +75,11 @@ export function details(node) {
         counted(sizeOf(node), "tip"),
         cluster,
         `${labelOf(sample)} to ${labelOf(samplesOf(node).at(-1))}`,
+        ...sharesLines(node),
       ];
   lines.push(...lengthLines(node));
   for (const { title, unit, values } of node in support ? supportKinds : []) {
     if (values[node]) lines.push(`${title}: ${values[node]}${unit}`);
   }
-  return lines.filter(Boolean);
+  return [...lines, mutationsLine(node, mostMutations)].filter(Boolean);
 }

@@ -1,26 +1,54 @@
 // Files made in the browser: the Newick, the tables and the picture.
 
-import { byId, data, html, save, svg } from "./base.js";
+import { byId, counted, data, html, palette, save, svg, text, whole, widthOf } from "./base.js";
 import { drawTree, heightFor } from "./draw.js";
 import { stage } from "./gestures.js";
 import { drawnLegend } from "./legend.js";
 import { clusterTable, columnOf, noteColumn, tsv } from "./table.js";
-import { view } from "./view.js";
+import { sizeOf, view, withoutZoom } from "./view.js";
 
 const MOST_NAMED_ROWS = 2000;
 
-function pictureOf(height) {
+// What a figure must say of itself, since it leaves the page.
+function captionsOf({ top, bottom, yOf }) {
+  const { samples, unrooted, origin } = view.tree;
+  const seen = view.rows.filter((_, row) => yOf(row + 0.5) > top && yOf(row + 0.5) < bottom);
+  const shown = seen.reduce((sum, node) => sum + sizeOf(node), 0);
+  const absent = data.names.length - samples.length;
+  return [
+    shown < samples.length && `This figure shows ${whole(shown)} of ${whole(samples.length)} tips.`,
+    view.across.span < 1 && "It shows only a part of the axis.",
+    absent > 0 && `The tree leaves out ${counted(absent, data.noun)} that could not be placed.`,
+    unrooted && `The tree is unrooted${origin === "root" ? "" : ", and drawn from its midpoint"}.`,
+  ].filter(Boolean);
+}
+
+function drawFigure(width, height) {
   const picture = svg("svg", {});
-  const sheet = drawTree(picture, { width: Math.max(stage.clientWidth, 800), height }, true);
-  const key = drawnLegend(sheet.width + 12);
-  const size = { width: Math.ceil(key.right), height: Math.max(height, key.bottom + 12) };
+  const sheet = drawTree(picture, { width, height }, true);
+  const [key, captions] = [drawnLegend(sheet.width + 12), captionsOf(sheet)];
+  const style = { "font-size": 11, fill: palette.faint };
+  const size = {
+    width: Math.ceil(Math.max(key.right, ...captions.map((words) => widthOf(words, 11) + 24))),
+    height: Math.max(height + 15 * captions.length, key.bottom + 12),
+  };
   picture.prepend(svg("rect", { ...size, fill: "#FFFFFF" }));
-  picture.append(...key.parts);
+  picture.append(
+    ...key.parts,
+    ...captions.map((words, k) => text(12, height + 6 + 15 * k, words, style)),
+  );
   picture.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
   picture.setAttribute("width", size.width);
   picture.setAttribute("height", size.height);
-  return new XMLSerializer().serializeToString(picture);
+  return picture;
 }
+
+const pictureOf = (height) =>
+  new XMLSerializer().serializeToString(drawFigure(Math.max(stage.clientWidth, 800), height));
+
+// The whole tree on one A4 sheet, with its names if they fit.
+export const drawForPaper = () =>
+  withoutZoom(() => drawFigure(600, Math.min(heightFor(view.rows.length, 16), 960)));
 
 function missingTable() {
   return tsv(

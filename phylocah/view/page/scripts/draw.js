@@ -14,7 +14,7 @@ import {
   widthOf,
 } from "./base.js";
 import { inkOf, showsClusters } from "./colours.js";
-import { cut, cutting, groupsLeft, partsTies } from "./cut.js";
+import { cut, cutting, groupsLeft, lacksThreshold } from "./cut.js";
 import { NAMED_PITCH, names, roomForNames, roomForRows } from "./names.js";
 import { strips, stripsShown, TITLE_PITCH } from "./strips.js";
 import { isTip, shareOfAxis, view } from "./view.js";
@@ -157,7 +157,7 @@ function axis({ left, right, bottom, xOf, valueAt }) {
     Math.min(low, valueAt(right - 9)),
     valueAt(right),
     Math.max(3, (right - left) / 80),
-  );
+  ).filter((value) => !(view.tree.levels && cutting?.isWhole) || Number.isInteger(value));
   const style = { "font-size": 11, "text-anchor": "middle", fill: palette.faint };
   const ticks = values.map((value) => `M${xOf(value)} ${bottom + 4}v4`).join("");
   const middle = Math.max((left + right) / 2, widthOf(view.tree.axis, 11) / 2);
@@ -175,7 +175,7 @@ function cutLine(sheet) {
   const exact = sheet.xOf(-cut.level);
   const x = clamp(exact, sheet.left, sheet.right);
   const [before, after] = [exact < x - 1 ? "‹ " : "", exact > x + 1 ? " ›" : ""];
-  const where = partsTies() ? `into ${whole(groupsLeft())}` : `at ${cut.level}`;
+  const where = lacksThreshold() ? `into ${whole(groupsLeft())}` : `at ${cut.level}`;
   const words = `${before}cut ${where}${after}`;
   const width = widthOf(words, 12) + 20;
   const middle = Math.max(x, width / 2);

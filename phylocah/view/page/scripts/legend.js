@@ -34,6 +34,22 @@ function keyOf(column) {
 export function showLegend() {
   byId("legend").replaceChildren(...colours.columns.map(keyOf));
   if (newSamples.size) byId("legend").append(html("div", { class: "new" }, newWords()));
+  offerWholeLegend();
+}
+
+// A long key shows its first lines, and a button says how many entries that leaves out.
+export function offerWholeLegend() {
+  const [legend, button] = [byId("legend"), byId("whole-legend")];
+  const { bottom } = legend.getBoundingClientRect();
+  const isHidden = (entry) => entry.getBoundingClientRect().bottom > bottom + 2;
+  const hidden = [...legend.querySelectorAll("span, .new")].filter(isHidden).length;
+  const isWhole = legend.classList.contains("whole");
+  button.hidden = !hidden && !isWhole;
+  button.textContent = isWhole ? "Shorten the key" : `Show ${whole(hidden)} more in the key`;
+  button.onclick = () => {
+    legend.classList.toggle("whole");
+    offerWholeLegend();
+  };
 }
 
 function rampAt(column, x, y) {

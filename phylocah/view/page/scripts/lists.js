@@ -2,10 +2,11 @@
 
 import { byId, data, html, labelOf, newSamples, palette, percent, whole } from "./base.js";
 import { clusterColour, swatch } from "./colours.js";
-import { cut, UNASSIGNED } from "./cut.js";
-import { dateColumn, smallTimeline } from "./timeline.js";
+import { cut, isLone, UNASSIGNED } from "./cut.js";
+import { dateColumn, datesLine, smallAxis, smallTimeline } from "./timeline.js";
 
 const ROWS_AT_A_TIME = 50;
+const MOST_PRINTED = 500;
 
 // Fill a table with the first of `items`, and a last row that adds more.
 export function list(table, items, rowOf, shown = ROWS_AT_A_TIME) {
@@ -33,8 +34,10 @@ export function sampleRow(sample, ...cells) {
   return html("tr", { "data-sample": sample }, first, ...cells);
 }
 
+const printedDates = (members) => html("span", { class: "dates" }, datesLine(members, false));
+
 function membersCell(members) {
-  if (dateColumn()) return html("td", {}, smallTimeline(members));
+  if (dateColumn()) return html("td", {}, smallTimeline(members), printedDates(members));
   const some = members.slice(0, 12).map(labelOf).join(", ") + (members.length > 12 ? ", …" : "");
   return html("td", { class: "wide", title: some }, some);
 }
@@ -45,24 +48,31 @@ function clusterRow(label) {
   const mark = label < 0 ? "⚠ " : swatch([clusterColour(label), "square"]);
   const row = html(
     "tr",
-    { "data-cluster": label },
+    { "data-cluster": label, class: isLone(label) ? "lone" : "" },
     html("td", {}, html("button", {}, mark, title)),
   );
-  row.append(numberCell(whole(members.length)));
+  row.append(numberCell(isLone(label) ? "alone" : whole(members.length)));
   if (newSamples.size) row.append(html("td", { class: "number new" }, newAmong(members) || ""));
   row.append(membersCell(members));
   return row;
 }
 
-export function showClusters() {
+export function showClusters(isWhole = false) {
   const table = byId("clusters");
   const titles = html("tr", {}, html("th", {}, "Cluster"), html("th", { class: "number" }, "Size"));
   if (newSamples.size) titles.append(html("th", { class: "number" }, "New"));
-  titles.append(
-    html("th", { class: "wide" }, dateColumn() ? `By ${dateColumn().title}` : "Members"),
-  );
+  const last = dateColumn() ? [html("div", {}, dateColumn().title), smallAxis()] : ["Members"];
+  titles.append(html("th", { class: "wide" }, ...last));
   table.tHead.replaceChildren(titles);
-  list(table, clusterNumbers(), clusterRow);
+  const labels = clusterNumbers().sort((a, b) => isLone(a) - isLone(b));
+  if (isWhole)
+    list(
+      table,
+      labels.filter((label) => !isLone(label)),
+      clusterRow,
+      MOST_PRINTED,
+    );
+  else list(table, labels, clusterRow);
   const others = [0, UNASSIGNED].filter((label) => cut.members.has(label));
   table.tFoot.replaceChildren(...others.map(clusterRow));
 }

@@ -1,23 +1,26 @@
 // Tie the controls to the state, and the state to what is shown.
 
 import { announce, byId, counted, data, showTip, whole } from "./base.js";
-import { closeCard, openCard, showCard } from "./card.js";
+import { closeCard, openCard, showCard, showsBranch } from "./card.js";
 import { drawCurve, drawHeat, frameHeat } from "./charts.js";
 import { colourBy, paint } from "./colours.js";
 import { showCut, showFields, startCut } from "./controls.js";
-import { cut, cutting } from "./cut.js";
-import { offerDownloads } from "./downloads.js";
+import { cut, cutAsTable, cutting, isLone } from "./cut.js";
+import { drawForPaper, offerDownloads } from "./downloads.js";
+import { heightFor } from "./draw.js";
 import { describeCursor, redraw, stage, zoomAxis, zoomRows } from "./gestures.js";
-import { showLegend } from "./legend.js";
+import { offerWholeLegend, showLegend } from "./legend.js";
 import { showClusters, showLetters, showMissing } from "./lists.js";
+import { loadMutations, mutationsOn } from "./mutations.js";
 import { NAMED_PITCH } from "./names.js";
+import { EXACT, findSamples, IN_METADATA } from "./search.js";
 import {
   fit,
   isTip,
-  matching,
   moveCursor,
   refold,
-  revealSamples,
+  reveal,
+  revealCluster,
   sampleOf,
   setCursor,
   showTree,
@@ -26,41 +29,54 @@ import {
 
 let visited = -1; // the match that was last gone to
 
-const legibleRows = () => stage.clientHeight / (2 * NAMED_PITCH);
+// A tree whose names all fit is not zoomed.
+function legibleRows() {
+  const tips = view.tree.samples.length;
+  const fits = heightFor(tips, NAMED_PITCH) <= stage.clientHeight;
+  return fits ? tips : stage.clientHeight / (2 * NAMED_PITCH);
+}
 
 // A sample that is not in the tree still has its card.
 function goToSample(sample) {
   const node = view.tree.nodeOf[sample];
-  revealSamples([sample], legibleRows());
-  if (node >= 0) moveCursor(node);
-  else {
+  if (node >= 0) {
+    reveal(node, node, legibleRows());
+    moveCursor(node);
+  } else {
     setCursor(-1);
-    openCard(sample);
+    openCard({ sample });
   }
 }
 
 function goToCluster(label) {
   const members = cut.members.get(label);
+  if (!members) return; // the report tells of one that has since merged
   setCursor(-1);
-  revealSamples(members, 12);
-  openCard(members[0], true);
+  revealCluster(members, cut.level);
+  openCard(isLone(label) ? { sample: members[0] } : { member: members[0] });
 }
 
 function search() {
   const query = byId("search").value.trim();
-  view.matches = matching(query);
+  const { samples, ranks } = findSamples(query);
+  view.matches = samples;
   visited = -1;
   const found = view.matches.length;
   const outside = view.matches.filter((sample) => view.tree.nodeOf[sample] < 0).length;
   const aside = outside ? `, ${whole(outside)} not in the tree` : "";
-  byId("found").textContent = query && `${whole(found)} found${aside}`;
+  const indirect = samples.filter((sample) => ranks[sample] === IN_METADATA).length;
+  const how = indirect ? `, ${whole(indirect)} by metadata` : "";
+  byId("found").textContent = query && `${whole(found)} found${how}${aside}`;
   byId("next").hidden = !found;
   showMissing(query ? view.matches : data.names.keys());
   showLetters(query ? view.matches : data.names.keys());
   showTip([]);
-  if (found === 1) {
-    goToSample(view.matches[0]);
+  if (found === 1 || ranks[samples[0]] === EXACT) {
+    goToSample(samples[0]);
     describeCursor(false); // the field must stay in sight
+  } else if (query) {
+    setCursor(-1);
+    closeCard();
   } else announce("view");
 }
 
@@ -85,10 +101,12 @@ function chooseTree() {
   const isSecond = byId("complete")?.checked;
   showTree(isSecond ? 1 : 0);
   const { samples, summary } = view.tree;
-  byId("title").textContent =
-    `Tree of ${counted(samples.length, data.noun)}${isSecond ? ", as clustered" : ""}`;
+  if (showsBranch()) closeCard();
+  byId("title")?.replaceChildren(
+    `Tree of ${counted(samples.length, data.noun)}${isSecond ? ", as clustered" : ""}`,
+  );
   byId("summary").textContent = summary;
-  document.title = `${byId("title").textContent} · phylocah`;
+  document.title = `${document.querySelector("h1").textContent} · phylocah`;
   drawHeat();
   colour();
   search();
@@ -107,7 +125,10 @@ document.addEventListener("view", () => {
   byId("unfold").hidden = !view.tree.folded.size;
 });
 document.addEventListener("cursor", () => {
-  if (view.cursor >= 0 && isTip(view.cursor)) openCard(sampleOf(view.cursor));
+  const node = view.cursor;
+  if (node >= 0 && isTip(node)) openCard({ sample: sampleOf(node) });
+  else if (mutationsOn(node).length) openCard({ branch: node });
+  else if (showsBranch()) closeCard();
 });
 document.addEventListener("cut", () => {
   paint();
@@ -123,8 +144,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   byId("search").select();
 });
-document.querySelector("aside").addEventListener("click", (event) => {
+document.addEventListener("click", (event) => {
   const { sample, cluster } = event.target.closest("[data-sample], [data-cluster]")?.dataset ?? {};
+  // A line of the report is about one of the table's own cuts.
+  const own = cluster && event.target.closest("[data-cut]")?.dataset.cut;
+  if (own) cutAsTable(cutting.own[own]);
   if (sample) goToSample(Number(sample));
   else if (cluster) goToCluster(Number(cluster));
   else return;
@@ -149,6 +173,16 @@ byId("rows-out").onclick = () => zoomRows(0.5);
 byId("axis-in").onclick = () => zoomAxis(2);
 byId("axis-out").onclick = () => zoomAxis(0.5);
 byId("fit").onclick = fit;
+byId("print").onclick = () => print();
+addEventListener("beforeprint", () => {
+  byId("printed").replaceChildren(drawForPaper());
+  byId("changes")?.setAttribute("open", "");
+  if (cutting) showClusters(true);
+});
+addEventListener("afterprint", () => {
+  byId("printed").replaceChildren();
+  if (cutting) showClusters();
+});
 byId("unfold").onclick = () => refold(0, (folded) => folded.clear());
 
 // The first cut comes before the first drawing, which needs its clusters.
@@ -157,6 +191,8 @@ colourBy(data.colouring);
 if (cutting) startCut();
 chooseTree();
 offerDownloads();
+loadMutations().then(showCard);
+new ResizeObserver(offerWholeLegend).observe(byId("main"));
 new ResizeObserver(() => {
   redraw();
   if (cutting) drawCurve();

@@ -1,9 +1,20 @@
 // The name of each row, and what is written after it.
 
-import { counted, data, labelOf, newSamples, palette, svg, text, whole, widthOf } from "./base.js";
+import {
+  clamp,
+  counted,
+  data,
+  labelOf,
+  newSamples,
+  palette,
+  svg,
+  text,
+  whole,
+  widthOf,
+} from "./base.js";
 import { colours, showsClusters } from "./colours.js";
 import { clusterOf } from "./cut.js";
-import { isTip, sampleOf, samplesOf, sharedBy, sizeOf, view } from "./view.js";
+import { isTip, sampleOf, samplesOf, sharedBy, sharesIn, sizeOf, view } from "./view.js";
 
 export const NAMED_PITCH = 9; // rows at least this high have their names
 const NOTE_GAP = 5;
@@ -25,6 +36,17 @@ function shortened(words, room, size) {
   return `${kept.join("")}…`;
 }
 
+// The value of a row, or the shares of the commonest values in a folded clade.
+export function valuesOf(node, column, most = 3) {
+  const shares = sharesIn(node, (tip) => column.of[tip]);
+  if (shares.length === 1) return column.values[shares[0][0]];
+  const words = shares.slice(0, most).map(([value, count]) => {
+    const share = clamp(Math.round((100 * count) / sizeOf(node)), 0, 99) || "<1";
+    return `${column.values[value] || "no value"} ${share}%`;
+  });
+  return words.join(", ") + (shares.length > most ? ", …" : "");
+}
+
 // A row's name, the value that colours it, and the notes between them with their colours.
 function wordsOf(node) {
   const [sample, [column]] = [sampleOf(node), colours.columns];
@@ -41,8 +63,7 @@ function wordsOf(node) {
   if (fresh) notes.push([palette.newMark + (isTip(node) ? "" : whole(fresh)), palette.new]);
   const cluster = sharedBy(node, clusterOf);
   if (cluster > 0 && showsClusters()) notes.push([`#${cluster}`, palette.faint]);
-  const value = column?.values[sharedBy(node, (tip) => column.of[tip])] ?? "";
-  return { name, marked, notes, value };
+  return { name, marked, notes, value: column ? valuesOf(node, column) : "" };
 }
 
 const widthOfNotes = (notes, size) =>
@@ -60,7 +81,10 @@ export function roomForRows(nodes, size) {
 export function roomForNames(size) {
   const notes = [[`#${data.names.length}`], [newSamples.size ? palette.newMark : ""]];
   const value = Math.min((widestValues.get(colours.columns[0]) ?? 0) * noteSize(size), 110);
-  return widestName * size + widthOfNotes(notes, size) + value + (view.tree.folded.size ? 88 : 8);
+  const forFolds = colours.columns.length ? 190 : 88;
+  return (
+    widestName * size + widthOfNotes(notes, size) + value + (view.tree.folded.size ? forFolds : 8)
+  );
 }
 
 function nameOfRow(sheet, node, y) {

@@ -4,25 +4,28 @@ import { clamp, gather, palette, stroke, svg, text, whole } from "./base.js";
 import { clusterColour, colours, outline, showsClusters, symbolIn } from "./colours.js";
 import { clusterOf, cut } from "./cut.js";
 import { NAMED_PITCH } from "./names.js";
-import { sharedBy, view } from "./view.js";
+import { sharesIn, sizeOf, view } from "./view.js";
 
 const STRIP = 12;
 const LANE = 9;
 const BETWEEN = 3;
 export const TITLE_PITCH = 12;
 
-// The runs of rows with one label, from a row for each pixel at most.
+// The runs of rows with one label, from a row for each pixel at most. The row of a folded clade is
+// divided among the labels of its tips.
 function runsOf(sheet, labelFor) {
   const runs = [];
   const [last, step] = [sheet.rowAt(sheet.bottom), Math.max(1, Math.floor(1 / sheet.pitch))];
   for (let row = sheet.rowAt(sheet.top); row <= last; row += step) {
-    const label = sharedBy(view.rows[row], labelFor) ?? -1;
-    if (runs.at(-1)?.label !== label) {
-      runs.push({ label, top: Math.max(sheet.yOf(row), sheet.top) });
+    const yAt = (share) => clamp(sheet.yOf(row + share * step), sheet.top, sheet.bottom);
+    let done = 0;
+    for (const [label, count] of sharesIn(view.rows[row], labelFor)) {
+      if (runs.at(-1)?.label !== label) runs.push({ label, top: yAt(done) });
+      done += count / sizeOf(view.rows[row]);
+      runs.at(-1).bottom = yAt(done);
     }
-    runs.at(-1).bottom = Math.min(sheet.yOf(row + step), sheet.bottom);
   }
-  return runs.filter((run) => run.label >= 0);
+  return runs.filter((run) => run.label >= 0 && run.bottom > run.top);
 }
 
 function bar(x, { top, bottom }) {
@@ -43,7 +46,7 @@ function shapeLanes(sheet, x, column, runs) {
   return shapesOf(column).flatMap((shape, lane) => {
     const paths = new Map();
     for (const { label, top, bottom } of runs) {
-      if (column.symbols[label][1] !== shape) continue;
+      if (column.symbols[label][1] !== shape || bottom - top < sheet.pitch / 4) continue;
       const count = Math.max(1, Math.round((bottom - top) / Math.max(sheet.pitch, 2 * radius + 1)));
       for (let place = 0.5; place < count; place++) {
         const y = top + (place * (bottom - top)) / count;

@@ -97,8 +97,12 @@ export function commandLine() {
 }
 
 export function numberingLine() {
-  if (!cutting.highest.length) return "";
-  return followsPrevious()
-    ? "Numbers follow the previous table."
-    : "At this cut, numbers do not follow the previous table, so they may differ from those in what changed.";
+  const same = "This command writes the table that Clusters downloads.";
+  if (!cutting.highest.length) return same;
+  if (followsPrevious()) return `${same} Numbers follow the previous table.`;
+  return (
+    "At this cut, the clusters that did not change keep their numbers, and the numbers above " +
+    `${cutting.highest[cut.lastOwn]} are temporary. This command gives the same clusters, ` +
+    "but numbers them by size."
+  );
 }

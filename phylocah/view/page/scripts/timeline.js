@@ -33,13 +33,13 @@ function spanOfDates() {
   return spans.get(column);
 }
 
-export function datesLine(samples) {
+export function datesLine(samples, hasTitle = true) {
   const dated = datedAmong(samples);
   if (!dated.length) return `No ${dateColumn().title}`;
   const ends = new Set([dateOf(dated[0]), dateOf(dated.at(-1))]);
   const undated = samples.length - dated.length;
   const rest = undated ? `; none for ${counted(undated, data.noun)}` : "";
-  return `${dateColumn().title}: ${[...ends].join(" to ")}${rest}`;
+  return `${hasTitle ? `${dateColumn().title}: ` : ""}${[...ends].join(" to ")}${rest}`;
 }
 
 // Bars on a line from the first sample to the last, with the new samples on top in their colour.
@@ -81,6 +81,15 @@ export function smallTimeline(samples) {
     step: 3,
   });
   return timelineOf(samples, { width: 144, height: 14 }, stroke("M0 13H144", "#E4E7EB"), ...bars);
+}
+
+// The dates at the two ends of the small timelines.
+export function smallAxis() {
+  const { days, values } = dateColumn();
+  const [first, last] = spanOfDates().map((day) => values[days.indexOf(day)] ?? "");
+  const style = { "font-size": 10, "font-weight": "normal", fill: palette.faint };
+  const ends = [text(0, 6, first, style), text(144, 6, last, { ...style, "text-anchor": "end" })];
+  return svg("svg", { id: "dates", width: 144, height: 12 }, ...ends);
 }
 
 // From the first of these samples to the last.

@@ -28,7 +28,7 @@ function prepared(drawing) {
   return { ...drawing, end, reach, tipsBefore, nodeOf, span, unlinked, folded: new Set() };
 }
 
-const trees = data.drawings.map(prepared);
+export const trees = data.drawings.map(prepared);
 
 export const view = {
   tree: trees[0],
@@ -60,6 +60,20 @@ export function sharedBy(node, valueFor) {
     if (valueFor(samples[tip]) !== value) return undefined;
   }
   return value;
+}
+
+// How many of a clade's tips have each value, the commonest first.
+export function sharesIn(node, valueFor) {
+  const counts = new Map();
+  for (const value of samplesOf(node).map(valueFor))
+    counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+export function commonAncestor(one, other) {
+  let node = Math.min(one, other);
+  while (view.tree.end[node] <= Math.max(one, other)) node = view.tree.parent[node];
+  return node;
 }
 
 function layOut() {
@@ -141,10 +155,25 @@ export function reveal(first, last, fewest) {
   announce("view");
 }
 
-export function revealSamples(samples, fewest) {
-  const nodes = samples.map((sample) => view.tree.nodeOf[sample]).filter((node) => node >= 0);
+// Zoom both ways on these samples, and keep the cut line at `level` in sight.
+export function revealCluster(samples, level) {
+  const { nodeOf, x, parent, reach, span } = view.tree;
+  const nodes = samples.map((sample) => nodeOf[sample]).filter((node) => node >= 0);
+  if (!nodes.length) return;
   nodes.sort((a, b) => a - b);
-  if (nodes.length) reveal(nodes[0], nodes.at(-1), fewest);
+  let top = commonAncestor(nodes[0], nodes.at(-1));
+  while (top > 0 && Math.min(x[top], -level) === reach[top]) top = parent[top];
+  frame(view.across, (1.5 * (reach[0] - Math.min(x[top], -level))) / span || 1, 1, 1);
+  reveal(nodes[0], nodes.at(-1), 12);
+}
+
+// Draw the whole tree, whatever the zoom.
+export function withoutZoom(draw) {
+  const { down, across } = view;
+  Object.assign(view, { down: { from: 0, span: 1 }, across: { from: 0, span: 1 } });
+  const drawn = draw();
+  Object.assign(view, { down, across });
+  return drawn;
 }
 
 export function setCursor(node) {
@@ -164,18 +193,4 @@ export function moveCursor(node) {
     frame(axis, axis.span, point, clamp((point - axis.from) / axis.span, 0.04, 0.96));
   }
   setCursor(node);
-}
-
-const plain = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ");
-let searchable;
-
-// The samples whose names or labels hold `query`, whatever the case and accents, from the top of the tree.
-export function matching(query) {
-  const wanted = plain(query).toLowerCase().trim();
-  if (!wanted) return [];
-  searchable ??= data.names.map((name, sample) =>
-    plain(`${name}\n${data.labels[sample] ?? ""}`).toLowerCase(),
-  );
-  const found = searchable.flatMap((name, sample) => (name.includes(wanted) ? sample : []));
-  return found.sort((a, b) => view.tree.nodeOf[a] - view.tree.nodeOf[b]);
 }
