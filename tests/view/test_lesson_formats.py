@@ -105,7 +105,7 @@ def test_a_new_linkage_or_model_needs_only_its_row(monkeypatch):
     assert all("by halves" in text for text in (lesson.html(), lesson.latex(), lesson.markdown()))
 
 
-@pytest.mark.filterwarnings("ignore:the diagonal is 100")
+@pytest.mark.filterwarnings("ignore:La diagonale vaut 100")
 def test_similarities_from_a_french_spreadsheet_are_turned_into_distances(tmp_path):
     rows = [";Orang-outan;Gorille;Être humain", "Être humain;93 %;97,5 %;100 %"]
     rows += ["Gorille;92,9 %;100 %;97,5 %", "Orang-outan;100 %;92,9 %;93 %"]

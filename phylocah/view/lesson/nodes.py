@@ -69,7 +69,7 @@ class Cast:
         """Return `nodes` in the order of the input, each cluster in the place of its first item."""
         return sorted(nodes, key=lambda node: self.tree.leaves_under(node).min())
 
-    def nodes_shown(self, step: int) -> list[int]:
+    def list_shown_nodes(self, step: int) -> list[int]:
         """Return those of the nodes that stand before `step` that a matrix shows."""
         nodes = self.alive(step)
         if self.whole or step >= FIRST_STEPS:

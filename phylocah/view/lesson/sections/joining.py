@@ -12,10 +12,10 @@ from phylocah.view.lesson.sections.matrices import (
     Numbers,
     abridge,
     by_pair,
+    find_ties,
     matrix,
     pair_list,
     square,
-    tied_with,
 )
 from phylocah.view.lesson.wording import Term, Value, Voice
 
@@ -152,7 +152,7 @@ def _work_out_branches(
 
 def _join(replay: Replay, node: int) -> Iterator[Block]:
     cast, say, step = replay.cast, replay.say, node - replay.cast.count
-    nodes, (a, b), left = cast.nodes_shown(step), cast.children[node], cast.count - step
+    nodes, (a, b), left = cast.list_shown_nodes(step), cast.children[node], cast.count - step
     d, u = by_pair(nodes, replay.distance), {x: replay.mean(x) for x in cast.sort_as_given(nodes)}
     yield matrix(cast, say, say("distances"), d, new=node - 1 if step else None)
     yield Paragraph(say("nj_means", m=left))
@@ -169,7 +169,7 @@ def _join(replay: Replay, node: int) -> Iterator[Block]:
         ]
     )
     q = by_pair(nodes, lambda x, y: replay.clean(d[x, y] - u[x] - u[y]))
-    tied = tied_with(q, (a, b), max(abs(float(mean)) for mean in u.values()))
+    tied = find_ties(q, (a, b), max(abs(float(mean)) for mean in u.values()))
     yield matrix(cast, say, say("matrix_q"), q, (a, b), tied, diagonal="·")
     names, numbers = (cast.of("d", a, b), cast.of("u", a), cast.of("u", b)), (d[a, b], u[a], u[b])
     terms = [say.math("{} − {} − {}", *parts) for parts in (names, numbers)]

@@ -46,7 +46,7 @@ def of_array(nodes: Sequence[int], values: Numbers | Ints) -> dict[Pair, Value]:
     return {(x, y): values[i, j] for (i, x), (j, y) in combinations(enumerate(nodes), 2)}
 
 
-def tied_with(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> list[Pair]:
+def find_ties(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> list[Pair]:
     """Return the pairs with the value of `pair`, itself included, in the order of names."""
     margin = TOLERANCE * (scale or abs(float(values[pair])))
     return [other for other, value in values.items() if abs(float(value - values[pair])) <= margin]

@@ -18,9 +18,9 @@ from phylocah.view.lesson.sections.matrices import (
     Pair,
     by_features,
     by_pair,
+    find_ties,
     matrix,
     pair_list,
-    tied_with,
 )
 from phylocah.view.lesson.sections.rules import Rule, by_barycentres, rule_for
 from phylocah.view.lesson.wording import Term, Value, Voice
@@ -119,10 +119,10 @@ def merges(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
 
 def _merge(levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int) -> Iterator[Block]:
     step, (a, b) = node - cast.count, cast.children[node]
-    nodes, values, tied = cast.nodes_shown(step), {}, []
+    nodes, values, tied = cast.list_shown_nodes(step), {}, []
     if rule:
         values = by_pair(nodes, rule.level)
-        levels.exact[node], tied = values[a, b], tied_with(values, (a, b))
+        levels.exact[node], tied = values[a, b], find_ties(values, (a, b))
         caption = say("matrix_ward" if rule.symbol == "W" else "matrix")
         yield matrix(cast, say, caption, values, (a, b), tied, node - 1 if step else None)
     level = levels[node]

@@ -203,12 +203,12 @@ class Moment:
         """Return a number that a cluster inherits from its larger part, so that colours last."""
         cast = self.document.cast
         if not cast.whole:
-            return 1 + self._standing.index(node)
+            return 1 + self._clusters_by_size.index(node)
         while cast.sizes[node] > 2:
             node = max(cast.children[node], key=cast.sizes.__getitem__)
         return cast.sizes[: node + 1].count(2)
 
     @cached_property
-    def _standing(self) -> list[int]:
+    def _clusters_by_size(self) -> list[int]:
         nodes, sizes = np.unique(self.clusters, return_counts=True)
         return nodes[np.argsort(-sizes, kind="stable")].tolist()

@@ -3,7 +3,7 @@
 import re
 
 from phylocah.view.lesson.document import Block, Document, Equations, Paragraph, Table, Verbatim
-from phylocah.view.lesson.writers.text import drawing
+from phylocah.view.lesson.writers.text import draw_tree
 
 # An underscore inside a word is no mark. The last two would start a link.
 _MARKS = re.compile(r"[\\`*\[\]<>&|~$#^@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
@@ -40,6 +40,6 @@ def _block(block: Block, document: Document) -> str:
         rows.insert(1, [":--" if k < block.text_columns else "--:" for k in range(columns)])
         table = "\n".join(f"| {' | '.join(row + [''] * (columns - len(row)))} |" for row in rows)
         return f"*{_escape(block.caption)}*\n\n{table}" if block.caption else table
-    text = block.text if isinstance(block, Verbatim) else drawing(document, block)
+    text = block.text if isinstance(block, Verbatim) else draw_tree(document, block)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"

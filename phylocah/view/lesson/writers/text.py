@@ -28,9 +28,9 @@ _FRAMES = {"chosen": "[{}]", "tied": "({})"}
 
 
 def to_text(document: Document) -> str:
-    parts = [_heading(document.title, "=")]
+    parts = [_underline(document.title, "=")]
     for section in document.sections:
-        parts.append(_heading(section.title, "-"))
+        parts.append(_underline(section.title, "-"))
         for block in section.blocks:
             text = "\n".join(line.rstrip() for line in _lines(block, document))
             if isinstance(block, Equations) and parts[-1].endswith(":"):
@@ -39,7 +39,7 @@ def to_text(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def drawing(document: Document, block: Drawing) -> str:
+def draw_tree(document: Document, block: Drawing) -> str:
     """Return the tree to scale, or with its lengths; an unrooted one is drawn once, both ways."""
     if not block.lengths:
         return _to_scale(document)
@@ -71,7 +71,7 @@ def _with_lengths(document: Document) -> Iterator[str]:
             waiting.append((child, f"{below}{fork}─ {length} ─ ", f"{below}{stem} "))
 
 
-def _heading(title: str, rule: str) -> str:
+def _underline(title: str, rule: str) -> str:
     return f"{title}\n{rule * min(cell_len(title), WIDTH)}"
 
 
@@ -91,7 +91,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
     elif isinstance(block, Table):
         yield from _table(block)
     else:
-        yield block.text if isinstance(block, Verbatim) else drawing(document, block)
+        yield block.text if isinstance(block, Verbatim) else draw_tree(document, block)
 
 
 def _wrap(text: str, indent: str) -> list[str]:
