@@ -10,7 +10,7 @@ from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.captions import Captions, printable, title_axis
 from phylocah.view.style.palette import ALERT, COLOURS, INK, LOOKS, cluster_colour, cluster_shape
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.layout import NodePlaces
@@ -139,13 +139,6 @@ def _number_clusters(axes: "Axes", labels: Ints, xs: Floats, ys: Floats) -> None
         x, y = xs[labels == label], ys[labels == label]
         middle = np.hypot(x - x.mean(), y - y.mean()).argmin()
         axes.text(x[middle], y[middle], str(label), size=6, ha="center", va="center", bbox=box)
-
-
-def title_axis(points: Points, feature: str, say: Captions) -> str:
-    """Return a feature's name, with its scale if the values drawn are not those of the file."""
-    if points.standardized:
-        return say("{} (standardized)", feature)
-    return say("{} (χ² scale)", feature) if points.metric == "chi2" else feature
 
 
 def _plane(points: Points, say: Captions) -> tuple[Floats, list[str]]:

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition
 from phylocah.errors import look_up_choice
 from phylocah.messages.language import localise, translate
@@ -59,6 +60,13 @@ class Captions:
     def cut_title(self, cut: Partition, drawn: bool = True) -> str:
         far = "" if drawn else self(", far above the root")
         return f"{self('cut at {}', self.level(cut.level))}{far} ({self.clusters(cut.count)})"
+
+
+def title_axis(points: Points, feature: str, say: Captions) -> str:
+    """Return a feature's name, with its scale if the values drawn are not those of the file."""
+    if points.standardized:
+        return say("{} (standardized)", feature)
+    return say("{} (χ² scale)", feature) if points.metric == "chi2" else feature
 
 
 def species_part(name: str) -> str:

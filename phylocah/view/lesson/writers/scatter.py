@@ -9,7 +9,7 @@ from phylocah.runtime.arrays import Floats
 from phylocah.view.lesson.document import Document
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.writers.figures import NAME_SIZE, WIDTH, Moment, text_width
-from phylocah.view.plots.panels import title_axis
+from phylocah.view.style.captions import title_axis
 from phylocah.view.style.placing import place_names
 from phylocah.view.tree.layout import round_values
 
