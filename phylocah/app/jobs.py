@@ -60,8 +60,8 @@ JOBS = {
     ),
     "correction": AppJob(
         "explain", "app.correction", "app.correction-about", "app.work-out",
-        "sequences profiles matrix pairs points words", ".html .tex", "method model metric k", {},
-        "correction",
+        "sequences profiles matrix pairs points words", ".html .pdf .tex",
+        "method model metric k", {}, "correction",
     ),
     "draw": AppJob(
         "draw", "app.draw", "app.draw-about", "app.redraw", "tree", _FIGURE,
