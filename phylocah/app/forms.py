@@ -82,10 +82,12 @@ def offer_jobs(reading: Step) -> list[FilledForm]:
     return forms
 
 
+LOOK = {each.name for each in list_options(JOBS["draw"], "") if each.group == "Pictures"}
+
+
 def carry_look(step: Step) -> Settings:
     """Return the settings with which `draw` shows a saved tree as the step that built it did."""
-    names = [each.name for each in list_options(JOBS["draw"], "") if each.group == "Pictures"]
-    look = {name: value for name, value in step.settings.items() if name in (*names, "metadata")}
+    look = {name: value for name, value in step.settings.items() if name in (*LOOK, "metadata")}
     return {"unit": step.answer.unit, **look}
 
 

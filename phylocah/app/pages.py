@@ -99,8 +99,13 @@ def start_again(key: str) -> Page:
         for remedy in forms.list_remedies(message, step.job)
         if remedy.sentence == request.form.get("remedy")
     ]
-    settings = forms.apply_changes(step.settings, offered[0] if offered else {})
-    return _start(get_desk().make_folder(), step.name, step.data, step.files, settings, step.source)
+    folder, changes = get_desk().make_folder(), offered[0] if offered else {}
+    saved = step.job.verb == "tree" and step.find_result(_SAVED_TREE)
+    if saved and changes and changes.keys() <= forms.LOOK:  # the tree need not be built again
+        look = forms.apply_changes(forms.carry_look(step), changes)
+        return _start(folder, "draw", (saved.name,), [saved, *step.files], look, step)
+    settings = forms.apply_changes(step.settings, changes)
+    return _start(folder, step.name, step.data, step.files, settings, step.source)
 
 
 @pages.post("/steps/<key>/cancel")

@@ -43,6 +43,15 @@ def test_a_file_of_several_trees_is_a_question_with_a_button(visitor):
     assert 'name="tree" value="1"' in page.raw
 
 
+def test_a_remedy_about_the_picture_only_draws_the_saved_tree(visitor):
+    reading = visitor.run(visitor.root + "data", example="primates.fasta")
+    page = visitor.run(reading.path + "/jobs/quick", width="30mm", font_size="12")
+    remedy = re.search(r'name="remedy" value="([^"]*Width[^"]*)"', page.text)[1]
+    page = visitor.run(page.path + "/again", remedy=remedy)
+    assert re.search(r"phylocah draw primates-tree\.nex .*--width", page.text)
+    assert "data-branch" in page.raw
+
+
 def test_no_data_and_two_files_of_one_name_are_refused(visitor):
     assert str(Message("app.no-data")) in visitor.post(visitor.root + "data", pasted=" ").text
     twice = visitor.post(visitor.root + "data", [("data", "x.fa", b">a\nA\n")] * 2)
