@@ -186,7 +186,7 @@ def test_the_kernels_do_in_python_what_they_do_compiled(monkeypatch):
     fit = make_fit(rows, make_tree(7, seed=5, mean=0.2), "gtr")
 
     def climb():
-        found = search.climb(replace(fit), search.aim_exactly(replace(fit)), search.USUAL)
+        found, _ = search.climb(replace(fit), search.aim_exactly(replace(fit)), search.USUAL)
         return found.score.total
 
     compiled = climb()

@@ -53,7 +53,7 @@ def test_the_tree_is_as_likely_as_iqtrees_and_its_likelihood_is_the_one_reported
 def test_supports_agree_with_iqtrees(tmp_path):
     rows = evolve(make_tree(30, mean=0.04, least=0.02), 400, transitions=0.5)
     tree = build_ml(rows, model="k80")
-    theirs = run_iqtree(tmp_path, rows, tree, "-m", "K80+G4", "-alrt", 10_000).tree
+    theirs = run_iqtree(tmp_path, rows, tree, "-m", "K80+G4", "-alrt", 4000).tree
     ours, expected = list_splits(tree, tree.support), list_splits(theirs, theirs.support)
     assert len(ours) == 27
     assert min(ours.values()) < 90

@@ -8,28 +8,23 @@ from phylocah.cah.items.history import Likelihood
 from phylocah.cah.items.names import name_order
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
-from phylocah.phylo.likelihood import search
-from phylocah.phylo.likelihood.fitting import Fit, choose_model, fit_model, fit_model_roughly
+from phylocah.phylo.likelihood import schedule, search
+from phylocah.phylo.likelihood.fitting import Fit, choose_model
 from phylocah.phylo.likelihood.models import Family, list_families, read_family
 from phylocah.phylo.likelihood.parts import Objective, estimate_bytes
 from phylocah.phylo.likelihood.patterns import FEWEST_TIPS, Patterns
-from phylocah.phylo.likelihood.substitution import Substitution
 from phylocah.phylo.likelihood.supports import measure_alrt
 from phylocah.phylo.likelihood.topology import Topology
 from phylocah.phylo.minimum_evolution.search import minimum_evolution
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.progress import Advance, stage
+from phylocah.runtime.progress import stage
 from phylocah.seq.distance.estimates import estimate_missing
 from phylocah.seq.distance.sample_pairs import SamplePairs, UndefinedDistanceError
 from phylocah.seq.sequences import Sequences
 
 ALRT = "SH-aLRT"
 _LEAST_CHANGES = 0.01  # expected on a branch in the whole alignment; with fewer it has no length
-
-# A job is small by its tips, and by its work: the tips times the blocks times their cost.
-_MOST_TIPS_TO_RESTART, _WORK_FOR_RESTARTS, _COST = 200, 500_000, {4: 1, 20: 8}
-_MOST_RESTARTS, _MOST_IN_VAIN = 20, 6
 
 
 def build_likeliest(sequences: Sequences, model: str | None, shape: float | None) -> Tree:
@@ -44,13 +39,13 @@ def build_likeliest(sequences: Sequences, model: str | None, shape: float | None
     if apart:
         warn("likelihood.separate-groups", names=apart)
     with stage("Maximum likelihood", 100) as advance:
-        fit, objective = find_good_tree(patterns, start, families[0], shape, advance)
+        fit, objective, gain = schedule.find_good_tree(patterns, start, families[0], shape, advance)
         if len(families) > 1:
             fit = choose_model(fit, families)
             objective = search.aim_exactly(fit)
-        fit, objective = _search_further(fit, objective)
+        fit, objective = schedule.search_further(fit, objective, gain)
         advance(10)
-        fit, objective = search.polish(search.climb(fit, objective), objective)
+        fit, objective = schedule.polish(search.climb(fit, objective)[0], objective)
         advance(20)
         supports = measure_alrt(fit, objective)
         advance(15)
@@ -93,40 +88,6 @@ def build_start(sequences: Sequences, patterns: Patterns) -> tuple[Topology, lis
         apart = [tips.names[tip] for tip in patterns.find_apart()]
     topology = Topology.of(tree)
     return Topology(topology.back, np.maximum(topology.length, 0.1 / sequences.sites)), apart
-
-
-def find_good_tree(
-    patterns: Patterns, start: Topology, family: Family, shape: float | None, advance: Advance
-) -> tuple[Fit, Objective]:
-    """Climb from the start, quickly, with one rate for each site."""
-    model = Substitution.of(family, patterns.frequencies, shape or 1.0)
-    fit = Fit(patterns, start, model, fits_shape=shape is None)
-    fit = fit_model_roughly(search.fit_lengths(fit, search.aim_roughly(fit)))
-    advance(10)
-    objective = search.aim_roughly(fit)
-    fit = search.fit_lengths(search.climb(fit, objective), objective)
-    advance(15)
-    fit = search.climb(fit, objective, search.USUAL)
-    advance(30)
-    objective = search.aim_exactly(fit)
-    return search.fit_lengths(fit, objective), objective
-
-
-def _search_further(fit: Fit, objective: Objective) -> tuple[Fit, Objective]:
-    """Spend on a small job the time that it has to spare."""
-    work = fit.topology.tips * objective.columns.blocks * _COST[fit.patterns.states]
-    restarts = min(_MOST_RESTARTS, _WORK_FOR_RESTARTS // work - 2)
-    if restarts <= 0 or not 4 < fit.topology.tips <= _MOST_TIPS_TO_RESTART:
-        return fit, objective
-    fit = fit_model(fit, objective.columns, 1.0).fit
-    objective, last_to_gain = search.aim_exactly(fit), 0
-    fit = search.climb(fit, objective, search.WIDE)
-    for number in range(1, restarts + 1):
-        fit, gain = search.restart(fit, objective, number)
-        last_to_gain = number if gain > 0.1 else last_to_gain
-        if number - last_to_gain >= _MOST_IN_VAIN:
-            break
-    return fit, objective
 
 
 def drop_short_branches(fit: Fit, objective: Objective) -> Fit:

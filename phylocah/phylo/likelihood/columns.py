@@ -65,7 +65,17 @@ class Columns:
         partials, exponents = (make_stacks(slots, len(rates), n, precision) for n in (states, 1))
         logs = make_stacks(3, len(self.groups) - 1, 1, np.float64)
         return Bench(
-            partials, exponents, matrices, spectrum, sites, logs, rates, self.groups, 0.0, 0.0
+            partials,
+            exponents,
+            matrices,
+            spectrum,
+            sites,
+            logs,
+            rates,
+            self.groups,
+            np.zeros(1, np.int64),
+            0.0,
+            0.0,
         )
 
     def weigh(self, bench: Bench, weights: Floats) -> None:

@@ -20,8 +20,8 @@ from phylocah.runtime.jit.lanes import Precision
 _NUDGE = 0.003  # of a parameter, to measure a slope
 _LONGEST_STEP, _MOST_STEPS = 1.0, 25
 _SHAPES, _RATES, _SCALES = np.log([0.02, 100]), np.log([1e-3, 1e3]), np.log([0.05, 20])
-_PATTERNS_TO_SAMPLE, _CHANGES_TO_SAMPLE = 200, 3000
-_MOST_INVARIANT = 0.999
+_PATTERNS_TO_SAMPLE, _CHANGES_TO_SAMPLE, _SPARSEST_SAMPLE = 200, 3000, 20.0
+_INVARIANTS = -4 * np.log1p([-1e-6, -0.999])
 _NEGLIGIBLE = 0.003  # sites; a pattern is not computed at a rate that fewer are expected to have
 FAR = 1e-7  # the same, for a model that has yet to move
 # A float32 is off by a part in ten million, and by the same part at all the sites of a pattern.
@@ -73,8 +73,9 @@ class Fit:
     def lay_out_likely(self, least: float = _NEGLIGIBLE) -> Columns:
         """Leave out the rates that a pattern cannot have. In a large tree that is most of them."""
         wanted = self.score.posterior * np.maximum(1, self.score.weights) > least
-        # Fewer kinds of patterns fill their blocks better.
         gamma = wanted[:INVARIANT]
+        gamma[0] |= wanted[INVARIANT]  # in case a fit finds that no site is invariant
+        # Fewer kinds of patterns fill their blocks better.
         gamma[:] = np.maximum.accumulate(gamma) & np.maximum.accumulate(gamma[::-1])[::-1]
         return Columns.of(self.patterns, wanted)
 
@@ -97,7 +98,7 @@ class _Parameters:
         if fit.fits_shape:
             rows.append((log(model.shape), *_SHAPES))
         if model.family.has_invariant:
-            rows.append((-4 * log(1 - model.invariant), 0.0, -4 * log(1 - _MOST_INVARIANT)))
+            rows.append((-4 * log(1 - model.invariant), *_INVARIANTS))
         self._first_rate = len(rows)
         if len(self._ties):
             rates = np.bincount(self._ties, model.exchange) / np.bincount(self._ties)
@@ -173,9 +174,10 @@ def fit_model(fit: Fit, columns: Columns, tolerance: float) -> Fitted:
 
 
 def fit_model_roughly(fit: Fit) -> Fit:
-    """Fit the model to a few hundred sites, taken evenly from the slowest to the fastest."""
+    """Fit the model to a sample of the sites, taken evenly from the slowest to the fastest."""
     patterns, posterior = fit.patterns, fit.score.posterior
-    step = max(1.0, min(len(patterns) / _PATTERNS_TO_SAMPLE, fit.changes / _CHANGES_TO_SAMPLE))
+    step = min(len(patterns) / _PATTERNS_TO_SAMPLE, fit.changes / _CHANGES_TO_SAMPLE)
+    step = min(max(1.0, step), _SPARSEST_SAMPLE)
     order, counts = (
         np.argsort(fit.model.process.rates @ posterior, kind="stable"),
         patterns.counts.copy(),

@@ -56,6 +56,7 @@ class Bench(NamedTuple):
     logs: Stacks  # (any, groups): the log-likelihoods of the sites, in float64
     rates: Ints  # the lane of each block's rate
     groups: Ints  # the first block of each group, and the number of blocks
+    carried: Ints  # its one cell counts the calls of `carry`, as a clock that any machine shares
     shortest: float  # the length that stands for 0
     tolerance: float  # a length is settled when a step gains less
 
@@ -63,12 +64,9 @@ class Bench(NamedTuple):
 @routine
 def carry(bench: Bench, slot: int, length: float, out: int) -> None:
     """Take a partial to the other end of a branch."""
-    partials, exponents, matrices, rates = (
-        bench.partials,
-        bench.exponents,
-        bench.matrices,
-        bench.rates,
-    )
+    partials, exponents, matrices = bench.partials, bench.exponents, bench.matrices
+    rates = bench.rates
+    bench.carried[0] += 1
     decay = expm1(get(bench.spectrum, EIGENVALUES, 0) * length)
     for state in range(matrices.shape[1]):
         change = transform(matrices, LEFT, 0, decay * get(matrices, RIGHT, state))

@@ -27,6 +27,7 @@ from phylocah.runtime.jit.lanes import LANES, Precision, make_stacks
 
 Result = TypeVar("Result")
 
+_COSTS = {4: 1, 20: 16}  # of a block, by its states
 _USUAL_SIZE = 64  # inner nodes; the partials of such a part of a gene stay in the cache
 _SHORTEST = 1e-4  # substitutions on a branch, in the whole alignment
 # Branches times blocks times states in one call of a kernel: a fraction of a second at worst.
@@ -47,6 +48,12 @@ class Objective:
     @property
     def precision(self) -> Precision:
         return np.float64 if self.weights.max() > _MOST_SITES_IN_FLOAT32 else np.float32
+
+    @property
+    def work(self) -> int:
+        """What one `carry` costs with all that goes with it, in blocks of DNA."""
+        states = len(self.process.frequencies)
+        return (self.columns.blocks + 2 * states) * _COSTS[states]
 
     @property
     def bytes_a_node(self) -> int:

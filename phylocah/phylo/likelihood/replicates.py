@@ -7,11 +7,10 @@ import numpy as np
 from phylocah.cah.items.history import Likelihood
 from phylocah.cah.items.names import name_order
 from phylocah.cah.results.tree import Tree
-from phylocah.phylo.likelihood import search
+from phylocah.phylo.likelihood import schedule, search
 from phylocah.phylo.likelihood.build import (
     build_start,
     drop_short_branches,
-    find_good_tree,
     make_tree,
 )
 from phylocah.phylo.likelihood.models import read_family
@@ -57,6 +56,6 @@ def _replicate(draws: _Draws, number: int) -> Tree:
         return Tree(given.names, parent, np.zeros(len(parent)), rooted=False)
     with kernels.repeated(draws.count):
         start, _ = build_start(drawn, patterns)
-    fit, objective = find_good_tree(patterns, start, family, shape, lambda _: None)
-    fit = search.fit_lengths(search.climb(fit, objective), objective, 2)
+    fit, objective, _ = schedule.find_good_tree(patterns, start, family, shape, lambda _: None)
+    fit = search.fit_lengths(search.climb(fit, objective)[0], objective, 2)
     return make_tree(given, order, drop_short_branches(fit, objective), fit.topology.length)[0]

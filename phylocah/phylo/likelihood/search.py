@@ -1,4 +1,4 @@
-"""Look for the likeliest tree: by interchanges, by regrafting, and by new starts if it is small."""
+"""The steps of a search: fitting lengths, climbing by moves, and starting again nearby."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylocah.phylo.likelihood.columns import Columns
-from phylocah.phylo.likelihood.fitting import Fit, fit_model
+from phylocah.phylo.likelihood.fitting import Fit
 from phylocah.phylo.likelihood.parts import Objective, Part, Worker, cut, join, work_on
 from phylocah.phylo.likelihood.topology import Topology
 from phylocah.runtime.arrays import Bools
@@ -60,29 +60,17 @@ def fit_lengths(fit: Fit, objective: Objective, passes: int = 1) -> Fit:
     return replace(fit, topology=join(fit.topology, parts, revised))
 
 
-def polish(fit: Fit, objective: Objective) -> tuple[Fit, Objective]:
-    """Fit the model and the lengths in turn, until the model hardly moves."""
-    tolerance = max(0.1, 1e-5 * fit.changes)
-    for _ in range(_MOST_ROUNDS):
-        fit, _, gain = fit_model(fit, objective.columns, tolerance)
-        objective = aim_exactly(fit, 0.005)
-        fit = fit_lengths(fit, objective, 2)
-        if gain < 30 * tolerance:
-            break
-    return fit, objective
-
-
-def climb(fit: Fit, objective: Objective, reach: Reach | None = None) -> Fit:
-    """Make interchanges, and regraft within `reach`, until no move gains.
+def climb(fit: Fit, objective: Objective, reach: Reach | None = None) -> tuple[Fit, float]:
+    """Make interchanges, and regraft within `reach`, until no move gains. Return the gain too.
 
     No move crosses a cut, so the next round cuts elsewhere and returns to the nodes near it.
     """
     topology, random = fit.topology, np.random.default_rng(0)
     size = min(_NODES_TO_REGRAFT, max(16, int(_BYTES_TO_REGRAFT / objective.bytes_a_node)))
-    waiting = np.ones(topology.nodes, dtype=bool)
+    waiting, total = np.ones(topology.nodes, dtype=bool), 0.0
     if reach and _FEWEST_TO_SHARE <= topology.tips <= 2 * size:
         size = topology.tips
-        topology, waiting = _scout(topology, objective, reach)
+        topology, total, waiting = _scout(topology, objective, reach)
     for _ in range(_MOST_ROUNDS):
         if not waiting.any():
             break
@@ -93,15 +81,16 @@ def climb(fit: Fit, objective: Objective, reach: Reach | None = None) -> Fit:
         at_cuts[: topology.tips] = False
         waiting |= topology.spread(moved, 2)
         waiting &= topology.spread(at_cuts, 4 if reach else 1)
+        total += gain
         if gain < _LEAST_GAIN:
             break
-    return replace(fit, topology=topology)
+    return replace(fit, topology=topology), total
 
 
-def _scout(topology: Topology, objective: Objective, reach: Reach) -> tuple[Topology, Bools]:
+def _scout(topology: Topology, objective: Objective, reach: Reach) -> tuple[Topology, float, Bools]:
     """Try half of the subtrees on each of two copies of a tree that is too small to cut.
 
-    Return the better copy, and the nodes near what moved in either.
+    Return the better copy, its gain, and the nodes near what moved in either.
     """
     (whole,) = cut(topology, size=topology.tips)
 
@@ -112,8 +101,9 @@ def _scout(topology: Topology, objective: Objective, reach: Reach) -> tuple[Topo
     found = list(work_on(topology, [whole, whole], objective, scout))
     moved = np.zeros(topology.nodes, dtype=bool)
     moved[whole.nodes] = found[0][2] | found[1][2]
-    topology = join(topology, [whole], [max(found, key=lambda each: each[0])[1]])
-    return topology, topology.spread(moved, 2)
+    gain, better, _ = max(found, key=lambda each: each[0])
+    topology = join(topology, [whole], [better])
+    return topology, gain, topology.spread(moved, 2)
 
 
 def _climb_parts(
@@ -145,17 +135,17 @@ def _climb_from(worker: Worker, nodes: Bools, reach: Reach | None) -> tuple[floa
     return gain, moved
 
 
-def restart(fit: Fit, objective: Objective, seed: int) -> tuple[Fit, float]:
-    """Climb again from a nearby tree, and keep each part that ends higher. Return the gain too.
+def restart(fit: Fit, objective: Objective, seed: int) -> tuple[Fit, float, int]:
+    """Climb again from a nearby tree, and keep each part that ends higher.
 
     The new start is what the sites prefer with random weights (Nixon 1999; Vos 2003), so only the
-    doubtful branches are shaken.
+    doubtful branches are shaken. Return the gain too, and the work that it took.
     """
     topology, random = fit.topology, np.random.default_rng(seed)
     size = int(topology.tips * random.uniform(0.15, 0.5))
     parts = cut(topology, int(random.integers(topology.tips)), max(20, size))
 
-    def restart_part(worker: Worker, number: int) -> tuple[Topology, float]:
+    def restart_part(worker: Worker, number: int) -> tuple[Topology, float, int]:
         every, weights = np.ones(worker.topology.nodes, dtype=bool), objective.weights
         before, kept = worker.fit_branches(), worker.topology.copy()
         drawn = np.random.default_rng([seed, number]).gamma(weights / _SPREAD_OF_WEIGHTS)
@@ -168,7 +158,8 @@ def restart(fit: Fit, objective: Objective, seed: int) -> tuple[Fit, float]:
         _, moved = _climb_from(worker, worker.topology.spread(shaken, 1), None)
         _climb_from(worker, shaken | moved, _SETTLING)
         gain = worker.fit_branches() - before
-        return (worker.topology, gain) if gain > 0.01 else (kept, 0.0)
+        work = int(worker.bench.carried[0]) * objective.work
+        return (worker.topology, gain, work) if gain > 0.01 else (kept, 0.0, work)
 
-    revised, gains = zip(*work_on(topology, parts, objective, restart_part), strict=True)
-    return replace(fit, topology=join(topology, parts, list(revised))), sum(gains)
+    revised, gains, works = zip(*work_on(topology, parts, objective, restart_part), strict=True)
+    return replace(fit, topology=join(topology, parts, list(revised))), sum(gains), sum(works)
