@@ -1,4 +1,7 @@
-"""A tree as a page to explore, whose cut line gives the clusters of `phylocah cluster`."""
+"""A tree as a page to explore, whose cut line gives the clusters of `phylocah cluster`.
+
+Its methods paragraph is also what `--methods` writes.
+"""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -10,12 +13,13 @@ import numpy as np
 from phylocah.api.cluster_settings import describe_settings
 from phylocah.api.clusters import ClusterTable
 from phylocah.api.columns import find_coloured_columns, find_column, find_labels, find_new_samples
+from phylocah.api.groups import GroupDistances
 from phylocah.api.jobs.cluster import cluster_complete, nearest_by_name
-from phylocah.api.methods import write_methods
 from phylocah.api.rendering import as_drawn, is_italic, least_support, tree_bytes
 from phylocah.api.request.request import Request, spell_as_flag
 from phylocah.api.stages.measuring import find_incomplete
 from phylocah.api.summaries import fit_line, summary
+from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning, warn
@@ -23,8 +27,9 @@ from phylocah.io.tables.cells.delimited import table_chunks
 from phylocah.messages import Message
 from phylocah.messages.language import speaking
 from phylocah.phylo.methods import method_named
+from phylocah.seq.distance.pair_list import PairList
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
-from phylocah.view.methods import Methods, describe_links
+from phylocah.view.methods import Methods, describe_analysis, describe_cut, describe_links
 from phylocah.view.page.document import page_html
 from phylocah.view.page.neighbours import is_affordable
 from phylocah.view.page.report import Clustering, Columns, Drawing, Report
@@ -77,7 +82,7 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
             remark=remark,
             notes=notes,
             measured=measured,
-            methods=_write_methods(table or tree, clustering, request),
+            methods=_write_page_methods(table or tree, clustering, request),
             title=request.page_title,
             day=date.today() if table and (table.changes or request.page_title) else None,
             columns=_columns(request, tree.names),
@@ -89,7 +94,23 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
     )
 
 
-def _write_methods(
+@speaking("en")  # papers are in English
+def write_methods(
+    result: Tree | Dendrogram | ClusterTable | Pairs | PairList | GroupDistances, request: Request
+) -> Methods:
+    most = request.max_missing
+    if isinstance(result, ClusterTable):
+        tree, by_threshold = result.dendrogram, bool(result.settings.thresholds)
+        cuts = result.partitions.values()
+        words = " ".join(describe_cut(tree, cut, by_threshold, result.min_size) for cut in cuts)
+        return describe_analysis(tree, most, 0, words)
+    if isinstance(result, PairList | GroupDistances):
+        result = result.pairs
+    pairs = result if isinstance(result, Pairs) else result.pairs
+    return describe_analysis(result, most, len(find_incomplete(pairs, most)))
+
+
+def _write_page_methods(
     result: Tree | Dendrogram | ClusterTable, clustering: Clustering | None, request: Request
 ) -> Methods:
     """The page of a tree adds how its clusters, which the file does not have, were made."""

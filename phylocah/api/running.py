@@ -57,7 +57,7 @@ def _write_files(outcome: Outcome[Any]) -> None:
 
         contents = contents | {request.samples: lambda: list_samples(outcome.result)}
     if request.methods:
-        from phylocah.api.methods import write_methods
+        from phylocah.api.pages import write_methods
 
         text = str(write_methods(outcome.result, request))
         contents = contents | {request.methods: text.encode}

@@ -28,15 +28,15 @@ def pack_mutations(tree: Tree, place: Ints, leaves: Ints) -> dict[str, object] |
         return {}
     order = np.argsort(place[found.nodes], kind="stable")
     before, after = (np.frombuffer(text.encode(), np.uint8) for text in (found.before, found.after))
-    columns = [place[found.nodes], found.sites, before, after, found.ambiguous]
+    table = np.array([place[found.nodes], found.sites, before, after, found.ambiguous])
     missing = _find_missing(sequences, np.argsort(leaves), np.unique(found.sites))
     return {
-        "changes": _compress([column[order] for column in columns]),
-        "missing": missing and _compress(missing),
+        "changes": _compress(table[:, order]),
+        "missing": None if missing is None else _compress(missing),
     }
 
 
-def _find_missing(sequences: Sequences, rank: Ints, mutated: Ints) -> list[Ints] | None:
+def _find_missing(sequences: Sequences, rank: Ints, mutated: Ints) -> Ints | None:
     """Return the tips and the mutated sites at which a stretch without letters starts or ends."""
     following = np.searchsorted(mutated, sequences.site_numbers)
     found, first, room = [], 0, _MOST_STORED
@@ -44,7 +44,7 @@ def _find_missing(sequences: Sequences, rank: Ints, mutated: Ints) -> list[Ints]
         known = np.ascontiguousarray(planes[..., 0]).view(np.uint8)
         previous = np.pad(known[:, :-1], ((0, 0), (1, 0)), constant_values=1) << 7 | known >> 1
         rows, octets = np.nonzero(edges := known ^ previous)
-        which, bits = np.nonzero(np.unpackbits(edges[rows, octets][:, None], axis=1))
+        which, bits = np.nonzero(np.unpackbits(edges[rows, octets, None].astype(np.uint8), axis=1))
         sites = 8 * octets[which] + bits
         ends = following[np.minimum(sites, sequences.sites - 1)]
         keys = rank[first + rows[which]] * len(mutated) + ends
@@ -57,11 +57,11 @@ def _find_missing(sequences: Sequences, rank: Ints, mutated: Ints) -> list[Ints]
         if room < 0:
             return None
     tips, ends = np.divmod(np.sort(np.concatenate(found)), max(len(mutated), 1))
-    return [tips, mutated[ends]]
+    return np.array([tips, mutated[ends]])
 
 
-def _compress(columns: list[Ints]) -> str:
+def _compress(columns: Ints) -> str:
     """The first two columns rise, so their steps are stored. Like bytes are put together."""
-    table = np.array(columns, "<i4")
+    table = np.ascontiguousarray(columns, "<i4")
     table[:2] = np.diff(table[:2], prepend=0)
     return b64encode(zlib.compress(table.reshape(-1, 1).view(np.uint8).T.tobytes(), 3)).decode()

@@ -101,9 +101,9 @@ function sampleCard(sample) {
   else if (label >= 0) parts.push(html("button", { "data-cluster": label }, clusterLine(label)));
   const facts = [...factsOf(sample), ...lettersLines(sample)];
   parts.push(html("ul", {}, ...facts.map((line) => html("li", {}, line))));
+  parts.push(...mutationsPart(view.tree.nodeOf[sample]));
   if (nearest.length) parts.push(html("b", {}, "Nearest"), listed("nearest", nearest, nearestRow));
-  const node = view.tree.nodeOf[sample];
-  return [...parts, ...mutationsPart(node), ...comparisonPart(sample, nearest[0]?.[0])];
+  return [...parts, ...comparisonPart(sample, nearest[0]?.[0])];
 }
 
 function clusterCard(label) {
