@@ -175,6 +175,20 @@ def test_proteins_with_no_kinship_have_no_number_in_a_table():
     assert [len(pc.distances(rows, model="p", **each.options)) for each in remedies] == [5, 6]
 
 
+@pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
+def test_a_protein_with_no_kinship_is_not_joined_to_other_genes(tmp_path):
+    genes = [diverse_proteins("a", 5, 200) | diverse_proteins("b", 1, 190)]
+    genes.append(dict.fromkeys(genes[0], AMINO_ACIDS * 3))
+    files = [tmp_path / "one.fasta", tmp_path / "two.fasta"]
+    for file, rows in zip(files, genes, strict=True):
+        file.write_text("".join(f">{name}\n{text}\n" for name, text in rows.items()))
+    with pytest.raises(PhylocahError) as caught:
+        pc.build_tree(files, concatenate=True)
+    assert caught.value.code == "align.strays"
+    joined = pc.read_sequences(files, concatenate=True, undefined="drop")
+    assert joined.present.tolist() == [260] * 5 + [60]
+
+
 def test_diverse_proteins_of_other_sizes_are_other_genes():
     refusal("align.groups", diverse_proteins("a", 5, 200) | diverse_proteins("b", 3, 120))
     medley = {f"p{size}": diverse_proteins(str(size), 1, size) for size in range(90, 400, 20)}

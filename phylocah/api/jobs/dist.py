@@ -19,6 +19,7 @@ from phylocah.cah.items.names import Names, checked_names
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.errors import PhylocahError, warn
 from phylocah.phylo.methods import method_named
+from phylocah.seq.checks.faults import require_kinship
 from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.distance.undefined import Scope
 from phylocah.seq.records import Records
@@ -50,17 +51,9 @@ def run_dist(data: Data, request: Request) -> "Outcome[DistanceMatrix | PairList
 
 
 def _prepare(items: Items, request: Request) -> Items:
-    """A tree can dot a branch with no kinship across it, but a table has no number to give."""
     samples = mask_items(align_items(items, request), items, request)
-    if not (isinstance(samples, Samples) and samples.history.kin_groups):
-        return samples
-    from phylocah.seq.checks.faults import refuse_unrelated
-    from phylocah.seq.checks.relatedness import Groups
-
-    names, kin = samples.names, samples.history.kin_groups
-    groups = Groups([rows for its in kin if (rows := [k for k, n in enumerate(names) if n in its])])
-    strays = refuse_unrelated(groups, names, request.undefined or "error", 1, "align.anyway")
-    return samples.without(strays) if strays else samples
+    strays = require_kinship(samples, request.undefined)
+    return samples.without(strays) if strays and isinstance(samples, Samples) else samples
 
 
 def _list_pairs(chosen: Items, request: Request) -> "Outcome[PairList]":

@@ -28,6 +28,7 @@ from phylocah.runtime.jit.kernels import repeated
 from phylocah.runtime.progress import stage
 from phylocah.seq.align.deciding import align_records
 from phylocah.seq.alphabets import Alphabet
+from phylocah.seq.checks.faults import require_kinship
 from phylocah.seq.encoding import MAX_SITES, Record, alphabet_of, encode
 from phylocah.seq.letter_counts import Account, count_letters
 from phylocah.seq.records import Records
@@ -225,12 +226,14 @@ def _align_gene(
     records = Records.hold(names, list(gene.rows.values()), alphabet)
     with located(gene.label), warnings.catch_warnings(record=True, action="always") as notes:
         aligned = align_records(records, align, undefined, says_why=False)
+        strays = require_kinship(aligned.sequences, undefined)
     for note in notes:
         if isinstance(note.message, PhylocahWarning):
             note.message.place = gene.label
         warnings.warn(note.message, stacklevel=2)
-    rows = {taxon: aligned.text(row) for row, taxon in enumerate(aligned.sequences.names)}
-    return gene._replace(rows=rows, history=aligned.sequences.history)
+    kept = aligned.sequences.without(strays) if strays else aligned.sequences
+    rows = {t: aligned.text(k) for k, t in enumerate(aligned.sequences.names) if t not in strays}
+    return gene._replace(rows=rows, history=kept.history)
 
 
 def _join_rows(genes: list[_Gene], taxa: Sequence[str]) -> Iterator[Record]:

@@ -244,6 +244,8 @@ def _find_names_and_texts(
 
 
 def _holds_text(cells: Sequence[str], is_first: bool) -> bool:
+    if all(map(is_number, cells[: len(cells) // 2 + 1])):
+        return False
     filled = [cell for cell in cells if not is_missing(cell)]
     words = sum(not is_number(cell) and not _MEASURE.fullmatch(cell) for cell in filled)
     # One wrong cell does not make a column of text, even at the tip of a half matrix.

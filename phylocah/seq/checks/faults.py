@@ -10,6 +10,7 @@ from itertools import chain
 import numpy as np
 
 from phylocah.cah.items.history import LeftOut
+from phylocah.cah.items.pairs import Items
 from phylocah.choices import Undefined
 from phylocah.errors import PhylocahError, warn
 from phylocah.seq.alphabets import Alphabet
@@ -134,3 +135,10 @@ def refuse_unrelated(
         raise PhylocahError("align.strays", "align.drop", way_on, names=strays, others=len(first))
     warn("align.dropped-strays", names=strays, count=len(strays))
     return dict.fromkeys(strays, LeftOut("undefined", "unrelated to the others"))
+
+
+def require_kinship(items: Items, undefined: Undefined | None) -> dict[str, LeftOut]:
+    """Like `refuse_unrelated`, for a result that has no branch to dot where kinship ends."""
+    names, kin = items.names, items.history.kin_groups
+    groups = Groups([rows for its in kin if (rows := [k for k, n in enumerate(names) if n in its])])
+    return refuse_unrelated(groups, names, undefined or "error", 1, "align.anyway")

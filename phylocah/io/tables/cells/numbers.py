@@ -31,7 +31,8 @@ _NO_VALUE |= {"na", "n/a", "#n/a", "n/c", "nan", "-nan", "null"}
 
 
 def is_number(cell: str) -> bool:
-    return cell.isdecimal() or _NUMBER.fullmatch(cell.translate(_NARROW)) is not None
+    narrow = cell if cell.isascii() else cell.translate(_NARROW)
+    return cell.isdecimal() or _NUMBER.fullmatch(narrow) is not None
 
 
 def is_missing(cell: str) -> bool:
