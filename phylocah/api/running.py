@@ -74,6 +74,8 @@ def _write_files(outcome: Outcome[Any]) -> None:
             write_result(content, path, request, outcome.order)
         except PhylocahError as error:
             failures[path] = error
+    if paths == ["-"] and failures:  # no file is concerned
+        raise failures["-"]
     if failures:
         raise PhylocahError(
             "jobs.not-written",

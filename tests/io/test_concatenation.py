@@ -125,7 +125,10 @@ def test_spellings_of_one_name_are_one_taxon(related, tmp_path):
         (["a.fa", "--concatenate"], "one file for each gene"),
         (["a.fa", "a.fa", "--concatenate"], "would all be named 'a'"),
         (["a.fa", "p.fa", "--concatenate"], "a.fa holds DNA but p.fa holds protein"),
-        (["a.fa", "b.fa", "--concatenate", "--per-file"], "does not go with --concatenate"),
+        (
+            ["a.fa", "b.fa", "--concatenate", "--per-file"],
+            "--concatenate does not go with --per-file",
+        ),
         (["a.fa", "b.fa", "--concatenate", "--model", "mash"], "mash"),
         ([".", "--concatenate", "--save-alignment", "b.fa"], "it is also an input"),
     ],

@@ -66,7 +66,14 @@ def test_margins_are_left_out_under_any_title(title):
 
 
 @pytest.mark.parametrize(
-    "sketch", ["A|1|2//B|3|1//C|4|3", "1//2//3", "name|x|y//o|0|0//east|1|0//north|0|1//far|1|1"]
+    "sketch",
+    [
+        "A|1|2//B|3|1//C|4|3",
+        "1//2//3",
+        "name|x|y//o|0|0//east|1|0//north|0|1//far|1|1",
+        "name|x|y//M1|1|2//M2|2|1//P|3|3",
+        "name|x|y|z|t//up|1|2|3|5//down|-1|-2|-3|-5//centre|0|0|0|0",
+    ],
 )
 def test_a_point_may_be_the_sum_of_the_others(sketch):
     points = read(sketch)

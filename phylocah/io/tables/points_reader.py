@@ -214,9 +214,12 @@ def _find_margins(values: Floats, names: Sequence[str]) -> list[int]:
     for row, beside in ((data[-1], data[-2]), (data[0], data[1])):
         others, given = np.nan_to_num(values[data[data != row]]), ~np.isnan(values[row])
         # In a small exercise C may be A + B by chance, which takes more true sums to rule out.
-        needed = 4 if are_in_series(*sorted([names[row], names[beside]])) else 2
+        # A sum of 0 tells nothing: it is the centre of any symmetric figure.
+        is_small = np.isin(abs(values[row]), range(10)).all()
+        needed = 4 if is_small or are_in_series(*sorted([names[row], names[beside]])) else 2
+        are_telling = given & (values[row] != 0) & (np.count_nonzero(others, axis=0) > 1)
         is_sum = np.allclose(values[row, given], others.sum(axis=0)[given], 1e-9, 0)
-        if is_sum and np.count_nonzero(given & (np.count_nonzero(others, axis=0) > 1)) >= needed:
+        if is_sum and np.count_nonzero(are_telling) >= needed:
             margins, data = [int(row)], data[data != row]
             break
     sums = np.nansum(values[data], axis=0)
