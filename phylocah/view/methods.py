@@ -164,7 +164,7 @@ class _Writer:
         if tree.replicates and not history.consensus:
             how = "with"
             if history.support == "transfer":
-                how = self.cite("as the transfer bootstrap expectation", _TRANSFER) + ", from"
+                how = self.cite("as transfer bootstrap expectations", _TRANSFER) + ", from"
             start = "It was also" if history.likelihood else "Branch support was"
             yield f"{start} assessed {how} {replicates}."
 
