@@ -32,6 +32,13 @@ def list_placeholders(text):
     return (set(shown), [key for key, _, _ in shown].count("")), choosing
 
 
+def test_every_text_has_a_translation_and_none_is_stale(entries):
+    """To mend this, run `python tests/catalogue.py` and fill in the empty entries of fr.po."""
+    texts = {text for text, _ in catalogue.find_texts() if text}
+    assert texts - {entry.id for entry in entries if entry.string and not entry.fuzzy} == set()
+    assert {entry.id for entry in entries} - texts == set()
+
+
 def test_a_translation_has_the_placeholders_of_its_english(entries):
     for entry in (entry for entry in entries if entry.string):
         (english, given), (french, used) = map(list_placeholders, (entry.id, entry.string))
