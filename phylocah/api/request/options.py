@@ -376,7 +376,7 @@ class DistanceOptions(Group):
         None,
         f"One of {', '.join(model.name for model in MODELS)}. The default is jc69; snp if every "
         "site is variable, alleles for profiles, and mash for a folder.",
-        table=[*_list_meanings(MODELS), ("with ml", _LIKELIHOOD_MODELS)],
+        table=[*_list_meanings(MODELS), ("(ml)", _LIKELIHOOD_MODELS)],
     )
     gamma = Option("--gamma ALPHA", NUMBER, None, "Let rates vary across sites, with this shape.")
     gaps: Option[Gaps, Gaps] = Option(
