@@ -64,19 +64,8 @@ class Columns:
         sites["rows"][SHARES, 0] = _pad(process.shares)
         partials, exponents = (make_stacks(slots, len(rates), n, precision) for n in (states, 1))
         logs = make_stacks(3, len(self.groups) - 1, 1, np.float64)
-        return Bench(
-            partials,
-            exponents,
-            matrices,
-            spectrum,
-            sites,
-            logs,
-            rates,
-            self.groups,
-            np.zeros(1, np.int64),
-            0.0,
-            0.0,
-        )
+        tables = partials, exponents, matrices, spectrum, sites, logs
+        return Bench(*tables, rates, self.groups, np.zeros(1, np.int64), 0.0, 0.0)
 
     def weigh(self, bench: Bench, weights: Floats) -> None:
         """Give each pattern its weight. Those that only fill a block up have none."""

@@ -72,7 +72,7 @@ def climb(fit: Fit, objective: Objective, reach: Reach | None = None) -> tuple[F
         size = topology.tips
         topology, total, waiting = _scout(topology, objective, reach)
     for _ in range(_MOST_ROUNDS):
-        if not waiting.any():
+        if not waiting[topology.tips :].any():
             break
         parts = cut(topology, int(random.integers(topology.tips)), size if reach else None)
         topology, gain, moved = _climb_parts(topology, parts, objective, waiting, reach)
