@@ -24,8 +24,8 @@ from phylocah.view.tree.heat_map import heat_colours
 
 # Each comes after those that it imports.
 _SCRIPTS = (
-    "base cut view search mutations colours names strips draw details gestures charts timeline "
-    "lists card table controls legend downloads main"
+    "base cut canvas/view search mutations colours canvas/names canvas/strips canvas/draw "
+    "canvas/details canvas/gestures charts timeline lists card table controls legend downloads main"
 )
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 

@@ -9,12 +9,12 @@ import {
   factsOf,
   mutationsLine,
   nearestTo,
-} from "./details.js";
+} from "./canvas/details.js";
 import { lettersLines, list, newAmong, numberCell, sampleRow } from "./lists.js";
 import { differencesBetween, mutationsOn } from "./mutations.js";
 import { findSamples } from "./search.js";
 import { byDate, dateColumn, dateOf, datesLine, largeTimeline } from "./timeline.js";
-import { view } from "./view.js";
+import { view } from "./canvas/view.js";
 
 // What the card is about. A cluster is known by a member, which stays as the cut moves.
 let subject = null;

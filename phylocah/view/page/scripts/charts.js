@@ -17,7 +17,7 @@ import {
   withUnit,
 } from "./base.js";
 import { cut, cutNear, cutting } from "./cut.js";
-import { reveal, view } from "./view.js";
+import { reveal, view } from "./canvas/view.js";
 
 const MOST_HEAT_NAMES = 17;
 const HALO = { stroke: "#F6F7F9", "stroke-width": 3, "paint-order": "stroke" };

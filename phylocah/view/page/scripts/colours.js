@@ -2,7 +2,7 @@
 
 import { data, palette, svg } from "./base.js";
 import { clusterOf, cut, cutting } from "./cut.js";
-import { isTip, sampleOf, view } from "./view.js";
+import { isTip, sampleOf, view } from "./canvas/view.js";
 
 const MIXED = -2;
 

@@ -1,11 +1,11 @@
 // Files made in the browser: the Newick, the tables and the picture.
 
 import { byId, counted, data, html, palette, save, svg, text, whole, widthOf } from "./base.js";
-import { drawTree, heightFor } from "./draw.js";
-import { stage } from "./gestures.js";
+import { drawTree, heightFor } from "./canvas/draw.js";
+import { stage } from "./canvas/gestures.js";
 import { drawnLegend } from "./legend.js";
 import { clusterTable, columnOf, noteColumn, tsv } from "./table.js";
-import { sizeOf, view, withoutZoom } from "./view.js";
+import { sizeOf, view, withoutZoom } from "./canvas/view.js";
 
 const MOST_NAMED_ROWS = 2000;
 

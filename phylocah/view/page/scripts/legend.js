@@ -2,7 +2,7 @@
 
 import { byId, data, html, newSamples, palette, svg, text, whole, widthOf } from "./base.js";
 import { colours, sign, swatch, symbolIn } from "./colours.js";
-import { view } from "./view.js";
+import { view } from "./canvas/view.js";
 
 const KEY_PITCH = 17;
 

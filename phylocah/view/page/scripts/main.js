@@ -7,12 +7,12 @@ import { colourBy, paint } from "./colours.js";
 import { showCut, showFields, startCut } from "./controls.js";
 import { cut, cutAsTable, cutting, isLone } from "./cut.js";
 import { drawForPaper, offerDownloads } from "./downloads.js";
-import { heightFor } from "./draw.js";
-import { describeCursor, redraw, stage, zoomAxis, zoomRows } from "./gestures.js";
+import { heightFor } from "./canvas/draw.js";
+import { describeCursor, redraw, stage, zoomAxis, zoomRows } from "./canvas/gestures.js";
 import { offerWholeLegend, showLegend } from "./legend.js";
 import { showClusters, showLetters, showMissing } from "./lists.js";
 import { loadMutations, mutationsOn } from "./mutations.js";
-import { NAMED_PITCH } from "./names.js";
+import { NAMED_PITCH } from "./canvas/names.js";
 import { EXACT, findSamples, IN_METADATA } from "./search.js";
 import {
   fit,
@@ -25,7 +25,7 @@ import {
   setCursor,
   showTree,
   view,
-} from "./view.js";
+} from "./canvas/view.js";
 
 let visited = -1; // the match that was last gone to
 

@@ -1,6 +1,6 @@
 // The mutations of a branch, and the sites at which two tips differ.
 
-import { commonAncestor, trees, view } from "./view.js";
+import { commonAncestor, trees, view } from "./canvas/view.js";
 
 // The columns of numbers that mutations.py compressed.
 async function inflate(packed, count) {

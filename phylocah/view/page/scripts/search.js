@@ -1,7 +1,7 @@
 // Find samples by their names, labels and metadata, whatever the case and accents.
 
 import { data } from "./base.js";
-import { view } from "./view.js";
+import { view } from "./canvas/view.js";
 
 const plain = (words) =>
   words.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase().trim();

@@ -12,9 +12,9 @@ import {
   text,
   whole,
   widthOf,
-} from "./base.js";
-import { inkOf, showsClusters } from "./colours.js";
-import { cut, cutting, groupsLeft, lacksThreshold } from "./cut.js";
+} from "../base.js";
+import { inkOf, showsClusters } from "../colours.js";
+import { cut, cutting, groupsLeft, lacksThreshold } from "../cut.js";
 import { NAMED_PITCH, names, roomForNames, roomForRows } from "./names.js";
 import { strips, stripsShown, TITLE_PITCH } from "./strips.js";
 import { isTip, shareOfAxis, view } from "./view.js";

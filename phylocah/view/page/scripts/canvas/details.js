@@ -1,9 +1,9 @@
 // What there is to say about a sample or a node, as lines of text.
 
-import { counted, data, decimal, labelOf, newSamples, palette, percent, withUnit } from "./base.js";
-import { colours } from "./colours.js";
-import { clusterOf, cut, isLone } from "./cut.js";
-import { mutationsOn, writeMutation } from "./mutations.js";
+import { counted, data, decimal, labelOf, newSamples, palette, percent, withUnit } from "../base.js";
+import { colours } from "../colours.js";
+import { clusterOf, cut, isLone } from "../cut.js";
+import { mutationsOn, writeMutation } from "../mutations.js";
 import { valuesOf } from "./names.js";
 import { isTip, sampleOf, samplesOf, sharedBy, sizeOf, view } from "./view.js";
 

@@ -1,7 +1,7 @@
 // What is in sight: which tree, its folded clades, the zoom, the cursor and the search.
 
-import { announce, clamp, data } from "./base.js";
-import { cutting } from "./cut.js";
+import { announce, clamp, data } from "../base.js";
+import { cutting } from "../cut.js";
 
 const FEWEST_ROWS = 6;
 const NARROWEST = 1e-5;

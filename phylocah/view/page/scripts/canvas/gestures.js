@@ -1,7 +1,7 @@
 // The tree on the screen: pointer, wheel and keys, and the details of the node under them.
 
-import { announce, byId, clamp, palette, placeIn, showTip, svg } from "./base.js";
-import { cutNear } from "./cut.js";
+import { announce, byId, clamp, palette, placeIn, showTip, svg } from "../base.js";
+import { cutNear } from "../cut.js";
 import { details } from "./details.js";
 import { drawTree, heightFor } from "./draw.js";
 import { NAMED_PITCH } from "./names.js";

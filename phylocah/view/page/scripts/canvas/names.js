@@ -11,9 +11,9 @@ import {
   text,
   whole,
   widthOf,
-} from "./base.js";
-import { colours, showsClusters } from "./colours.js";
-import { clusterOf } from "./cut.js";
+} from "../base.js";
+import { colours, showsClusters } from "../colours.js";
+import { clusterOf } from "../cut.js";
 import { isTip, sampleOf, samplesOf, sharedBy, sharesIn, sizeOf, view } from "./view.js";
 
 export const NAMED_PITCH = 9; // rows at least this high have their names

@@ -1,8 +1,8 @@
 // The titled strips between the tips and their names: columns of metadata, then the clusters.
 
-import { clamp, gather, palette, stroke, svg, text, whole } from "./base.js";
-import { clusterColour, colours, outline, showsClusters, symbolIn } from "./colours.js";
-import { clusterOf, cut } from "./cut.js";
+import { clamp, gather, palette, stroke, svg, text, whole } from "../base.js";
+import { clusterColour, colours, outline, showsClusters, symbolIn } from "../colours.js";
+import { clusterOf, cut } from "../cut.js";
 import { NAMED_PITCH } from "./names.js";
 import { sharesIn, sizeOf, view } from "./view.js";
 
