@@ -15,6 +15,8 @@ from phylocah import messages
 from phylocah.api.request.declaring import OPTIONS
 from phylocah.api.request.verbs import VERBS
 from phylocah.app.forms import label_option
+from phylocah.cah.items.metrics import WORD_METRICS
+from phylocah.cah.items.words import Words
 from phylocah.cli.help import INPUTS
 from phylocah.cli.main import command
 from phylocah.phylo.methods import METHODS
@@ -80,6 +82,8 @@ def find_texts():
         texts += [f"{name.capitalize()}s"] if option.table else []
         yield from ((text, f"option {name}") for text in texts)
     yield from ((row.meaning, f"meaning of {row.name}") for row in (*METHODS, *MODELS))
+    measured = (*MODELS, *(Words(["a", "b"], metric=metric) for metric in WORD_METRICS))
+    yield from ((each.unit, "a unit") for each in measured)
     for path in sorted(PACKAGE.rglob("*.py")):
         place = path.relative_to(PACKAGE).as_posix()
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):

@@ -47,7 +47,9 @@ def test_round_trip_with_hostile_names(kind, tmp_path):
         matrix = DistanceMatrix(values, hostile_names(rng, size))
         (path := tmp_path / "matrix").write_bytes(written(matrix, kind))
         like_fasta = any(name.startswith(">") for name in matrix.names)
-        back = pc.read(path, kind="matrix" if like_fasta else None)
+        # Random values are no true distances, so a 0 among them is rightly questioned.
+        is_sure = {"similarity": False} if 0 in values else {}
+        back = pc.read(path, kind="matrix" if like_fasta else None, **is_sure)
         assert (back.names, back.values.tolist()) == (matrix.names, values), seed
 
 

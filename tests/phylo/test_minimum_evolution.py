@@ -68,11 +68,11 @@ def test_no_interchange_shortens_the_result_and_nj_is_no_shorter(count):
 
 
 def test_a_search_on_parts_of_the_tree_ends_where_no_interchange_shortens_it(monkeypatch):
-    sizes, settled = [], search._settled
+    sizes, settled = [], search._settle
     monkeypatch.setattr(search, "_FEWEST_TO_FOCUS", 8)
     monkeypatch.setattr(search, "_LARGEST_FOCUS", 0.8)
     monkeypatch.setattr(
-        search, "_settled", lambda f, values: sizes.append(f.whole.leaves) or settled(f, values)
+        search, "_settle", lambda f, values: sizes.append(f.whole.leaves) or settled(f, values)
     )
     for square in (*matrices(70, 0), *matrices(70, 1)):
         tree = me(square)

@@ -16,9 +16,9 @@ def test_a_matrix_leaves_room_for_the_system_and_for_each_thread(
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=free))
     monkeypatch.setattr(memory, "_container_room", lambda: [float("inf")])
     with workers.using(threads):
-        memory.require(fits, "the matrix", "")
-        with pytest.raises(pc.PhylocahError, match="of memory"):
-            memory.require(too_large, "the matrix", "")
+        memory.require(fits, "runtime.input-too-large")
+        with pytest.raises(pc.PhylocahError, match="memory"):
+            memory.require(too_large, "runtime.input-too-large")
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def _build(request: Request, pairs: Pairs) -> Dendrogram | Tree:
     else:
         with repeated(1 + request.bootstrap):
             tree = build_with_estimates(method.build, pairs)
-    asked = find_outgroup(request.outgroup, [*tree.names, *tree.history.left_out])
+    asked = find_outgroup(request.outgroup, pairs.names.with_more(tree.history.left_out))
     if not (tips := [tip for tip in asked if tip not in tree.history.left_out]) and asked:
         raise PhylocahError("jobs.outgroup-left-out", names=asked)
     lacks_replicates = request.bootstrap and not tree.tree.replicates
