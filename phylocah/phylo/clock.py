@@ -35,14 +35,15 @@ def question_clock(tree: Dendrogram | Tree) -> Message | None:
     matrix = DistanceMatrix(distances[np.triu_indices(len(rows), 1)], pairs.names.take(rows))
     keys = np.zeros(len(tree), dtype=np.int64)  # the tips outside the sample count for nothing
     keys[rows] = random_keys(len(rows))
-    own = split_keys(tree.tree, keys, rooted=False)
+    own = set(split_keys(tree.tree, keys, rooted=False).tolist())
     # `me` starts from neighbour joining, which takes a third of the time and often finds no fault.
     for method in ("nj", "me"):
         with repeated(0):  # so that nothing is compiled for it
             other = method_named(method).build(matrix).tree
             firm = _find_firm_branches(other, distances, pairs, rows)
-            lacking = firm[~np.isin(split_keys(other, keys[rows], rooted=False)[firm], own)]
-        if not len(lacking):
+        splits = split_keys(other, keys[rows], rooted=False).tolist()
+        lacking = [node for node in firm if splits[node] not in own]
+        if not lacking:
             return None
     if len(lacking) <= _TOLERATED * len(firm):
         return None

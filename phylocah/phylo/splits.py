@@ -4,6 +4,8 @@ Each leaf gets a random 64-bit key, and a clade the XOR of its leaves' keys. Two
 share a key by chance once in 2^63.
 """
 
+from random import Random
+
 import numpy as np
 
 from phylocah.cah.results.tree import Tree
@@ -13,7 +15,8 @@ from phylocah.runtime.jit.kernels import Kernel
 
 
 def random_keys(count: int) -> Ints:
-    return np.random.default_rng(0).integers(-(2**63), 2**63 - 1, count)
+    # NumPy's generators take longer to load than a small job takes to run.
+    return np.frombuffer(bytearray(Random(0).randbytes(8 * count)), dtype=np.int64)
 
 
 def split_keys(tree: Tree, leaf_keys: Ints, rooted: bool) -> Ints:
