@@ -1,4 +1,4 @@
-"""Distance trees from sequences, and hierarchical clustering (CAH) of anything.
+"""Phylogenetic trees from sequences, and hierarchical clustering (CAH) of anything.
 
     import phylocah as pc
 

@@ -66,7 +66,7 @@ SYSTEM = [
 
 def find_texts():
     """Yield each English text that a user may read, and where it comes from."""
-    for area in sorted(path.stem for path in PACKAGE.glob("messages/*.toml")):
+    for area in sorted(path.stem for path in PACKAGE.glob("messages/en/*.toml")):
         for code in (f"{area}.{name}" for name in messages.read_area(area)):
             yield from ((sentence, code) for sentence in messages.look_up(code))
     for name, verb in {"phylocah": command, **command.commands}.items():

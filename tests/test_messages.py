@@ -14,7 +14,7 @@ from phylocah.cli.console import render
 from phylocah.messages import Message
 
 PACKAGE = Path(pc.__file__).parent
-AREAS = sorted(path.stem for path in PACKAGE.glob("messages/*.toml"))
+AREAS = sorted(path.stem for path in PACKAGE.glob("messages/en/*.toml"))
 CODES = {f"{area}.{name}" for area in AREAS for name in messages.read_area(area)}
 CODE = re.compile(rf"({'|'.join(AREAS)})\.[a-z0-9]+(-[a-z0-9]+)*")
 MAKERS = {"Message", "PhylocahError", "warn"}

@@ -44,7 +44,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(sig
 @click.option("--lang", expose_value=False, hidden=True)  # `run` has read it
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def command() -> None:
-    """Distance trees and clusters from sequences, genomes, profiles or tables.
+    """Trees and clusters from sequences, genomes, profiles or tables.
 
     It also works out a hierarchical clustering (CAH) step by step, in English or French.
     """

@@ -1,6 +1,6 @@
 """All that phylocah says to its users. A message is a code and its fields; its words are data.
 
-The code `align.too-long` is the entry `too-long` of align.toml. An entry is a sentence or a list
+The code `align.too-long` is the entry `too-long` of en/align.toml. An entry is a sentence or a list
 of them: what was found, and then one sentence for each way on. Sentences have these placeholders:
 
     {sites}              a field; a whole number gets its thousands separators
@@ -95,7 +95,7 @@ def look_up(code: str) -> list[str]:
 def read_area(area: str) -> dict[str, str | list[str]]:
     import tomllib
 
-    return tomllib.loads(Path(__file__).with_name(f"{area}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((Path(__file__).parent / "en" / f"{area}.toml").read_text("utf-8"))
 
 
 def quote_names(names: Iterable[object], most: int = _NAMES_SHOWN) -> str:
