@@ -1,4 +1,4 @@
-"""Print the table of docs/accuracy.md: the share of the true splits that each method finds.
+"""Print the table of docs/reference/accuracy.md: the share of true splits that each method finds.
 
     python benchmarks/accuracy.py [SET...] [--seed 1] [--repeats 5] [--data FOLDER]
 

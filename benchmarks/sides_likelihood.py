@@ -1,4 +1,4 @@
-"""The peers of `rows_likelihood`, and the log-likelihoods of docs/likelihood.md.
+"""The peers of `rows_likelihood`, and the log-likelihoods of docs/reference/accuracy.md.
 
     python benchmarks/sides_likelihood.py scores FOLDER [NAME...]
 

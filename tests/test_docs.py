@@ -20,8 +20,9 @@ from phylocah.cli.main import command
 from phylocah.seq.distance.models import MODELS
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"```(sh|python)\n(.*?)```(?:\s*```text\n(.*?)```)?", re.DOTALL)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def shell(phylocah, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@each_page
 def test_page(page, shell, capfd):
     text, names = page.read_text(), {}
     for language, code, expected in BLOCK.findall(text):
@@ -60,8 +61,21 @@ def test_page(page, shell, capfd):
         for line in expected.splitlines():
             for part in re.split(r"\.\.\.|…", line):
                 assert " ".join(part.split()) in " ".join(said.split())
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+
+
+def list_anchors(page):
+    """Return the headings of a page as GitHub spells them in a link."""
+    text = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    titles = re.findall(r"^#+ (.+)", text, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+@each_page
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in list_anchors(target), f"{path}#{anchor}"
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -72,6 +86,6 @@ def test_examples_in_the_help(verb, shell, phylocah):
 
 
 def test_the_manual_has_every_row_of_the_tables():
-    text = (ROOT / "docs/methods.md").read_text()
+    text = (ROOT / "docs/reference/methods.md").read_text()
     assert all(f"`{row.name}`" in text for row in (*MODELS, *LINKAGES))
     assert all(f"| {model.formula} |" in text for model in MODELS)

@@ -71,7 +71,7 @@ def named_tree(names, rooted=True):
     return replace(tree, names=tuple(names), length=tree.length * scales)
 
 
-# Each reader gets the names that docs/tree-files.md says it can take.
+# Each reader gets the names that docs/reference/formats.md says it can take.
 @pytest.mark.parametrize(
     ("form", "read", "names"),
     [

@@ -19,7 +19,7 @@ METHODS = ["nj", "bionj"]
 def full_scan(square, method):
     """Yield each step by the papers' formulas, with BIONJ's variances in a matrix of their own.
 
-    Fractions make it exact. With floats, ties follow the rule of docs/tree-files.md.
+    Fractions make it exact. With floats, close values tie, and the names decide.
     """
     d, v, nodes, new = square.copy(), square.copy(), list(range(len(square))), len(square)
     tie = 0 if d.dtype == object else 1e-11 * d.sum(axis=1).max() / (len(d) - 2)
