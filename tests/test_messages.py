@@ -69,6 +69,12 @@ def example(monkeypatch):
     return pc.PhylocahError("x.shifted", None, "x.other", **fields)
 
 
+def test_a_message_can_be_copied_through_its_args():
+    note = pc.PhylocahWarning("common.and-more", shown="{a}", others=1200)
+    assert note.args == ("{a} and 1,200 more",)
+    assert str(type(note)(*note.args)) == "{a} and 1,200 more"
+
+
 def test_each_door_spells_the_options_its_own_way(example):
     start = "'a', '{b}' and 1 more are out of step at 1,500 sites. "
     assert str(example) == start + (

@@ -46,9 +46,15 @@ class Remedy(NamedTuple):
 
 
 class Message:
-    """`more` are the codes of sentences to add in this case; a false one is skipped."""
+    """`more` are the codes of sentences to add in this case; a false one is skipped.
+
+    As with any exception, `args` holds the text, and `type(error)(*error.args)` says the same.
+    That is how other libraries copy one between processes.
+    """
 
     def __init__(self, code: str, /, *more: object, **fields: Any) -> None:
+        if " " in code:  # it is the text of another
+            code, fields = "common.text", {"text": code}
         self.code, self.fields = code, fields
         self.more = tuple(str(other) for other in more if other)
         self.place = ""  # such as the file that it is about
@@ -56,6 +62,10 @@ class Message:
 
     def __str__(self) -> str:
         return self.render()
+
+    @property
+    def args(self) -> Any:
+        return (self.render(),)
 
     def render(self, spell: Spelling = spell_as_keyword) -> str:
         with speaking(get_language(self.lang)):
