@@ -75,7 +75,7 @@ class TreeOptions(Group):
         "--root",
         one_of(Root),
         None,
-        "Root the tree halfway along its longest path, or where it best fits --dates.",
+        "Root the tree halfway along its longest path (midpoint), or where it best fits --dates.",
         verbs="tree draw",
         excludes="outgroup",
     )
@@ -96,7 +96,10 @@ class TreeOptions(Group):
         needs="metadata",
     )
     bootstrap = Option(
-        "--bootstrap N", whole_number(0), 0, "Give each branch its percentage in N replicates."
+        "--bootstrap N",
+        whole_number(0),
+        0,
+        "Compute branch supports, in percent, from N bootstrap replicates.",
     )
     support: Option[Support, Support] = Option(
         "--support KIND",
@@ -132,7 +135,7 @@ class ClusterOptions(Group):
         "--min-size N",
         whole_number(1),
         1,
-        "Smaller clusters are noise, numbered 0.",
+        "Clusters of fewer than N items are noise, numbered 0.",
         needs="k threshold elbow",
     )
     with_silhouettes = Option(
@@ -154,7 +157,7 @@ class PairOptions(Group):
         "--max-distance D",
         DISTANCE,
         None,
-        "List only the pairs that are this near, and build no matrix.",
+        "List only the pairs within the distance D, and build no matrix.",
         excludes="order safe_names group_by",
     )
     against = Option(
@@ -194,9 +197,11 @@ class InputOptions(Group):
         "--only WHO",
         several(TEXT),
         (),
-        "Keep these alone: NAME[,NAME], a file of names, or COLUMN=VALUE of --metadata.",
+        "Keep only these samples: NAME[,NAME], a file of names, or COLUMN=VALUE of --metadata.",
     )
-    exclude = Option("--exclude WHO", several(TEXT), (), "Leave these out, named in the same ways.")
+    exclude = Option(
+        "--exclude WHO", several(TEXT), (), "Leave out these samples, named as for --only."
+    )
     metadata = Option(
         "--metadata FILE",
         FILE,
@@ -242,13 +247,18 @@ class SequenceOptions(Group):
         excludes="reference mask trim_ends against per_file",
     )
     alphabet = Option(
-        "--alphabet", one_of(ALPHABETS), None, "By default, it is told from the letters."
+        "--alphabet",
+        one_of(ALPHABETS),
+        None,
+        "Whether the sequences are DNA or protein. By default, their letters decide.",
     )
     align: Option[Align, Align] = Option(
         "--align",
         one_of(Align),
         "auto",
-        "auto, the default, aligns sequences if they need it. anyway aligns even unrelated ones.",
+        "With auto (the default), the sequences are aligned if they need it. With always, they "
+        "lose their gaps and are aligned again; with anyway, even if they look unrelated. With "
+        "never, they are taken as they are.",
         moot="never",
     )
     reference = Option(
@@ -285,7 +295,7 @@ class GenomeOptions(Group):
         "--kmer-size K",
         whole_number(1),
         None,
-        "For mash. By default, it follows the length of the genomes.",
+        "The length of k-mers for mash, from 7 to 31. By default, it suits the genomes' length.",
     )
     sketch_size = Option(
         "--sketch-size N",
@@ -378,12 +388,18 @@ class DistanceOptions(Group):
         "site is variable, alleles for profiles, and mash for a folder.",
         table=[*_list_meanings(MODELS), ("(ml)", _LIKELIHOOD_MODELS)],
     )
-    gamma = Option("--gamma ALPHA", NUMBER, None, "Let rates vary across sites, with this shape.")
+    gamma = Option(
+        "--gamma ALPHA",
+        NUMBER,
+        None,
+        "Let rates vary across sites, by a gamma distribution with this shape.",
+    )
     gaps: Option[Gaps, Gaps] = Option(
         "--gaps",
         one_of(Gaps),
         "pairwise",
-        "Leave a gap's site out for its pairs (the default), or for all.",
+        "Compare each pair at the sites that both have (pairwise, the default), or only at those "
+        "that all sequences have (complete).",
     )
     min_coverage = Option(
         "--min-coverage SHARE",
@@ -402,8 +418,9 @@ class DistanceOptions(Group):
         "--undefined",
         one_of(Undefined),
         None,
-        "If a pair is saturated or shares too little: stop, drop the samples at fault, or cap it "
-        "at twice the largest distance. By default a tree estimates it, and a matrix stops.",
+        "If a pair is saturated or shares too few sites: stop (error), leave out the samples at "
+        "fault (drop), or give it twice the largest distance (cap). By default, a tree estimates "
+        "the distance and a matrix stops.",
         verbs=_READING,
     )
 
@@ -411,7 +428,12 @@ class DistanceOptions(Group):
 class RunningOptions(Group):
     title, verbs = "Running", _READING
 
-    threads = Option("--threads N", whole_number(1), None, "All the cores by default.")
+    threads = Option(
+        "--threads N",
+        whole_number(1),
+        None,
+        "How many threads to use; one for each core by default.",
+    )
     max_memory = Option(
         "--max-memory SIZE", BYTES, None, "Put a matrix larger than this (8G, say) on disk."
     )

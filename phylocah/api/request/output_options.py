@@ -56,7 +56,8 @@ class OutputOptions(Group):
         "--safe-names",
         FLAG,
         False,
-        "Write plain names, and their map in a .names.tsv file beside the first output.",
+        "Write names without spaces, accents or punctuation, for programs that cannot read those. "
+        "A .names.tsv file beside the first output has the real names.",
         verbs="tree dist draw save",
     )
     page_title = Option(
@@ -142,16 +143,23 @@ class MoreResults(Group):
         kinds="points",
     )
     cophenetic = Option(
-        "--cophenetic FILE", file_to_write(formats.MATRIX), None, "The cophenetic distances."
+        "--cophenetic FILE",
+        file_to_write(formats.MATRIX),
+        None,
+        "The matrix of the levels at which each two items join.",
     )
-    plot_levels = Option("--plot-levels FILE", _PICTURE, None, "The curve of levels and its elbow.")
+    plot_levels = Option(
+        "--plot-levels FILE", _PICTURE, None, "The curve of merge levels, with its elbow."
+    )
     plot_inertia = Option(
         "--plot-inertia FILE", _PICTURE, None, "The inertia that each merge loses, as bars."
     )
     plot_points = Option(
         "--plot-points FILE", _PICTURE, None, "The points, coloured by cluster.", kinds="points"
     )
-    plot_linkages = Option("--plot-linkages FILE", _PICTURE, None, "Several linkages side by side.")
+    plot_linkages = Option(
+        "--plot-linkages FILE", _PICTURE, None, "The dendrograms of several linkages, side by side."
+    )
 
 
 class PictureOptions(Group):
@@ -167,7 +175,8 @@ class PictureOptions(Group):
         "--colour-by --color-by COLUMN",
         several(TEXT),
         (),
-        "A strip of colours; may be repeated. By default, the first column with a few groups.",
+        "Colour the tips by this column of --metadata; may be repeated. By default, it is the "
+        "first column with a few groups.",
     )
     colours = Option(
         "--colours --colors VALUE=COLOUR",
@@ -179,13 +188,13 @@ class PictureOptions(Group):
         "--label-by COLUMNS",
         _WITH_COMMAS,
         "",
-        "Show these in place of the names: 'name,date', say. May be repeated.",
+        "Show these columns of --metadata in place of the names, such as 'name,date'.",
     )
     previous = Option(
         "--previous FILE",
         FILE,
         None,
-        "Mark what this earlier table lacks; cluster keeps its numbers and reports changes.",
+        "An earlier cluster table. New samples are marked, and clusters keep their numbers.",
     )
     hide_names = Option("--hide-names", FLAG, False, "Draw the tips without their names.")
     group_by = Option(
@@ -197,7 +206,9 @@ class PictureOptions(Group):
         verbs="tree cluster draw save dist",
     )
     italic = Option("--italic", FLAG, False, "The names are species: put them in italics.")
-    heatmap = Option("--heatmap", FLAG, False, "Put the distances beside the tree.", hidden="draw")
+    heatmap = Option(
+        "--heatmap", FLAG, False, "Draw a heat map of the distances beside the tree.", hidden="draw"
+    )
     show_alignment = Option(
         "--show-alignment",
         FLAG,
@@ -217,7 +228,7 @@ class PictureOptions(Group):
         "--collapse-below PERCENT",
         TEXT,
         None,
-        "Draw no branch whose support is lower.",
+        "Collapse the branches whose support is lower than this.",
         hidden="cluster",
     )
     max_tips = Option("--max-tips N", whole_number(2), None, "Fold a larger tree to about N rows.")
@@ -229,20 +240,26 @@ class PictureOptions(Group):
         hidden="tree",
         needs="k threshold elbow",
     )
-    width = Option("--width SIZE", LENGTH, None, "Of the whole picture: 85mm, 17cm or 3.5in, say.")
-    height = Option("--height SIZE", LENGTH, None, "Of the whole picture: 230mm, say.")
+    width = Option(
+        "--width SIZE", LENGTH, None, "The picture's width, such as 85mm, 17cm or 3.5in."
+    )
+    height = Option("--height SIZE", LENGTH, None, "The picture's height, such as 230mm.")
     font_size = Option(
-        "--font-size POINTS", number_within(4, 72), None, "Of the names; all other text follows."
+        "--font-size POINTS",
+        number_within(4, 72),
+        None,
+        "The size of the names. All other text follows it.",
     )
     min_support = Option(
         "--min-support PERCENT",
         TEXT,
         None,
-        "Hide lower supports; 80/95 gives a threshold for each of two parts.",
+        "Hide the supports that are lower than this. Where a branch has two, 80/95 gives a "
+        "threshold for each.",
     )
     ladderize = Option("--ladderize", FLAG, False, "Put the larger side of each fork first.")
     scale_bar = Option("--scale-bar", FLAG, False, "Draw a bar in place of the axis.")
     even_scale = Option("--even-scale", FLAG, False, "Never compress the branches of far tips.")
     unit = Option(
-        "--unit TEXT", TEXT, "", "Of the lengths, for the scale: 'substitutions per site', say."
+        "--unit TEXT", TEXT, "", "The unit of the branch lengths, such as 'substitutions per site'."
     )
