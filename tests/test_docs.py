@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import options_page
 import pytest
 
 from phylocah.api.request.verbs import VERBS
@@ -85,7 +86,20 @@ def test_examples_in_the_help(verb, shell, phylocah):
     assert shell(examples)
 
 
+def test_the_page_of_options_is_up_to_date():
+    written = options_page.PAGE.read_text("utf-8")
+    assert written == options_page.make_page(), "run python tests/options_page.py"
+
+
 def test_the_manual_has_every_row_of_the_tables():
-    text = (ROOT / "docs/reference/methods.md").read_text()
+    text = (ROOT / "docs/reference/methods.md").read_text("utf-8")
     assert all(f"`{row.name}`" in text for row in (*MODELS, *LINKAGES))
     assert all(f"| {model.formula} |" in text for model in MODELS)
+
+
+def test_the_manual_has_every_public_name():
+    text = (ROOT / "docs/reference/python.md").read_text("utf-8")
+    stub = (ROOT / "phylocah/__init__.pyi").read_text("utf-8")
+    names = re.findall(r" as (\w+)", stub)
+    assert names
+    assert [name for name in names if not re.search(rf"`(pc\.)?{name}\b", text)] == []
