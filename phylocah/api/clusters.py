@@ -11,7 +11,7 @@ import numpy as np
 from phylocah.api import cluster_groups
 from phylocah.api.columns import find_column, load_metadata
 from phylocah.api.stages.measuring import build_on
-from phylocah.api.summaries import describe_partition, fit_line
+from phylocah.api.summaries import describe_fit, describe_partition
 from phylocah.cah.engine.linkages import BY_NAME
 from phylocah.cah.engine.strategies import quick_outside
 from phylocah.cah.items.points import has_asked_weights
@@ -23,7 +23,12 @@ from phylocah.cah.results.stable_numbers import News, Renumbering
 from phylocah.cah.results.summaries import Summary, summaries
 from phylocah.display import Tabular
 from phylocah.io.tables.cells.delimited import Cell
-from phylocah.io.tables.cluster_table import UNASSIGNED, Settings, cluster_rows, metadata_title
+from phylocah.io.tables.cluster_table import (
+    UNASSIGNED,
+    Settings,
+    list_cluster_rows,
+    retitle_metadata,
+)
 from phylocah.messages import Message, join_clauses, phrase
 from phylocah.phylo.outbreaks import cluster_on_evidence, find_tiers
 from phylocah.runtime.arrays import Floats, Ints
@@ -74,10 +79,10 @@ class ClusterTable(Tabular):
         if self.notes:
             extra["note"] = [self.notes.get(name) for name in self.names]
         for title, values in load_metadata(metadata, self.names).items():
-            extra[metadata_title(title)] = [values.get(name) for name in self.names]
+            extra[retitle_metadata(title)] = [values.get(name) for name in self.names]
         columns = {column: self.labels(column).tolist() for column in self.partitions}
         highest = {column: change.highest for column, change in self.changes.items()}
-        return cluster_rows(self.names, columns, highest, extra)
+        return list_cluster_rows(self.names, columns, highest, extra)
 
     def summary_rows(
         self, metadata: Any = None, count_by: Sequence[str] = ()
@@ -142,7 +147,7 @@ class ClusterTable(Tabular):
             parts.append(part)
         if self.unassigned:
             parts.append(phrase("{n} unassigned", n=len(self.unassigned)))
-        return join_clauses([fit_line(self.dendrogram), *parts])
+        return join_clauses([describe_fit(self.dendrogram), *parts])
 
     def by_other_linkages(self) -> tuple[list[Dendrogram], list[Partition]]:
         """Return the course's linkages on the same items, each cut into as many clusters."""

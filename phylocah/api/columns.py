@@ -8,7 +8,7 @@ from typing import Any
 from phylocah.api.formats import TREE_FILE
 from phylocah.api.request.request import Request
 from phylocah.cah.items.matching import NameIndex, pair_names
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.errors import PhylocahError
 
 Columns = dict[str, dict[str, str]]  # title -> name -> value
@@ -46,7 +46,7 @@ def find_column(
     if wanted.lower() != "species":
         raise PhylocahError("jobs.no-such-column", offer, wanted=wanted, titles=list(metadata))
     if not (found := find_species(names)):
-        headers = checked_names(names, len(names)).headers
+        headers = check_names(names, len(names)).headers
         raise PhylocahError("jobs.no-species", offer, headers=headers, titles=list(metadata))
     return "species", found
 
@@ -82,10 +82,10 @@ def find_labels(request: Request, names: Sequence[str]) -> dict[str, str]:
 
 def find_species(names: Sequence[str]) -> dict[str, str]:
     """Return the species of each name whose header gives one."""
-    from phylocah.io.sequences.headers import species_of
+    from phylocah.io.sequences.headers import read_species
 
-    headers = zip(names, checked_names(names, len(names)).headers, strict=True)
-    return {name: species for name, header in headers if (species := species_of(header))}
+    headers = zip(names, check_names(names, len(names)).headers, strict=True)
+    return {name: species for name, header in headers if (species := read_species(header))}
 
 
 def find_new_samples(request: Request, names: Sequence[str]) -> frozenset[str]:

@@ -18,12 +18,12 @@ from phylocah.api.jobs.cluster import cluster_complete, nearest_by_name
 from phylocah.api.rendering import as_drawn, is_italic, least_support, tree_bytes
 from phylocah.api.request.request import Request, spell_as_flag
 from phylocah.api.stages.measuring import find_incomplete
-from phylocah.api.summaries import fit_line, summary
+from phylocah.api.summaries import describe_fit, summary
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning, warn
-from phylocah.io.tables.cells.delimited import table_chunks
+from phylocah.io.tables.cells.delimited import encode_table
 from phylocah.messages import Message
 from phylocah.messages.language import speaking
 from phylocah.phylo.methods import method_named
@@ -64,11 +64,11 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
         remark = Message("jobs.no-cut-line", reason=error).render(spell_as_flag)
     drawings = [
         _drawing(
-            tree, dendrogram, fit_line(tree) if table else summary(tree, spell_as_flag), request
+            tree, dendrogram, describe_fit(tree) if table else summary(tree, spell_as_flag), request
         )
     ]
     if clustering and dendrogram and not _are_alike(other := clustering.dendrogram, dendrogram):
-        drawings.append(_drawing(other, other, fit_line(other), request))
+        drawings.append(_drawing(other, other, describe_fit(other), request))
     sites = measured.samples.site_noun[1] if measured else ""
     notes = {name: f"{share:.0%} of {sites} missing" for name, share in marked.items()}
     set_aside = clustering.dendrogram.history.left_out if clustering else left_out
@@ -159,7 +159,7 @@ def _of_table(table: ClusterTable, request: Request) -> Clustering:
         table.settings,
         table.nearest or _nearest_if_cheap(table.dendrogram),
         tuple(table.partitions.values()),
-        b"".join(table_chunks(table.rows(request.metadata), "tsv")).decode(),
+        b"".join(encode_table(table.rows(request.metadata), "tsv")).decode(),
         table.min_size,
         highest=tuple(change.highest for change in table.changes.values()),
         silhouettes=bool(table.silhouettes),

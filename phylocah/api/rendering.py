@@ -64,9 +64,9 @@ def tree_bytes(
 ) -> bytes:
     aliases = None
     if request.safe_names:
-        from phylocah.io.trees.safe_names import safe_names
+        from phylocah.io.trees.safe_names import make_safe_names
 
-        aliases = dict(zip(tree.names, safe_names(tree.names), strict=True))
+        aliases = dict(zip(tree.names, make_safe_names(tree.names), strict=True))
     if kind in _WRITERS:
         if aliases:
             tree = replace(tree.tree, names=tuple(aliases.values()))

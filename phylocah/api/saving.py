@@ -61,9 +61,9 @@ def write_result(
 
 def write_name_map(names: Sequence[str], path: PathLike) -> None:
     """Write the table from the names that `safe_names` gives back to the real ones."""
-    from phylocah.io.trees.safe_names import safe_names
+    from phylocah.io.trees.safe_names import make_safe_names
 
-    save(chain([("safe_name", "name")], zip(safe_names(names), names, strict=True)), path)
+    save(chain([("safe_name", "name")], zip(make_safe_names(names), names, strict=True)), path)
 
 
 def _chunks(
@@ -90,9 +90,9 @@ def _chunks(
     ):
         return _chunks(result.plot(request.lang or "en"), path, order, request)
     if type(result) is PairList and (kind := look_up_format(path, formats.TABLE)) != "xlsx":
-        from phylocah.io.tables.writers.pair_writer import pair_chunks
+        from phylocah.io.tables.writers.pair_writer import encode_pairs
 
-        return pair_chunks(result, kind)
+        return encode_pairs(result, kind)
     if not isinstance(result, ClusterTable):
         if not isinstance(result, Iterator | Tabular):
             raise PhylocahError("jobs.cannot-save", type=type(result).__name__)
@@ -104,10 +104,10 @@ def _chunks(
 
 
 def _table_chunks(rows: Iterable[Sequence[Any]], kind: str) -> Iterable[bytes]:
-    from phylocah.io.tables.cells.delimited import table_chunks
-    from phylocah.io.tables.writers.workbook_writer import workbook_bytes
+    from phylocah.io.tables.cells.delimited import encode_table
+    from phylocah.io.tables.writers.workbook_writer import encode_workbook
 
-    return [workbook_bytes(rows)] if kind == "xlsx" else table_chunks(rows, kind)
+    return [encode_workbook(rows)] if kind == "xlsx" else encode_table(rows, kind)
 
 
 def _tree_file(
@@ -126,17 +126,17 @@ def _tree_file(
 def _matrix_chunks(
     matrix: DistanceMatrix, kind: str, order: Tree | Dendrogram | None, request: Request
 ) -> Iterable[bytes]:
-    from phylocah.io.tables.writers.matrix_writer import matrix_chunks
+    from phylocah.io.tables.writers.matrix_writer import encode_matrix
 
     if order is not None and order.names != matrix.names:
         raise PhylocahError("jobs.order-of-another-matrix")
     if request.safe_names:
-        from phylocah.io.trees.safe_names import safe_names
+        from phylocah.io.trees.safe_names import make_safe_names
 
-        matrix = DistanceMatrix(matrix.values, safe_names(matrix.names))
+        matrix = DistanceMatrix(matrix.values, make_safe_names(matrix.names))
     items = np.arange(len(matrix)) if order is None else order.tree.leaf_order
     if kind != "xlsx":
-        return matrix_chunks(matrix, kind, items)
+        return encode_matrix(matrix, kind, items)
     from phylocah.io.tables.writers.workbook_writer import check_sheet
 
     check_sheet(len(matrix) + 1, len(matrix) + 1)

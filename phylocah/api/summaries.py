@@ -25,10 +25,10 @@ def summary(tree: Dendrogram | Tree, spell: Spelling = spell_as_keyword) -> str:
     assumes a molecular clock and that costs it firmly supported branches, the line says so.
     """
     advice = question_clock(tree)
-    return f"{fit_line(tree)}. {advice.render(spell)}" if advice else fit_line(tree)
+    return f"{describe_fit(tree)}. {advice.render(spell)}" if advice else describe_fit(tree)
 
 
-def fit_line(tree: Dendrogram | Tree) -> str:
+def describe_fit(tree: Dendrogram | Tree) -> str:
     if tree.pairs is None or not tree.method:  # as for a tree that was read
         return phrase("{n} {n:tip|tips}", n=len(tree))
     fitted, is_consensus = tree.history.likelihood, tree.history.consensus

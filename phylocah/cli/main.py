@@ -91,7 +91,7 @@ def main() -> NoReturn:
         for number in _STOPS:
             if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores SIGHUP
                 signal.signal(number, _stop)
-        code = run(with_wildcards(sys.argv[1:]) if os.name == "nt" else sys.argv[1:])
+        code = run(expand_wildcards(sys.argv[1:]) if os.name == "nt" else sys.argv[1:])
     except SystemExit as stop:
         code = stop.code if isinstance(stop.code, int) else 1
     if "--scheduler" in sys.argv or "--debug" in sys.argv:
@@ -101,7 +101,7 @@ def main() -> NoReturn:
     os._exit(code)
 
 
-def with_wildcards(arguments: Sequence[str]) -> list[str]:
+def expand_wildcards(arguments: Sequence[str]) -> list[str]:
     """Replace *.fasta by the files that it matches, which no Windows shell does.
 
     Only * and ? are wildcards there.

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names, check_names
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError, located
-from phylocah.io.sequences.folders import files_among, is_folder, names_of_files
+from phylocah.io.sequences.folders import expand_folders, is_folder, name_files
 from phylocah.io.sequences.headers import Name, name_records
 from phylocah.io.sequences.records import SequenceData, is_file, read_records, split_source
 from phylocah.io.text import Source
@@ -90,12 +90,12 @@ def list_genomes(
     parts, inputs, by_file = [], [], per_file
     for given in split_source(source):
         by_file |= is_folder(given)
-        for part in files_among([given]):
+        for part in expand_folders([given]):
             parts.append(part)
             inputs.append(_open_input(part, naming == "species"))
     if not inputs:
         raise PhylocahError("sequences.none")
-    known = names_of_files(parts) if by_file and naming in ("auto", "id") else None
+    known = name_files(parts) if by_file and naming in ("auto", "id") else None
     return GenomeList(inputs, naming, by_file, per_file, known)
 
 
@@ -137,13 +137,13 @@ def _read_header(genome: _Input) -> str:
     try:
         return next(iter(genome.records()))[0]
     except PhylocahError:  # sketching reports it, unless the user leaves this file out
-        return Name(names_of_files([genome.label])[0])
+        return Name(name_files([genome.label])[0])
 
 
 def _sketch_two_longest(file: _Input, like: Sketches) -> Sketches:
     two = heapq.nlargest(2, file.records(), key=lambda record: (len(record[1]), record))
     sketches = [minhash.sketch_of([_encode(record)], like.kmer_size, like.sites) for record in two]
-    return Sketches(checked_names(["longest", "next"], 2), sketches, like.kmer_size)
+    return Sketches(check_names(["longest", "next"], 2), sketches, like.kmer_size)
 
 
 def _check_size(size: object, allowed: range, option: str) -> None:

@@ -42,7 +42,7 @@ class Source:
 
 
 @contextmanager
-def opened(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
+def open_text(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
     """Open a file, or standard input for "-". Errors raised inside get the file's name.
 
     A file that is already open, as text or bytes, is read from where it stands and left open.

@@ -11,7 +11,7 @@ from phylocah.cah.engine.linkages import Linkage
 from phylocah.cah.engine.strategies import agglomerate
 from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Pairs
-from phylocah.cah.results.cuts import Partition, widened
+from phylocah.cah.results.cuts import Partition, widen
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.neighbours import near_other_clusters
 from phylocah.errors import warn
@@ -77,7 +77,7 @@ def _find_hiders(tree: Dendrogram, thresholds: Sequence[float]) -> Ints:
     def check(group: Ints) -> list[int]:
         distances, found = plain.raw_block(group, group), []
         for level in thresholds:
-            near, far = distances <= widened(level), distances > widened(2 * level)
+            near, far = distances <= widen(level), distances > widen(2 * level)
             near_bits, far_bits = np.packbits(near, axis=1), np.packbits(far, axis=1)
             for place in np.flatnonzero(near.sum(axis=1) > 2) if far.any() else ():
                 if (far_bits[near[place]] & near_bits[place]).any():
@@ -98,7 +98,7 @@ def _group_linked(tree: Dendrogram, leaders: Ints, level: float) -> Iterator[Int
     is_checked = leaders == np.arange(len(tree))
     if tree.tiers is not None:
         is_checked &= tree.tiers == 0
-    links = tree.links[(tree.levels <= widened(level)) & is_checked[tree.links].all(axis=1)]
+    links = tree.links[(tree.levels <= widen(level)) & is_checked[tree.links].all(axis=1)]
     line = tree.tree.leaf_order[is_checked[tree.tree.leaf_order]]
     for cluster in np.split(line, 1 + np.flatnonzero(np.diff(tree.cut(threshold=level)[line]))):
         if len(cluster) > _MOST_CHECKED_TOGETHER:

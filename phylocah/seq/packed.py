@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylocah.cah.items.history import History
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names, check_names
 from phylocah.cah.items.pairs import Items
 from phylocah.runtime.arrays import Bytes, Ints, frozen
 from phylocah.runtime.jit.kernels import helper
@@ -70,7 +70,7 @@ class Packed(Items):
             words.append(places % differs.shape[1])
             bits.append(planes.reshape(alphabet.planes, -1).take(places, axis=1).T.copy())
         starts = np.cumsum(np.concatenate(counts))
-        checked = checked_names(names() if callable(names) else names, len(starts) - 1)
+        checked = check_names(names() if callable(names) else names, len(starts) - 1)
         assert reference is not None
         terms = frozen(np.concatenate(words)), frozen(np.concatenate(bits))
         return cls(checked, alphabet, sites, frozen(reference.T.copy()), frozen(starts), *terms)

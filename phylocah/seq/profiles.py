@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names, check_names
 from phylocah.errors import PhylocahError, warn
 from phylocah.messages import phrase
 from phylocah.runtime.arrays import Ints
@@ -88,7 +88,7 @@ class Profiles(CodedSamples):
         if repeated := [locus for locus, times in Counter(self.loci).items() if times > 1]:
             raise PhylocahError("distance.duplicate-locus", names=repeated)
         self._alleles = [None] * count if alleles is None else alleles
-        return self._hold(checked_names(names, len(codes)), codes)
+        return self._hold(check_names(names, len(codes)), codes)
 
     @property
     def description(self) -> str:
@@ -114,7 +114,7 @@ class Profiles(CodedSamples):
             raise PhylocahError("distance.no-covered-locus", share=share)
         return self.take_sites(sites)
 
-    def joined(self, others: Self, names: Names) -> Self:
+    def join(self, others: Self, names: Names) -> Self:
         """Match loci by their names, and alleles by their labels."""
         theirs = {locus: place for place, locus in enumerate(others.loci)}
         common = [(own, theirs[locus]) for own, locus in enumerate(self.loci) if locus in theirs]

@@ -116,7 +116,7 @@ class Records(Items):
         held = {name: text for name, text in zip(names, texts, strict=True) if text is not None}
         bulk: Sequences | Store | None = None
         if len(held) < len(names) and (lengths == lengths[0]).all():
-            bulk = self.pack().joined(others.pack(), names)
+            bulk = self.pack().join(others.pack(), names)
         elif len(held) < len(names):
             bulk = Store(text for _, text in chain(self, others))
         return replace(

@@ -48,7 +48,7 @@ class Samples(Items, ABC):
         """Return these samples alone, with the same history."""
 
     @abstractmethod
-    def joined(self, others: Self, names: Names) -> Self:
+    def join(self, others: Self, names: Names) -> Self:
         """Return these and then `others` under `names`, or say why their sites do not match."""
 
     @abstractmethod

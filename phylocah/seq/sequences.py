@@ -69,7 +69,7 @@ class Sequences(Packed, Samples):
     def counts_quickly(self, kind: str) -> bool:
         return has_few_marks(self, kind)
 
-    def joined(self, others: Self, names: Names) -> Self:
+    def join(self, others: Self, names: Names) -> Self:
         if (self.sites, self.alphabet) != (others.sites, others.alphabet):
             are_snps = has_variable_sites_only(self) or has_variable_sites_only(others)
             raise PhylocahError(

@@ -6,7 +6,7 @@ import pytest
 
 import phylocah as pc
 from phylocah.cah.items.matching import NameIndex
-from phylocah.io.sequences.headers import check_naming, name_records, species_of, suggest_naming
+from phylocah.io.sequences.headers import check_naming, name_records, read_species, suggest_naming
 
 GISAID = "hCoV-19/Hong Kong/VM1/2020|EPI_ISL_1|2020-01-02"
 BOLD = "ABC001-20|Aus bus|COI-5P|MN000001"
@@ -53,8 +53,8 @@ def test_species_of_bold_and_unnamed_species():
         "Aus sp. 2 X2-20",
         "Aus sp. 2 X3-20",
     )
-    assert species_of("MN000001.1 Aus sp. 2 AB-2020 voucher 7") == "Aus sp. 2"
-    assert species_of("MN000001.1 Aus sp. cytochrome b") == "Aus sp."
+    assert read_species("MN000001.1 Aus sp. 2 AB-2020 voucher 7") == "Aus sp. 2"
+    assert read_species("MN000001.1 Aus sp. cytochrome b") == "Aus sp."
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_species_of_bold_and_unnamed_species():
     ],
 )
 def test_a_header_gives_its_right_species_or_none(title, species):
-    assert species_of(f"MN000001.1 {title}") == species
+    assert read_species(f"MN000001.1 {title}") == species
 
 
 def test_a_field_or_a_pattern_as_the_name():

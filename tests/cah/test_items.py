@@ -61,10 +61,10 @@ def test_standardizing_gives_mean_0_and_variance_1():
 
 def test_measured_changes_only_what_is_asked():
     points = Points([[0, 10], [2, 30]], "ab", features="uv", metric="manhattan")
-    assert points.measured(None, False) is points
-    scaled = points.measured(None, True)
+    assert points.measure(None, False) is points
+    scaled = points.measure(None, True)
     assert square(scaled)[0, 1] == 4
-    again = scaled.measured("Chebyshev", False)
+    again = scaled.measure("Chebyshev", False)
     assert (square(again)[0, 1], again.names, again.features) == (2, ("a", "b"), ("u", "v"))
     assert again.description == "2 points, 2 standardized features, metric chebyshev"
 
@@ -107,7 +107,7 @@ def test_word_distances_follow_their_definitions():
     texts = ["chat", "chien", "niche", "Chat", "", "été", "猫"]
     assert square(Words(texts)).tolist() == [[edit_distance(a, b) for b in texts] for a in texts]
     shifted = Words(["abcd", "bcda"])
-    assert (square(shifted)[0, 1], square(shifted.measured("hamming"))[0, 1]) == (2, 4)
+    assert (square(shifted)[0, 1], square(shifted.measure("hamming"))[0, 1]) == (2, 4)
     assert square(Words(["a" * 300, "b" * 300]))[0, 1] == 300
 
 

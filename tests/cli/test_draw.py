@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from phylocah.cli.main import with_wildcards
+from phylocah.cli.main import expand_wildcards
 
 CLOCK = "(((a:1,b:1)Apes:1,'c c':2)95/100:2,(d:3,e:3)70:1);\n"
 
@@ -103,7 +103,15 @@ def test_wildcards_as_windows_leaves_them(tmp_path, monkeypatch):
     for name in ("b.fa", "a.fa", "[1]x.fa", "1", "c.txt"):
         Path(name).touch()
     given = ["tree", "*.fa", "[1]?.fa", "[1]", "*.none"]
-    assert with_wildcards(given) == ["tree", "[1]x.fa", "a.fa", "b.fa", "[1]x.fa", "[1]", "*.none"]
+    assert expand_wildcards(given) == [
+        "tree",
+        "[1]x.fa",
+        "a.fa",
+        "b.fa",
+        "[1]x.fa",
+        "[1]",
+        "*.none",
+    ]
 
 
 @pytest.mark.parametrize("closed", [True, False])

@@ -13,9 +13,9 @@ from Bio import Phylo
 import phylocah as pc
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.io.tables.cells.delimited import table_chunks
+from phylocah.io.tables.cells.delimited import encode_table
 from phylocah.io.tables.metadata import read_rows
-from phylocah.io.tables.writers.matrix_writer import matrix_chunks
+from phylocah.io.tables.writers.matrix_writer import encode_matrix
 
 PIECES = [
     *"ab1 0\t\n\"'():;,[]<&>%_#\\$=+-@|.é漢",
@@ -32,7 +32,7 @@ def hostile_names(rng, count):
 
 
 def written(matrix, kind, order=None):
-    return b"".join(matrix_chunks(matrix, kind, order))
+    return b"".join(encode_matrix(matrix, kind, order))
 
 
 @pytest.mark.filterwarnings("ignore:the PHYLIP matrix keeps")
@@ -73,17 +73,17 @@ def test_round_trip_of_tables(kind, tmp_path):
             ["name", "cluster", "place"],
             *([n, "1", p] for n, p in zip(names, places, strict=False)),
         ]
-        (path := tmp_path / "table").write_bytes(b"".join(table_chunks(rows, kind)))
+        (path := tmp_path / "table").write_bytes(b"".join(encode_table(rows, kind)))
         assert read_rows(path) == rows, seed
 
 
 def test_only_csv_disarms_formulas():
     row = ["=1+1", "-x", "@a", " +b", "'=c", "l'eau", 'a,"b"', -2, 0.1, None, np.float64(0.5)]
-    text = b"".join(table_chunks([row], "csv")).decode()
+    text = b"".join(encode_table([row], "csv")).decode()
     assert next(csv.reader(io.StringIO(text))) == [
         *["'=1+1", "'-x", "'@a", "' +b", "''=c", "l'eau", 'a,"b"', "-2", "0.1", "", "0.5"]
     ]
-    assert b"".join(table_chunks([["=1+1", "a\tb"]], "tsv")) == b'=1+1\t"a\tb"\n'
+    assert b"".join(encode_table([["=1+1", "a\tb"]], "tsv")) == b'=1+1\t"a\tb"\n'
 
 
 def test_whole_numbers_have_no_decimals():
@@ -113,7 +113,7 @@ def test_phylip_numbers_are_short_and_fixed():
 @pytest.mark.parametrize("before", [0, 10_000])
 def test_only_csv_with_accents_starts_with_the_mark_that_excel_needs(before):
     def table(last, kind):
-        return b"".join(table_chunks([*[["a"]] * before, [last], ["b"]], kind))
+        return b"".join(encode_table([*[["a"]] * before, [last], ["b"]], kind))
 
     assert table("é", "csv") == ("a\n" * before + "é\nb\n").encode("utf-8-sig")
     assert table("e", "csv") == b"a\n" * before + b"e\nb\n"

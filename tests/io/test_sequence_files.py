@@ -16,7 +16,7 @@ from phylocah import read_sequences
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences import reader
 from phylocah.io.sequences.formats import holds_sequences
-from phylocah.io.text import opened
+from phylocah.io.text import open_text
 from phylocah.runtime import memory, progress
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
@@ -214,7 +214,7 @@ def test_every_form_gives_the_clean_result(form, letters):
         rows, draw = family(seed, letters), random.Random(seed)
         text = FORMS[form](rows).replace("\n", draw.choice(["\n", "\r\n", "\r"]))
         data = draw.choice([bytes, gzip.compress])(text.encode(draw.choice(["utf-8", "utf-16"])))
-        with opened(io.BytesIO(data)) as source:
+        with open_text(io.BytesIO(data)) as source:
             assert holds_sequences(source)
             assert content(read_sequences(source)) == rows
 
@@ -282,7 +282,7 @@ def test_records_past_those_held_as_text_are_streamed(monkeypatch, tmp_path):
     ],
 )
 def test_tables_and_words_are_not_sequences(text):
-    with opened(io.StringIO(text)) as source:
+    with open_text(io.StringIO(text)) as source:
         assert not holds_sequences(source)
 
 
@@ -388,7 +388,7 @@ def test_a_workbook(numbers):
     for row in [["TP 3"], [], ["Espèce", "Séquence"], *rows.items()]:
         book.active.append([None, *row[:1], *([1.5] if numbers else row[1:])])
     book.save(file := io.BytesIO())
-    with opened(io.BytesIO(file.getvalue())) as source:
+    with open_text(io.BytesIO(file.getvalue())) as source:
         assert holds_sequences(source) != numbers
         if not numbers:
             expected = {name.replace("\t", " "): text for name, text in rows.items()}
@@ -489,7 +489,7 @@ def test_files_with_no_header_are_named_after_the_file(tmp_path, letters, write)
         paths = [tmp_path / f"{name}.seq.gz" for name in rows]
         for path, text in zip(paths, rows.values(), strict=True):
             path.write_bytes(gzip.compress(write(text).encode()))
-        with opened(paths[0]) as source:
+        with open_text(paths[0]) as source:
             assert holds_sequences(source)
         assert content(read_sequences(paths)) == rows
 
@@ -669,7 +669,7 @@ def test_real_twins(shared, twins):
 
 def test_real_tables_are_not_sequences(shared):
     for path in [*shared.glob("tables/*"), *shared.glob("formats/*dist*"), *shared.glob("*/*.res")]:
-        with opened(path) as source:
+        with open_text(path) as source:
             assert holds_sequences(source) == (path.name == "six_especes_30nt.txt"), path
 
 

@@ -12,14 +12,14 @@ import pytest
 
 from phylocah.errors import PhylocahError
 from phylocah.io import text
-from phylocah.io.text import opened
+from phylocah.io.text import open_text
 
 TEXT = ">Être humain\nACGT\n>cœur à 37 °C\nACGA\n"
 PACKERS = [gzip.compress, bz2.compress, lzma.compress]
 
 
 def read(data):
-    with opened(io.BytesIO(data)) as source:
+    with open_text(io.BytesIO(data)) as source:
         return "".join(source.lines)
 
 
@@ -72,15 +72,14 @@ def test_a_late_change_of_encoding_is_refused():
 @pytest.mark.parametrize(("name", "pack"), [("a.gz", bytes), ("a.xz", gzip.compress)])
 def test_the_extension_is_ignored(tmp_path, name, pack):
     (tmp_path / name).write_bytes(pack(TEXT.encode()))
-    with opened(tmp_path / name) as source:
+    with open_text(tmp_path / name) as source:
         assert source.head == TEXT
 
 
 @pytest.mark.parametrize("pack", PACKERS)
 def test_compressed_standard_input(pack):
-    script = (
-        "from phylocah.io.text import opened\nwith opened('-') as s: print(ascii([*s.lines][0]))"
-    )
+    script = "from phylocah.io.text import open_text\n"
+    script += "with open_text('-') as s: print(ascii([*s.lines][0]))"
     run = subprocess.run(
         [sys.executable, "-c", script], input=pack(TEXT.encode()), capture_output=True, check=True
     )
@@ -149,22 +148,22 @@ def test_fasta_that_resembles_another_format_is_let_through(content):
 
 def test_a_workbook_is_handed_over_whole():
     data = zipped("[Content_Types].xml", "xl/workbook.xml")
-    with opened(io.BytesIO(data)) as source:
+    with open_text(io.BytesIO(data)) as source:
         assert source.workbook == data
 
 
 def test_missing_files_and_folders(tmp_path):
     with (
         pytest.raises(PhylocahError, match="gone: This file cannot be read"),
-        opened(tmp_path / "gone"),
+        open_text(tmp_path / "gone"),
     ):
         pass
-    with pytest.raises(PhylocahError, match="folder"), opened(tmp_path):
+    with pytest.raises(PhylocahError, match="folder"), open_text(tmp_path):
         pass
 
 
 def test_other_faults_are_not_blamed_on_the_file():
-    with pytest.raises(BrokenPipeError), opened(io.BytesIO(gzip.compress(b"a\n"))):
+    with pytest.raises(BrokenPipeError), open_text(io.BytesIO(gzip.compress(b"a\n"))):
         raise BrokenPipeError
 
 

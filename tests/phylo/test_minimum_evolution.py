@@ -89,7 +89,7 @@ def test_an_interchange_saves_as_much_in_a_part_as_in_the_whole_tree():
         assert len(focus.clades) < 80
         nodes, savings = Averages.of(focus.topology(), focus.distances(values)).savings()
         move = rng.integers(len(nodes), size=1)
-        before, topology = topology, focus.widened(focus.topology().interchanged(nodes[move]))
+        before, topology = topology, focus.widen(focus.topology().interchanged(nodes[move]))
         assert savings[move[0]] == pytest.approx(length(before) - length(topology), abs=1e-12)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.seq import encoding
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.encoding import encode
@@ -45,5 +45,5 @@ def test_codes_follow_their_rows_and_sites(texts):
     taken = sequences.take(rows).take_sites(sites)
     expected = ["".join(texts[row][site] for site in sites) for row in rows]
     assert sorted(taken.ambiguities.tolist()) == list_ambiguous(expected)
-    both = taken.joined(taken, checked_names(list("abcdef"), 6))
+    both = taken.join(taken, check_names(list("abcdef"), 6))
     assert sorted(both.ambiguities.tolist()) == list_ambiguous(expected * 2)

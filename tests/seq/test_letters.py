@@ -8,7 +8,7 @@ import pytest
 from Bio.Seq import reverse_complement
 
 import phylocah as pc
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.errors import PhylocahError
 from phylocah.seq import encoding
 from phylocah.seq.accounts.report import note_doubts
@@ -307,7 +307,7 @@ def test_joined_genes_and_collections_keep_their_accounts(tmp_path):
     genes = pc.read_sequences([tmp_path / "one.fa", tmp_path / "two.fa"], concatenate=True)
     expected = [(500, 500, 0), (493, 490, 3), (300, 300, 0)]
     assert [row[1:4] for row in pc.list_samples(genes)] == expected
-    both = genes.joined(genes, checked_names(list("uvwxyz"), 6))
+    both = genes.join(genes, check_names(list("uvwxyz"), 6))
     assert [row[1:4] for row in pc.list_samples(both)] == 2 * expected
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import phylocah as pc
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.seq.distance import mismatches
 
 
@@ -17,7 +17,7 @@ def all_counts(profiles):
 
 
 def joined(first, second):
-    return first.joined(second, checked_names(None, len(first) + len(second)))
+    return first.join(second, check_names(None, len(first) + len(second)))
 
 
 @pytest.mark.parametrize("steps", [0, np.inf], ids=["plain", "compiled"])

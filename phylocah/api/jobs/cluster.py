@@ -25,7 +25,7 @@ from phylocah.cah.results.neighbours import nearest_neighbours
 from phylocah.cah.results.quality import silhouette
 from phylocah.cah.results.stable_numbers import Renumbering, renumber
 from phylocah.errors import PhylocahError, located
-from phylocah.io.tables.cluster_table import EarlierColumn, Settings, column_for, read_earlier
+from phylocah.io.tables.cluster_table import EarlierColumn, Settings, read_earlier, title_column
 from phylocah.phylo import outbreaks
 from phylocah.phylo.methods import linkage_named
 from phylocah.runtime.arrays import Ints
@@ -100,7 +100,7 @@ def _read_previous(items: Items, request: Request) -> list[EarlierColumn]:
     if request.previous is None:
         return []
     columns = _name_columns(request.threshold).items()
-    titles = [[name] if level is None else [name, column_for(level)] for name, level in columns]
+    titles = [[name] if level is None else [name, title_column(level)] for name, level in columns]
     return list(
         read_earlier(request.previous, titles, items.names, describe_settings(items, request))
     )
@@ -169,7 +169,7 @@ def nearest_by_name(tree: Dendrogram) -> dict[str, tuple[str, float]]:
 
 def _name_columns(levels: tuple[float, ...]) -> dict[str, float | None]:
     if len(levels) > 1:
-        return {column_for(level): level for level in levels}
+        return {title_column(level): level for level in levels}
     return {"cluster": levels[0] if levels else None}
 
 

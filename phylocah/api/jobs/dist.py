@@ -15,7 +15,7 @@ from phylocah.api.stages.measuring import build_on, measure_items, note_incomple
 from phylocah.api.stages.reading import Data, read_input
 from phylocah.api.stages.selection import keep_rows, select_items
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names, check_names
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.errors import PhylocahError, warn
 from phylocah.phylo.methods import method_named
@@ -88,13 +88,13 @@ def _add_collection(queries: Items, request: Request) -> Items:
         request = request.change(kmer_size=first.kmer_size, sketch_size=first.sites)
     second = _prepare(collection, request)
     assert isinstance(first, Samples) and isinstance(second, Samples)
-    return first.joined(second, _tell_apart(first.names, second.names))
+    return first.join(second, _tell_apart(first.names, second.names))
 
 
 def _tell_apart(queries: Names, collection: Names) -> Names:
     taken = set(queries)
     others = [f"{name} (against)" if name in taken else name for name in collection]
-    names = checked_names([*queries, *others], len(queries) + len(others))
+    names = check_names([*queries, *others], len(queries) + len(others))
     names.headers = [*queries.headers, *collection.headers]
     return names
 

@@ -10,7 +10,7 @@ from phylocah.api.stages.checking import check_items
 from phylocah.api.stages.measuring import build_on, measure_items
 from phylocah.api.stages.reading import Data, read_input
 from phylocah.api.stages.selection import select_items
-from phylocah.api.summaries import fit_line
+from phylocah.api.summaries import describe_fit
 from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import check_k
@@ -41,7 +41,7 @@ def run_explain(data: Data | Dendrogram | Tree, request: Request) -> Outcome[Les
     return Outcome(
         lesson,
         request,
-        partial(fit_line, tree),
+        partial(describe_fit, tree),
         read_as=tree.history.read_as,
         advise=partial(question_clock, tree),
     )

@@ -13,7 +13,7 @@ from phylocah.api.stages.dating import date_tree, read_dates, report_dates
 from phylocah.api.stages.measuring import build_on, measure_items, note_incomplete
 from phylocah.api.stages.reading import Data, read_input
 from phylocah.api.stages.selection import select_items
-from phylocah.api.summaries import fit_line
+from phylocah.api.summaries import describe_fit
 from phylocah.cah.engine.strategies import weights_under
 from phylocah.cah.items.pairs import Items, Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -48,7 +48,7 @@ def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
     outcome = Outcome(
         tree,
         request,
-        partial(fit_line, tree),
+        partial(describe_fit, tree),
         contents,
         read_as=given.history.read_as,
         advise=partial(question_clock, tree),

@@ -20,7 +20,7 @@ from phylocah.api.request.verbs import VERBS
 from phylocah.api.stages.dating import date_tree, read_dates, report_dates
 from phylocah.api.stages.selection import find_kept_rows
 from phylocah.api.summaries import describe_partition
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.results.tree_levels import dendrogram_of
@@ -87,7 +87,7 @@ def _root_and_prune(tree: Tree | Dendrogram, request: Request) -> Tree | Dendrog
 def _prune_both(one: Tree, other: Tree, request: Request) -> list[Tree]:
     """Choose among the tips of the two trees together, since a name may be in only one."""
     names = list(dict.fromkeys([*one.names, *other.names]))
-    kept = {names[row] for row in find_kept_rows(checked_names(names, len(names)), request)}
+    kept = {names[row] for row in find_kept_rows(check_names(names, len(names)), request)}
     if not all(kept.intersection(tree.names) for tree in (one, other)):
         raise PhylocahError("jobs.no-tip-left")
     return [t.take(np.flatnonzero([name in kept for name in t.names])) for t in (one, other)]

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 def measure_items(items: Items, request: Request) -> Pairs:
     """Return the distances. None is computed until it is asked for."""
     if isinstance(items, Pairs):
-        return items.measured(
+        return items.measure(
             metric=request.metric, standardize=request.standardize, weights=request.weights
         )
     assert isinstance(items, Samples)

@@ -12,11 +12,11 @@ from phylocah.api.stages.checking import check_kind, find_unsuited
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import check_outputs
-from phylocah.io.sequences.folders import files_among, is_folder
+from phylocah.io.sequences.folders import expand_folders, is_folder
 from phylocah.io.sequences.formats import holds_sequences
 from phylocah.io.sequences.reader import gather_records, read_reference
 from phylocah.io.sequences.records import SequenceData, is_file
-from phylocah.io.text import Source, opened
+from phylocah.io.text import Source, open_text
 from phylocah.seq.alphabets import ALPHABETS
 from phylocah.seq.distance.models import check_model, model_named
 from phylocah.seq.records import Records
@@ -43,7 +43,7 @@ def read_input(data: Data, request: Request) -> Items:
         # With a model that is named, no doubt is left about what a folder holds.
         is_sure = is_files and bool(request.model) and any(map(is_folder, given))
         return list_genomes(given, request.per_file or is_sure, request.names)
-    files = files_among(given) if is_files else []
+    files = expand_folders(given) if is_files else []
     if request.save_alignment:  # a folder's files are known only now
         check_outputs([request.save_alignment], [f for f in files if isinstance(f, os.PathLike)])
     if request.concatenate:
@@ -52,7 +52,7 @@ def read_input(data: Data, request: Request) -> Items:
         return read_genes(files, request.names, ALPHABETS.get(request.alphabet or ""))
     if len(files) != 1:
         return _read_sequences(files or given, request)
-    with nullcontext(files[0]) if isinstance(files[0], Source) else opened(files[0]) as source:
+    with nullcontext(files[0]) if isinstance(files[0], Source) else open_text(files[0]) as source:
         if kind == "sequences" or (not kind and holds_sequences(source)):
             return _read_sequences(source, request)
         return _read_table(source, request)

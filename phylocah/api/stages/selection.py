@@ -12,7 +12,7 @@ from phylocah.cah.items.history import Step
 from phylocah.cah.items.matching import NameIndex, loose
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError, warn
-from phylocah.io.text import opened
+from phylocah.io.text import open_text
 from phylocah.runtime.arrays import Bools, Ints
 
 
@@ -70,7 +70,7 @@ def _match(
 
 def _match_list(path: str, index: NameIndex, option: str) -> list[int]:
     """A standing list may well name samples that are not in today's input."""
-    with opened(path) as source:
+    with open_text(path) as source:
         lines = [text for line in source.lines if (text := line.strip().removeprefix(">"))]
         wanted = [text for text in lines if index.candidates(text) or not text.startswith("#")]
         if unknown := [text for text in wanted if not index.candidates(text)]:

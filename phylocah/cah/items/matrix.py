@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from phylocah.cah.items.condensed import condense, own_matrix, row_origin, row_start
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import TOLERANCE
 from phylocah.display import Displayable
@@ -42,7 +42,7 @@ class DistanceMatrix(Pairs, Displayable):
             array = np.asarray(values, dtype=np.float64)
         except (TypeError, ValueError) as error:
             raise PhylocahError("items.matrix-not-numbers", detail=str(error)) from None
-        self.names = checked_names(names, _size_of(array))
+        self.names = check_names(names, _size_of(array))
         self.unit = unit
         self.values = frozen(self._upper_half(array) if array.ndim == 2 else array.ravel())
         self._check_range()

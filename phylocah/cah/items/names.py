@@ -30,17 +30,17 @@ class Names(tuple[str, ...]):
         every = dict.fromkeys([*self, *others])
         if len(every) == len(self):
             return self
-        names = checked_names(every, len(every))
+        names = check_names(every, len(every))
         names.headers = [*self.headers, *names[len(self) :]]
         return names
 
     def take(self, rows: Ints) -> "Names":
-        taken = checked_names(map(self.__getitem__, rows.tolist()), len(rows))
+        taken = check_names(map(self.__getitem__, rows.tolist()), len(rows))
         taken.headers = [self.headers[row] for row in rows.tolist()]
         return taken
 
 
-def checked_names(names: Iterable[object] | None, count: int) -> Names:
+def check_names(names: Iterable[object] | None, count: int) -> Names:
     """Return `count` distinct names as text; items that have none are numbered from 1."""
     if isinstance(names, Names) and len(names) == count:
         return names

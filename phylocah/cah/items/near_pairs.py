@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from phylocah.cah.items.matrix import MAX_DISTANCE, refuse_distance
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.errors import PhylocahError, warn
 from phylocah.messages import phrase
@@ -26,7 +26,7 @@ class NearPairs(Pairs):
         self, names: Iterable[object], firsts: Ints, seconds: Ints, values: Floats
     ) -> None:
         """Take each pair once, as the places of its two items among `names`."""
-        self.names = checked_names(names := list(names), len(names))
+        self.names = check_names(names := list(names), len(names))
         self._count, self.largest = len(values), float(values.max(initial=0))
         if (wrong := np.flatnonzero((values < 0) | (values > MAX_DISTANCE))).size:
             first, second = self.names[firsts[wrong[0]]], self.names[seconds[wrong[0]]]

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from phylocah.cah.items.condensed import own_matrix, row_start
 from phylocah.cah.items.matrix import MAX_DISTANCE, DistanceMatrix
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.errors import PhylocahError
 from phylocah.messages import phrase
 from phylocah.runtime.progress import stage
@@ -36,7 +36,7 @@ class Objects(DistanceMatrix):
         if count > MAX_OBJECTS:
             calls = row_start(count, count)
             raise PhylocahError("items.many-objects", count=count, calls=calls, most=MAX_OBJECTS)
-        self.names = checked_names(names, count)
+        self.names = check_names(names, count)
         values = own_matrix(count)
         places = self.order.argsort().tolist()
         with stage("Distances", len(values)) as advance:

@@ -93,7 +93,7 @@ class Pairs(Items, ABC):
         """Return those links with no stand-in: `block` refuses a pair that has no distance."""
         return self
 
-    def measured(self, **options: Any) -> "Pairs":
+    def measure(self, **options: Any) -> "Pairs":
         """Return the same items under the measuring options that their kind takes."""
         return self
 

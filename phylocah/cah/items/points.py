@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from phylocah.cah.items import scaling
 from phylocah.cah.items.metrics import POINT_METRICS, Add, Finish
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names, check_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.weights import EVEN, check_weights, weight_column
 from phylocah.errors import PhylocahError, look_up_choice
@@ -53,7 +53,7 @@ class Points(Pairs):
         if hasattr(values, "iloc"):  # a DataFrame or a Series brings its labels
             names = getattr(values, "index", None) if names is None else names
             features = getattr(values, "columns", None) if features is None else features
-        self.names = checked_names(names, len(table))
+        self.names = check_names(names, len(table))
         self.features = _feature_names(features, table.shape[1])
         self.metric, self.standardized = rule.name, standardize
         if isinstance(weights, str) and weights != EVEN:
@@ -76,7 +76,7 @@ class Points(Pairs):
                 names=names,
             )
 
-    def measured(
+    def measure(
         self,
         metric: str | None = None,
         standardize: bool = False,

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from phylocah.cah.items.metrics import WORD_METRICS
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, look_up_choice
 from phylocah.messages import phrase
@@ -31,14 +31,14 @@ class Words(Pairs):
     ) -> None:
         self.metric = look_up_choice(metric, WORD_METRICS, "metric").name
         self.words = _check_words(words)
-        self.names = checked_names(
+        self.names = check_names(
             _own_names(self.words) if names is None else names, len(self.words)
         )
         self.unit = "edits" if self.metric == "edit" else "differences"
         if self.metric == "hamming":
             self._check_one_length()
 
-    def measured(self, metric: str | None = None, **_: object) -> "Words":
+    def measure(self, metric: str | None = None, **_: object) -> "Words":
         """Return these words under `metric`. None changes nothing."""
         return self if metric is None else Words(self.words, self.names, metric=metric)
 

@@ -71,14 +71,14 @@ def as_threshold(threshold: object) -> float:
     raise PhylocahError("items.bad-threshold", given=str(threshold))
 
 
-def widened(threshold: float) -> float:
+def widen(threshold: float) -> float:
     """Return the largest distance that counts as within `threshold`."""
     return as_threshold(threshold) * (1 + TOLERANCE)
 
 
 def merges_within(levels: Floats, threshold: float) -> int:
     """Return how many merges come before the first whose level is above `threshold`."""
-    return int(np.argmax(np.append(levels > widened(threshold), True)))
+    return int(np.argmax(np.append(levels > widen(threshold), True)))
 
 
 def elbow_of(levels: Floats) -> int:

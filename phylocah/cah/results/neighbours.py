@@ -7,7 +7,7 @@ import numpy as np
 from phylocah.cah.items.condensed import by_strips, panels
 from phylocah.cah.items.nearest import nearest_among
 from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.results.cuts import widened
+from phylocah.cah.results.cuts import widen
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.ties import rank
 from phylocah.runtime.arrays import Floats, Ints
@@ -50,7 +50,7 @@ def near_other_clusters(pairs: Pairs, rows: Ints, labels: Ints, threshold: float
     def search(strip: slice) -> Ints:
         found = np.empty((0, 2), dtype=np.int64)
         for first, panel in panels(pairs.known_block, rows[strip], pairs.order):
-            down, across = np.nonzero(panel <= widened(threshold))
+            down, across = np.nonzero(panel <= widen(threshold))
             near = np.column_stack([rows[strip][down], pairs.order[first + across]])
             found = np.vstack([found, near[labels[near[:, 0]] != labels[near[:, 1]]]])
             keys = found[:, 0] * (labels.max() + 1) + labels[found[:, 1]]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phylocah.cah.items.history import History
-from phylocah.cah.items.names import checked_names, name_order
+from phylocah.cah.items.names import check_names, name_order
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.everyday import Tips, TreeMethods
 from phylocah.cah.results.supports import (
@@ -64,7 +64,7 @@ class Tree(TreeMethods):
     ) -> None:
         parent, length = np.array(parent, np.int64), np.array(length, np.float64)
         leaves, nodes, history = len(names), len(parent), history or History()
-        names = checked_names(names, leaves)
+        names = check_names(names, leaves)
         if not all(leaves <= node < nodes for node in labels or clade_names or ()):
             raise PhylocahError("trees.label-on-tip")
         if support is not None:
@@ -281,7 +281,7 @@ class Tree(TreeMethods):
         length, origins = np.take(branches.length, order), np.take(branches.origin, order)
         length[-1], origins[-1], origins[: len(rows)] = 0, -1, -1
         return Tree(
-            checked_names(self.names, len(self)).take(rows),
+            check_names(self.names, len(self)).take(rows),
             parent,
             length,
             rooted=self.rooted,

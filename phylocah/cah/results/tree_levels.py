@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -21,7 +21,7 @@ class _Tips(Pairs):
     """The items of a tree that has kept only their names."""
 
     def __init__(self, tree: Tree) -> None:
-        self.names, self.history = checked_names(tree.names, len(tree)), tree.history
+        self.names, self.history = check_names(tree.names, len(tree)), tree.history
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         raise PhylocahError("trees.no-distances")

@@ -4,7 +4,7 @@ import re
 
 from phylocah.errors import PhylocahError
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare
+from phylocah.io.sequences.letters import strip_layout
 from phylocah.seq.encoding import Record
 
 # The name, the type, and the offset ("décalage"): the number of empty places on the left.
@@ -38,7 +38,7 @@ def read_anagene(text: str) -> list[Record]:
 
 
 def _keep_letters(text: str) -> str:
-    return bare(re.sub(r"(?m)^;.*", "", text))
+    return strip_layout(re.sub(r"(?m)^;.*", "", text))
 
 
 def _shorten_residues(name: str, text: str) -> str:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from phylocah.errors import PhylocahError, located, warn
 from phylocah.io.outputs import PathLike
-from phylocah.io.text import opened
+from phylocah.io.text import open_text
 from phylocah.seq.masks import Mask
 
 _COMMENT = re.compile(r"(?i)#|(?:track|browser)\s|[,;]*$")
@@ -41,7 +41,7 @@ def read_bed(path: PathLike) -> Mask | None:
 
 def _read_lines(path: PathLike) -> tuple[str, list[tuple[int, str]]]:
     try:
-        with opened(path) as source:
+        with open_text(path) as source:
             texts = (line[:_LONGEST_LINE].replace('"', "").strip() for line in source.lines)
             return source.label, [
                 line for line in enumerate(texts, 1) if not _COMMENT.match(line[1])

@@ -9,7 +9,7 @@ from typing import Any
 
 from phylocah.errors import PhylocahError
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare
+from phylocah.io.sequences.letters import strip_layout
 from phylocah.seq.encoding import Record
 
 _CLUSTAL_TITLE = re.compile(r"(?:CLUSTALW?|PROBCONS|MUSCLE|MSAPROBS|Kalign|Biopython)(?:\s|$)")
@@ -40,7 +40,7 @@ def convert_record(record: Any, with_species: bool, row: str | None = None) -> R
         header = f"{header} [organism={species}]"
     if row is None and (record.seq is None or not record.seq.defined):
         raise PhylocahError("sequences.record-without-letters", name=name)
-    return header, bare(row or str(record.seq))
+    return header, strip_layout(row or str(record.seq))
 
 
 def read_genbank(text: str, with_species: bool) -> list[Record]:

@@ -10,17 +10,17 @@ from typing import NamedTuple, Self
 
 from phylocah.cah.items.history import History, Step
 from phylocah.cah.items.matching import loose
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names, check_names
 from phylocah.cah.items.pairs import Items
 from phylocah.choices import Align, Undefined
 from phylocah.errors import PhylocahError, PhylocahWarning, counted, located, warn
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 from phylocah.io.sequences.fasta import fasta_chunks
-from phylocah.io.sequences.folders import names_of_files
-from phylocah.io.sequences.headers import name_records, species_of, specimen_of, suggest_naming
+from phylocah.io.sequences.folders import name_files
+from phylocah.io.sequences.headers import name_records, name_specimen, read_species, suggest_naming
 from phylocah.io.sequences.records import read_records
-from phylocah.io.text import opened
-from phylocah.io.trees.safe_names import safe_names
+from phylocah.io.text import open_text
+from phylocah.io.trees.safe_names import make_safe_names
 from phylocah.messages import quote_names
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Ints
@@ -85,7 +85,7 @@ def read_genes(files: Sequence[PathLike], naming: str, alphabet: Alphabet | None
         raise PhylocahError("jobs.one-gene")
     with stage("Reading genes", len(files)) as advance:
         genes = []
-        for name, file in zip(names_of_files(files), files, strict=True):
+        for name, file in zip(name_files(files), files, strict=True):
             genes.append(_read(name, file, naming))
             advance(1)
     genes = _spell_alike(_name_by_specimen(genes) if naming == "species" else genes)
@@ -125,7 +125,7 @@ def join_genes(
 
 
 def _read(name: str, file: PathLike, naming: str) -> _Gene:
-    with opened(file) as source:
+    with open_text(file) as source:
         read = read_records(source, naming == "species")
         records = list(memory.watch(read, lambda record: len(record[1])))
         memory.require(2 * sum(len(text) for _, text in records), "runtime.input-too-large")
@@ -136,7 +136,7 @@ def _read(name: str, file: PathLike, naming: str) -> _Gene:
 
 def _name_by_specimen(genes: list[_Gene]) -> list[_Gene]:
     """Where one file has a species several times, name it by its specimens in all the files."""
-    species = [{taxon: species_of(gene.headers[taxon]) for taxon in gene.rows} for gene in genes]
+    species = [{taxon: read_species(gene.headers[taxon]) for taxon in gene.rows} for gene in genes]
     repeated_in = {
         name: gene.label
         for gene, found in zip(genes, species, strict=True)
@@ -146,7 +146,7 @@ def _name_by_specimen(genes: list[_Gene]) -> list[_Gene]:
     renamed = []
     for gene, found in zip(genes, species, strict=True):
         longer = {
-            taxon: specimen_of(gene.headers[taxon])
+            taxon: name_specimen(gene.headers[taxon])
             for taxon, name in found.items()
             if name == taxon and name in repeated_in
         }
@@ -169,7 +169,7 @@ def _list_taxa(genes: list[_Gene]) -> Names:
     for gene in genes:
         for taxon in gene.rows:
             headers.setdefault(taxon, gene.headers[taxon])
-    names = checked_names(headers, len(headers))
+    names = check_names(headers, len(headers))
     names.headers = list(headers.values())
     return names
 
@@ -222,7 +222,7 @@ def _check_joining(genes: list[_Gene]) -> None:
 def _align_gene(
     gene: _Gene, alphabet: Alphabet | None, align: Align, undefined: Undefined | None
 ) -> _Gene:
-    names = checked_names(gene.rows, len(gene.rows))
+    names = check_names(gene.rows, len(gene.rows))
     records = Records.hold(names, list(gene.rows.values()), alphabet)
     with located(gene.label), warnings.catch_warnings(record=True, action="always") as notes:
         aligned = align_records(records, align, undefined, says_why=False)
@@ -272,6 +272,6 @@ def _write_partitions(genes: list[_Gene]) -> str:
     ends = accumulate(gene.sites for gene in genes)
     sets = "".join(
         f"  charset {title} = {end - gene.sites + 1}-{end};\n"
-        for title, gene, end in zip(safe_names(titles), genes, ends, strict=True)
+        for title, gene, end in zip(make_safe_names(titles), genes, ends, strict=True)
     )
     return f"#NEXUS\nbegin sets;\n{sets}end;\n"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from phylocah.errors import PhylocahError, warn
-from phylocah.io.sequences.letters import bare
+from phylocah.io.sequences.letters import strip_layout
 from phylocah.seq.encoding import Record
 
 # A header at the top, or lower down with letters under it: ">60 years" may be a row of a table.
@@ -78,7 +78,7 @@ def _tidy_line(line: str) -> str:
         return ""
     if _is_prose(line):
         raise PhylocahError("sequences.words", line=line)
-    if (letters := bare(line)).startswith(">"):
+    if (letters := strip_layout(line)).startswith(">"):
         raise PhylocahError("sequences.number-before-header", line=line)
     return letters
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from phylocah.cah.items.names import Names, checked_names, name_order
+from phylocah.cah.items.names import Names, check_names, name_order
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.sequences.formats import holds_sequences
-from phylocah.io.text import opened
+from phylocah.io.text import open_text
 
 _PACKED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?$"
 # A file with one of these endings is read, so that a damaged one is reported and not passed over.
@@ -28,7 +28,7 @@ def is_folder(path: Any) -> bool:
     return isinstance(path, str | os.PathLike) and path != "-" and os.path.isdir(path)  # noqa: PTH112
 
 
-def files_among(paths: Iterable[Any]) -> list[Any]:
+def expand_folders(paths: Iterable[Any]) -> list[Any]:
     """Return the paths, with each folder's files of sequences in its place."""
     return [
         file
@@ -37,7 +37,7 @@ def files_among(paths: Iterable[Any]) -> list[Any]:
     ]
 
 
-def names_of_files(files: Sequence[Any]) -> Names:
+def name_files(files: Sequence[Any]) -> Names:
     """Name each file without its ending, or after its folder if others have that name too."""
     paths = [
         Path(f if isinstance(f, str | os.PathLike) else str(getattr(f, "name", f))) for f in files
@@ -53,7 +53,7 @@ def names_of_files(files: Sequence[Any]) -> Names:
     if times > 1:
         alike = [str(path) for path, its in zip(paths, names, strict=True) if its == name]
         raise PhylocahError("files.named-alike", files=alike, name=name)
-    return checked_names(names, len(names))
+    return check_names(names, len(names))
 
 
 def _search_folder(folder: Path) -> list[Path]:
@@ -90,7 +90,7 @@ def _has_sequences(path: Path) -> bool:
     if not path.is_file():
         return False
     try:
-        with opened(path) as source:
+        with open_text(path) as source:
             return holds_sequences(source)
     except PhylocahError:
         return False

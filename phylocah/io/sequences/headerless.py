@@ -7,7 +7,7 @@ import numpy as np
 
 from phylocah.errors import PhylocahError
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare
+from phylocah.io.sequences.letters import strip_layout
 from phylocah.seq.alphabets import DNA, guess_alphabet
 from phylocah.seq.encoding import Record
 
@@ -45,7 +45,7 @@ def read_headerless(text: str, path: str) -> list[Record]:
     if not is_one_sequence(text):
         raise PhylocahError("sequences.headerless")
     name = PurePath(re.sub(r"\.(?:gz|bz2|xz)$", "", path)).stem
-    return [(Name(name), bare(text))]
+    return [(Name(name), strip_layout(text))]
 
 
 def _are_alike(rows: list[str]) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from phylocah.cah.items.names import Names, checked_names
+from phylocah.cah.items.names import Names, check_names
 from phylocah.errors import PhylocahError, warn
 
 
@@ -75,7 +75,7 @@ def _by_rule(headers: list[str]) -> list[str]:
 
 
 def _by_species(headers: list[str]) -> list[str]:
-    names, species = _by_rule(headers), [species_of(header) for header in headers]
+    names, species = _by_rule(headers), [read_species(header) for header in headers]
     if unknown := [name for name, found in zip(names, species, strict=True) if not found]:
         warn("sequences.no-species", count=len(unknown), names=unknown)
     both = list(zip(names, species, strict=True))
@@ -94,13 +94,13 @@ def _specimen(name: str, species: str) -> str:
     return name.partition("|")[0] if species and species in name else name
 
 
-def specimen_of(header: str) -> str:
+def name_specimen(header: str) -> str:
     """Return the name that a record has beside others of its species."""
-    species = species_of(header)
+    species = read_species(header)
     return f"{species} {_specimen(_identifier(header.removeprefix(_TURNED)), species)}"
 
 
-def species_of(header: str) -> str:
+def read_species(header: str) -> str:
     """Return the species that a header names, or ""."""
     # BLAST's databases join the headers of identical sequences, and the first gives the name.
     own = re.split(r"\x01|(?<=\]) >", header)[0]
@@ -145,7 +145,7 @@ def name_records(naming: str, headers: list[str]) -> Names:
     found = _find_names(naming, headers)
     if lost := [header for header, name in zip(headers, found, strict=True) if header and not name]:
         raise PhylocahError("sequences.name-not-found", naming=naming, headers=lost)
-    names = checked_names(found, len(headers))
+    names = check_names(found, len(headers))
     names.headers = headers
     return names
 
@@ -158,7 +158,7 @@ def suggest_naming(files: Sequence[Sequence[str]]) -> tuple[str, list[str]] | No
     best: tuple[str, list[str]] | None = None
     for naming in ("species", "id", *(f"field:{place}" for place in range(1, 9)), *_USUAL_PARTS):
         named = [
-            [species_of(one) or one for one in headers]
+            [read_species(one) or one for one in headers]
             if naming == "species"
             else _find_names(naming, headers)
             for headers in files

@@ -19,7 +19,7 @@ _RESIDUE = "(?:Ala|Arg|As[np]|Cys|Gl[nuy]|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Tr
 _IN_THREE_LETTERS = re.compile(rf"-*+(?:{_RESIDUE}-*+){{4}}", re.IGNORECASE)
 
 
-def bare(text: str) -> str:
+def strip_layout(text: str) -> str:
     """Return the letters without white space and position numbers."""
     return "".join((text if is_ordinary(text) else _POSITIONS.sub("", text)).split())
 

@@ -5,7 +5,7 @@ import re
 from phylocah.errors import PhylocahError
 from phylocah.io.mega_parts import split_mega
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare, check_size, translate_marks
+from phylocah.io.sequences.letters import check_size, strip_layout, translate_marks
 from phylocah.seq.encoding import Record
 
 
@@ -22,7 +22,7 @@ def read_mega(text: str) -> list[Record]:
     settings, parts = split_mega(text)
     rows: dict[str, list[str]] = {}
     for name, *letters in (re.split(r"\s", part, maxsplit=1) for part in parts):
-        rows.setdefault(name, []).extend(map(bare, letters))
+        rows.setdefault(name, []).extend(map(strip_layout, letters))
     records: list[Record] = [(Name(name), "".join(letters)) for name, letters in rows.items()]
     count = settings.get("nseqs") or settings.get("ntaxa", "")
     check_size("MEGA", records, count, settings.get("nsites", ""))

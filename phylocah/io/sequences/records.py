@@ -11,8 +11,8 @@ from phylocah.io.outputs import PathLike
 from phylocah.io.sequences.biopython import convert_record
 from phylocah.io.sequences.formats import parse_records
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare, tidy_letters
-from phylocah.io.text import Source, opened
+from phylocah.io.sequences.letters import strip_layout, tidy_letters
+from phylocah.io.text import Source, open_text
 from phylocah.seq.encoding import Record
 from phylocah.seq.sequences import Sequences
 
@@ -33,7 +33,7 @@ def read_records(
         if not is_file(part):
             yield from tidy_letters(_convert_objects(part, with_species), allow_empty)
             continue
-        opening = nullcontext(part) if isinstance(part, Source) else opened(part)
+        opening = nullcontext(part) if isinstance(part, Source) else open_text(part)
         with opening as file, located(file.label):
             records = tidy_letters(parse_records(file, with_species), allow_empty)
             if (first := next(records, None)) is None:
@@ -87,4 +87,4 @@ def _convert_letters(name: str, value: object) -> str:
         letters = letters.decode("latin-1")
     if not isinstance(letters, str) and not getattr(letters, "defined", False):  # or a Bio.Seq
         raise PhylocahError("sequences.not-text", name=name, type=type(value).__name__)
-    return bare(str(letters))
+    return strip_layout(str(letters))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.sequences.headers import Name
-from phylocah.io.sequences.letters import bare
-from phylocah.io.tables.cells.delimited import cell_text, split_cells, whole_lines
+from phylocah.io.sequences.letters import strip_layout
+from phylocah.io.tables.cells.delimited import join_quoted_lines, spell_cell, split_cells
 from phylocah.seq.encoding import Record
 
 _HEADING = re.compile(
@@ -60,7 +60,7 @@ def read_sequence_table(head: str, lines: Iterable[str]) -> Iterator[Record]:
         if not name or _EMPTY.fullmatch(text):
             code = "sequences.row-without-letters" if name else "sequences.row-without-name"
             raise PhylocahError(code, line=row.line.strip())
-        yield Name(name), bare(text)
+        yield Name(name), strip_layout(text)
 
 
 def sheet_lines(workbook: bytes) -> list[str]:
@@ -68,7 +68,7 @@ def sheet_lines(workbook: bytes) -> list[str]:
     from phylocah.io.tables.cells.workbook import read_workbook
 
     rows = ([" ".join(cell.split()) for cell in row] for row in read_workbook(workbook))
-    return ["\t".join(cell_text(cell, "tsv") for cell in row) + "\n" for row in rows if any(row)]
+    return ["\t".join(spell_cell(cell, "tsv") for cell in row) + "\n" for row in rows if any(row)]
 
 
 class _Row(NamedTuple):
@@ -128,7 +128,9 @@ def _mostly(found: list[bool]) -> bool:
 
 
 def _split_rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
-    for _, whole in whole_lines((line for line in lines if line.strip(" \t\n;,")), separator[0]):
+    for _, whole in join_quoted_lines(
+        (line for line in lines if line.strip(" \t\n;,")), separator[0]
+    ):
         line = whole.replace("\n", " ")
         if separator in _SPACES:
             yield _Row(line, re.split(separator, line.strip(), maxsplit=1))
@@ -140,7 +142,7 @@ def _is_sequence(cell: str) -> bool:
     """Tell letters that no one would take for words or for the mark of an empty cell."""
     if _LETTERS.fullmatch(cell := cell[:1000]) is None:
         return False
-    text = bare(cell).rstrip("*")
+    text = strip_layout(cell).rstrip("*")
     if _DNA.fullmatch(text):
         return len(text) >= 10 or text.strip(".-") != ""
     in_blocks = all(len(block) % 10 == 0 for block in cell.split()[:-1] if not block.isdigit())

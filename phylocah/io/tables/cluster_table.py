@@ -15,18 +15,18 @@ UNASSIGNED = -1
 _SETTINGS = r"(.*?)(?: options=(\S+))? ?method=(\S+) threshold=(\S+)"
 
 
-def column_for(threshold: float) -> str:
+def title_column(threshold: float) -> str:
     return f"cluster_{threshold:.12g}"
 
 
-def metadata_title(title: str) -> str:
+def retitle_metadata(title: str) -> str:
     """Return a title for a column of metadata that `--previous` will not take for one of ours."""
     ours = r"(highest_)?(cluster|silhouette)(_[\d.e+-]+)?"
     ours += "|name|address|new|nearest(_distance)?|settings|note"
     return f"{title} (metadata)" if re.fullmatch(ours, title.lower()) else title
 
 
-def cluster_rows(
+def list_cluster_rows(
     names: Sequence[str],
     columns: Mapping[str, Sequence[int]],
     highest: Mapping[str, int],

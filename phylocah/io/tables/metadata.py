@@ -11,12 +11,12 @@ from phylocah.io.tables.account import Account
 from phylocah.io.tables.cells.grid import Row, read_grid
 from phylocah.io.tables.cells.separators import SPACES
 from phylocah.io.tables.header import add_corner, find_text_header
-from phylocah.io.text import opened
+from phylocah.io.text import open_text
 
 
 def read_rows(path: PathLike) -> list[list[str]]:
     """Return the header and then the rows, all of one length, without titles and empty columns."""
-    with opened(path) as source:
+    with open_text(path) as source:
         grid = read_grid(source)
         rows = [*grid.sample, *grid.later]
         if grid.separator == SPACES:

@@ -15,7 +15,7 @@ _NEEDS_QUOTES = re.compile(r"""[\s()\[\]':;,{}="\\]""")
 
 def to_newick(tree: Tree | Dendrogram) -> str:
     """Return the tree on one line that ends in ";", with supports and labels after the `)`."""
-    return newick_text(tree.tree, map(newick_label, tree.names), _newick_clade)
+    return write_newick(tree.tree, map(spell_name, tree.names), _newick_clade)
 
 
 def to_nhx(tree: Tree | Dendrogram) -> str:
@@ -23,7 +23,7 @@ def to_nhx(tree: Tree | Dendrogram) -> str:
 
     NHX has no mark for a root: it takes a tree as rooted if the top node has two children.
     """
-    return newick_text(tree.tree, map(newick_label, tree.names), _nhx_clade)
+    return write_newick(tree.tree, map(spell_name, tree.names), _nhx_clade)
 
 
 def _newick_clade(name: str, supports: str, length: str) -> str:
@@ -41,18 +41,18 @@ def _nhx_clade(name: str, supports: str, length: str) -> str:
 
 def _clade_label(name: str) -> str:
     """Quotes keep a name from being read as supports."""
-    return in_quotes(name) if name.isdecimal() or "/" in name else newick_label(name)
+    return quote_name(name) if name.isdecimal() or "/" in name else spell_name(name)
 
 
-def newick_label(name: str) -> str:
-    return in_quotes(name) if _NEEDS_QUOTES.search(name) else name
+def spell_name(name: str) -> str:
+    return quote_name(name) if _NEEDS_QUOTES.search(name) else name
 
 
-def in_quotes(name: str) -> str:
+def quote_name(name: str) -> str:
     return "'" + name.replace("'", "''") + "'"
 
 
-def newick_text(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str], str]) -> str:
+def write_newick(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str], str]) -> str:
     """Return Newick with `tips` as the leaves' labels.
 
     `clade` makes what follows a `)` from that node's name, supports and length; each may be "".
@@ -63,7 +63,9 @@ def newick_text(tree: Tree, tips: Iterable[str], clade: Callable[[str, str, str]
     opened = np.bincount(tree.starts[leaves:], minlength=leaves)[tree.starts[:leaves]].tolist()
     texts = [
         # Among tips that have lengths, a bare number would pass for decimals: (a:1,5).
-        "," + "(" * count + (in_quotes(tip) if some and not end and tip[0].isdigit() else tip + end)
+        ","
+        + "(" * count
+        + (quote_name(tip) if some and not end and tip[0].isdigit() else tip + end)
         for count, tip, end in zip(opened, tips, lengths[:leaves], strict=True)
     ]
     for node, support in enumerate(tree.support_texts[leaves:], leaves):

@@ -4,7 +4,7 @@ import re
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.io.trees.newick import in_quotes, newick_text
+from phylocah.io.trees.newick import quote_name, write_newick
 
 KINDS = "supports: "
 
@@ -18,7 +18,7 @@ def to_nexus(tree: Tree | Dendrogram) -> str:
     names = [tree.names[leaf] for leaf in tree.leaf_order.tolist()]
     words = list(map(_word, names))
     # Numbers stand for the names inside the tree, where several readers cannot take quotes.
-    newick = newick_text(tree, map(str, (tree.starts[: len(tree)] + 1).tolist()), _clade)
+    newick = write_newick(tree, map(str, (tree.starts[: len(tree)] + 1).tolist()), _clade)
     lines = [
         "#NEXUS",
         "BEGIN TAXA;",
@@ -39,7 +39,7 @@ def to_nexus(tree: Tree | Dendrogram) -> str:
 
 
 def _word(name: str) -> str:
-    return name if _PLAIN_WORD.fullmatch(name) else in_quotes(name)
+    return name if _PLAIN_WORD.fullmatch(name) else quote_name(name)
 
 
 def _list_kinds(tree: Tree) -> list[str]:

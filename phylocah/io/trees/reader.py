@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.outputs import PathLike
-from phylocah.io.text import opened
+from phylocah.io.text import open_text
 from phylocah.io.trees.newick_reader import read_newick_text
 from phylocah.io.trees.nexus_reader import read_nexus
 
@@ -26,7 +26,7 @@ def read_tree(source: PathLike, tree: int | None = None) -> Tree:
     # Unlike Path.exists, this does not fail on a text that is too long for a file's name.
     if isinstance(source, str) and _looks_like_a_tree(source) and not os.path.exists(source):  # noqa: PTH110
         return _parse(source, tree)
-    with opened(source, xml=True) as file:
+    with open_text(source, xml=True) as file:
         if file.workbook is not None:
             raise PhylocahError("trees.is-workbook", "trees.build-one")
         if file.head.lstrip().startswith(">"):

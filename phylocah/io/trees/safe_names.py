@@ -10,7 +10,7 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9_.-]+")
 _NUMBER_ROOM = 10
 
 
-def safe_names(names: Sequence[str]) -> list[str]:
+def make_safe_names(names: Sequence[str]) -> list[str]:
     """Return for each name one made of ASCII letters, digits, `_`, `.` and `-`.
 
     They differ even when case is ignored, as NEXUS requires: a clash adds _2, _3... in the order

@@ -66,7 +66,7 @@ class Focus:
         clusters = Clusters.after(merges, np.ones(whole.leaves))
         return distances_between(clusters, DistanceMatrix(values), np.arange(whole.leaves), update)
 
-    def widened(self, part: Topology) -> Topology:
+    def widen(self, part: Topology) -> Topology:
         """Return the whole tree, with its clades arranged as the leaves of `part`."""
         children = self.whole.children.copy()
         children[self.inner] = self._nodes[part.children[len(self.clades) :]]

@@ -91,7 +91,7 @@ def _proposals(averages: Averages, values: Floats, squared: bool) -> Iterator[To
 def _settle(focus: Focus, values: Floats) -> Topology:
     """Search the smaller tree to the end. Real data take hundreds of rounds, in few places."""
     between = focus.distances(values)
-    return focus.widened(_descend(Averages.of(focus.topology(), between), between).topology)
+    return focus.widen(_descend(Averages.of(focus.topology(), between), between).topology)
 
 
 def _tie(averages: Averages) -> float:

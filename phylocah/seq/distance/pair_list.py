@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phylocah.cah.items.condensed import STRIP_ROWS, by_strips, panels
-from phylocah.cah.results.cuts import widened
+from phylocah.cah.results.cuts import widen
 from phylocah.display import Tabular
 from phylocah.errors import PhylocahError
 from phylocah.messages import phrase
@@ -35,7 +35,7 @@ class PairList(Tabular):
     ) -> None:
         """List `rows` against `columns`, or against each other if that is None."""
         self.pairs, self._count = pairs, 0
-        self._limit = np.inf if max_distance is None else widened(max_distance)
+        self._limit = np.inf if max_distance is None else widen(max_distance)
         self._file = tempfile.SpooledTemporaryFile(_PAIRS_IN_MEMORY * _PAIR.itemsize)  # noqa: SIM115
 
         # A strip's pairs are held together, so wide strips are less high.

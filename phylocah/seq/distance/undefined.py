@@ -8,7 +8,7 @@ import numpy as np
 
 from phylocah.cah.items.condensed import by_strips, tall_panels
 from phylocah.cah.items.history import LeftOut
-from phylocah.cah.results.cuts import widened
+from phylocah.cah.results.cuts import widen
 from phylocah.errors import PhylocahError, warn
 from phylocah.messages import quote_names
 from phylocah.runtime.arrays import Bools, Ints
@@ -166,7 +166,7 @@ def _drop(pairs: SamplePairs, found: Survey) -> SamplePairs:
 def _cap(pairs: SamplePairs, found: Survey) -> SamplePairs:
     cap, culprits = choose_cap(pairs, found), _find_culprits(pairs, found, _MOST_CULPRITS)
     fields = {"pairs": found.pairs, "cap": cap, "names": [pairs.names[row] for row in culprits]}
-    if cap <= widened(found.threshold):
+    if cap <= widen(found.threshold):
         raise PhylocahError("distance.cap-within-threshold", threshold=found.threshold, **fields)
     warn("distance.capped", **fields)
     return replace(pairs, cap=cap)

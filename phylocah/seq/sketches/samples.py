@@ -77,7 +77,7 @@ class Sketches(CodedSamples):
         taken.kmers = self.kmers[rows]
         return taken
 
-    def joined(self, others: Self, names: Names) -> Self:
+    def join(self, others: Self, names: Names) -> Self:
         if (self.kmer_size, self.sites) != (others.kmer_size, others.sites):
             raise PhylocahError(
                 "distance.unlike-sketches",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from phylocah.cah.items.near_pairs import NearPairs
-from phylocah.cah.results.cuts import elbow_of, widened
+from phylocah.cah.results.cuts import elbow_of, widen
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.view.page.neighbours import within_reach
 from phylocah.view.page.report import Clustering, Report
@@ -35,7 +35,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         "reached": np.maximum.accumulate(levels).tolist(),
         # SNPs and alleles are counted, and so is whatever gives only whole levels.
         "isWhole": bool(counts or (levels == levels.round()).all()),
-        "widening": widened(1),
+        "widening": widen(1),
         "elbow": elbow_of(levels),
         "minSize": clustering.min_size,
         "own": [

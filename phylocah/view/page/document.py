@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phylocah.errors import counted
-from phylocah.io.tables.cells.delimited import cell_text
+from phylocah.io.tables.cells.delimited import spell_cell
 from phylocah.seq.accounts.report import SampleRow, tabulate_samples
 from phylocah.seq.sequences import Sequences
 from phylocah.view.page.columns import columns_data
@@ -55,7 +55,7 @@ def _script() -> str:
 def _data(report: Report) -> dict[str, Any]:
     samples, clustering = report.samples, report.clustering
     shown = [printable(name) for name in report.names]
-    cells = (cell_text(name, "tsv") for name in report.names)
+    cells = (spell_cell(name, "tsv") for name in report.names)
     neighbours, columns = neighbours_in(report), columns_data(report)
     labels = [label or name for label, name in zip(columns["labels"], shown, strict=False)]
     return {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylocah.cah.items.nearest import nearest_among
-from phylocah.cah.results.cuts import widened
+from phylocah.cah.results.cuts import widen
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.page.drawing import short
@@ -72,7 +72,7 @@ def within_reach(tree: Dendrogram, samples: dict[str, int]) -> list[list[float]]
         first = one <= other
         nodes[len(tree) + step] = np.minimum(one, other), np.where(first, one_item, other_item)
         far, far_item = np.maximum(one, other), np.where(first, other_item, one_item)
-        for row in np.flatnonzero(far <= widened(tree.levels[step])):
+        for row in np.flatnonzero(far <= widen(tree.levels[step])):
             kept.append([sample_of[rows[row]], sample_of[far_item[row]], float(far[row])])
         if len(kept) > _MOST_WITHIN_REACH:
             return None

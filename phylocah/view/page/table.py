@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from phylocah.io.tables.cells.delimited import Cell, cell_text
-from phylocah.io.tables.cluster_table import metadata_title
+from phylocah.io.tables.cells.delimited import Cell, spell_cell
+from phylocah.io.tables.cluster_table import retitle_metadata
 from phylocah.view.page.report import Clustering, Report
 
 
@@ -23,11 +23,11 @@ def table_data(report: Report, clustering: Clustering) -> dict[str, Any]:
         "own": clustering.table,
         "nearest": nearest,
         "alone": [report.samples[name] for name in alone],
-        "metadata": _lines([map(metadata_title, metadata), *values]) if metadata else [],
+        "metadata": _lines([map(retitle_metadata, metadata), *values]) if metadata else [],
         # With the threshold left to add. A tree that was read has no settings.
         "settings": dendrogram.method and str(clustering.settings._replace(thresholds=("",))),
     }
 
 
 def _lines(rows: Iterable[Iterable[Cell]]) -> list[str]:
-    return ["\t".join(cell_text(cell, "tsv") for cell in row) for row in rows]
+    return ["\t".join(spell_cell(cell, "tsv") for cell in row) for row in rows]

@@ -21,15 +21,15 @@ _ROWS_IN_CHUNK = 4096
 _BYTES_IN_MEMORY = 50_000_000
 
 
-def table_chunks(rows: Iterable[Sequence[Cell]], kind: str) -> Iterator[bytes]:
+def encode_table(rows: Iterable[Sequence[Cell]], kind: str) -> Iterator[bytes]:
     """Yield `rows` as "tsv" or "csv" in UTF-8. None is an empty cell; floats read back exactly."""
     separator, kind = look_up_choice(kind, SEPARATORS, "format"), kind.lower()
-    lines = (separator.join([cell_text(cell, kind) for cell in row]) + "\n" for row in rows)
+    lines = (separator.join([spell_cell(cell, kind) for cell in row]) + "\n" for row in rows)
     chunks = iter(lambda: "".join(islice(lines, _ROWS_IN_CHUNK)).encode(), b"")
-    yield from with_mark(chunks) if kind == "csv" else chunks
+    yield from add_byte_order_mark(chunks) if kind == "csv" else chunks
 
 
-def with_mark(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def add_byte_order_mark(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Start with UTF-8's mark if there is an accent anywhere, or Excel would garble it."""
     from tempfile import SpooledTemporaryFile
 
@@ -44,7 +44,7 @@ def with_mark(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield from chunks
 
 
-def cell_text(cell: Cell, kind: str) -> str:
+def spell_cell(cell: Cell, kind: str) -> str:
     if isinstance(cell, float):
         return str(cell).removesuffix(".0")
     if not isinstance(cell, str):
@@ -54,8 +54,8 @@ def cell_text(cell: Cell, kind: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES[kind].search(cell) else cell
 
 
-def without_apostrophe(cell: str) -> str:
-    """Return a CSV cell as it was before `cell_text` kept it from being a formula."""
+def remove_apostrophe(cell: str) -> str:
+    """Return a CSV cell as it was before `spell_cell` kept it from being a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -67,7 +67,7 @@ def split_cells(line: str, separator: str) -> list[str]:
     return [(bare or inner.replace('""', '"')).strip() for inner, bare in found]
 
 
-def whole_lines(lines: Iterable[str], separator: str) -> Iterator[tuple[int, str]]:
+def join_quoted_lines(lines: Iterable[str], separator: str) -> Iterator[tuple[int, str]]:
     """Yield the lines with their numbers, joining those that a cell in quotes runs over."""
     numbered, mark = enumerate(lines, 1), re.escape(separator)
     opening = rf'(?:^|{mark}) *+"(?:[^"]++|"")*+$'

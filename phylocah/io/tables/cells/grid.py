@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 from phylocah.errors import PhylocahError
-from phylocah.io.tables.cells.delimited import split_cells, whole_lines, without_apostrophe
+from phylocah.io.tables.cells.delimited import join_quoted_lines, remove_apostrophe, split_cells
 from phylocah.io.tables.cells.numbers import is_number, is_text
 from phylocah.io.tables.cells.separators import SPACES, find_separator
 from phylocah.io.text import Source
@@ -153,14 +153,14 @@ def _take_start(rows: Iterator[_T], length: Callable[[_T], int]) -> tuple[list[_
 
 def split_lines(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """Yield the rows of delimited text, without the empty ones."""
-    for number, line in whole_lines(lines, separator):
+    for number, line in join_quoted_lines(lines, separator):
         if _is_decoration(line):
             continue
         if _JOIN in line:
             raise PhylocahError("tables.binary", line=number)
         row = _split(number, line, separator)
         if separator in ",;" and (row.first.startswith("'") or "'" in row.rest):
-            row = Row.of(number, [without_apostrophe(cell) for cell in row.cells])
+            row = Row.of(number, [remove_apostrophe(cell) for cell in row.cells])
         if row.first or any(row.cells):
             yield row
 

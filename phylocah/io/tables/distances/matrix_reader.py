@@ -7,7 +7,7 @@ import numpy as np
 
 from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.tables.account import Account
@@ -51,7 +51,7 @@ def _read_matrix(table: Table, similarity: bool | None = None, half: str | None 
 def _place_rows(table: NumberTable, reading: Reading) -> DistanceMatrix:
     columns = [column for column, title in enumerate(table.titles) if title]
     titles = [table.titles[column] for column in columns]
-    index = NameIndex(checked_names(titles, len(titles)) if titles else [])
+    index = NameIndex(check_names(titles, len(titles)) if titles else [])
     records = _drop_remarks(table, index)
     order: list[int] = []  # of the rows, filled in as they come
     if side := find_half(table):
@@ -59,7 +59,7 @@ def _place_rows(table: NumberTable, reading: Reading) -> DistanceMatrix:
     else:
         seen = sum(len(r.values) > 0 and not is_total(r.name) for r in table.sample)
         size = len(titles) or max(len(_drop_gaps(table.sample[0].values)), seen)
-        names = list(checked_names(titles or None, size))
+        names = list(check_names(titles or None, size))
         matched = _match_rows(records, index, names)
         rows = _place_square(matched, names, columns or range(size), order, reading.half)
     matrix = fold_rows(names, rows, reading)
@@ -146,7 +146,7 @@ def _place_half(
     else:
         lacking = _count_rowless(records[::side], side)
         names = list(
-            checked_names(None if records[0].name else titles or None, len(records) + lacking)
+            check_names(None if records[0].name else titles or None, len(records) + lacking)
         )
         start = lacking if side > 0 else 0
     items = [item for item, _ in _match_rows(records, index, names, start)]

@@ -9,7 +9,7 @@ import orjson
 
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.errors import PhylocahError, look_up_choice, warn
-from phylocah.io.tables.cells.delimited import SEPARATORS, cell_text, table_chunks
+from phylocah.io.tables.cells.delimited import SEPARATORS, encode_table, spell_cell
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 
@@ -22,7 +22,7 @@ _NEEDS_TABS = re.compile(r'^"|\s')
 _NEEDS_QUOTES = re.compile(r'^"|[\t\r\n]')
 
 
-def matrix_chunks(matrix: DistanceMatrix, kind: str, order: Ints | None = None) -> Iterator[bytes]:
+def encode_matrix(matrix: DistanceMatrix, kind: str, order: Ints | None = None) -> Iterator[bytes]:
     """Yield the matrix as "tsv", "csv" or "phylip", its items in `order` if that is given."""
     separator, kind = look_up_choice(kind, {**SEPARATORS, "phylip": " "}, "format"), kind.lower()
     items = np.arange(len(matrix)) if order is None else np.ascontiguousarray(order, np.int64)
@@ -35,8 +35,8 @@ def matrix_chunks(matrix: DistanceMatrix, kind: str, order: Ints | None = None) 
             raise PhylocahError("tables.unfit-for-phylip", largest=largest)
         yield b"%5d\n" % len(names)
     else:
-        labels = [cell_text(name, kind).encode() for name in names]
-        yield from table_chunks([[None, *names]], kind)
+        labels = [spell_cell(name, kind).encode() for name in names]
+        yield from encode_table([[None, *names]], kind)
     number_type = np.int64 if _all_whole(matrix.values) else np.float64
     gap, step = separator.encode(), max(1, _CELLS_IN_CHUNK // len(items))
     with stage("Writing the matrix", len(items)) as advance:
@@ -68,7 +68,7 @@ def _pad_phylip_names(names: Sequence[str]) -> list[bytes]:
     labels, unfit = [], []
     for name in names:
         padded = name.ljust(PHYLIP_NAME_WIDTH)
-        label = (cell_text(padded, "tsv") if _NEEDS_QUOTES.search(name) else name).encode()
+        label = (spell_cell(padded, "tsv") if _NEEDS_QUOTES.search(name) else name).encode()
         labels.append(label.ljust(PHYLIP_NAME_WIDTH))
         if len(label) > PHYLIP_NAME_WIDTH or _REFUSED_BY_PHYLIP.search(name):
             unfit.append(name)

@@ -7,7 +7,12 @@ import numpy as np
 import orjson
 from numpy.lib.stride_tricks import sliding_window_view
 
-from phylocah.io.tables.cells.delimited import SEPARATORS, cell_text, table_chunks, with_mark
+from phylocah.io.tables.cells.delimited import (
+    SEPARATORS,
+    add_byte_order_mark,
+    encode_table,
+    spell_cell,
+)
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Bytes
 from phylocah.runtime.progress import stage
@@ -17,12 +22,12 @@ _FILLER = 255  # no UTF-8 has this byte
 _BYTES_PER_PART = 1_000_000
 
 
-def pair_chunks(pairs: PairList, kind: str) -> Iterator[bytes]:
+def encode_pairs(pairs: PairList, kind: str) -> Iterator[bytes]:
     gap = SEPARATORS[kind].encode()
-    texts = [cell_text(name, kind).encode() + gap for name in pairs.pairs.names]
+    texts = [spell_cell(name, kind).encode() + gap for name in pairs.pairs.names]
     width = max(map(len, texts))
     if width * len(texts) > 4 * sum(map(len, texts)) + _BYTES_PER_PART:  # a few very long names
-        return table_chunks(pairs.rows(), kind)
+        return encode_table(pairs.rows(), kind)
     padded = b"".join(text.ljust(width, bytes([_FILLER])) for text in texts)
     names = np.frombuffer(padded, np.uint8).reshape(len(texts), width)
 
@@ -33,14 +38,14 @@ def pair_chunks(pairs: PairList, kind: str) -> Iterator[bytes]:
         return np.hstack(cells).tobytes().translate(None, bytes([_FILLER]))
 
     def chunks() -> Iterator[bytes]:
-        yield from table_chunks([HEADER], kind)
+        yield from encode_table([HEADER], kind)
         size = 1 + _BYTES_PER_PART // (2 * width + 30)
         with stage("Writing the pairs", len(pairs)) as advance:
             for chunk in workers.on_threads(lines, pairs.parts(size)):
                 yield chunk
                 advance(size)
 
-    return with_mark(chunks()) if kind == "csv" else chunks()
+    return add_byte_order_mark(chunks()) if kind == "csv" else chunks()
 
 
 def _numbers(values: Any, end: bytes) -> Bytes:

@@ -18,7 +18,7 @@ def check_sheet(rows: int, columns: int) -> None:
         )
 
 
-def workbook_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
+def encode_workbook(rows: Iterable[Sequence[Cell]]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE

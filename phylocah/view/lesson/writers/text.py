@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rich.cells import cell_len
 
-from phylocah.cah.items.names import checked_names
+from phylocah.cah.items.names import check_names
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.view.lesson.document import (
     Block,
@@ -51,7 +51,7 @@ def _to_scale(document: Document) -> str:
     tree, cuts = document.tree, [document.cut] if document.cut else []
     if document.cast.numbered:
         pairs = copy(document.cast.pairs)
-        pairs.names = checked_names(document.cast.names, len(tree))
+        pairs.names = check_names(document.cast.names, len(tree))
         tree = replace(tree, pairs=pairs)
         if not isinstance(tree, Dendrogram):
             tree = replace(tree, names=pairs.names)
