@@ -100,9 +100,8 @@ def write_methods(
 ) -> Methods:
     most = request.max_missing
     if isinstance(result, ClusterTable):
-        tree, by_threshold = result.dendrogram, bool(result.settings.thresholds)
-        cuts = result.partitions.values()
-        words = " ".join(describe_cut(tree, cut, by_threshold, result.min_size) for cut in cuts)
+        tree, cuts = result.dendrogram, result.partitions.values()
+        words = " ".join(describe_cut(tree, cut, result.min_size) for cut in cuts)
         return describe_analysis(tree, most, 0, words)
     if isinstance(result, PairList | GroupDistances):
         result = result.pairs
@@ -202,12 +201,14 @@ def _as_clustered(tree: Dendrogram, max_missing: float) -> Dendrogram:
     )
     # A `Tree` has not kept the pairs that its merges joined, which name each item's nearest.
     lacks_links = is_single and tree.links is None and is_affordable(len(tree), len(tree))
-    if not (may_differ or lacks_links):
-        return tree
-    items = SamplePairs.of(measured.given, *measured.asked) if measured else tree.pairs
-    request = Request("tree", {"method": tree.method, "max_missing": max_missing})
-    with warnings.catch_warnings(action="ignore", category=PhylocahWarning):  # already told
-        return cluster_complete(items, request)
+    if may_differ or lacks_links:
+        items = SamplePairs.of(measured.given, *measured.asked) if measured else tree.pairs
+        request = Request("tree", {"method": tree.method, "max_missing": max_missing})
+        with warnings.catch_warnings(action="ignore", category=PhylocahWarning):  # already told
+            tree = cluster_complete(items, request)
+    if any(tree.pairs.history.estimates):
+        raise PhylocahError("jobs.estimates-in-merges")
+    return tree
 
 
 def _describe_command(request: Request) -> dict[str, object] | None:

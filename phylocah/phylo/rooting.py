@@ -54,7 +54,7 @@ def root_at_midpoint(tree: Tree | Dendrogram) -> Tree:
 
 
 def _at_midpoint(tree: Tree) -> Tree:
-    tree = replace(tree, history=replace(tree.history, root="midpoint", outgroup=()))
+    tree = replace(tree, history=replace(tree.history, root="midpoint", outgroup=(), dating=None))
     if len(tree) == 1:
         return replace(tree, rooted=True)
     if not tree.has_lengths:
@@ -103,7 +103,7 @@ def _on_outgroup(tree: Tree, names: Sequence[str]) -> Tree:
         length[halves] = length[halves].mean()
         tree = replace(tree, length=length)
     outgroup = tuple(tree.names[leaf] for leaf in np.flatnonzero(chosen))
-    history = replace(tree.history, root="outgroup", outgroup=outgroup)
+    history = replace(tree.history, root="outgroup", outgroup=outgroup, dating=None)
     return replace(tree, rooted=True, history=history)
 
 

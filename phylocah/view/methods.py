@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from phylocah.cah.engine.strategies import takes_as_euclidean
-from phylocah.cah.items.history import Likelihood
+from phylocah.cah.items.history import History, Likelihood
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.items.words import Words
@@ -52,7 +52,8 @@ def describe_analysis(
     pairs = result if isinstance(result, Pairs) else result.pairs
     if pairs is None or not (isinstance(result, Pairs) or result.method):
         drawn = f"A tree of {counted(len(result), 'tip')} was drawn with phylocah {__version__}."
-        return Methods(f"{drawn} The tree holds no record of how it was built.", cut, ())
+        unknown = "The tree holds no record of how it was built."
+        return Methods(" ".join([drawn, unknown, *_describe_dating(result.history)]), cut, ())
     sentences = list(writer.describe_data(result, pairs))
     if measured := sample_pairs_of(pairs):
         sentences += _describe_left_out(result, measured.samples, max_missing, incomplete)
@@ -60,6 +61,7 @@ def describe_analysis(
         sentences.append(f"The calculations were done with phylocah {__version__}.")
     else:
         sentences += writer.describe_tree(result.tree, pairs)
+        sentences += _describe_dating(result.history)
     if isinstance(result, Dendrogram):
         sentences += describe_links(result)
     return Methods(" ".join(sentences), cut, tuple(f"{work}." for work in sorted(writer.cited)))
@@ -184,6 +186,22 @@ def _describe_root(tree: Tree) -> str:
     return f"The tree was rooted on the outgroup {names}."
 
 
+def _describe_dating(history: History) -> Iterator[str]:
+    if not (fit := history.dating) or history.consensus:
+        return
+    regression = (
+        f"Regressing the distance from the root on the sampling dates of {fit.tips:,} tips "
+        f"(R² = {fit.r_squared:.3f}, permutation p = {fit.p_value:.3f})"
+    )
+    if fit.rate is None:
+        yield f"{regression} showed no temporal signal."
+    else:
+        yield (
+            f"{regression} gave a rate of {fit.rate:.3g} {fit.unit or 'units of length'} per year "
+            f"and a root date of {fit.root_date:.2f}."
+        )
+
+
 def _describe_left_out(
     result: Tree | Dendrogram | Pairs, samples: Samples, max_missing: float, incomplete: int
 ) -> Iterator[str]:
@@ -217,15 +235,15 @@ def describe_links(tree: Dendrogram) -> Iterator[str]:
         )
 
 
-def describe_cut(tree: Dendrogram, cut: Partition, by_threshold: bool, min_size: int) -> str:
+def describe_cut(tree: Dendrogram, cut: Partition, min_size: int) -> str:
     """scripts/controls.js says the same of any other cut."""
-    lone = cut.count_lone() if by_threshold else 0
+    lone = cut.count_lone()
     found = counted(cut.count - lone, "cluster")
     if min_size > 1:
         found += f" of at least {min_size} members"
     if lone:
         found += f" and {counted(lone, 'lone sample')}"
-    if not by_threshold:
+    if not cut.by_threshold:
         return f"Cutting the tree into {counted(len(tree) - cut.merges, 'group')} gave {found}."
     unit = re.sub(r"s\b", "", tree.pairs.unit, count=1) if cut.level == 1 else tree.pairs.unit
     return f"A threshold of {f'{cut.level:.12g} {unit}'.strip()} (inclusive) gave {found}."

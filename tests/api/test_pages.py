@@ -15,6 +15,15 @@ from phylocah.api.request.request import Request
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.errors.PhylocahWarning")
 
+_WHOLE = "".join(np.random.default_rng(0).choice(list("ACG"), 400))
+# The two halves share no site, so their distance can only be estimated.
+HALVES = {
+    "whole": _WHOLE,
+    "other": "TTT" + _WHOLE[3:],
+    "left": _WHOLE[:199] + "T" + "N" * 200,
+    "right": "N" * 200 + _WHOLE[200:398] + "TT",
+}
+
 
 def tree_page(tree, options, table):
     return pages.tree_page(tree, Request("save", options), table)
@@ -196,3 +205,35 @@ def test_too_many_mutations_are_left_out(primates, monkeypatch):
     assert data_in(tree_page(tree, {}, None))["drawings"][0]["mutations"]["changes"]
     monkeypatch.setattr("phylocah.view.page.mutations._MOST_STORED", 1000)
     assert data_in(tree_page(tree, {}, None))["drawings"][0]["mutations"] == {}
+
+
+def test_a_tree_with_estimated_distances_has_no_cut_line():
+    tree = pc.build_tree(HALVES, align="never", max_missing=0.9)
+    assert tree.history.estimates.unshared == 1
+    page = tree_page(tree, {"max_missing": 0.9}, None)
+    assert data_in(page)["cutting"] is None
+    assert "an estimate must not link" in page
+
+
+def test_the_methods_give_the_rate_and_the_date_of_the_root(phylocah, tmp_path):
+    """One change a year in 1,000 sites, from a root in 2000."""
+    random = np.random.default_rng(0)
+    root, records = "".join(random.choice(list("ACG"), 1000)), {}
+    for k in range(1, 13):
+        records[f"s{k}"] = root[: 40 * k] + "T" * k + root[41 * k :]
+    (tmp_path / "in.fasta").write_text("".join(f">{n}\n{text}\n" for n, text in records.items()))
+    years = "".join(f"s{k},{2000 + k}.0\n" for k in range(1, 13))
+    (tmp_path / "dates.csv").write_text(f"name,date\n{years}")
+    options = ["--model", "p", "--metadata", "dates.csv", "--dates", "date", "--methods", "m.txt"]
+    assert phylocah("tree", "in.fasta", *options, "-o", "page.html").code == 0
+    for file in ("m.txt", "page.html"):
+        said = (tmp_path / file).read_text("utf-8")
+        assert "a rate of 0.001 differences per site per year and a root date of 2000.00." in said
+
+
+def test_the_methods_drop_the_rate_with_the_root_that_gave_it():
+    tree = "(" + ",".join(f"s{k}:{k}" for k in range(1, 13)) + ");"
+    dates = {"date": {f"s{k}": f"{2000 + k}.0" for k in range(1, 13)}}
+    dated = pc.regress_dates(tree, "date", dates).tree
+    assert "a rate of 1 units of length per year" in words(dated, "methods")
+    assert "a rate of" not in words(pc.root_on_outgroup(dated, ["s12"]), "methods")

@@ -45,7 +45,13 @@ def test_every_threshold_of_a_table_is_drawn(tmp_path):
     table = pc.find_clusters(LINE, method="single", threshold=[3, 9, 500])
     for name in ("tree.svg", "tree.txt", "table.csv"):
         pc.save(table, tmp_path / name)
-    titles = ["cut at 3 (4 clusters)", "cut at 9 (2 clusters)", "≤3", "≤9", "≤500"]
+    titles = [
+        "cut at 3 (1 cluster and 3 lone samples)",
+        "cut at 9 (2 clusters)",
+        "≤3",
+        "≤9",
+        "≤500",
+    ]
     assert {*titles, "cut at 500, far above the root (1 cluster)"} <= set(
         texts(tmp_path / "tree.svg")
     )
@@ -98,3 +104,12 @@ def test_a_look_is_checked_without_a_tree_and_for_pictures_only(look, message):
         check_look(look, MANY, ["tree.nwk", "tree.PDF"])
     check_look(look, MANY, ["-", "tree.txt", "tree.html"])
     check_look({"max_tips": 9999}, MANY[:2000], ["tree.svg"])
+
+
+def test_pictures_count_lone_samples_apart_as_the_summary_does(tmp_path):
+    table = pc.find_clusters(LINE, method="single", threshold=3)  # which joins only 0 and 2
+    assert "1 cluster and 3 lone samples" in table.description
+    pc.save(table, tmp_path / "tree.txt", max_tips=2)
+    drawn = (tmp_path / "tree.txt").read_text()
+    assert "cut at 3 (1 cluster and 3 lone samples)" in drawn
+    assert "2 clusters" not in drawn  # as the row that holds 30 and 34 might say

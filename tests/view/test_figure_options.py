@@ -231,3 +231,11 @@ def test_new_samples_are_marked_on_any_tree(tmp_path, file, text):
     with pytest.raises(pc.PhylocahError) as refusal:
         pc.build_tree(pc.Points([0, 1, 2], "xyz"), previous=earlier)
     assert refusal.value.code == "view.no-shared-sample"
+
+
+def test_a_masked_alignment_keeps_the_numbers_of_its_sites(tmp_path):
+    plain = "ACGT" * 50
+    records = {"a": plain, "b": "C" + plain[1:], "c": plain[:149] + "T" + plain[150:]}
+    tree = pc.build_tree(records, model="p", align="never", trim_ends=20)
+    assert pick_letters(tree.tree, [np.arange(3)]).sites.tolist() == [150]
+    assert "150" in draw(tree, tmp_path, show_alignment=True).words

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import phylocah as pc
+from tests.api.test_pages import HALVES
 from tests.view.browsing import (
     NAMES,
     centre,
@@ -315,3 +316,18 @@ def test_a_large_job_says_what_its_download_lacks(run, show, patchy, monkeypatch
     type_threshold(page, 3)
     says(page, "#lacking", "nearest and nearest_distance", "notes")
     assert waited(lambda: list(table_on(page)[0])) == ["name", "cluster", "settings"]
+
+
+def test_the_cut_of_a_tree_with_estimated_distances_stays_where_it_is(run, show):
+    options = ["-k", 2, "--align", "never", "--max-missing", 0.9]
+    table = run("cluster", halves := fasta("halves.fasta", HALVES), *options, to="table.tsv")
+    page = show(run("cluster", halves, *options, to="page.html"))
+    says(page, "#fixed", "estimated")
+    assert page.is_disabled("#threshold") and page.is_disabled("#k")
+    page.click("#curve")
+    x, y = centre(page.locator("#cut-handle"))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 200, y)
+    page.mouse.up()
+    assert download(page, "clusters") == table.read_bytes()

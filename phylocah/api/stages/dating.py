@@ -9,6 +9,7 @@ from phylocah.api import formats
 from phylocah.api.columns import attach_metadata, find_column
 from phylocah.api.outcome import Outcome
 from phylocah.api.request.request import Request
+from phylocah.cah.items.history import Dating
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
@@ -71,7 +72,10 @@ def date_tree(
         warn("dates.undated", count=len(undated), names=undated)
     if outliers := fit.outliers:
         warn("dates.outliers", count=len(outliers), names=outliers)
-    return replace(fit, unit=request.unit or fit.unit)
+    unit = request.unit or fit.unit
+    dating = Dating(len(fit.tips), fit.r_squared, fit.p_value, fit.rate, fit.root_date, unit)
+    dated = replace(fit.tree, history=replace(fit.tree.history, dating=dating))
+    return replace(fit, tree=dated, unit=unit)
 
 
 def report_dates(outcome: Outcome[Result], fit: "DateFit | None") -> Outcome[Result]:

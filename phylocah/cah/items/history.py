@@ -33,6 +33,17 @@ class Likelihood(NamedTuple):
     is_shape_fitted: bool
 
 
+class Dating(NamedTuple):
+    """The regression of the distance from the root on the dates of the tips."""
+
+    tips: int
+    r_squared: float
+    p_value: float
+    rate: float | None  # None without a temporal signal, as is the next
+    root_date: float | None
+    unit: str
+
+
 class Estimates(NamedTuple):
     """The numbers of pairs that had no distance, and were given one for a tree."""
 
@@ -65,6 +76,7 @@ class History:
     consensus: bool = False
     root: Literal["", "midpoint", "outgroup", "dates"] = ""  # if not where the method put it
     outgroup: tuple[str, ...] = ()
+    dating: Dating | None = None  # it holds only for this root
 
 
 def checksum(text: str) -> str:

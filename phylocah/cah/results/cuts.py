@@ -7,7 +7,7 @@ import numpy as np
 
 from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import PhylocahError
-from phylocah.runtime.arrays import Floats, Ints, frozen
+from phylocah.runtime.arrays import Bools, Floats, Ints, frozen
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,15 +17,21 @@ class Partition:
     labels: Ints  # for each item: from 1, largest cluster first; 0 is noise
     merges: int
     level: float  # where a picture's cut line stands: the threshold, or midway between two merges
+    by_threshold: bool = False
 
     @property
     def count(self) -> int:
         """The number of clusters, noise aside."""
         return len(set(self.labels.tolist()) - {0})
 
+    @property
+    def is_lone(self) -> Bools:
+        """Under a threshold, an item on its own has a number but is not counted as a cluster."""
+        _, cluster, sizes = np.unique(self.labels, return_inverse=True, return_counts=True)
+        return (sizes[cluster] == 1) & (self.labels > 0) & self.by_threshold
+
     def count_lone(self) -> int:
-        """Return how many of those clusters have a single member."""
-        return int((np.unique(self.labels[self.labels > 0], return_counts=True)[1] == 1).sum())
+        return int(self.is_lone.sum())
 
 
 def partition(
@@ -48,7 +54,8 @@ def partition(
         kept = elbow_of(levels)
     around = np.concatenate([[0.0], levels, [1.1 * levels.max(initial=0)]])[kept : kept + 2]
     level = float(around.mean() if threshold is None else threshold)
-    return Partition(frozen(_labels(merges[:kept], order, min_size)), kept, level)
+    labels = frozen(_labels(merges[:kept], order, min_size))
+    return Partition(labels, kept, level, by_threshold=threshold is not None)
 
 
 def check_one_rule(k: object, threshold: object, elbow: bool) -> None:

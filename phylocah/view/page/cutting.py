@@ -24,7 +24,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         most = float(f"{0.9999 * measured.cap:.6g}")
         why = f"Undefined distances were set to {measured.cap:.6g}, and a threshold must be less."
     may_lack = pairs.only_near or (report.measured and report.measured.may_lack)
-    may_lack = may_lack and not any(pairs.history.estimates)  # then a number of clusters does too
+    is_fixed = any(pairs.history.estimates)  # any other cut might rest on an estimate
     counts = report.measured and not report.measured.model.per_site
     return {
         "samples": [report.samples[name] for name in dendrogram.names],
@@ -47,7 +47,8 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         "isSingle": dendrogram.method == "single",
         "withinReach": within_reach(dendrogram, report.samples),
         # Only a threshold does without some distances, and only as far as a list of pairs goes.
-        "needsThreshold": bool(may_lack) and not all_known,
+        "needsThreshold": bool(may_lack) and not (all_known or is_fixed),
+        "isFixed": is_fixed,
         "mostThreshold": most,
         "whyMost": why,
     }

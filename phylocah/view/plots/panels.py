@@ -78,7 +78,7 @@ def draw_dendrogram(
         draw_cut(axes, cut)
     top = 1.05 * max(2 * folded.height, cut.level if cut else 0) or 1
     axes.set(xlim=(-0.8, len(rows) - 0.2), ylim=(-0.01 * top, top))
-    axes.set_title(dendrogram.method + (f" ({say.clusters(cut.count)})" if cut else ""))
+    axes.set_title(dendrogram.method + (f" ({say.describe_clusters(cut)})" if cut else ""))
     note = say("{} tips, folded", len(dendrogram)) if wedges else ""
     label_axes(axes, say, note, say.with_unit("Merge level", folded.unit))
     names = [_shorten(row.name) for row in rows] if len(dendrogram) <= _NAMED else []

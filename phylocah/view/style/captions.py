@@ -52,6 +52,13 @@ class Captions:
     def clusters(self, count: int) -> str:
         return self("1 cluster") if count == 1 else self("{} clusters", count)
 
+    def describe_clusters(self, cut: Partition) -> str:
+        lone = cut.count_lone()
+        clusters = self.clusters(cut.count - lone)
+        if lone == 1:
+            return self("{} and 1 lone sample", clusters)
+        return self("{} and {} lone samples", clusters, lone) if lone else clusters
+
     def level(self, level: float) -> str:
         # A threshold that someone typed is shown whole; a midpoint between two merges is rounded.
         short = math.isclose(float(f"{level:.6g}"), level, rel_tol=1e-12)
@@ -59,7 +66,7 @@ class Captions:
 
     def cut_title(self, cut: Partition, drawn: bool = True) -> str:
         far = "" if drawn else self(", far above the root")
-        return f"{self('cut at {}', self.level(cut.level))}{far} ({self.clusters(cut.count)})"
+        return f"{self('cut at {}', self.level(cut.level))}{far} ({self.describe_clusters(cut)})"
 
 
 def title_axis(points: Points, feature: str, say: Captions) -> str:

@@ -18,7 +18,7 @@ _MOST_SITES = 1500  # on a page, more would be thinner than a printer's dot
 class Letters(NamedTuple):
     table: Bytes  # (rows, sites), in ASCII, with a space for what is missing
     usual: Bytes  # the commonest letter of each of these sites
-    sites: Ints  # counted from 1
+    sites: Ints  # their numbers, as mutations have them
     variable: int  # of all the alignment's sites
     length: int
     is_protein: bool
@@ -47,7 +47,7 @@ def pick_letters(tree: Tree, rows: Sequence[Ints]) -> Letters:
     parts = np.split(codes, np.cumsum([len(row) for row in rows[:-1]], dtype=np.int64))
     table = np.array([_find_commonest(_count_letters(part, len(plain)), plain) for part in parts])
     usual, is_protein = _find_commonest(counts[:, sites], plain), given.holds == "protein"
-    return Letters(table, usual, sites + 1, variable, sequences.sites, is_protein)
+    return Letters(table, usual, given.site_numbers[sites], variable, given.sites, is_protein)
 
 
 def _count_letters(codes: Bytes, states: int) -> Ints:

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     name: str  # of one of them, ready to print
     branches: int  # 1 for a tip or a clade, more for a bundle
     reach: float  # from the root to the furthest tip
-    clusters: int  # how many it holds, noise aside; 0 without a cut
+    clusters: int  # how many it holds, noise and lone samples aside; 0 without a cut
     title: str | None = None  # of a clade that the user folded; it may be empty
 
     @property
@@ -115,7 +115,8 @@ def fold(
     runs = sorted(
         splitter.runs(top, max_tips, titles), key=lambda run: tree.starts[run.branches[0]]
     )
-    rows = [_row(splitter, run, top, labels, aliases or {}) for run in runs]
+    counted = np.where(cut.is_lone, 0, labels) if cut else labels
+    rows = [_row(splitter, run, top, counted, aliases or {}) for run in runs]
     for place, node in enumerate(int(run.branches[0]) for run in runs):
         if rows[place].branches == 1 and node >= len(tree):
             # A weak clade must not pass for a clade by being folded.

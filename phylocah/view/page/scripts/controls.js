@@ -146,11 +146,13 @@ export function startCut() {
       () => cut.rule === "table" && cut.own === place,
     );
   });
-  addPreset(
-    "Elbow",
-    () => cutAfter(cutting.elbow),
-    () => cut.rule === "k" && cut.merges === cutting.elbow,
-  );
+  if (!cutting.isFixed) {
+    addPreset(
+      "Elbow",
+      () => cutAfter(cutting.elbow),
+      () => cut.rule === "k" && cut.merges === cutting.elbow,
+    );
+  }
   for (const field of Object.keys(FIELDS).map(byId)) {
     field.oninput = () => readField(field);
     field.onkeydown = stepField;

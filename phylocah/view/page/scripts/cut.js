@@ -104,6 +104,7 @@ function keepNumbers(labels) {
 }
 
 function setCut(rule, level, merges) {
+  if (cutting.isFixed && (rule === "threshold" || merges !== cutting.own[0].merges)) return;
   const own = ownCutFor(rule, level, merges);
   if (own >= 0) cut.lastOwn = own;
   const labels = cutting.own[own]?.labels ?? keepNumbers(labelsAfter(merges, cut.minSize));

@@ -58,7 +58,7 @@ def draw_letters(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> Iterator[tuple
         yield "", say("a blank is a gap or an unknown letter")
     if not sketch.whole:
         yield "", say("a folded row has the commonest letters of its tips")
-    every = 1 if is_legible and shown < letters.length else 10 * math.ceil(1.5 / step)
+    every = 1 if is_legible and letters.sites[-1] > shown else 10 * math.ceil(1.5 / step)
     for column in range(min(every, shown) - 1, shown, every):
         canvas.frame = QTransform.fromTranslate(left + (column + 0.5) * step, 0).rotate(-90)
         canvas.text(str(letters.sites[column]), 3, 0, sheet.small, FAINT)

@@ -1,7 +1,7 @@
 // The tree on the screen: pointer, wheel and keys, and the details of the node under them.
 
 import { announce, byId, clamp, palette, placeIn, showTip, svg } from "../base.js";
-import { cutNear } from "../cut.js";
+import { cutNear, cutting } from "../cut.js";
 import { details } from "./details.js";
 import { drawTree, heightFor } from "./draw.js";
 import { NAMED_PITCH } from "./names.js";
@@ -80,7 +80,7 @@ const reachOf = (event) => (event.pointerType === "touch" ? 16 : 7);
 
 function onCut({ x, y }, reach) {
   const { handle } = sheet;
-  if (!handle) return false;
+  if (!handle || cutting.isFixed) return false;
   return y < sheet.top
     ? Math.abs(x - handle.middle) < handle.width / 2 + reach
     : Math.abs(x - handle.x) < reach;
