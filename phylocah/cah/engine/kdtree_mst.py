@@ -28,18 +28,13 @@ from phylocah.runtime.progress import stage
 
 
 def merge_by_spatial_tree(points: Points, items: Ints) -> Merges:
-    count, metric = len(items), POINT_METRICS[points.metric]
-    steps = 10 * count**2
+    count, steps = len(items), 10 * len(items) ** 2
     above = np.arange(count)  # a point's tag is its cluster, the top of its set here
     space = space_of(points.positions[items], np.ones(count), above, points.noise, steps)
-    search = _searching(metric.add, metric.finish).sized(steps)
     merges, floors, done = Merges.blank(count - 1), np.zeros(count), 0
     with stage("Clustering", count - 1) as advance:
         while done < count - 1:
-            shortest = Merges(np.full((count, 2), -1), np.full(count, np.inf))
-            slot = 0
-            while slot < count:
-                slot = search(space, slot, floors, *shortest)
+            shortest = _find_shortest_edges(points, space, floors, steps)
             added = _join.sized(steps)(*shortest, above, merges.pairs[done:], merges.levels[done:])
             space.tags[:] = above[space.items]
             fit_all.sized(steps)(space)
@@ -50,17 +45,22 @@ def merge_by_spatial_tree(points: Points, items: Ints) -> Merges:
 
 def nearest_outside(points: Points, items: Ints, clusters: Ints) -> tuple[Floats, Ints]:
     """Do one round for the given clusters: this is an `Outside` of `summaries`."""
-    count, metric = len(items), POINT_METRICS[points.metric]
-    steps = 10 * count**2
+    count, steps = len(items), 10 * len(items) ** 2
     _, firsts, tags = np.unique(clusters, return_index=True, return_inverse=True)
     space = space_of(points.positions[items], np.ones(count), firsts[tags], points.noise, steps)
-    search = _searching(metric.add, metric.finish).sized(steps)
-    ends, lengths, floors = np.full((count, 2), -1), np.full(count, np.inf), np.zeros(count)
-    slot = 0
-    while slot < count:
-        slot = search(space, slot, floors, ends, lengths)
+    ends, lengths = _find_shortest_edges(points, space, np.zeros(count), steps)
     ends = clusters[ends]
     return lengths, np.where(ends[:, 0] == clusters, ends[:, 1], ends[:, 0])
+
+
+def _find_shortest_edges(points: Points, space: Space, floors: Floats, steps: float) -> Merges:
+    """Return, at each tag, the shortest edge that leaves its cluster."""
+    count, metric, slot = len(floors), POINT_METRICS[points.metric], 0
+    search = _searching(metric.add, metric.finish).sized(steps)
+    shortest = Merges(np.full((count, 2), -1), np.full(count, np.inf))
+    while slot < count:
+        slot = search(space, slot, floors, *shortest)
+    return shortest
 
 
 @cache

@@ -11,9 +11,8 @@ from numpy.typing import ArrayLike
 
 from phylocah.cah.engine.merges import Merges
 from phylocah.cah.items.members import first_lowest, in_name_order, strips
-from phylocah.cah.items.metrics import POINT_METRICS
 from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.items.points import Points, has_barycentres
+from phylocah.cah.items.points import has_barycentres
 from phylocah.cah.ties import rank
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
@@ -24,7 +23,7 @@ def medoid(pairs: Pairs, members: ArrayLike) -> int:
     items = in_name_order(pairs, members)
     sizes = np.ones(len(items))
     if has_barycentres(pairs):
-        return int(items[first_lowest(_from_barycentre(pairs, items, sizes))])
+        return int(items[first_lowest(pairs.distances_to_barycentre(items, sizes))])
     return int(items[first_lowest(_squares_across(pairs, items, items, sizes, sizes)[0])])
 
 
@@ -49,7 +48,7 @@ def merge_medoids(pairs: Pairs, items: Ints, sizes: Floats) -> Merges:
         left, right = members[a], members[b]
         both = np.sort(np.concatenate([left, right]), kind="stable")
         if has_barycentres(pairs):
-            remoteness = _from_barycentre(pairs, items[both], sizes[both])
+            remoteness = pairs.distances_to_barycentre(items[both], sizes[both])
         else:
             added = _squares_across(pairs, items[left], items[right], sizes[left], sizes[right])
             squares[np.concatenate([left, right])] += np.concatenate(added)
@@ -74,13 +73,6 @@ def merge_medoids(pairs: Pairs, items: Ints, sizes: Floats) -> Merges:
                 advance(1)
             search(own)
     return merges
-
-
-def _from_barycentre(points: Points, items: Ints, sizes: Floats) -> Floats:
-    rows = points.values[items]
-    if not POINT_METRICS[points.metric].angular:
-        rows -= rows[0]  # far from the origin, rounding would choose between two members
-    return points.distances_from((rows * sizes[:, None]).sum(axis=0) / sizes.sum(), rows)
 
 
 def _squares_across(

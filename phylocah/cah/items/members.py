@@ -1,4 +1,4 @@
-"""Choosing among the members of one cluster: the first name wins a tie."""
+"""The members of clusters, in the order of their names: the first name wins a tie."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,14 @@ _VALUES_PER_BLOCK = 1_000_000
 
 def in_name_order(pairs: Pairs, members: ArrayLike) -> Ints:
     return pairs.order[np.isin(pairs.order, members)]
+
+
+def sort_by_cluster(pairs: Pairs, labels: Ints) -> tuple[Ints, list[slice]]:
+    """Return the items that are not noise (0), cluster after cluster, and where each cluster is."""
+    items = pairs.order[labels[pairs.order] != 0]
+    items = items[np.argsort(labels[items], kind="stable")]
+    starts = np.unique(labels[items], return_index=True)[1].tolist()
+    return items, list(map(slice, starts, [*starts[1:], len(items)]))
 
 
 def first_lowest(values: Floats, scale: float | None = None) -> int:

@@ -159,16 +159,16 @@ class Points(Pairs):
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self._table(self.positions.take(rows, 0), self.positions.take(columns, 0))
 
-    def between(self, a: ArrayLike, b: ArrayLike) -> float:
+    def between(self, a: Floats, b: Floats) -> float:
         """Return the distance between two vectors of coordinates, such as two barycentres."""
-        one, other = (_as_table(vector).ravel() for vector in (a, b))
-        if not len(one) == len(other) == len(self.features):
-            raise PhylocahError("items.vector-length", count=len(self.features))
-        return float(self.distances_from(one, other[None])[0])
+        return float(self._table(self._positions(a[None]), self._positions(b[None]))[0, 0])
 
-    def distances_from(self, vector: Floats, others: Floats) -> Floats:
-        """Return the distance from one vector of coordinates to each row of `others`."""
-        return self._table(self._positions(vector[None]), self._positions(others))[0]
+    def distances_to_barycentre(self, members: Ints, weights: Floats) -> Floats:
+        rows = self.values[members]
+        if self.metric not in ("cosine", "jaccard"):  # the others look at gaps alone
+            rows -= rows[0]  # far from the origin, rounding would choose between two members
+        centre = scaling.barycentre(rows, weights)
+        return self._table(self._positions(centre[None]), self._positions(rows))[0]
 
     def _table(self, rows: Floats, columns: Floats) -> Floats:
         rule, table = POINT_METRICS[self.metric], np.zeros((len(rows), len(columns)))

@@ -44,9 +44,10 @@ def partition(
     min_size: int,
 ) -> Partition:
     items = len(order)
-    check_one_rule(k, threshold, elbow)
+    if (k is not None) + (threshold is not None) + elbow != 1:
+        raise PhylocahError("items.one-rule")
     if threshold is not None:
-        kept = merges_within(levels, threshold)
+        kept = int(np.argmax(np.append(levels > widen(threshold), True)))  # the first one above
     elif k is not None:
         check_k(k, items)
         kept = items - k
@@ -58,34 +59,19 @@ def partition(
     return Partition(labels, kept, level, by_threshold=threshold is not None)
 
 
-def check_one_rule(k: object, threshold: object, elbow: bool) -> None:
-    if (k is not None) + (threshold is not None) + elbow != 1:
-        raise PhylocahError("items.one-rule")
-
-
 def check_k(k: int, items: int) -> None:
     if not isinstance(k, Integral) or not 1 <= k <= items:
         raise PhylocahError("items.bad-k", k=str(k), count=items)
 
 
-def as_threshold(threshold: object) -> float:
-    """Return a distance, which may come as text from a form or a file of settings."""
+def widen(threshold: object) -> float:
+    """Return the largest distance that counts as within `threshold`, which may come as text."""
     try:
         if 0 <= (value := float(threshold)) < np.inf:  # type: ignore[arg-type]
-            return value
+            return value * (1 + TOLERANCE)
     except (TypeError, ValueError):
         threshold = repr(threshold)
     raise PhylocahError("items.bad-threshold", given=str(threshold))
-
-
-def widen(threshold: float) -> float:
-    """Return the largest distance that counts as within `threshold`."""
-    return as_threshold(threshold) * (1 + TOLERANCE)
-
-
-def merges_within(levels: Floats, threshold: float) -> int:
-    """Return how many merges come before the first whose level is above `threshold`."""
-    return int(np.argmax(np.append(levels > widen(threshold), True)))
 
 
 def elbow_of(levels: Floats) -> int:

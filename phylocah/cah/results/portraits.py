@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylocah.cah.items.members import first_lowest
+from phylocah.cah.items.members import first_lowest, sort_by_cluster
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
-from phylocah.cah.items.scaling import barycentre, mean_and_spread
+from phylocah.cah.items.scaling import mean_and_spread
 from phylocah.cah.results.cuts import Partition
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
@@ -30,22 +30,20 @@ def portraits(points: Points, labels: Ints) -> Iterator[Portrait]:
     weights = np.ones(len(points)) if points.weights is None else points.weights
     table = points.unscaled
     overall, spread = mean_and_spread(table, weights)
-    items = points.order[np.argsort(labels[points.order], kind="stable")]
-    for members in np.split(items, np.flatnonzero(np.diff(labels[items])) + 1):
-        if (number := int(labels[members[0]])) > 0:
-            rows, own = points.values[members], weights[members]
-            typical = members[first_lowest(_from_centre(points, rows, own))]
-            means = mean_and_spread(table[members], own)[0]
-            gaps = (means - overall) / np.where(spread > 0, spread, 1)
-            yield Portrait(number, len(members), int(typical), means, overall, gaps.round(12) + 0.0)
+    items, spans = sort_by_cluster(points, labels)
+    for members in (items[span] for span in spans):
+        typical = int(members[first_lowest(_from_centre(points, members, weights[members]))])
+        means = mean_and_spread(table[members], weights[members])[0]
+        gaps = ((means - overall) / np.where(spread > 0, spread, 1)).round(12) + 0.0
+        yield Portrait(int(labels[typical]), len(members), typical, means, overall, gaps)
 
 
-def _from_centre(points: Points, rows: Floats, weights: Floats) -> Floats:
+def _from_centre(points: Points, members: Ints, weights: Floats) -> Floats:
     if points.metric != "hamming":
-        return points.distances_from(barycentre(rows, weights), rows)
+        return points.distances_to_barycentre(members, weights)
     # Every member differs from a mean of codes, so each is compared with all the members.
-    unlike = np.zeros(len(rows))
-    for column in rows.T:
+    unlike = np.zeros(len(members))
+    for column in points.values[members].T:
         codes = np.unique(column, return_inverse=True)[1]
         shares = np.bincount(codes, weights)
         unlike += shares.sum() - shares[codes]
@@ -58,12 +56,8 @@ def portrait_rows(points: Pairs, cuts: Iterable[Partition]) -> Iterator[list[str
     yield ["level", "cluster", "size", "typical", "feature", "mean", "overall_mean", "gap_in_sd"]
     for cut in cuts:
         for each in portraits(points, cut.labels):
-            start: list[str | float | None] = [
-                cut.level,
-                each.cluster,
-                each.size,
-                points.names[each.typical],
-            ]
+            typical = points.names[each.typical]
             table = np.column_stack([each.means, each.overall, each.gaps])
             for feature, row in zip(points.features, table, strict=True):
-                yield [*start, feature, *(float(f"{number:.10g}") for number in row)]
+                numbers = (float(f"{number:.10g}") for number in row)
+                yield [cut.level, each.cluster, each.size, typical, feature, *numbers]

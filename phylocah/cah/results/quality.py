@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phylocah.cah.items.condensed import by_strips, panels
-from phylocah.cah.items.members import strip_height
+from phylocah.cah.items.members import sort_by_cluster, strip_height
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import PhylocahError
-from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.arrays import Floats
 
 
 def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -> float:
@@ -35,7 +35,7 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
     else:
         shares = -2 * tree.depths
         shares[:count] = tree.depths[:count]
-    leaves, joints = _line_up(tree.parent, chosen, count)
+    leaves, joints = tree.tree.line_up(chosen)
     own = shares[leaves]
 
     def strip_moments(strip: slice) -> Floats:
@@ -60,28 +60,6 @@ def cophenetic_correlation(tree: Tree | Dendrogram, sample: int | None = None) -
     if sqrt(xx / number) <= TOLERANCE * mean_x or sqrt(yy / number) <= TOLERANCE * abs(mean_y):
         return nan
     return max(-1.0, min(1.0, xy / sqrt(xx) / sqrt(yy)))
-
-
-def _line_up(parent: Ints, leaves: Ints, first_inner: int) -> tuple[Ints, Ints]:
-    """Return `leaves` in an order that the tree allows, and each one's ancestor with the last.
-
-    Unlike `Tree.leaf_order`, this spends next to nothing on the leaves that are left out.
-    """
-    above = parent.tolist()
-    ends = {leaf: (leaf, leaf) for leaf in leaves.tolist()}  # of the line under each node
-    following = {}
-    for node in (*ends, *range(first_inner, len(above) - 1)):
-        if node in ends:
-            (first, last), joint = ends.pop(node), above[node]
-            if joint in ends:
-                following[ends[joint][1]] = first, joint
-                first = ends[joint][0]
-            ends[joint] = first, last
-    line = [(ends[len(above) - 1][0], 0)]
-    while line[-1][0] in following:
-        line.append(following[line[-1][0]])
-    ordered, joints = np.array(line).T.copy()
-    return ordered, joints
 
 
 def _moments(x: Floats, y: Floats) -> Floats:
@@ -112,8 +90,7 @@ def silhouette(pairs: Pairs, labels: ArrayLike) -> Floats:
         raise PhylocahError(
             "items.bad-labels", count=len(pairs), shape=str(labels.shape), type=str(labels.dtype)
         )
-    items = pairs.order[labels[pairs.order] != 0]
-    items = items[np.argsort(labels[items], kind="stable")]
+    items, _ = sort_by_cluster(pairs, labels)
     _, firsts, clusters, sizes = np.unique(labels[items], True, True, True)
     scores = np.full(len(pairs), nan)
     if len(sizes) < 2:

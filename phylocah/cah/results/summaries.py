@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylocah.cah.items.condensed import by_strips, panels
-from phylocah.cah.items.members import first_lowest
+from phylocah.cah.items.members import first_lowest, sort_by_cluster
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import rank
 from phylocah.runtime.arrays import Floats, Ints
@@ -33,8 +33,7 @@ def summaries(
 
     A representative is of its cluster's first tier: what lacks sites seems close to all.
     """
-    items = pairs.order[np.argsort(labels[pairs.order], kind="stable")]
-    items = items[labels[items] > 0]
+    items, spans = sort_by_cluster(pairs, labels)
     if not len(items):
         return []
     clusters = labels[items]
@@ -43,22 +42,19 @@ def summaries(
     means = totals / np.maximum(1, mates)
     ranks = np.zeros_like(items) if tiers is None else tiers[items]
     result = []
-    for number, start, size in np.transpose(
-        np.unique(clusters, return_index=True, return_counts=True)
-    ).tolist():
-        own = slice(start, start + size)
-        closest = start + np.lexsort((neighbours[own], rank(nearest[own].view(np.int64))))[0]
+    for own in spans:
+        closest = own.start + np.lexsort((neighbours[own], rank(nearest[own].view(np.int64))))[0]
         alone = np.isinf(nearest[closest])
         central = first_lowest(np.where(ranks[own] == ranks[own].min(), means[own], np.inf))
         result.append(
             Summary(
-                number,
-                size,
+                int(clusters[own.start]),
+                len(items[own]),
                 float(furthest[own].max()),
                 float(totals[own].sum() / max(1, mates[own].sum())),
                 None if alone else int(neighbours[closest]),
                 None if alone else float(nearest[closest]),
-                pairs.names[items[start + central]],
+                pairs.names[items[own][central]],
             )
         )
     return result

@@ -290,19 +290,23 @@ class Tree(TreeMethods):
             clade_names={number[n]: name for n, name in branches.names.items() if n in forks},
         )
 
-    def common_ancestors(self, leaves: Ints) -> Ints:
-        """Return the square table of the lowest node above each two of these distinct leaves."""
-        # Between two neighbours in leaf order stands their ancestor, and the ancestor of any two
-        # leaves is the highest node between them, which is also the one with the largest number.
+    def line_up(self, leaves: Ints) -> tuple[Ints, Ints]:
+        """Return these distinct leaves in `leaf_order`, and each one's ancestor with the last.
+
+        The ancestor of any two is the highest of those between them, which has the largest number.
+        """
         between = np.zeros(len(self) + 1, dtype=np.int64)
         ends, parent = self.starts + self.sizes, self.parent[:-1]
         np.maximum.at(between, ends[:-1], np.where(ends[:-1] < ends[parent], parent, 0))
-        by_place = np.argsort(self.starts[leaves])
-        gaps = np.maximum.reduceat(between, self.starts[leaves[by_place]] + 1)
-        table = np.zeros((len(leaves), len(leaves)), dtype=np.int64)
-        table[:, 1:] = np.maximum.accumulate(np.triu(np.tile(gaps[:-1], (len(leaves), 1))), axis=1)
-        table += table.T + np.diag(leaves[by_place])
-        back = np.argsort(by_place)
+        leaves = leaves[np.argsort(self.starts[leaves])]
+        return leaves, np.append(0, np.maximum.reduceat(between, self.starts[leaves] + 1)[:-1])
+
+    def common_ancestors(self, leaves: Ints) -> Ints:
+        """Return the square table of the lowest node above each two of these distinct leaves."""
+        ordered, joints = self.line_up(leaves)
+        table = np.maximum.accumulate(np.triu(np.tile(joints, (len(leaves), 1)), 1), axis=1)
+        table += table.T + np.diag(ordered)
+        back = self.starts[ordered].searchsorted(self.starts[leaves])
         return table[np.ix_(back, back)]
 
 
