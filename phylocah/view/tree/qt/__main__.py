@@ -33,6 +33,8 @@ def main() -> None:
 
 
 def _start_qt() -> Any:
+    # ete3 loads SciPy's statistics if it can, which takes twice as long as all the rest.
+    sys.modules["scipy.stats"] = None  # type: ignore[assignment]
     import ete3.treeview.qt4_render  # noqa: F401  (`import ete3` alone hides a failure of Qt)
     import PyQt5
     from PyQt5.QtWidgets import QApplication
