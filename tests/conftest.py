@@ -1,16 +1,21 @@
+import gc
 import os
 import shutil
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
 ROOT = Path(__file__).parent.parent
 # The tests read English, whatever the locale of whoever runs them.
 os.environ["LC_MESSAGES"] = "C"
 os.environ.pop("LC_ALL", None)
+# Without bytecode, each of the many child processes would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# As in the command: idle BLAS threads spin, and compiling kernels makes many objects.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session")
@@ -55,6 +60,7 @@ def rscript():
 @pytest.fixture(scope="session")
 def related():
     """Make {name: letters}, each a mutated copy of an earlier one, with missing stretches."""
+    import numpy as np  # after BLAS has its setting
 
     def make(count, sites, seed=0, rate=0.03, letters="ACGT", missing="N-"):
         random = np.random.default_rng(seed)
