@@ -48,6 +48,12 @@ def phylocah(capfd, monkeypatch, tmp_path):
     return command
 
 
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """Run every kernel as Python, which is sooner done than compiling one for a single test."""
+    monkeypatch.setattr("phylocah.runtime.jit.kernels.Kernel.sized", lambda own, _: own.source)
+
+
 @pytest.fixture(scope="session")
 def rscript():
     """Run R code with ape loaded, and return what it prints."""

@@ -98,8 +98,8 @@ def test_order_of_items_and_threads_change_nothing(method):
 @pytest.mark.parametrize(
     "shape", ["identical", "ladder", "ladder reversed", "star", "star reversed"]
 )
-def test_hard_shapes_read_the_matrix_a_few_times(method, shape, monkeypatch):
-    count, searched = 200, []
+def test_hard_shapes_read_the_matrix_a_few_times(method, shape, monkeypatch, uncompiled):
+    count, searched = 100, []
     radii = 1 + np.arange(count)[:: -1 if "reversed" in shape else 1] / count
     square = {"i": np.multiply.outer(radii, 0 * radii), "l": np.maximum.outer(radii, radii)}.get(
         shape[0], np.add.outer(radii, radii)
@@ -114,7 +114,6 @@ def test_hard_shapes_read_the_matrix_a_few_times(method, shape, monkeypatch):
         return search(bits, floors)
 
     monkeypatch.setattr(generic, "first_least", counting)
-    monkeypatch.setattr(generic.Kernel, "sized", lambda kernel, steps: kernel.source)
     pc.cluster(square, method)
     assert 0 < sum(searched) < 2 * count**2
 

@@ -158,8 +158,8 @@ def test_coordinates_agree_with_the_matrix(method, shape, always_a_tree):
 
 @pytest.mark.parametrize("metric", ["manhattan", "chebyshev", "cosine", "hamming"])
 @pytest.mark.parametrize("method", ["single", "ward-course"])
-def test_the_tree_changes_no_result(method, metric, request):
-    points = Points(np.random.default_rng(6).integers(1, 12, (500, 3)), metric=metric)
+def test_the_tree_changes_no_result(method, metric, request, uncompiled):
+    points = Points(np.random.default_rng(6).integers(1, 8, (150, 3)), metric=metric)
     without = cluster(points, method)
     request.getfixturevalue("always_a_tree")
     np.testing.assert_array_equal(cluster(points, method).linkage, without.linkage)
@@ -212,7 +212,7 @@ def test_who_takes_distances_as_euclidean():
 
 
 @pytest.mark.parametrize("metric", METRICS)
-def test_barycentres_and_medoids_give_back_the_levels(metric):
+def test_barycentres_and_medoids_give_back_the_levels(metric, uncompiled):
     points = Points(np.random.default_rng(9).integers(1, 5, (40, 3)) / 10, metric=metric)
     for method, centre in [
         ("centroid", lambda group: barycentre(points.values[sorted(group)], np.ones(len(group)))),

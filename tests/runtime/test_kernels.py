@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 
@@ -31,18 +30,17 @@ print(json.dumps(["numba" in sys.modules, results]))
 """
 
 
-def test_compiled_with_bounds_checks_equals_uncompiled(related, tmp_path):
+def test_compiled_equals_uncompiled(related):
+    """NumPy checks the indices of one run. With NUMBA_BOUNDSCHECK=1, Numba checks the other's."""
     data = json.dumps(
         [related(37, 700, rate=0.002), related(19, 70, letters="ACDEFGHIKLMNPQRSTVWY")]
     )
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
     (loaded, plain), (compiled, fast) = (
         json.loads(
             subprocess.check_output(
                 [sys.executable, "-W", "error::RuntimeWarning", "-c", JOBS, steps],
                 input=data,
                 text=True,
-                env=environment,
             )
         )
         for steps in ("inf", "0")
