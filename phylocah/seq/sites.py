@@ -5,7 +5,7 @@ import numpy as np
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.packed import Packed, unpack
 
-_FEWEST_VARIABLE_SITES = 50
+_FEWEST_SNPS = 15  # as in a small outbreak
 _TWO_STATE_SHARE = 0.9
 
 
@@ -20,8 +20,10 @@ def letter_shares(sequences: Packed) -> tuple[float, ...]:
     return tuple(total / max(1, sum(totals)) for total in totals)
 
 
-def has_variable_sites_only(sequences: Packed, fewest: int = _FEWEST_VARIABLE_SITES) -> bool:
+def has_variable_sites_only(sequences: Packed) -> bool:
     """Tell an alignment of SNPs: enough sites, none constant, nearly all with two states."""
+    # Two shifted sequences may differ at every site for a while; three seldom look like SNPs.
+    fewest = _FEWEST_SNPS if len(sequences) > 2 else 3 * _FEWEST_SNPS
     if sequences.sites < fewest or sequences.alphabet.name != "dna":
         return False
     # Most alignments show a constant site in their first word, which spares reading the rest.

@@ -112,12 +112,13 @@ def test_min_coverage_keeps_the_sites_that_enough_sequences_have():
         assert pc.distances(sequences, model="snp", min_coverage=coverage)["a", "b"] == differences
 
 
-def test_variable_sites_alone_are_counted_not_corrected():
-    columns = np.random.default_rng(0).permuted(np.tile(list("AAAGG"), (150, 1)), axis=1)
+@pytest.mark.parametrize("sites", [20, 150])
+def test_variable_sites_alone_are_counted_not_corrected(sites):
+    columns = np.random.default_rng(0).permuted(np.tile(list("AAAGG"), (sites, 1)), axis=1)
     records = {f"s{k}": "".join(row) for k, row in enumerate(columns.T)}
     assert "model snp" in pc.distances(aligned(records)).description
     constant_at_end = {name: text + "T" for name, text in records.items()}
-    assert "model jc69" in pc.distances(aligned(constant_at_end)).description
+    assert "model jc69" in pc.distances(aligned(constant_at_end), undefined="cap").description
 
 
 def test_logdet_equals_apes_paralinear_on_the_sites_of_each_pair(rscript, examples):

@@ -20,7 +20,6 @@ from phylocah.seq.sequences import Sequences
 from phylocah.seq.sites import has_variable_sites_only
 
 _FEW = 0.1  # of the records, which an unrelated group may be and still count as a stray
-_FEWEST_SNPS = 15  # as in a small outbreak
 _STRAY_GAPS = 0.05  # the share of raw records that may have a gap inside
 _STRAY_GAPS_EACH = 2
 
@@ -49,11 +48,9 @@ def refuse_mixed_snps(records: list[Record], alphabet: Alphabet) -> None:
         return
     for sites in sorted(lengths, key=lambda length: (-lengths[length], -length))[:2]:
         usual = [record for record in records if len(record[1]) == sites]
-        # Two shifted sequences may differ at every site for a while; three seldom look like SNPs.
-        fewest = _FEWEST_SNPS if len(usual) > 2 else 3 * _FEWEST_SNPS
         # They are not named yet, and a header may be on both sides of --against.
         usual = [(str(row), text) for row, (_, text) in enumerate(usual)]
-        if len(usual) > 1 and sites and has_variable_sites_only(encode(usual, alphabet), fewest):
+        if len(usual) > 1 and sites and has_variable_sites_only(encode(usual, alphabet)):
             raise _report_lengths(records, sites, "align.all-sites-vary", "align.rebuild")
 
 
@@ -62,9 +59,9 @@ def refuse_separate_snps(sequences: Sequences, parts: list[list[int]]) -> None:
     runs = [
         rows
         for rows in parts
-        if len(rows) > 2 and has_variable_sites_only(sequences.take(np.array(rows)), _FEWEST_SNPS)
+        if len(rows) > 2 and has_variable_sites_only(sequences.take(np.array(rows)))
     ]
-    if len(runs) > 1 and not has_variable_sites_only(sequences, _FEWEST_SNPS):
+    if len(runs) > 1 and not has_variable_sites_only(sequences):
         first, second = (min(sequences.names[row] for row in rows) for rows in runs[:2])
         raise PhylocahError("align.separate-snps", "align.rebuild", first=first, second=second)
 
