@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -26,6 +27,8 @@ _HEAD_SIZE = 1 << 16
 _START_SIZE = 1 << 22  # the encoding is told from this much
 _BUFFER_SIZE = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Mac Roman's é is the byte of Windows-1252's Ž, which no small letter comes before.
+_MAC_ROMAN = re.compile(rb"\x8e(?<=[a-z].)")
 
 _Part = TypeVar("_Part")
 
@@ -149,7 +152,7 @@ def _decode(start: bytes, chunks: Iterator[bytes]) -> IO[str]:
         start = start[: (start.rfind(b"\n") + 1) & ~1]
     # Sequences and numbers are no language, so these settings turn off the scoring of language.
     found = from_bytes(start, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
-    if found is None:
+    if found is None or (found.encoding == "cp1252" and _MAC_ROMAN.search(start)):
         raise PhylocahError("files.not-text")
     return io.TextIOWrapper(io.BufferedReader(_ChunkFile(chunks), _BUFFER_SIZE), found.encoding)
 

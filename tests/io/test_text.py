@@ -39,7 +39,7 @@ def test_every_way_of_saving_gives_the_same_text(pack, end, encoding):
 
 def test_short_texts_are_not_taken_for_another_encoding():
     draw = random.Random(0)
-    words = ["Être", "à", "°", "Müller", "»", "ø", "µ", "œ", "€", "Ñandú"]
+    words = ["Être", "à", "°", "Müller", "»", "ø", "µ", "œ", "€", "Ñandú", "Žilina"]
     for encoding in ["utf-8", "cp1252", "utf-16"] * 60:
         choices = words if encoding == "cp1252" else [*words, "猫", "Человек", "🐍"]
         content = "".join(f">{draw.choice(choices)}\nACGT\n" for _ in range(draw.randint(1, 3)))
@@ -59,9 +59,10 @@ def test_a_late_first_accent(encoding):
     assert read(content.encode(encoding)) == content
 
 
-def test_mac_roman_is_not_read():
+@pytest.mark.parametrize("name", ["Chèvre", "Chimpanzé"])
+def test_mac_roman_is_not_read(name):
     with pytest.raises(PhylocahError, match="Save it as plain text in UTF-8"):
-        read(">Chèvre\rACGT\r".encode("mac_roman"))
+        read(f">{name}\rACGT\r".encode("mac_roman"))
 
 
 def test_a_late_change_of_encoding_is_refused():
