@@ -12,13 +12,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-import options_page
 import pytest
 
 from phylocah.api.request.verbs import VERBS
 from phylocah.cah.engine.linkages import LINKAGES
 from phylocah.cli.main import command
 from phylocah.seq.distance.models import MODELS
+from tests import options_page
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
