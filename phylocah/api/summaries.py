@@ -15,7 +15,7 @@ from phylocah.phylo.likelihood.models import list_parameters, read_family
 from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
 
-_FIT_SAMPLE = 300
+_FIT_SAMPLE = 300  # items; the fit of them all would need every distance again
 
 
 def summary(tree: Dendrogram | Tree, spell: Spelling = spell_as_keyword) -> str:
