@@ -34,22 +34,16 @@ class Matrix(NamedTuple):
 
 def find_matrices(text: str) -> Iterator[Matrix]:
     """Yield each matrix, whose lines must be read before the next is asked for."""
-    tokens, block, taxa, form = Tokens(text, NEXUS), "", list[str](), ""
-    tokens.take()  # "#NEXUS"
-    while tokens.kind != "end":
-        command = tokens.take().lower() if tokens.at_name else ""
+    tokens, taxa, form = Tokens(text, NEXUS), list[str](), ""
+    for block, command in tokens.walk_commands():
         if command == "matrix":
             yield Matrix(block, taxa, form, _read_lines(tokens))
-        words = []
-        while tokens.kind not in (";", "end"):
-            words.append(tokens.take())
-        tokens.take()
-        if command == "begin":
-            block, form = "".join(words).lower(), ""
+        elif command == "begin":
+            form = ""
         elif command == "taxlabels":
-            taxa = words
+            taxa = tokens.take_command()
         elif command in ("dimensions", "format"):
-            form = " ".join([form, *words])
+            form = " ".join([form, *tokens.take_command()])
 
 
 def _read_lines(tokens: Tokens) -> Iterator[Line]:

@@ -13,7 +13,6 @@ import numpy as np
 
 from phylocah.cah.items.matching import NameIndex
 from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.cah.results.supports import rank_branches
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
 from phylocah.phylo.splits import members, random_keys, split_keys
@@ -35,7 +34,7 @@ def keeps_root(tree: Tree, root: str | None, outgroup: Sequence[str]) -> bool:
     with warnings.catch_warnings(action="ignore"):  # rooting it for good will give them
         trees = tree, place_root(tree, root, outgroup)
     keys = random_keys(len(tree))
-    before, after = (set(split_keys(t, keys, True)[list(t.children[-1])]) for t in trees)
+    before, after = (set(split_keys(t, keys, True)[t.parent == t.root]) for t in trees)
     return before == after
 
 
@@ -64,14 +63,14 @@ def _at_midpoint(tree: Tree) -> Tree:
     leaves = tree.leaf_order
     # The deepest leaf is an end of a longest path, whose middle lies on its way to the root.
     node = int(leaves[np.argmax(depths[leaves] >= depths.max() * (1 - _TIE))])
-    forks = depths.copy()  # the depth at which each node's way up meets that leaf's
+    forks = depths.tolist()  # the depth at which each node's way up meets that leaf's
     way, parent = set(_way_up(tree, node)), tree.parent.tolist()
     for other in reversed(range(tree.root)):
         if other not in way:
             forks[other] = forks[parent[other]]
-    half = (depths[node] + (depths - 2 * forks)[leaves[leaves != node]].max()) / 2
+    half = (depths[node] + (depths - 2 * np.array(forks))[leaves[leaves != node]].max()) / 2
     middle, tie = depths[node] - half, _TIE * half
-    if middle <= tie and len(tree.children[-1]) == 2:
+    if middle <= tie and np.count_nonzero(tree.parent == tree.root) == 2:
         return replace(tree, rooted=True)
     while parent[node] != tree.root and depths[parent[node]] > middle + tie:
         node = parent[node]
@@ -122,7 +121,7 @@ def check_outgroup(names: Sequence[str], outgroup: Sequence[str]) -> list[int]:
 
 
 def _is_rooted_between(tree: Tree, chosen: Bools) -> bool:
-    sides = list(tree.children[-1])
+    sides = np.flatnonzero(tree.parent == tree.root)
     counts = tree.sum_below(chosen)[sides]
     whole = (counts == chosen.sum()) & (counts == tree.sizes[sides])
     return tree.rooted and len(sides) == 2 and bool(whole.any())
@@ -150,14 +149,18 @@ def _carry_labels(old: Tree, new: Tree) -> Tree:
     if np.array_equal(old.parent, new.parent):
         return replace(new, supports=old.supports, clade_names=old.clade_names)
     leaf_keys = random_keys(len(old))
-    old_splits, new_splits = (split_keys(t, leaf_keys, rooted=False).tolist() for t in (old, new))
+    old_clades, new_clades = (split_keys(tree, leaf_keys, rooted=True) for tree in (old, new))
+    old_splits, new_splits = (np.minimum(k, k ^ k[-1]) for k in (old_clades, new_clades))
     # The two branches of an old root are one split, which was seen at least as often as either.
-    origin = {old_splits[n]: n for n in np.argsort(rank_branches(old.supports, len(old.parent)))}
-    origin |= dict.fromkeys([0, *old_splits[: len(old)]], -1)  # every tree has these splits
-    supports = old.take_supports([origin.get(split, -1) for split in new_splits])
+    ranks = [np.nan_to_num(support.values, nan=-np.inf) for support in old.supports]
+    order = np.lexsort([*ranks, np.arange(len(old_splits)) < len(old), old_splits])
+    origins = order[old_splits[order].searchsorted(new_splits, "right") - 1]
+    # Every tree has the splits of a tip and of the root, so those have no support.
+    is_kept = (old_splits[origins] == new_splits) & (origins >= len(old)) & (new_splits != 0)
+    supports = old.take_supports(np.where(is_kept, origins, -1))
 
-    old_clades, new_clades = (split_keys(t, leaf_keys, rooted=True).tolist() for t in (old, new))
-    places = {clade: node for node, clade in enumerate(new_clades) if node >= len(new)}
+    inner = new_clades[len(new) :].tolist() if old.clade_names else []
+    places = {clade: node for node, clade in enumerate(inner, len(new))}
     moved = [(places.get(old_clades[node]), name) for node, name in old.clade_names.items()]
     if lost := sorted(name for place, name in moved if place is None):
         warn("trees.root-inside-clade", names=lost)

@@ -25,6 +25,11 @@ class Names(tuple[str, ...]):
         """What each record was called in full, if its name is only a part of that."""
         return tuple(self)
 
+    @cached_property
+    def ranks(self) -> Ints:
+        """The place of each in `name_order`, which all the trees on these names then share."""
+        return np.argsort(name_order(self))
+
     def with_more(self, others: Iterable[str]) -> "Names":
         """Return these, then those of `others` that they lack."""
         every = dict.fromkeys([*self, *others])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phylocah.cah.items.history import History
-from phylocah.cah.items.names import check_names, name_order
+from phylocah.cah.items.names import check_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.everyday import Tips, TreeMethods
 from phylocah.cah.results.supports import (
@@ -150,7 +150,9 @@ class Tree(TreeMethods):
     def support_texts(self) -> list[str]:
         """Each node's supports as a file has them: "95", "91.7/92" or ""."""
         columns = [number_texts(each.values) for each in self.supports]
-        return list(map(join_parts, zip(*columns, strict=True))) or [""] * len(self.parent)
+        if len(columns) > 1:
+            return list(map(join_parts, zip(*columns, strict=True)))
+        return columns[0] if columns else [""] * len(self.parent)
 
     @cached_property
     def labels(self) -> Mapping[int, str]:
@@ -191,7 +193,8 @@ class Tree(TreeMethods):
     @cached_property
     def first_ranks(self) -> list[int]:
         """For each node, the place of its first leaf in the order of names."""
-        ranks = np.argsort(self.pairs.order if self.pairs else name_order(self.names))
+        names = check_names(self.names, len(self))
+        ranks = np.argsort(self.pairs.order) if self.pairs else names.ranks
         first: list[int] = ranks.tolist() + [len(self)] * (len(self.parent) - len(self))
         for node, parent in enumerate(self.parent[:-1].tolist()):
             if first[node] < first[parent]:

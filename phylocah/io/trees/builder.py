@@ -36,6 +36,7 @@ class TreeBuilder:
         self.kinds: list[str] = []  # of the supports, in order, if the file lists them
         self.unused_keys: set[str] = set()
         self.unused_labels: list[str] = []
+        self.last = -1
         # By node, in the order in which they came:
         self._is_tip: list[bool] = []
         self._parent: list[int] = []
@@ -45,10 +46,6 @@ class TreeBuilder:
         self._clade_names: dict[int, str] = {}
         self._parts: dict[int, Sequence[float]] = {}  # supports that are known by their place
         self._by_kind: dict[str, dict[int, float]] = {}
-
-    @property
-    def last(self) -> int:
-        return len(self._parent) - 1
 
     def add_tip(self, name: str) -> None:
         self.names.append(name)
@@ -152,6 +149,7 @@ class TreeBuilder:
         return tree
 
     def _add_node(self, is_tip: bool) -> None:
+        self.last += 1
         self._is_tip.append(is_tip)
         self._parent.append(-1)
         self._length.append(nan)

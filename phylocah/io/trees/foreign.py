@@ -19,15 +19,15 @@ def find_converter(thing: object) -> Callable[[Any], Tree] | None:
     return next(filter(None, map(_CONVERTERS.get, classes)), None)
 
 
-def _from_ete(top: Any) -> Tree:
+def _convert_ete(top: Any) -> Tree:
     # ete3 writes 1 where it read no support, so a tree that has nothing else has none.
     supported = any(node.support != 1 for node in top.iter_descendants() if node.children)
     builder = TreeBuilder()
-    for node in builder.walk(top, lambda node: node.children, _name):
+    for node in builder.walk(top, lambda node: node.children, _read_name):
         if node is not top:
             builder.add_length(node.dist)
         if node.children:
-            builder.add_label(_name(node))
+            builder.add_label(_read_name(node))
             if len(several := getattr(node, "supports", {})) > 1:  # from `to_ete`
                 builder.kinds = list(several)
                 builder.add_supports(list(several.values()))
@@ -37,13 +37,13 @@ def _from_ete(top: Any) -> Tree:
     return builder.build()
 
 
-def _from_biopython(tree: Any) -> Tree:
+def _convert_biopython(tree: Any) -> Tree:
     builder = TreeBuilder()
-    for clade in builder.walk(tree.root, lambda clade: clade.clades, _name):
+    for clade in builder.walk(tree.root, lambda clade: clade.clades, _read_name):
         if clade is not tree.root and clade.branch_length is not None:
             builder.add_length(clade.branch_length)
         if clade.clades:
-            builder.add_label(_name(clade))
+            builder.add_label(_read_name(clade))
         if hasattr(clade, "confidences"):  # from phyloXML
             builder.add_supports([each.value for each in clade.confidences])
         elif clade.confidence is not None:
@@ -54,23 +54,23 @@ def _from_biopython(tree: Any) -> Tree:
     return builder.build(getattr(tree, "rooted", None) or None)
 
 
-def _from_scikit_bio(top: Any) -> Tree:
+def _convert_scikit_bio(top: Any) -> Tree:
     builder = TreeBuilder()
-    for node in builder.walk(top, lambda node: node.children, _name):
+    for node in builder.walk(top, lambda node: node.children, _read_name):
         if node is not top and node.length is not None:
             builder.add_length(node.length)
         if node.children:
-            builder.add_label(_name(node))
+            builder.add_label(_read_name(node))
             builder.add_supports([] if node.support is None else [node.support])
     return builder.build()
 
 
-def _name(node: Any) -> str:
+def _read_name(node: Any) -> str:
     return "" if node.name is None else str(node.name)
 
 
 _CONVERTERS = {
-    "ete3.coretype.tree.TreeNode": _from_ete,
-    "Bio.Phylo.BaseTree.TreeMixin": _from_biopython,
-    "skbio.tree._tree.TreeNode": _from_scikit_bio,
+    "ete3.coretype.tree.TreeNode": _convert_ete,
+    "Bio.Phylo.BaseTree.TreeMixin": _convert_biopython,
+    "skbio.tree._tree.TreeNode": _convert_scikit_bio,
 }

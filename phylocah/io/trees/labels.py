@@ -21,7 +21,8 @@ class Label(NamedTuple):
 
 def read_number(text: str) -> float:
     """Return the number that `text` is, or NaN. Sums of such numbers stay finite."""
-    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= MAX_DISTANCE else nan
+    number = float(text) if _NUMBER.fullmatch(text) else nan
+    return number if abs(number) <= MAX_DISTANCE else nan
 
 
 def read_supports(text: str) -> list[float]:
@@ -30,20 +31,23 @@ def read_supports(text: str) -> list[float]:
 
 def split_labels(texts: Mapping[int, str], quoted: Container[int], root: int) -> dict[int, Label]:
     """Take apart `95/100`, `95:Apes` and `Node5/95/100`."""
-    labels, tails = {}, {}
+    plain = {text: _split_at_colon(text) for text in set(texts.values())}  # supports repeat
+    labels, tails = {node: plain[text] for node, text in texts.items()}, {}
     for node, text in texts.items():
-        head, _, name = text.partition(":")
-        supports = read_supports(head)
-        # No support of a taxon is followed by a number, as in a time or a ratio.
-        is_split = supports and not name[:1].isdigit()
-        labels[node] = Label(name.strip(), supports) if is_split else Label(text, [])
-        name, _, tail = text.partition("/")
-        supports = read_parts(f"/{tail}")[1:]
-        if supports and not (is_split or node in quoted or name.isdigit()):
-            tails[node] = Label(name, supports)
+        if not (plain[text].supports or node in quoted):
+            name, _, tail = text.partition("/")
+            if not name.isdigit() and (supports := read_parts(f"/{tail}")[1:]):
+                tails[node] = Label(name, supports)
     # A program that adds supports to names does so throughout; one name may well end in /2.
-    is_usual = 2 * len(tails) > len(texts.keys() - {root})
+    is_usual = 2 * len(tails) > len(texts) - (root in texts)
     return labels | tails if is_usual else labels
+
+
+def _split_at_colon(text: str) -> Label:
+    head, _, name = text.partition(":")
+    # No support of a taxon is followed by a number, as in a time or a ratio.
+    supports = [] if name[:1].isdigit() else read_supports(head)
+    return Label(name.strip() if supports else text, supports)
 
 
 def are_node_numbers(texts: Mapping[int, str], tips: int, root: int) -> bool:

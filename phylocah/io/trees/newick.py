@@ -15,7 +15,7 @@ _NEEDS_QUOTES = re.compile(r"""[\s()\[\]':;,{}="\\]""")
 
 def to_newick(tree: Tree | Dendrogram) -> str:
     """Return the tree on one line that ends in ";", with supports and labels after the `)`."""
-    return write_newick(tree.tree, map(spell_name, tree.names), _newick_clade)
+    return write_newick(tree.tree, map(spell_name, tree.names), _spell_newick_clade)
 
 
 def to_nhx(tree: Tree | Dendrogram) -> str:
@@ -23,23 +23,23 @@ def to_nhx(tree: Tree | Dendrogram) -> str:
 
     NHX has no mark for a root: it takes a tree as rooted if the top node has two children.
     """
-    return write_newick(tree.tree, map(spell_name, tree.names), _nhx_clade)
+    return write_newick(tree.tree, map(spell_name, tree.names), _spell_nhx_clade)
 
 
-def _newick_clade(name: str, supports: str, length: str) -> str:
+def _spell_newick_clade(name: str, supports: str, length: str) -> str:
     if not name:
         return supports + length
     # The name has the supports' place, so they go where RAxML puts them.
-    return _clade_label(name) + length + (supports and f"[{supports}]")
+    return _spell_clade_name(name) + length + (supports and f"[{supports}]")
 
 
-def _nhx_clade(name: str, supports: str, length: str) -> str:
+def _spell_nhx_clade(name: str, supports: str, length: str) -> str:
     last = supports.rpartition("/")[2]
     tags = (last and f":B={last}") + (f":support={supports}" if last != supports else "")
-    return _clade_label(name) + length + (tags and f"[&&NHX{tags}]")
+    return _spell_clade_name(name) + length + (tags and f"[&&NHX{tags}]")
 
 
-def _clade_label(name: str) -> str:
+def _spell_clade_name(name: str) -> str:
     """Quotes keep a name from being read as supports."""
     return quote_name(name) if name.isdecimal() or "/" in name else spell_name(name)
 

@@ -30,7 +30,7 @@ def read_newick_text(text: str, number: int | None) -> Tree:
             # Only its final ';' tells a lone name from any other text.
             if tokens.kind != ";" and (tokens.kind != "end" or len(builder.names) == 1):
                 raise refuse_token(tokens, "trees.needs-semicolon")
-        skip_command(tokens)
+        tokens.skip_command()
     if tokens.kind != "end":
         raise refuse_token(tokens, "trees.needs-nothing-more")
     check_choice(number, count)
@@ -50,15 +50,6 @@ def check_choice(number: int | None, count: int) -> None:
         raise PhylocahError("trees.several-trees", count=count)
     if number is not None and not 1 <= number <= count:
         raise PhylocahError("trees.no-such-tree", number=number, count=count)
-
-
-def skip_command(tokens: Tokens) -> None:
-    """Go past the next ';'."""
-    while tokens.kind not in (";", "end"):
-        tokens.take()
-    tokens.take_comments()
-    while tokens.kind == ";":
-        tokens.take()
 
 
 def read_nodes(tokens: Tokens, builder: TreeBuilder) -> bool | None:
@@ -100,20 +91,21 @@ def refuse_token(tokens: Tokens, needed: str) -> PhylocahError:
 
 
 def _read_branch(tokens: Tokens, builder: TreeBuilder) -> None:
-    builder.add_length(_read_field(tokens))
+    if tokens.kind == ":":
+        builder.add_length(_read_field(tokens))
     if tokens.kind == ":":  # extended Newick has length:support
         builder.add_supports([_read_field(tokens)])
-    builder.add_comments(tokens.take_comments())
+    if tokens.comments:
+        builder.add_comments(tokens.take_comments())
 
 
 def _read_field(tokens: Tokens) -> float:
-    if tokens.kind != ":":
-        return nan
     tokens.take()
     if tokens.kind in (",", ")", ";", ":"):
         return nan
-    if tokens.kind != "word" or isnan(read_number(tokens.value)):
+    if tokens.kind != "word" or isnan(number := read_number(tokens.value)):
         raise refuse_token(tokens, "trees.needs-length")
-    if _DECIMAL_COMMA.match(tokens.text, tokens.place):
+    if "." not in tokens.value and _DECIMAL_COMMA.match(tokens.text, tokens.place):
         raise tokens.error("trees.decimal-comma")
-    return float(tokens.take())
+    tokens.take()
+    return number

@@ -16,9 +16,9 @@ def to_nexus(tree: Tree | Dendrogram) -> str:
     """Return a TAXA and a TREES block, with supports as inner labels and [&R] or [&U]."""
     tree = tree.tree
     names = [tree.names[leaf] for leaf in tree.leaf_order.tolist()]
-    words = list(map(_word, names))
+    words = list(map(_spell_word, names))
     # Numbers stand for the names inside the tree, where several readers cannot take quotes.
-    newick = write_newick(tree, map(str, (tree.starts[: len(tree)] + 1).tolist()), _clade)
+    newick = write_newick(tree, map(str, (tree.starts[: len(tree)] + 1).tolist()), _spell_clade)
     lines = [
         "#NEXUS",
         "BEGIN TAXA;",
@@ -38,7 +38,7 @@ def to_nexus(tree: Tree | Dendrogram) -> str:
     return "\n".join(lines)
 
 
-def _word(name: str) -> str:
+def _spell_word(name: str) -> str:
     return name if _PLAIN_WORD.fullmatch(name) else quote_name(name)
 
 
@@ -48,8 +48,8 @@ def _list_kinds(tree: Tree) -> list[str]:
     return [f"\t[{KINDS}{kinds}]"] if any(each.is_named for each in tree.supports) else []
 
 
-def _clade(name: str, supports: str, length: str) -> str:
+def _spell_clade(name: str, supports: str, length: str) -> str:
     if not name:
         return supports + length
     value = f'"{supports}"' if "/" in supports else supports
-    return _word(name) + (supports and f"[&support={value}]") + length
+    return _spell_word(name) + (supports and f"[&support={value}]") + length

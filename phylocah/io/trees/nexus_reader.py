@@ -5,36 +5,31 @@ from dataclasses import replace
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.io.trees.builder import TreeBuilder
-from phylocah.io.trees.newick_reader import check_choice, read_nodes, refuse_token, skip_command
+from phylocah.io.trees.newick_reader import check_choice, read_nodes, refuse_token
 from phylocah.io.trees.nexus import KINDS
 from phylocah.io.trees.tokens import NEWICK, NEXUS, Tokens
 
 
 def read_nexus(text: str, number: int | None) -> Tree:
     tokens, builder = Tokens(text, NEXUS), TreeBuilder()
-    tokens.take()  # "#NEXUS"
-    block, title, count, rooted, is_utree = "", "", 0, None, False
+    title, count, rooted, is_utree = "", 0, None, False
     taxa: list[str] = []
     translation: dict[str, str] = {}
-    while tokens.kind != "end":
+    for block, command in tokens.walk_commands():
         for comment in tokens.take_comments():
             if comment.startswith(KINDS):
                 builder.kinds = comment.removeprefix(KINDS).split("/")
-        command = tokens.take().lower() if tokens.at_name else ""
-        if command == "begin":
-            block = tokens.take().lower()
-        elif command == "taxlabels":
-            taxa = _words(tokens)
+        if command == "taxlabels":
+            taxa = tokens.take_names()
         elif block == "trees" and command == "translate" and count < (number or 1):
-            translation = _translation(tokens)
+            translation = _read_translation(tokens)
         elif block == "trees" and command in ("tree", "utree"):
-            before, title = title, " ".join(_words(tokens))
+            before, title = title, " ".join(tokens.take_names())
             # MrBayes may write its consensus again, without the probabilities.
             if title != before or not title.startswith("con_"):
                 count += 1
                 if count == (number or 1):
                     rooted, is_utree = _read_tree(tokens, builder), command == "utree"
-        skip_command(tokens)
     if not count:
         raise PhylocahError("trees.nexus-without-tree")
     check_choice(number, count)
@@ -48,17 +43,10 @@ def read_nexus(text: str, number: int | None) -> Tree:
     return replace(tree, rooted=False) if is_utree and not tree.tips_line_up() else tree
 
 
-def _words(tokens: Tokens) -> list[str]:
-    words = []
-    while tokens.at_name:
-        words.append(tokens.take())
-    return words
-
-
-def _translation(tokens: Tokens) -> dict[str, str]:
+def _read_translation(tokens: Tokens) -> dict[str, str]:
     translation = {}
     while tokens.kind not in (";", "end"):
-        words = _words(tokens)
+        words = tokens.take_names()
         if len(words) != 2 or words[0] in translation or tokens.kind == "=":
             raise tokens.error("trees.bad-translation")
         translation[words[0]] = words[1]

@@ -34,7 +34,9 @@ def to_phyloxml(tree: Tree | Dendrogram) -> str:
         # The schema fixes the order: name, length, confidence, clades.
         length = lengths[node] and f"<branch_length>{lengths[node]}</branch_length>"
         if node < len(tree):
-            lines.append(f"{indent}<clade><name>{_text(tree.names[node])}</name>{length}</clade>")
+            lines.append(
+                f"{indent}<clade><name>{_escape_name(tree.names[node])}</name>{length}</clade>"
+            )
             continue
         confidences = "".join(
             f'<confidence type="{kind}">{texts[node]}</confidence>'
@@ -44,13 +46,13 @@ def to_phyloxml(tree: Tree | Dendrogram) -> str:
         label = tree.clade_names.get(node, "")
         # A name that is a number would pass for a support.
         number = f"<node_id>{label}</node_id>" if label.isdecimal() else ""
-        name = label and f"<name>{_text(label)}</name>"
+        name = label and f"<name>{_escape_name(label)}</name>"
         lines.append(f"{indent}<clade>{name}{length}{confidences}{number}")
         pending += [(None, depth), *((child, depth + 1) for child in reversed(tree.children[node]))]
     return "\n".join([*lines, " </phylogeny>", "</phyloxml>"])
 
 
-def _text(name: str) -> str:
+def _escape_name(name: str) -> str:
     if found := _NOT_IN_XML.search(name):
         raise PhylocahError("trees.name-not-for-xml", name=name, character=found[0])
     return escape(name, quote=False)

@@ -20,7 +20,7 @@ def read_phyloxml(text: str, number: int | None) -> Tree:
         document = fromstring(text.lstrip())
     except ParseError as error:
         raise PhylocahError("trees.broken-xml", line=error.position[0]) from error
-    if _tag(document) != "phyloxml":
+    if _read_tag(document) != "phyloxml":
         raise PhylocahError("trees.not-phyloxml")
     phylogenies = document.findall("{*}phylogeny[{*}clade]")
     check_choice(number, len(phylogenies))
@@ -28,39 +28,41 @@ def read_phyloxml(text: str, number: int | None) -> Tree:
     clades = phylogeny.findall(".//{*}clade")
     fullest = max((clade.findall("{*}confidence") for clade in clades), key=len)
     # The last is the one that `Tree.support` gives.
-    builder.kinds = sorted(dict.fromkeys(map(_kind, fullest)), key="bootstrap".__eq__)
-    for clade in builder.walk(clades[0], lambda clade: clade.findall("{*}clade"), _tip_name):
+    builder.kinds = sorted(dict.fromkeys(map(_read_kind, fullest)), key="bootstrap".__eq__)
+    for clade in builder.walk(clades[0], lambda clade: clade.findall("{*}clade"), _read_tip_name):
         if length := clade.findtext("{*}branch_length") or clade.get("branch_length"):
-            builder.add_length(_number(length))
+            builder.add_length(_read_number(length))
         if clade.find("{*}clade") is not None and (name := clade.findtext("{*}name", "").strip()):
             # Converters put Newick's supports here, but then the file has no confidence.
             is_name = fullest or name == clade.findtext("{*}node_id")
             (builder.add_name if is_name else builder.add_label)(name)
-        found = [(_kind(c), _number(c.text or "")) for c in clade.findall("{*}confidence")]
+        found = [
+            (_read_kind(c), _read_number(c.text or "")) for c in clade.findall("{*}confidence")
+        ]
         if len(builder.kinds) < len(fullest):  # a type comes twice, so only their places tell
             builder.add_supports([value for _, value in found])
         else:
             for kind, value in found:
                 builder.add_supports([value], kind)
-        builder.unused_keys |= set(map(_tag, clade)) - _READ
+        builder.unused_keys |= set(map(_read_tag, clade)) - _READ
     rooted = phylogeny.get("rooted")
     return builder.build(None if rooted is None else rooted in ("true", "1"))
 
 
-def _tag(element: Element) -> str:
+def _read_tag(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _kind(confidence: Element) -> str:
+def _read_kind(confidence: Element) -> str:
     return confidence.get("type", UNKNOWN)
 
 
-def _tip_name(clade: Element) -> str:
+def _read_tip_name(clade: Element) -> str:
     names = (clade.findtext(path, "").strip() for path in _NAMES)
     return next(filter(None, names), "")
 
 
-def _number(text: str) -> float:
+def _read_number(text: str) -> float:
     if isnan(number := read_number(text.strip())):
         raise PhylocahError("trees.not-a-number", text=text)
     return number

@@ -13,7 +13,6 @@ from phylocah.io.trees.nexus_reader import read_nexus
 
 _NEXUS = re.compile(r"\s*+#NEXUS\s", re.IGNORECASE)
 _XML = re.compile(r"\s*+<(?:\?xml|phyloxml|!--)")
-_NEWICK = re.compile(r"\s*+[(\[]")
 
 
 def read_tree(source: PathLike, tree: int | None = None) -> Tree:
@@ -36,9 +35,7 @@ def read_tree(source: PathLike, tree: int | None = None) -> Tree:
         return _parse("".join(file.lines), tree)
 
 
-def read_newick(source: PathLike, tree: int | None = None) -> Tree:
-    """The same as `read_tree`."""
-    return read_tree(source, tree)
+read_newick = read_tree
 
 
 def read_two_trees(sources: Sequence[PathLike], tree: int | str | None) -> list[Tree]:
@@ -51,9 +48,8 @@ def read_two_trees(sources: Sequence[PathLike], tree: int | str | None) -> list[
 
 
 def _looks_like_a_tree(text: str) -> bool:
-    return any(start.match(text) for start in (_NEWICK, _NEXUS, _XML)) or text.rstrip().endswith(
-        ";"
-    )
+    is_marked = _NEXUS.match(text) or _XML.match(text) or text.lstrip().startswith(("(", "["))
+    return bool(is_marked) or text.rstrip().endswith(";")
 
 
 def _parse(text: str, number: int | None) -> Tree:

@@ -16,7 +16,7 @@ def make_safe_names(names: Sequence[str]) -> list[str]:
     They differ even when case is ignored, as NEXUS requires: a clash adds _2, _3... in the order
     of names, and a name that was already plain has the first claim to itself.
     """
-    plain = [_plain(name) for name in names]
+    plain = [_simplify(name) for name in names]
     reserved = {name.lower() for name in plain}
     claims = Counter[str]()
     safe = plain.copy()
@@ -30,7 +30,7 @@ def make_safe_names(names: Sequence[str]) -> list[str]:
     return safe
 
 
-def _plain(name: str) -> str:
+def _simplify(name: str) -> str:
     from anyascii import anyascii
 
     if _UNSAFE.search(name):

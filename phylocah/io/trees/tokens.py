@@ -1,20 +1,16 @@
 """The words, marks and comments of Newick and NEXUS, and errors that say where they stand."""
 
 import re
+from collections.abc import Iterator
 
 from phylocah.errors import PhylocahError
 
 _QUOTED = r"""(?P<quoted>'(?:[^']++|'')*+'|"[^"]*+")"""
+_OTHERS = r"(?P<comment>\[)|(?P<other>.)"
 # A bare name in Newick may hold spaces.
-NEWICK = re.compile(
-    rf"""\s*+(?:
-        (?P<mark>[(),:;]) | {_QUOTED}
-      | (?P<word>[^(),:;\[\]'"\s][^(),:;\[\]\n\r]*+)
-      | (?P<other>.)
-    )""",
-    re.VERBOSE,
-)
-NEXUS = re.compile(rf"\s*+(?:(?P<mark>[,;=])|{_QUOTED}|(?P<word>[^,;=\[\s]++)|(?P<other>.))")
+_NAME = r"""[^(),:;\[\]'"\s][^(),:;\[\]\n\r]*+"""
+NEWICK = re.compile(rf"\s*+(?:(?P<mark>[(),:;])|(?P<word>{_NAME})|{_QUOTED}|{_OTHERS})")
+NEXUS = re.compile(rf"\s*+(?:(?P<mark>[,;=])|{_QUOTED}|(?P<word>[^,;=\[\s]++)|{_OTHERS})")
 _BRACKET = re.compile(r"[\[\]]")
 
 
@@ -25,7 +21,7 @@ class Tokens:
         self.text = text
         self.grammar = grammar  # for the tokens after this one
         self.kind, self.value, self.place, self._end = "", "", 0, 0
-        self._comments: list[str] = []
+        self.comments: list[str] = []  # those passed since they were last taken
         self.take()
 
     @property
@@ -35,23 +31,54 @@ class Tokens:
     def take(self) -> str:
         """Return this token's text, and move to the next."""
         taken = self.value
-        while (found := self.grammar.match(self.text, self._end)) and found["other"] == "[":
-            self._skip_comment(found.start("other"))
-        if found is None:
-            self.kind, self.value, self.place = "end", "", len(self.text.rstrip())
+        while found := self.grammar.match(self.text, self._end):
+            kind = found.lastgroup or ""
+            value, (self.place, self._end) = found[kind], found.span(kind)
+            if kind == "mark":
+                self.kind = self.value = value
+            elif kind == "quoted":
+                self.kind, self.value = kind, value[1:-1].replace(2 * value[0], value[0])
+            elif kind == "comment":
+                self._skip_comment()
+                continue
+            else:
+                self.kind, self.value = kind, value.rstrip()
             return taken
-        kind = str(found.lastgroup)
-        value, self.place, self._end = found[kind], found.start(kind), found.end()
-        if kind == "quoted":
-            self.kind, self.value = kind, value[1:-1].replace(2 * value[0], value[0])
-        else:
-            self.kind, self.value = value if kind == "mark" else kind, value.rstrip()
+        self.kind, self.value, self.place = "end", "", len(self.text.rstrip())
         return taken
 
+    def take_names(self) -> list[str]:
+        names = []
+        while self.at_name:
+            names.append(self.take())
+        return names
+
+    def take_command(self) -> list[str]:
+        """Return all that is left before the next ';'."""
+        words = []
+        while self.kind not in (";", "end"):
+            words.append(self.take())
+        return words
+
     def take_comments(self) -> list[str]:
-        """Return the comments that were passed since the last call."""
-        comments, self._comments = self._comments, []
+        comments, self.comments = self.comments, []
         return comments
+
+    def skip_command(self) -> None:
+        self.take_command()
+        self.take_comments()
+        while self.kind == ";":
+            self.take()
+
+    def walk_commands(self) -> Iterator[tuple[str, str]]:
+        """Yield the block and the first word of each command of NEXUS, and skip what is left."""
+        block = self.take()  # "#NEXUS"
+        while self.kind != "end":
+            command = self.take().lower() if self.at_name else ""
+            if command == "begin":
+                block = self.take().lower()
+            yield block, command
+            self.skip_command()
 
     def error(self, *codes: str) -> PhylocahError:
         """Return these messages, with this token and its place as their fields."""
@@ -59,13 +86,12 @@ class Tokens:
         column = self.place - self.text.rfind("\n", 0, self.place)
         return PhylocahError(*codes, found=self.value, line=line, column=column)
 
-    def _skip_comment(self, start: int) -> None:
+    def _skip_comment(self) -> None:
         depth = 0
-        for bracket in _BRACKET.finditer(self.text, start):
+        for bracket in _BRACKET.finditer(self.text, self.place):
             depth += 1 if bracket[0] == "[" else -1
             if depth == 0:
-                self._comments.append(self.text[start + 1 : bracket.start()])
+                self.comments.append(self.text[self._end : bracket.start()])
                 self._end = bracket.end()
                 return
-        self.place = start
         raise self.error("trees.open-comment")
