@@ -1,7 +1,8 @@
 """Run what the README, the manual and `--help` show.
 
 In a `sh` block, each line that starts with `phylocah` or `printf` runs. The lines of a `text`
-block right after it must be in what it prints. A page's `python` blocks run in turn.
+block right after it must be in what it prints. A page's `python` blocks run in turn. A file that
+`curl` would download is taken from the reference files, and without them its page is skipped.
 """
 
 import inspect
@@ -13,6 +14,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from xopen import xopen
 
 from phylocah.api.request.verbs import VERBS
 from phylocah.cah.engine.linkages import LINKAGES
@@ -25,12 +27,22 @@ PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"```(sh|python)\n(.*?)```(?:\s*```text\n(.*?)```)?", re.DOTALL)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
+DOWNLOADS = {
+    "mumps.fasta": "studies/mumps.fasta.xz",
+    "mumps.tsv": "studies/mumps.tsv",
+    "coi.fasta": "barcodes/geophagus354.fasta.gz",
+    "coi.csv": "barcodes/geophagus_info.csv.gz",
+}
+
 
 @pytest.fixture
-def shell(phylocah, tmp_path):
+def shell(phylocah, tmp_path, request):
     shutil.copytree(ROOT / "data", tmp_path / "data")
 
     def run(script):
+        for name in re.findall(r"^curl -o (\S+)", script, re.MULTILINE):
+            with xopen(request.getfixturevalue("shared") / DOWNLOADS[name], "rb") as file:
+                (tmp_path / name).write_bytes(file.read())
         said = ""
         for line in script.replace("\\\n", " ").splitlines():
             if not line.startswith(("phylocah ", "printf ")) or line.startswith("phylocah app"):
