@@ -95,6 +95,13 @@ def test_only_the_species_is_in_italics(tmp_path):
     assert italic == {"Homo sapiens", "Gorilla gorilla gorilla"}
 
 
+def test_a_species_in_italics_has_no_underscore(tmp_path):
+    names = ["Homo_sapiens", "Mus_musculus_ENSP01", "NM_018947.6"]
+    pc.draw(pc.cluster(pc.Points(np.arange(3), names)), tmp_path / "tree.svg", italic=True)
+    shown = {text.strip() for text in texts(tmp_path / "tree.svg")}
+    assert {"Homo sapiens", "Mus musculus", "ENSP01", "NM_018947.6"} <= shown
+
+
 @pytest.mark.parametrize(
     ("look", "message"),
     [({"heatmap": True, "layout": "circular"}, "rectangular"), ({"max_tips": 2001}, "2,000 rows")],

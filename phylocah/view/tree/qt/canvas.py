@@ -4,6 +4,7 @@
 # mypy: disable-error-code="attr-defined"
 
 import math
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -160,6 +161,8 @@ class Canvas:
 
     def name(self, name: str, x: float, size: float, italic: bool, colour: str = INK) -> float:
         """Write a tip's name, with any species in italics, and return where it ends."""
+        if italic and re.match("[A-Z][a-z]*_[a-z]", name):
+            name = name.replace("_", " ")  # tree files write Homo_sapiens, and no journal does
         species = species_part(name) if italic else ""
         parts = [(species, "italic"), (name[len(species) :], "")]
         for text, style in reversed(parts) if self._upside_down else parts:
