@@ -152,6 +152,14 @@ def test_short_sequences_shifted_by_a_few_letters(letters, sites, shift):
         assert find_shifted_pair(encode([("a", text[:sites]), ("b", text[shift:])])) == ("a", "b")
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shift_is_seen_under_half_identity(seed):
+    rows = relatives(seed, sites=1207, change=0.46)  # two of them are 47 % identical
+    in_step = {name: text[:1200] for name, text in rows.items()}
+    assert find_shifted_pair(encode(in_step.items())) is None
+    assert "s3" in find_shifted_pair(encode({**in_step, "s3": rows["s3"][7:]}.items()))
+
+
 def test_sequences_remember_that_they_were_aligned_here():
     sequences = read_sequences(ragged(1))
     subset = sequences.take(np.arange(2)).take_sites(np.arange(9))

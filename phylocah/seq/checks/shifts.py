@@ -31,6 +31,8 @@ _SHORT = 200  # sites; up to here, small shifts of the whole sequence are all tr
 _SMALL_SHIFTS = [*range(-10, 0), *range(1, 11)]
 _END_TRIES = 2e6  # an end has enough letters to match by chance once in so many: 10 bases
 _CLOSE = 0.2  # differences a site
+# The share of their sites that relatives are taken to have kept: most do, or distant ones.
+_KEPT, _KEPT_IF_DISTANT = 2 / 3, 1 / 3
 _FALSE_ALARMS = 1e-3  # the chance of one, in a file of unrelated sequences
 # Any real alignment has stretches that could be aligned better. A row of one is out of step when
 # this many of its differences, and this share of them, are false.
@@ -57,7 +59,11 @@ def find_shifted_pair(sequences: Sequences) -> tuple[str, str] | None:
     states = len(sequences.alphabet.plain)
     for first, second in pairs:
         one, other, risk = codes[first], codes[second], _FALSE_ALARMS / len(pairs)
-        if _has_shifted_end(one, other, states) or _find_false(one, other, states, risk).any():
+        if (
+            _has_shifted_end(one, other, states)
+            or _find_false(one, other, states, risk).any()
+            or _is_shifted_though_distant(one, other, states, risk)
+        ):
             return sequences.names[rows[first]], sequences.names[rows[second]]
     return None
 
@@ -220,8 +226,16 @@ def _has_shifted_end(first: Bytes, second: Bytes, states: int) -> bool:
     return False
 
 
+def _is_shifted_though_distant(first: Bytes, second: Bytes, states: int, risk: float) -> bool:
+    """Under half identity, even the right shift scores as chance unless less is expected of it."""
+    if 2 * _differs(first, second).sum() < _both(first, second).sum():
+        return False
+    stretches = _match_elsewhere(first, second, states, risk, turn=False, kept=_KEPT_IF_DISTANT)
+    return next(stretches, None) is not None
+
+
 def _match_elsewhere(
-    first: Bytes, second: Bytes, states: int, risk: float, *, turn: bool
+    first: Bytes, second: Bytes, states: int, risk: float, *, turn: bool, kept: float = _KEPT
 ) -> Iterator[Ints]:
     """Yield, a stretch at a time, columns of `second` whose letters match `first` elsewhere.
 
@@ -248,7 +262,7 @@ def _match_elsewhere(
         here, there = _overlap(len(own), len(letters), shift)
         # A site that matches as the rows stand counts against, or any repeat would be a shift.
         against = False if turn else in_place[columns[there]]
-        scores = _scores(own[here], letters[there], chance, against)
+        scores = _scores(own[here], letters[there], chance, against, kept)
         odds, stretch = best_stretch(scores)
         moved = columns[there][stretch]
         if turn:  # an aligner matches half of an inverted part, but all of a hairpin
@@ -280,9 +294,11 @@ def _overlap(first: int, second: int, shift: int) -> tuple[slice, slice]:
     return slice(here, here + common), slice(there, there + common)
 
 
-def _scores(first: Bytes, second: Bytes, chance: float, in_place: Bools | bool = False) -> Floats:
+def _scores(
+    first: Bytes, second: Bytes, chance: float, in_place: Bools | bool = False, kept: float = _KEPT
+) -> Floats:
     """Return each site's log odds that these letters are related, not matched by chance."""
-    related = chance + (1 - chance) * 2 / 3
+    related = chance + (1 - chance) * kept
     gain, loss = np.log(related / chance), np.log((1 - related) / (1 - chance))
     scores = np.where(first == second, np.where(in_place, loss / 4, gain), loss)
     scores[~_both(first, second)] = 0
