@@ -42,4 +42,4 @@ from .view.plots.course import plot_levels as plot_levels
 from .view.plots.course import plot_linkages as plot_linkages
 from .view.plots.course import plot_points as plot_points
 from .view.plots.dates import plot_dates as plot_dates
-from .view.plots.inertia import plot_inertia as plot_inertia
+from .view.plots.course import plot_inertia as plot_inertia

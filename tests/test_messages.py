@@ -10,6 +10,7 @@ import pytest
 
 import phylocah as pc
 from phylocah import messages
+from phylocah.api.request.declaring import OPTIONS
 from phylocah.cli.console import render
 from phylocah.messages import Message
 
@@ -42,6 +43,8 @@ def test_every_code_has_an_entry_and_every_entry_is_used(nodes):
     used = set().union(*(codes_in(node) for node in nodes if isinstance(node, ast.Constant)))
     for template in PACKAGE.glob("app/templates/*"):
         used |= set(re.findall(r"(?<!filename=')\bapp\.[a-z-]+", template.read_text()))
+    names = {name.replace("_", "-") for name in OPTIONS}
+    used |= CODES & {f"app.{kind}-{name}" for kind in ("label", "hint") for name in names}
     assert used == CODES
 
 

@@ -6,10 +6,9 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import counted
 from phylocah.io.outputs import PathLike, check_outputs, write_whole
 from phylocah.view.lesson.document import Document
-from phylocah.view.lesson.writers.html import to_fragment, to_html
+from phylocah.view.lesson.writers.html import to_fragment, to_html, to_pdf
 from phylocah.view.lesson.writers.latex import to_latex
 from phylocah.view.lesson.writers.markdown import to_markdown
-from phylocah.view.lesson.writers.pdf import to_pdf
 from phylocah.view.lesson.writers.text import to_text
 
 

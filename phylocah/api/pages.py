@@ -4,7 +4,7 @@ Its methods paragraph is also what `--methods` writes.
 """
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
@@ -12,10 +12,11 @@ import numpy as np
 
 from phylocah.api.cluster_settings import describe_settings
 from phylocah.api.clusters import ClusterTable
-from phylocah.api.columns import find_coloured_columns, find_column, find_labels, find_new_samples
+from phylocah.api.columns import find_new_samples
 from phylocah.api.groups import GroupDistances
 from phylocah.api.jobs.cluster import cluster_complete, nearest_by_name
-from phylocah.api.rendering import as_drawn, is_italic, least_support, tree_bytes
+from phylocah.api.page_command import describe_command
+from phylocah.api.rendering import as_drawn, choose_settings, tree_bytes
 from phylocah.api.request.request import Request, spell_as_flag
 from phylocah.api.stages.measuring import find_incomplete
 from phylocah.api.summaries import describe_fit, summary
@@ -32,9 +33,8 @@ from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.methods import Methods, describe_analysis, describe_cut, describe_links
 from phylocah.view.page.document import page_html
 from phylocah.view.page.neighbours import is_affordable
-from phylocah.view.page.report import Clustering, Columns, Drawing, Report
+from phylocah.view.page.report import Clustering, Drawing, Report
 
-_OF_THE_DATA = ("Input", "Sequences", "Genomes", "Tables", "Distances")
 # The options of pictures that a page follows. Any other gets a note.
 _FOLLOWED = "colour_by colours label_by group_by italic heatmap min_support ladderize unit previous"
 
@@ -45,12 +45,9 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
     for option, _ in request.given():
         if option.group == "Pictures" and option.name not in _FOLLOWED.split():
             warn("page.not-followed", option=option.name)
-    measured = sample_pairs_of(tree.pairs)
-    max_missing = request.max_missing
-    left_out, marked = (
-        tree.history.left_out,
-        {} if table else find_incomplete(tree.pairs, max_missing),
-    )
+    measured, look = sample_pairs_of(tree.pairs), choose_settings(request, tree.names)
+    max_missing, left_out = request.max_missing, tree.history.left_out
+    marked = {} if table else find_incomplete(tree.pairs, max_missing)
     given = table.names if table else measured.given.names if measured else tree.names
     names = tuple(dict.fromkeys([*given, *left_out]))
     dendrogram, clustering, remark = None, None, ""
@@ -62,11 +59,10 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
             clustering = _of_dendrogram(_as_clustered(dendrogram, max_missing))
     except PhylocahError as error:
         remark = Message("jobs.no-cut-line", reason=error).render(spell_as_flag)
-    drawings = [
-        _drawing(
-            tree, dendrogram, describe_fit(tree) if table else summary(tree, spell_as_flag), request
-        )
-    ]
+    line = describe_fit(tree) if table else summary(tree, spell_as_flag)
+    if look.min_support != "0" and tree.tree.supports:
+        line += f"; supports under {look.min_support}% are not shown"
+    drawings = [_drawing(tree, dendrogram, line, request)]
     if clustering and dendrogram and not _are_alike(other := clustering.dendrogram, dendrogram):
         drawings.append(_drawing(other, other, describe_fit(other), request))
     sites = measured.samples.site_noun[1] if measured else ""
@@ -81,15 +77,14 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
             clustering=clustering,
             remark=remark,
             notes=notes,
-            measured=measured,
             methods=_write_page_methods(table or tree, clustering, request),
             title=request.page_title,
             day=date.today() if table and (table.changes or request.page_title) else None,
-            columns=_columns(request, tree.names),
-            italic=is_italic(request),
+            metadata=request.metadata or {},
+            look=look,
             changes=table.list_news() if table else (),
             new=table.new if table and table.changes else find_new_samples(request, names),
-            command=_describe_command(request),
+            command=describe_command(request, clustering.dendrogram, table) if clustering else None,
         )
     )
 
@@ -125,31 +120,13 @@ def _write_page_methods(
 def _drawing(
     tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, request: Request
 ) -> Drawing:
-    drawn, least = as_drawn(tree).tree, least_support(request)
-    unit = request.unit or drawn.unit
-    if least != "0" and drawn.supports:
-        line += f"; supports under {least}% are not shown"
     written = tree.as_given if isinstance(tree, Dendrogram) else tree
     newick = tree_bytes(written, "newick", request).decode()
-    return Drawing(
-        drawn, line, newick, unit, merges, request.ladderize, least, not tree.tree.rooted
-    )
+    return Drawing(as_drawn(tree).tree, line, newick, merges, unrooted=not tree.tree.rooted)
 
 
 def _are_alike(one: Dendrogram, other: Dendrogram) -> bool:
     return one.names == other.names and np.array_equal(one.linkage, other.linkage)
-
-
-def _columns(request: Request, names: Sequence[str]) -> Columns:
-    group_by = request.group_by
-    grouped = dict([find_column(request.metadata, group_by, names)]) if group_by else {}
-    return Columns(
-        metadata=request.metadata or {},
-        coloured=find_coloured_columns(request, names) or grouped,
-        labels=find_labels(request, names),
-        grouped=grouped,
-        colours=dict(request.colours),
-    )
 
 
 def _of_table(table: ClusterTable, request: Request) -> Clustering:
@@ -161,7 +138,6 @@ def _of_table(table: ClusterTable, request: Request) -> Clustering:
         b"".join(encode_table(table.rows(request.metadata), "tsv")).decode(),
         table.min_size,
         highest=tuple(change.highest for change in table.changes.values()),
-        silhouettes=bool(table.silhouettes),
     )
 
 
@@ -209,17 +185,3 @@ def _as_clustered(tree: Dendrogram, max_missing: float) -> Dendrogram:
     if any(tree.pairs.history.estimates):
         raise PhylocahError("jobs.estimates-in-merges")
     return tree
-
-
-def _describe_command(request: Request) -> dict[str, object] | None:
-    """Return what was typed that decides a table of clusters, short of the method and the cut."""
-    if not request.inputs:
-        return None
-    words = []
-    for option, _ in request.given():
-        decides = option.group in _OF_THE_DATA and option.name != "save_alignment"
-        if decides or (request.verb == "draw" and option.group == "Tree"):
-            typed = request.typed[option.name]
-            for value in typed if option.form.repeats else [typed]:
-                words += option.spell(value)
-    return {"inputs": list(request.inputs), "options": words, "previous": request.previous}

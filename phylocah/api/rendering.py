@@ -1,7 +1,7 @@
 """A tree as the bytes of a file: data for other programs, or a picture."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ from phylocah.io.trees.phyloxml import to_phyloxml
 if TYPE_CHECKING:
     from phylocah.api.clusters import ClusterTable
     from phylocah.cah.items.matrix import DistanceMatrix
-    from phylocah.view.tree.sketch import PictureSettings
+    from phylocah.view.tree.settings import PictureSettings
 
 _WRITERS = {"newick": to_newick, "nexus": to_nexus, "nhx": to_nhx, "phyloxml": to_phyloxml}
 
@@ -51,16 +51,15 @@ def check_look(request: Request, named: Items | Tree | Dendrogram) -> None:
     if kinds & {*PICTURE}:
         from phylocah.view.tree.pictures import check_picture
 
-        check_picture(1 if request.only_cluster else len(named), _options(request, named.names))
+        check_picture(
+            1 if request.only_cluster else len(named), choose_settings(request, named.names)
+        )
     elif request.colour_by or request.label_by or request.group_by or request.min_support:
-        _options(request, named.names)
+        choose_settings(request, named.names)
 
 
 def tree_bytes(
-    tree: Tree | Dendrogram,
-    kind: str,
-    request: Request,
-    table: "ClusterTable | None" = None,
+    tree: Tree | Dendrogram, kind: str, request: Request, table: "ClusterTable | None" = None
 ) -> bytes:
     aliases = None
     if request.safe_names:
@@ -74,7 +73,7 @@ def tree_bytes(
 
     from phylocah.view.tree import pictures, text_tree
 
-    options = _options(request, tree.names)
+    options = choose_settings(request, tree.names)
     options = replace(
         options,
         cuts=list(table.partitions.values())[::-1] if table else [],
@@ -93,49 +92,28 @@ def tree_bytes(
     return pictures.render_tree(as_drawn(tree), kind, options)
 
 
-def is_italic(request: Request) -> bool:
-    return request.italic or "species" in (
-        request.names,
-        request.label_by.lower().partition(",")[0],
-    )
-
-
-def least_support(request: Request) -> float | str:
+def choose_settings(request: Request, names: Sequence[str]) -> "PictureSettings":
+    """Return what the request asks of a picture or a page, or refuse it."""
+    from phylocah.view.tree.settings import PictureSettings
     from phylocah.view.tree.support_texts import read_thresholds
 
-    return "/".join(f"{part:g}" for part in read_thresholds(request.min_support))
-
-
-def _options(request: Request, names: Sequence[str]) -> "PictureSettings":
-    from phylocah.view.tree.sketch import PictureSettings
-    from phylocah.view.tree.support_texts import read_thresholds
-
-    group_by = request.group_by
     read_thresholds(request.collapse_below, "collapse_below")
-    return PictureSettings(
-        only_cluster=request.only_cluster,
-        layout=request.layout,
+    title, groups = "", dict[str, str]()
+    if request.group_by:
+        title, groups = find_column(request.metadata, request.group_by, names)
+    first_label, settings = request.label_by.lower().partition(",")[0], fields(PictureSettings)
+    given = {
+        each.name: request.values[each.name] for each in settings if each.name in request.values
+    }
+    return replace(
+        PictureSettings(**given),
         strips=find_coloured_columns(request, names),
-        groups=find_column(request.metadata, group_by, names)[1] if group_by else {},
+        groups=groups,
+        groups_title=title,
         aliases=find_labels(request, names),
-        heatmap=request.heatmap,
-        italic=is_italic(request),
-        groups_title="species" if group_by.lower() == "species" else group_by,
+        italic=request.italic or "species" in (request.names, first_label),
         colours=dict(request.colours),
-        alignment=request.show_alignment,
-        hide_names=request.hide_names,
-        fold=request.fold,
-        collapse_below=request.collapse_below or 0,
-        height=request.height,
-        max_tips=request.max_tips,
-        min_support=least_support(request),
-        ladderize=request.ladderize,
-        scale_bar=request.scale_bar,
-        even_scale=request.even_scale,
-        width=request.width,
-        font_size=request.font_size,
-        unit=request.unit,
-        lang=request.lang or "en",
+        min_support="/".join(f"{part:g}" for part in read_thresholds(request.min_support)),
     )
 
 

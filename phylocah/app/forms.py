@@ -10,32 +10,12 @@ from phylocah.api.request.declaring import OPTIONS, Option
 from phylocah.api.request.verbs import VERBS
 from phylocah.app.jobs import JOBS, AppJob, Settings
 from phylocah.app.steps import Step, name_result
-from phylocah.messages import Message, Remedy
+from phylocah.messages import Message, Remedy, read_area
 from phylocah.messages.language import translate
 
 # The page's own switch gives the language, and a scheduler is another machine.
 _NOT_OFFERED = ("lang", "executor")
 _EXTENSIONS = (".fasta", ".svg", ".tsv", ".nwk", ".txt")  # a result takes the first that suits
-_LABELS = {
-    "method": "app.method", "model": "app.model", "outgroup": "app.outgroup",
-    "bootstrap": "app.bootstrap", "threshold": "app.threshold", "k": "app.k",
-    "metadata": "app.metadata", "previous": "app.previous", "metric": "app.metric",
-    "standardize": "app.standardize", "layout": "app.layout", "width": "app.width",
-    "font_size": "app.font-size", "italic": "app.italic", "ladderize": "app.ladderize",
-    "colour_by": "app.colour-by", "label_by": "app.label-by", "outputs": "app.outputs",
-    "methods": "app.methods", "kind": "app.kind", "align": "app.align",
-    "concatenate": "app.concatenate", "per_file": "app.per-file", "similarity": "app.similarity",
-    "half": "app.half", "transpose": "app.transpose", "header": "app.header", "tree": "app.tree",
-    "undefined": "app.undefined", "names": "app.names", "height": "app.height",
-}  # fmt: skip
-# In place of a help that lists the choices, or that speaks of what is typed.
-_HINTS = {
-    "method": "app.method-hint", "model": "app.model-hint", "outgroup": "app.outgroup-hint",
-    "bootstrap": "app.bootstrap-hint", "threshold": "app.threshold-hint", "k": "app.k-hint",
-    "colour_by": "app.colour-by-hint", "label_by": "app.label-by-hint",
-    "previous": "app.previous-hint",
-    "layout": "app.layout-hint", "width": "app.width-hint", "font_size": "app.font-size-hint",
-}  # fmt: skip
 
 
 class FilledForm(NamedTuple):
@@ -134,11 +114,16 @@ def _name_written_file(option: Option[Any, Any], data: tuple[str, ...]) -> str:
 
 def label_option(name: str) -> str:
     words = OPTIONS[name].spell(None)[0].lstrip("-").replace("-", " ")
-    return str(Message(_LABELS[name])) if name in _LABELS else translate(words.capitalize())
+    return _find_wording("label", name) or translate(words.capitalize())
 
 
 def describe_option(option: Option[Any, Any]) -> str:
-    return str(Message(_HINTS[option.name])) if option.name in _HINTS else translate(option.help)
+    return _find_wording("hint", option.name) or translate(option.help)
+
+
+def _find_wording(kind: str, name: str) -> str:
+    key = f"{kind}-{name.replace('_', '-')}"
+    return str(Message(f"app.{key}")) if key in read_area("app") else ""
 
 
 def list_choices(option: Option[Any, Any], form: FilledForm) -> list[tuple[str, str]]:

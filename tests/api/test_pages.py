@@ -82,12 +82,16 @@ def test_a_tree_without_levels_says_why_it_has_no_cut(primates, tmp_path):
 def test_the_methods_tell_dropped_sequences_from_incomplete_ones(method):
     base = "ACGTTGCA" * 5
     genomes = {"a": base, "b": "T" + base[1:], "c": "TT" + base[2:], "far": "CATGGTAC" * 5}
-    page = tree_page(pc.build_tree(genomes, method=method, undefined="drop"), {}, None)
+    page = tree_page(
+        pc.build_tree(genomes, method=method, model="jc69", undefined="drop"), {}, None
+    )
     assert "Undefined distances led to leaving out another 1 sequence." in page
     assert "sites missing" not in page
     assert 'id="complete"' not in page
     genomes["poor"] = base[:12] + "N" * 28
-    methods = words(pc.build_tree(genomes, method=method, undefined="drop"), "methods")
+    methods = words(
+        pc.build_tree(genomes, method=method, model="jc69", undefined="drop"), "methods"
+    )
     assert "leaving out another 1 sequence." in methods
     assert "included 1 sequence with more than 50%" in methods
 

@@ -8,7 +8,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.view.tree import text_tree as text
 from phylocah.view.tree.pictures import render_tree
-from phylocah.view.tree.sketch import PictureSettings
+from phylocah.view.tree.settings import PictureSettings
 
 ODD_NAMES = (
     "<b>x</b> & 'y' \"z\"",

@@ -15,7 +15,8 @@ import phylocah as pc
 from phylocah.view.style.palette import COLOURS, INK
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.layout import NodePlaces
-from phylocah.view.tree.sketch import PictureSettings, Sketch
+from phylocah.view.tree.settings import PictureSettings
+from phylocah.view.tree.sketch import Sketch
 from tests.view.drawn_trees import bushy, cloud, clustered, five, picture, text_tree
 
 FONT = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 100)

@@ -99,10 +99,6 @@ def test_negative_lengths_are_drawn_as_zero_and_told():
 
 
 def test_impossible_requests_are_refused():
-    with pytest.raises(PhylocahError, match="1 or more"):
-        fold(five(), 0)
-    with pytest.raises(PhylocahError, match="Only a dendrogram"):
-        fold(five().tree, 9, five().partition(2))
     with pytest.raises(PhylocahError, match="cut is of 5 items"):
         fold(cloud(9), 9, five().partition(2))
     with pytest.raises(PhylocahError, match="finite"):

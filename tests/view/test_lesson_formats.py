@@ -133,7 +133,7 @@ def test_a_wide_matrix_fits_a_terminal_and_loses_no_cell():
     lesson = pc.explain(points(20, [f"Species_number_{k}" for k in range(20)]), lang="en")
     assert max(map(len, str(lesson).partition("\nResult\n")[0].splitlines())) <= 80
     table = next(b for b in lesson.document.sections[2].blocks if isinstance(b, Table))
-    bands = list(table.bands(80))
+    bands = list(table.split_columns(80))
     assert len(bands) > 1
     for label, *cells in table.rows:
         assert cells == [c for band in bands for r in band.rows if r[0] == label for c in r[1:]]

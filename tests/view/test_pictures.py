@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from phylocah import to_ete
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.view.style.palette import ALERT, COLOURS, GREY, HEAT, MARK
-from phylocah.view.tree.ete import to_ete
 from tests.view.drawn_trees import ODD_NAMES, cloud, clustered, five, ladder, picture, star
 
 
@@ -154,7 +154,6 @@ def test_without_qt_the_message_says_what_to_install(tmp_path, monkeypatch, fail
 @pytest.mark.parametrize(
     ("tree", "kind", "look", "message"),
     [
-        (five(), "gif", {}, "svg, png and pdf"),
         (five(), "svg", {"layout": "radial"}, "rectangular, circular"),
         (five(), "svg", {"layout": "circular", "heatmap": True}, "rectangular tree"),
         (five(), "svg", {"lang": "de"}, "en, fr"),

@@ -33,7 +33,9 @@ def test_the_curve_of_levels_with_its_elbow_and_cut():
     # The chord passes through 0, 5, 10, 15, 20, so the third merge is furthest below it.
     assert elbow.get_xydata().tolist() == [[3, 8]]
     assert cut.get_ydata() == [2.5, 2.5]
-    assert {"coude\u00a0: 2 classes", "coupe à 2,5 (4 classes)"} <= texts(figure)
+    assert {"coude\u00a0: 2 classes", "coupe à 2,5 (1 classe et 3 échantillons isolés)"} <= texts(
+        figure
+    )
 
 
 def test_points_take_their_cluster_s_colour():

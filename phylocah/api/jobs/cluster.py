@@ -188,11 +188,11 @@ def _list_contents(table: ClusterTable, request: Request) -> Contents:
 
 
 def _plot(table: ClusterTable, name: str, request: Request) -> object:
-    from phylocah.view.plots import course, inertia
+    from phylocah.view.plots import course
 
     tree, cut, lang = table.dendrogram, next(iter(table.partitions.values())), request.lang or "en"
     if name == "linkages":
         return course.plot_linkages(*table.by_other_linkages(), lang)
     if name == "points":
         return course.plot_points(cast("Points", tree.pairs), cut, lang)
-    return (inertia.plot_inertia if name == "inertia" else course.plot_levels)(tree, cut, lang)
+    return (course.plot_inertia if name == "inertia" else course.plot_levels)(tree, cut, lang)

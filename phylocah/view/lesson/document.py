@@ -22,11 +22,11 @@ class Paragraph:
     role: Literal["plain", "key", "note"] = "plain"
 
 
-@dataclass(frozen=True)
 class Equations:
     """Lines of equal terms, such as: d(A, B), its formula, the same in numbers, the result."""
 
-    lines: Sequence[Sequence[Term]]
+    def __init__(self, *lines: Sequence[Term]) -> None:
+        self.lines = lines
 
     def add_signs(self) -> Iterator[list[tuple[str, Term]]]:
         """Yield each line as terms with the sign before them: ≈ next to a rounded number."""
@@ -51,13 +51,17 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     text_columns: int = 1  # the others hold numbers
 
+    @classmethod
+    def of_texts(cls, caption: str, rows: list[list[str]], text_columns: int = 1) -> "Table":
+        return cls(caption, [[*map(Cell, row)] for row in rows], text_columns)
+
     @property
     def widths(self) -> list[int]:
         """Each column's width in characters, with a space on either side."""
         columns = zip_longest(*self.rows, fillvalue=Cell(""))
         return [2 + max(cell_len(cell.text) for cell in column) for column in columns]
 
-    def bands(self, room: int) -> Iterator["Table"]:
+    def split_columns(self, room: int) -> Iterator["Table"]:
         """Yield the table a few columns at a time, so that each part fits in `room` characters."""
         start, widths = 1, self.widths
         while start < len(widths):

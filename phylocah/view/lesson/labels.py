@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
 
 from phylocah.view.style.captions import printable
 
@@ -21,7 +22,7 @@ def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
     ordered, labels = ["", *sorted(names), ""], {}
     for before, name, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
         if len(name) > _LONGEST or printable(name) != name:
-            shared = max(_common_start(name, other) for other in (before, after))
+            shared = max(len(commonprefix([name, other])) for other in (before, after))  # noqa: RUF071
             labels[name] = _shorten(printable(name), shared)
     uses = Counter(labels.get(name, name) for name in names)
     return {
@@ -29,12 +30,6 @@ def short_labels(names: Sequence[str], ranks: Sequence[int]) -> dict[str, str]:
         for name, rank in zip(names, ranks, strict=False)
         if name in labels
     }
-
-
-def _common_start(name: str, other: str) -> int:
-    """Return the length of their common start."""
-    differences = (k for k, (x, y) in enumerate(zip(name, other, strict=False)) if x != y)
-    return next(differences, min(len(name), len(other)))
 
 
 def _shorten(name: str, shared: int) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -57,6 +58,11 @@ class Cast:
         if self.whole:
             return [range(total)]
         return [range(FIRST_STEPS), range(total - LAST_STEPS, total)]
+
+    def list_step_nodes(self) -> list[int]:
+        """Return the node that each step to be shown makes or splits."""
+        steps = chain(*self.steps(self.tree.root + 1 - self.count))
+        return [self.tree.root - step if self.top_down else self.count + step for step in steps]
 
     def alive(self, step: int) -> list[int]:
         """Return the nodes that stand before `step`, in the order of their first names."""

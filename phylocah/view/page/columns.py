@@ -12,25 +12,26 @@ _EPOCH = date(1970, 1, 1).toordinal()  # JavaScript's
 
 def columns_data(report: Report) -> dict[str, Any]:
     """Return the columns, and the sets of them that can colour the tree, the first to open with."""
-    known = report.columns
-    columns = {**known.metadata, **known.coloured, **known.grouped}
+    look = report.look
+    grouped = {look.groups_title: look.groups} if look.groups_title else {}
+    coloured = look.strips or grouped
+    columns = {**report.metadata, **coloured, **grouped}
     scales: dict[str, Scale] = {}
-    for title in dict.fromkeys([*known.coloured, *columns]):
-        beside = list(scales.values()) if title in known.coloured else []
+    for title in dict.fromkeys([*coloured, *columns]):
+        beside = list(scales.values()) if title in coloured else []
         texts = texts_of(columns[title], report.tree.names)
-        scales[title] = scale_of(texts, Captions(), beside, title, known.colours)
+        scales[title] = scale_of(texts, Captions(), beside, title, look.colours)
     titles = list(columns)
-    asked = [titles.index(title) for title in known.coloured]
+    asked = [titles.index(title) for title in coloured]
     singles = [[place] for place in range(len(titles))]
     colourings = [[], *singles, *([asked] if len(asked) > 1 else [])]
+    labels = texts_of(look.aliases, report.names) if look.aliases else []
     return {
         "columns": [_column(title, columns[title], scales[title], report) for title in titles],
         "colourings": colourings,
         "colouring": colourings.index(asked),
-        "groups": next((titles.index(title) for title in known.grouped), None),
-        "labels": list(map(printable, texts_of(known.labels, report.names)))
-        if known.labels
-        else [],
+        "groups": titles.index(look.groups_title) if grouped else None,
+        "labels": list(map(printable, labels)),
     }
 
 
@@ -39,7 +40,8 @@ def _column(title: str, column: Column, scale: Scale, report: Report) -> dict[st
     texts = texts_of(column, report.names)
     values = {text: place for place, text in enumerate(dict.fromkeys(["", *texts]))}
     symbols = {s: n for n, s in enumerate(dict.fromkeys([NO_VALUE, *scale.symbols.values()]))}
-    days = ordered_values(texts)[1] if scale.kind == "dates" else {}
+    dated = ordered_values(texts)[1] if scale.kind == "dates" else {}
+    days = {text: day - _EPOCH for text, day in dated.items()}
     return {
         "title": printable(title),
         "values": list(map(printable, values)),
@@ -50,7 +52,5 @@ def _column(title: str, column: Column, scale: Scale, report: Report) -> dict[st
         "legend": [(symbols[symbol], words.rpartition(" (")[0]) for symbol, words in scale.legend],
         "ramp": scale.ramp,
         "ends": [printable(words) for place, words in scale.ticks if place in (0, 1)],
-        "days": [days[text] - _EPOCH if text in days else None for text in values]
-        if days
-        else None,
+        "days": [days.get(text) for text in values] if days else None,
     }

@@ -1,11 +1,14 @@
-"""What the page needs to give the clusters at any cut in one pass over the nodes."""
+"""What the page needs to give the clusters at any cut, in one pass, and their table."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from phylocah.cah.items.near_pairs import NearPairs
 from phylocah.cah.results.cuts import elbow_of, widen
+from phylocah.io.tables.cells.delimited import Cell, spell_cell
+from phylocah.io.tables.cluster_table import retitle_metadata
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.view.page.neighbours import within_reach
 from phylocah.view.page.report import Clustering, Report
@@ -15,7 +18,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
     """`all_known` tells that every pair was seen to have a distance."""
     dendrogram, pairs = clustering.dendrogram, clustering.dendrogram.pairs
     levels = dendrogram.levels[: dendrogram.measured]
-    by_threshold = bool(clustering.settings.thresholds)
+    by_threshold = any(cut.by_threshold for cut in clustering.cuts)
     tree, most, why = dendrogram.tree, None, ""
     if isinstance(pairs, NearPairs) and by_threshold:
         most = max(pairs.largest, clustering.cuts[-1].level)
@@ -52,3 +55,31 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         "mostThreshold": most,
         "whyMost": why,
     }
+
+
+def table_data(report: Report, clustering: Clustering) -> dict[str, Any]:
+    """Return the cells from which the scripts write, at any cut, the table of `phylocah cluster`.
+
+    A group of columns is the TSV of its titles, then of each sample's cells.
+    """
+    names, metadata = report.names, report.metadata
+    nearest = None
+    if clustering.nearest is not None:
+        found = (clustering.nearest.get(name, (None, None)) for name in names)
+        nearest = _lines([("nearest", "nearest_distance"), *found]) if clustering.nearest else []
+    dendrogram, alone = clustering.dendrogram, []
+    if dendrogram.unlinked and not dendrogram.pairs.only_near:
+        alone = [name for name in dendrogram.names if name not in (clustering.nearest or {})]
+    values = ([column.get(name) for column in metadata.values()] for name in names)
+    return {
+        "own": clustering.table,
+        "nearest": nearest,
+        "alone": [report.samples[name] for name in alone],
+        "metadata": _lines([map(retitle_metadata, metadata), *values]) if metadata else [],
+        # With the threshold left to add. A tree that was read has no settings.
+        "settings": dendrogram.method and str(clustering.settings._replace(thresholds=("",))),
+    }
+
+
+def _lines(rows: Iterable[Iterable[Cell]]) -> list[str]:
+    return ["\t".join(spell_cell(cell, "tsv") for cell in row) for row in rows]

@@ -11,12 +11,10 @@ from phylocah.io.tables.cells.delimited import spell_cell
 from phylocah.seq.accounts.report import SampleRow, tabulate_samples
 from phylocah.seq.sequences import Sequences
 from phylocah.view.page.columns import columns_data
-from phylocah.view.page.command import command_data
-from phylocah.view.page.cutting import cutting_data
+from phylocah.view.page.cutting import cutting_data, table_data
 from phylocah.view.page.drawing import HEAT_BINS, drawing_data, short
 from phylocah.view.page.neighbours import neighbours_in
 from phylocah.view.page.report import Report
-from phylocah.view.page.table import table_data
 from phylocah.view.style import palette
 from phylocah.view.style.captions import Captions, printable, species_part
 from phylocah.view.style.templates import templates_in
@@ -53,7 +51,7 @@ def _script() -> str:
 
 
 def _data(report: Report) -> dict[str, Any]:
-    samples, clustering = report.samples, report.clustering
+    samples, clustering, look = report.samples, report.clustering, report.look
     shown = [printable(name) for name in report.names]
     cells = (spell_cell(name, "tsv") for name in report.names)
     neighbours, columns = neighbours_in(report), columns_data(report)
@@ -66,13 +64,13 @@ def _data(report: Report) -> dict[str, Any]:
         "new": sorted(samples[name] for name in report.new),
         "sites": _sites(report),
         "letters": _list_letters(report),
-        "unit": Captions().unit(report.drawings[0].unit),
-        "species": [species_part(name) for name in labels or shown] if report.italic else [],
+        "unit": Captions().unit(look.unit or report.drawings[0].tree.unit),
+        "species": [species_part(name) for name in labels or shown] if look.italic else [],
         "nearest": neighbours.nearest,
-        "drawings": [drawing_data(drawing, samples) for drawing in report.drawings],
+        "drawings": [drawing_data(drawing, report) for drawing in report.drawings],
         "cutting": clustering and cutting_data(report, clustering, neighbours.all_known),
         "table": clustering and table_data(report, clustering),
-        "command": clustering and command_data(report, clustering),
+        "command": report.command,
         **columns,
         "palette": {
             "ink": palette.INK,
@@ -82,7 +80,7 @@ def _data(report: Report) -> dict[str, Any]:
             "new": palette.NEW,
             "newMark": palette.NEW_MARK,
             "clusters": palette.COLOURS,
-            "own": dict(report.columns.colours),
+            "own": dict(look.colours),
             "heat": heat_colours(np.linspace(0, 1, 256)).tolist(),
         },
     }
@@ -90,7 +88,7 @@ def _data(report: Report) -> dict[str, Any]:
 
 def _sites(report: Report) -> dict[str, Any] | None:
     """Return each sample's known sites and missing share; None for one that a table set aside."""
-    if report.measured is None or not report.may_lack_sites:
+    if report.measured is None or report.measured.samples.kind == "genomes":  # which lack none
         return None
     given = report.measured.given
     rows = {name: row for row, name in enumerate(given.names)}

@@ -11,7 +11,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.page.mutations import pack_mutations
-from phylocah.view.page.report import Drawing
+from phylocah.view.page.report import Drawing, Report
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.tree.drawable import is_ultrametric, ladderize, make_drawable
 from phylocah.view.tree.heat_map import key_top, mean_distances
@@ -21,13 +21,13 @@ HEAT_BINS = 240
 _SUPPORT_TITLES = {"bootstrap": "Bootstrap support", "transfer": "Transfer support"}
 
 
-def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]:
+def drawing_data(drawing: Drawing, report: Report) -> dict[str, Any]:
     """Return the nodes in preorder, so that a clade is a run and a forward loop is top-down.
 
     `x` is the distance from the root or, if the tips line up, minus the height or the level.
     """
-    tree, dendrogram = make_drawable(drawing.tree), drawing.dendrogram
-    starts = ladderize(tree) if drawing.ladderize else tree.starts
+    tree, dendrogram, look = make_drawable(drawing.tree), drawing.dendrogram, report.look
+    starts = ladderize(tree) if look.ladderize else tree.starts
     leaves = np.argsort(starts[: len(tree)])
     order = np.lexsort((-np.arange(len(tree.parent)), starts))
     place = np.append(np.argsort(order), -1)
@@ -40,19 +40,20 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
         inversions = {int(place[len(tree) + k]): dendrogram.levels[k] for k in lower}
     elif is_ultrametric(tree):
         x, title = np.where(np.arange(len(x)) < len(tree), 0, np.minimum(x - x[0], 0)), "Height"
+
+    def renumber(texts: Mapping[int, str]) -> dict[int, str]:
+        return {int(place[node]): printable(text) for node, text in texts.items()}
+
     return {
         "parent": place[tree.parent[order]].tolist(),
-        "samples": [samples[tree.names[leaf]] for leaf in leaves],
+        "samples": [report.samples[tree.names[leaf]] for leaf in leaves],
         "x": short(x[order]),
         "levels": dendrogram is not None,
         "origin": origin,
         "unrooted": drawing.unrooted,
         "aligned": not x[: len(tree)].any(),
         "inversions": inversions,
-        "support": {
-            int(place[node]): text
-            for node, text in write_supports(tree, drawing.min_support).items()
-        },
+        "support": renumber(write_supports(tree, look.min_support)),
         "supportKinds": [
             {
                 "title": _SUPPORT_TITLES.get(each.kind) or each.kind.replace(UNKNOWN, "Support"),
@@ -61,12 +62,12 @@ def drawing_data(drawing: Drawing, samples: Mapping[str, int]) -> dict[str, Any]
             }
             for each in tree.supports
         ],
-        "clades": {int(place[node]): printable(name) for node, name in tree.clade_names.items()},
-        "drawnClades": {int(place[node]): name for node, name in pick_clade_names(tree).items()},
+        "clades": renumber(tree.clade_names),
+        "drawnClades": renumber(pick_clade_names(tree)),
         "unlinked": place[len(tree) + dendrogram.measured : -1].tolist() if dendrogram else [],
         "withoutKinship": place[np.flatnonzero(tree.without_kinship)].tolist(),
         "summary": drawing.summary,
-        "axis": drawing.tree.has_lengths and Captions().with_unit(title, drawing.unit),
+        "axis": drawing.tree.has_lengths and Captions().with_unit(title, look.unit or tree.unit),
         "newick": drawing.newick,
         "heat": _heat(tree, leaves),
         "mutations": pack_mutations(tree, place, leaves),

@@ -12,10 +12,10 @@ from phylocah.cah.results.stable_numbers import News
 from phylocah.cah.results.tree import Tree
 from phylocah.io.tables.cluster_table import Settings
 from phylocah.messages import Message
-from phylocah.seq.distance.sample_pairs import SamplePairs
+from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.methods import Methods
 from phylocah.view.style.columns import Column
-from phylocah.view.tree.support_texts import MinSupport
+from phylocah.view.tree.settings import PictureSettings
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,7 @@ class Drawing:
     tree: Tree  # rooted
     summary: str
     newick: str
-    unit: str  # of its lengths
     dendrogram: Dendrogram | None = None  # with the same nodes; the axis is then in whole levels
-    ladderize: bool = False
-    min_support: MinSupport = 0
     unrooted: bool = False  # as it was built; `tree` then hangs from its midpoint, if it has one
 
 
@@ -39,18 +36,6 @@ class Clustering:
     table: str = ""  # that table, as TSV
     min_size: int = 1
     highest: tuple[int, ...] = ()  # of each cut, if its numbers follow an earlier table's
-    silhouettes: bool = False  # whether the table has them
-
-
-@dataclass(frozen=True)
-class Columns:
-    """What is known of the samples, by title. "species" may come from their headers."""
-
-    metadata: Mapping[str, Column]
-    coloured: Mapping[str, Column]  # those that the page opens with
-    labels: Column  # shown in place of the names
-    grouped: Mapping[str, Column]  # the one that names folded clades, if any
-    colours: Mapping[str, str]  # the user's own, by value or by cluster
 
 
 @dataclass(frozen=True)
@@ -61,20 +46,23 @@ class Report:
     clustering: Clustering | None
     remark: str  # why there is no cut line
     notes: Mapping[str, str]  # the samples that are marked or set aside, and why
-    measured: SamplePairs | None  # the samples and their model, if the items are samples
     methods: Methods
     title: str  # the user's, if any
     day: date | None  # on which it was made, if it is a report of clusters
-    columns: Columns
-    italic: bool
+    metadata: Mapping[str, Column]
+    look: PictureSettings
     changes: Sequence[tuple[Message | None, Sequence[News]]]  # since the previous table, by cut
     new: frozenset[str]  # the samples that it lacks
-    command: Mapping[str, Any] | None  # what the command line was given; see `Look`
+    command: Mapping[str, Any] | None  # the parts of the one that gives its clusters
 
     @cached_property
     def samples(self) -> dict[str, int]:
         """The number by which the scripts know each name."""
         return {name: sample for sample, name in enumerate(self.names)}
+
+    @property
+    def measured(self) -> SamplePairs | None:
+        return sample_pairs_of(self.tree.pairs)
 
     @property
     def noun(self) -> str:
@@ -86,8 +74,3 @@ class Report:
     def sites(self) -> str:
         """Their word: "sites", "loci" or "hashes"."""
         return self.measured.samples.site_noun[1] if self.measured else "sites"
-
-    @property
-    def may_lack_sites(self) -> bool:
-        """A genome's sketch never does."""
-        return self.measured is not None and self.measured.samples.kind != "genomes"

@@ -1,18 +1,15 @@
 """The barcode gap: distances within groups beside those between them."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from phylocah.runtime.arrays import Floats
-from phylocah.view.plots.figures import new_figure, own_style
-from phylocah.view.plots.panels import label_axes, name_points
+from phylocah.view.plots.figures import Plot, own_style
+from phylocah.view.plots.panels import label_axes
+from phylocah.view.plots.point_names import name_points
 from phylocah.view.style.captions import Captions, printable
 from phylocah.view.style.palette import ALERT, COLOURS, FAINT, GREY
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_NAMED = 12
 _BETWEEN = "#CC8800"  # dark enough for an outline, and far from indigo for every eye
@@ -27,9 +24,9 @@ def plot_barcode_gap(
     nearest: Floats,
     unit: str,
     lang: str,
-) -> "Figure":
+) -> Plot:
     """Draw the two histograms, and each group's largest inner distance against its nearest."""
-    say, figure = Captions(lang), new_figure(8.4, 3.6)
+    say, figure = Captions(lang), Plot((8.4, 3.6))
     left, right = figure.subplots(1, 2)
     sides = ("Within groups ({} pairs)", "Between groups ({} pairs)")
     for line, title, colour in zip(counts, sides, (COLOURS[0], _BETWEEN), strict=True):
@@ -54,19 +51,15 @@ def plot_barcode_gap(
             label = say(title, int(these.sum()))
             right.plot(xs[these], ys[these], marker, color=colour, ms=4, mew=0.8, label=label)
     right.set(xlim=(-0.04 * top, top), ylim=(-0.04 * top, top))
-    label_axes(
-        right,
-        say,
-        say("Largest distance within the group"),
-        say("Distance to the nearest other group"),
-    )
+    titles = say("Largest distance within the group"), say("Distance to the nearest other group")
+    label_axes(right, say, *titles)
     right.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.2)
     worst = np.flatnonzero(closed)[np.argsort((ys - xs)[closed], kind="stable")]
     if len(named := worst[:_MOST_NAMED]):
         numbers = [str(number) for number in range(1, len(named) + 1)]
         diagonal = np.linspace([0, 0], [top, top], 100)
         others = np.vstack([np.column_stack([xs, ys])[~np.isnan(ys)], diagonal])
-        for text in name_points(right, tuple(numbers), xs[named], ys[named], others):
+        for text in name_points(right, numbers, xs[named], ys[named], others):
             text.set_color(ALERT)
         key = [f"{n}  {printable(groups[k])}" for n, k in zip(numbers, named, strict=True)]
         if more := len(worst) - len(named):

@@ -1,29 +1,24 @@
 """Each tip's distance from the root against its date."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from phylocah.messages.language import localise
 from phylocah.phylo.dating import DateFit
-from phylocah.view.plots.figures import new_figure, own_style
-from phylocah.view.plots.panels import label_axes, name_points
+from phylocah.view.plots.figures import Plot, own_style
+from phylocah.view.plots.panels import VECTOR_POINTS, label_axes
+from phylocah.view.plots.point_names import name_points
 from phylocah.view.style.captions import Captions
 from phylocah.view.style.palette import ALERT, COLOURS, GREY, INK
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 _MOST_NAMED = 8
-_VECTOR_POINTS = 3000
 
 
 @own_style()
-def plot_dates(fit: DateFit, lang: str = "en") -> "Figure":
+def plot_dates(fit: DateFit, lang: str = "en") -> Plot:
     """Draw the tips, name the worst outliers, and add the line if there is a temporal signal."""
-    say, figure = Captions(lang), new_figure(5.2, 3.8)
+    say, figure = Captions(lang), Plot((5.2, 3.8))
     axes, xs, ys, is_far = figure.subplots(), fit.years, fit.distances, fit.is_outlier
-    size, is_image = float(np.clip(40 / len(xs) ** 0.4, 1.5, 4.5)), len(xs) > _VECTOR_POINTS
+    size, is_image = float(np.clip(40 / len(xs) ** 0.4, 1.5, 4.5)), len(xs) > VECTOR_POINTS
     near = xs[~is_far], ys[~is_far]
     axes.plot(*near, "o", color=COLOURS[0], ms=size, mew=0, alpha=0.6, rasterized=is_image)
     label_axes(axes, say, say("Date"), say.with_unit("Distance from the root", fit.unit))
@@ -41,17 +36,11 @@ def plot_dates(fit: DateFit, lang: str = "en") -> "Figure":
         label = say("Outliers ({})", int(is_far.sum()))
         axes.plot(xs[is_far], ys[is_far], "^", color=ALERT, ms=4.5, mew=0, label=label)
         axes.set_ylim(axes.get_ylim())
-        axes.plot(
-            xs[ends],
-            fit.typical[ends],
-            color=GREY,
-            label=say("Trend of most tips"),
-            linewidth=0.8,
-            dashes=(4, 2.5),
-        )
+        label = say("Trend of most tips")
+        axes.plot(xs[ends], fit.typical[ends], color=GREY, label=label, lw=0.8, dashes=(4, 2.5))
         figure.legend(loc="outside lower center", ncols=3)
-        worst, names = fit.outlier_places[:_MOST_NAMED], tuple(fit.outliers[:_MOST_NAMED])
-        others = [np.column_stack([xs, ys])[:: 1 + len(xs) // _VECTOR_POINTS]]
+        worst, names = fit.outlier_places[:_MOST_NAMED], fit.outliers[:_MOST_NAMED]
+        others = [np.column_stack([xs, ys])[:: 1 + len(xs) // VECTOR_POINTS]]
         for line in (fit.fitted, fit.typical):
             first, last = np.column_stack([xs, line])[ends]
             others.append(np.linspace(first, last, 100))

@@ -1,64 +1,52 @@
 """One Matplotlib panel: a dendrogram, or points."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axes._secondary_axes import SecondaryAxis
+from matplotlib.collections import LineCollection, PolyCollection
 
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.view.style.captions import Captions, printable, title_axis
+from phylocah.view.plots.point_names import name_points
+from phylocah.view.style.captions import Captions, shorten, title_axis
 from phylocah.view.style.palette import ALERT, COLOURS, INK, LOOKS, cluster_colour, cluster_shape
 from phylocah.view.tree.folding import fold
-from phylocah.view.tree.layout import NodePlaces
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.axes._secondary_axes import SecondaryAxis
-    from matplotlib.text import Text
+from phylocah.view.tree.layout import rows_of
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D"}
 _NAMED = 30  # with more items than this, names would overlap
 _ROWS = 60
-_VECTOR_POINTS = 3000  # beyond, the dots of an SVG or PDF become one image
-_SHORT = 24  # characters of a name in a panel
+VECTOR_POINTS = 3000  # beyond, the dots of an SVG or PDF become one image
 
 
-class DotStyle(TypedDict):
-    color: str
-    marker: str
-    linestyle: Literal[""]
-    mew: float
-
-
-def draw_cut(axes: "Axes", cut: Partition, label: str = "") -> None:
+def draw_cut(axes: Axes, cut: Partition, label: str = "") -> None:
     axes.axhline(cut.level, color=ALERT, label=label, linewidth=0.8, dashes=(4, 2.5))
 
 
-def style_dots(label: int) -> DotStyle:
+def style_dots(label: int) -> dict[str, Any]:
     """Return the style of a cluster's points."""
     marker = _MARKERS[cluster_shape(label)]
     return {"color": cluster_colour(label), "marker": marker, "linestyle": "", "mew": 0}
 
 
-def label_axes(axes: "Axes | SecondaryAxis", say: Captions, x: str, y: str) -> None:
+def label_axes(axes: Axes | SecondaryAxis, say: Captions, x: str, y: str) -> None:
     for axis, title in ((axes.xaxis, x), (axes.yaxis, y)):
         axis.set_label_text(title)
         axis.set_major_formatter(lambda value, _: say.number(value, 10).replace("-", "−"))
 
 
 def draw_dendrogram(
-    axes: "Axes", dendrogram: Dendrogram, cut: Partition | None, say: Captions
+    axes: Axes, dendrogram: Dendrogram, cut: Partition | None, say: Captions
 ) -> None:
     """Draw it upright, as courses do, in whole levels."""
-    from matplotlib.collections import LineCollection, PolyCollection
-
     folded = fold(dendrogram, _ROWS, cut)
     tree, rows = folded.tree, folded.rows
-    xs, ys = NodePlaces(folded, [], say).ys, 2 * (folded.height - tree.depths)
+    xs, ys = rows_of(tree, range(len(tree)), len(tree)), 2 * (folded.height - tree.depths)
     colours = folded.colours() if cut else [INK] * len(xs)
     corners = [(xs[n], ys[parent]) for n, parent in enumerate(tree.parent[:-1])]
     stems = [[(xs[n], ys[n]), corner] for n, corner in enumerate(corners)]
@@ -81,7 +69,7 @@ def draw_dendrogram(
     axes.set_title(dendrogram.method + (f" ({say.describe_clusters(cut)})" if cut else ""))
     note = say("{} tips, folded", len(dendrogram)) if wedges else ""
     label_axes(axes, say, note, say.with_unit("Merge level", folded.unit))
-    names = [_shorten(row.name) for row in rows] if len(dendrogram) <= _NAMED else []
+    names = [shorten(row.name) for row in rows] if len(dendrogram) <= _NAMED else []
     crowded = len(names) * max(map(len, names), default=0) > 28
     size = 8 if len(names) <= 16 else 5.5
     axes.set_xticks(range(len(names)), names, rotation=90 * crowded, size=size, parse_math=False)
@@ -89,9 +77,7 @@ def draw_dendrogram(
     axes.spines["bottom"].set_visible(False)
 
 
-def draw_points(
-    axes: "Axes", points: Points, cut: Partition | None, say: Captions, dot: int
-) -> None:
+def draw_points(axes: Axes, points: Points, cut: Partition | None, say: Captions, dot: int) -> None:
     """Draw dots of at most `dot` square points, smaller as they get many."""
     if cut and len(cut.labels) != len(points):
         raise PhylocahError("view.cut-of-other-items", cut=len(cut.labels), count=len(points))
@@ -104,7 +90,7 @@ def draw_points(
         style, these = style_dots(look), looks == look
         if not cut:
             style["color"] = INK
-        axes.plot(xs[these], ys[these], ms=size, rasterized=len(xs) > _VECTOR_POINTS, **style)
+        axes.plot(xs[these], ys[these], ms=size, rasterized=len(xs) > VECTOR_POINTS, **style)
     if len(points) <= _NAMED:
         name_points(axes, points.names, xs, ys)
     elif len(COLOURS) < labels.max() <= LOOKS:
@@ -118,21 +104,7 @@ def draw_points(
         axes.set_aspect("equal", adjustable="datalim")  # so that near on paper means near
 
 
-def name_points(
-    axes: "Axes", names: tuple[str, ...], xs: Floats, ys: Floats, others: Iterable[Floats] = ()
-) -> list["Text"]:
-    """Write names beside their points and clear of the `others`, and return the texts."""
-    from phylocah.view.plots.point_names import PointNames
-
-    at: dict[tuple[float, float], list[str]] = {}
-    for name, x, y in zip(names, xs.tolist(), ys.tolist(), strict=True):
-        at.setdefault((x, y), []).append(_shorten(printable(name)))
-    upright = not ys.any() and max(map(len, names)) > 3
-    places = np.array([*at, *others])
-    return PointNames(axes, [", ".join(each) for each in at.values()], places, upright).texts
-
-
-def _number_clusters(axes: "Axes", labels: Ints, xs: Floats, ys: Floats) -> None:
+def _number_clusters(axes: Axes, labels: Ints, xs: Floats, ys: Floats) -> None:
     """Tell apart clusters of one colour, whose dots are too small to show their shape."""
     box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.8}
     for label in np.unique(labels[labels > 0]).tolist():
@@ -144,7 +116,7 @@ def _number_clusters(axes: "Axes", labels: Ints, xs: Floats, ys: Floats) -> None
 def _plane(points: Points, say: Captions) -> tuple[Floats, list[str]]:
     """Return two rows of coordinates and their titles."""
     values = points.values
-    titles = [title_axis(points, _shorten(printable(f), 60), say) for f in points.features]
+    titles = [title_axis(points, shorten(f, 60), say) for f in points.features]
     if values.shape[1] == 1:
         return np.array([values[:, 0], np.zeros(len(values))]), [titles[0], ""]
     if values.shape[1] == 2:
@@ -160,8 +132,3 @@ def _plane(points: Points, say: Captions) -> tuple[Floats, list[str]]:
         shares[place] = (spreads[place] / (np.linalg.norm(spreads) or 1)) ** 2
     title = "Principal component {} ({}% of variance)"
     return plane, [say(title, n + 1, round(100 * share)) for n, share in enumerate(shares.tolist())]
-
-
-def _shorten(name: str, most: int = _SHORT) -> str:
-    """Return both ends of a long name, which is where names differ."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"

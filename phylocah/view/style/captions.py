@@ -85,3 +85,8 @@ def species_part(name: str) -> str:
 def printable(text: str) -> str:
     """Return a user's text for one line of a picture: control characters are made visible."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def shorten(name: str, most: int = 24) -> str:
+    """Return both ends of a long name, which is where names differ."""
+    return printable(name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}")

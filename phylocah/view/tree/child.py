@@ -9,12 +9,24 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from phylocah.errors import PhylocahError
-from phylocah.view.tree.sketch import LOADED, Painted, Sketch
+from phylocah.view.tree.sketch import Sketch
 
+LOADED = b"Qt has loaded\n"  # the child writes this before its answer
 # Many times what a slow machine takes to load Qt for the first time, and to paint the most rows.
 _SECONDS_TO_LOAD, _SECONDS_TO_PAINT = 120, 900
+
+
+class Painted(NamedTuple):
+    """The answer of the child."""
+
+    picture: bytes  # empty if it does not fit in the size that was asked
+    width: float  # in points: what it takes, or would need
+    height: float
+    missing_glyphs: str = ""
+    left_out: int = 0  # notes that found no room
 
 
 def paint_in_child(subject: Sketch | list[list[str]], kind: str) -> Painted:

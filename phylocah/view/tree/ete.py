@@ -3,15 +3,10 @@
 import warnings
 from typing import TYPE_CHECKING
 
-from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 
 if TYPE_CHECKING:
     from ete3 import TreeNode
-
-
-def to_ete(tree: Tree | Dendrogram) -> "TreeNode":
-    return ete_nodes(tree.tree)[-1]
 
 
 def ete_nodes(tree: Tree) -> list["TreeNode"]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -101,10 +100,6 @@ def fold(
     `aliases` gives what to print in place of some names. `whole` is the tree made fit to draw.
     Each of `clades` is one row. The children of a `weak` node hang from its parent.
     """
-    if not isinstance(max_tips, Integral) or max_tips < 1:
-        raise PhylocahError("view.bad-max-tips", given=str(max_tips))
-    if cut and not isinstance(source, Dendrogram):
-        raise PhylocahError("view.cut-without-levels")
     if cut and len(cut.labels) != len(source):
         raise PhylocahError("view.cut-of-other-items", cut=len(cut.labels), count=len(source))
     labels = cut.labels if cut else np.zeros(len(source), dtype=np.int64)

@@ -4,28 +4,25 @@ import math
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
-from phylocah.errors import PhylocahError, look_up_choice, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.runtime.progress import stage
-from phylocah.view.style.formats import MILLIMETRE, check_format, warn_of_missing_glyphs
+from phylocah.view.style.formats import MILLIMETRE, warn_of_missing_glyphs
 from phylocah.view.tree.alignment import pick_letters
-from phylocah.view.tree.child import paint_in_child
+from phylocah.view.tree.child import Painted, paint_in_child
 from phylocah.view.tree.heat_map import mean_distances
-from phylocah.view.tree.sketch import Painted, PictureSettings, Sketch
+from phylocah.view.tree.settings import PictureSettings
+from phylocah.view.tree.sketch import Sketch
 
 WHOLE_TIPS = 5000  # by default, a tree up to this size has a row for each tip
 FOLDED_ROWS = 60  # and a larger one is folded to fit a page
 MAX_ROWS = 2000  # with names, or with a heat map
-_HAS_ROWS = {"rectangular": True, "circular": False, "unrooted": False}
 
 
 def check_picture(tips: int, options: PictureSettings) -> None:
     """Refuse options that cannot give a picture of a tree of this size."""
-    if not look_up_choice(options.layout, _HAS_ROWS, "layout") and (
-        options.heatmap or options.alignment
-    ):
-        raise PhylocahError(
-            "view.needs-rows", option="heatmap" if options.heatmap else "show_alignment"
-        )
+    beside = "heatmap" if options.heatmap else options.show_alignment and "show_alignment"
+    if beside and options.layout != "rectangular":
+        raise PhylocahError("view.needs-rows", option=beside)
     most = WHOLE_TIPS if options.hide_names and not options.heatmap else MAX_ROWS
     if (rows := min(tips, options.max_tips or 0)) > most:
         raise PhylocahError("view.too-many-rows", most=most, rows=rows)
@@ -33,7 +30,6 @@ def check_picture(tips: int, options: PictureSettings) -> None:
 
 def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) -> bytes:
     """Return the picture as the bytes of an "svg", "png" or "pdf" file."""
-    kind = check_format(kind)
     tips = len(tree)
     if options.cuts and options.only_cluster is not None:
         tips = int((options.cuts[-1].labels == options.only_cluster).sum())
@@ -46,7 +42,7 @@ def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) ->
         most = MAX_ROWS if options.heatmap else WHOLE_TIPS
         sketch = Sketch(tree, options, most if tips <= most else FOLDED_ROWS)
         rows = [row.leaves for row in sketch.rows]
-        if options.alignment:
+        if options.show_alignment:
             sketch.letters = pick_letters(tree.tree, rows)
         if options.heatmap and tree.pairs:
             sketch.heat = mean_distances(tree.pairs, rows)
@@ -54,12 +50,8 @@ def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) ->
     if not painted.picture:
         raise _explain_misfit(sketch, painted)
     if sketch.nameless and not options.hide_names:
-        warn(
-            "view.names-hidden",
-            tips <= MAX_ROWS and "view.show-names",
-            tips=tips,
-            folded=FOLDED_ROWS,
-        )
+        way = tips <= MAX_ROWS and "view.show-names"
+        warn("view.names-hidden", way, tips=tips, folded=FOLDED_ROWS)
     warn_of_missing_glyphs(painted.missing_glyphs, kind)
     if painted.left_out:
         warn("view.no-room", count=painted.left_out)

@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import warn
@@ -22,15 +21,13 @@ from phylocah.view.tree.drawable import make_drawable
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.labels import Labels, says_already
 from phylocah.view.tree.layout import window_of
+from phylocah.view.tree.settings import PictureSettings
 from phylocah.view.tree.support_texts import (
-    MinSupport,
     describe_supports,
     find_weak_nodes,
     pick_clade_names,
     write_supports,
 )
-
-LOADED = b"Qt has loaded\n"  # the process that paints a sketch writes this before its answer
 
 NO_ROOM = "supports or clade names left out for lack of room: {}"
 # Among identical sequences, joining leaves branches this short, whose supports are only clutter.
@@ -38,38 +35,6 @@ _INVISIBLE = 1 / 2000
 _MOST_NAMES = 150  # a tree of more rows has none, unless the user chose that number of rows
 # Without names: more brackets become a strip, and smaller shares of the rows have no support.
 _MOST_BRACKETS, _LEAST_SHARE = 60, 1 / 40
-
-
-@dataclass(frozen=True)
-class PictureSettings:
-    cuts: Sequence[Partition] = ()  # from the highest; the last one colours the branches
-    unassigned: int = 0  # samples that the tree leaves out
-    only_cluster: int | None = None  # of the last cut
-    layout: str = "rectangular"
-    strips: Mapping[str, Column] = field(default_factory=dict)  # to show in colour, by title
-    groups: Column = field(default_factory=dict)  # to bracket and name
-    groups_title: str = ""
-    species: Column = field(default_factory=dict)  # to print before names that lack them
-    colours: Mapping[str, str] = field(default_factory=dict)  # of values, clusters and clades
-    aliases: Column = field(default_factory=dict)  # to print in place of names
-    marked: Collection[str] = ()  # the tips with too many missing sites
-    new: Collection[str] = ()  # since an earlier run
-    heatmap: bool = False
-    italic: bool = False
-    alignment: bool = False
-    hide_names: bool = False
-    fold: Sequence[str] = ()  # clades
-    collapse_below: MinSupport = 0
-    max_tips: int | None = None  # a larger tree is folded to this many rows
-    min_support: MinSupport = 0
-    ladderize: bool = False
-    scale_bar: bool = False
-    even_scale: bool = False  # never compress a part of the axis
-    width: float | None = None  # in points, as are the next two
-    height: float | None = None
-    font_size: float | None = None
-    unit: str = ""  # in place of the tree's own
-    lang: str = "en"
 
 
 class Strip(NamedTuple):
@@ -83,16 +48,6 @@ class Mark(NamedTuple):
     colour: str
     counts: list[int]  # how many tips of each row bear it
     meaning: str
-
-
-class Painted(NamedTuple):
-    """The answer of the process that paints a sketch."""
-
-    picture: bytes  # empty if it does not fit in the size that was asked
-    width: float  # in points: what it takes, or would need
-    height: float
-    missing_glyphs: str = ""
-    left_out: int = 0  # notes that found no room
 
 
 class Sketch:
@@ -152,7 +107,9 @@ class Sketch:
         """Find the labels and brackets. Return the groups as a column if they are too many."""
         title, species = self.options.groups_title, texts_of(self.options.species, names)
         shown = {species[leaf] for leaf in self.leaves}
-        self._italics = set(map(printable, shown.union(groups if title == "species" else ())))
+        self._italics = set(
+            map(printable, shown.union(groups if title.lower() == "species" else ()))
+        )
         # One species for all is said once, in the key.
         self._sole = printable(*shown) if len(shown) == 1 else ""
         species = [""] * len(names) if self._sole else species
@@ -168,6 +125,15 @@ class Sketch:
     def label(self, place: int, brackets: bool = True) -> tuple[str, str]:
         return self._labels.write(place, brackets and self._is_open)
 
+    def list_marks(self, place: int) -> Iterator[tuple[str, str]]:
+        """Yield the text and the colour of each mark that follows a row's name."""
+        for sign, colour, counts, _ in self.marks:
+            if count := counts[place]:
+                yield (
+                    f"{sign} {self.say.number(count)}" if self.rows[place].folded else sign,
+                    colour,
+                )
+
     def is_species(self, title: str) -> bool:
         """`title` may end in a number of tips, as "Aus bus (7)" does."""
         return title in self._italics or (title.rpartition(" (")[0] or title) in self._italics
@@ -175,14 +141,14 @@ class Sketch:
     def signs(self) -> Iterator[tuple[str, str]]:
         """Yield each sign on the rows, or its name, and what it means."""
         say, options = self.say, self.options
-        is_told = options.groups_title == "species" or says_already(self.rows[0].name, self._sole)
+        is_told = options.groups_title.lower() == "species" or says_already(
+            self.rows[0].name, self._sole
+        )
         if self._sole and not is_told:
             yield "", say("species of every tip: {}", self._sole)
         if options.collapse_below and self._has_supports:
-            yield (
-                "",
-                say("branches with a support under {} are collapsed", str(options.collapse_below)),
-            )
+            least = str(options.collapse_below)
+            yield "", say("branches with a support under {} are collapsed", least)
         if any(row.folded and row.branches == 1 for row in self.rows):
             yield "clade", say("folded clade, to its furthest tip")
         if any(row.branches > 1 for row in self.rows):
@@ -246,17 +212,13 @@ class Sketch:
         return strips
 
     def _marks(self, names: Sequence[str]) -> Iterator[Mark]:
+        new, marked, say = set(self.options.new), set(self.options.marked), self.say
         for sign, colour, some, meaning in (
-            (NEW_MARK, NEW, set(self.options.new), "new since the previous run"),
-            (
-                MARK,
-                ALERT,
-                set(self.options.marked),
-                "too many missing sites: its place is uncertain",
-            ),
+            (NEW_MARK, NEW, new, say("new since the previous run")),
+            (MARK, ALERT, marked, say("too many missing sites: its place is uncertain")),
         ):
             if any(counts := [sum(names[k] in some for k in row.leaves) for row in self.rows]):
-                yield Mark(sign, colour, counts, self.say(meaning))
+                yield Mark(sign, colour, counts, meaning)
 
     def _write_notes(self, whole: Tree) -> tuple[dict[int, str], str]:
         """Return the text of some nodes, and what the supports among them are, if any."""
@@ -266,9 +228,8 @@ class Sketch:
         tree = self.folded.tree
         visible = tree.length > _INVISIBLE * (high - low)
         if self.options.layout == "unrooted" and len(sides := tree.children[-1]) == 2:
-            visible[min(sides, key=lambda side: (side >= len(tree), tree.length[side]))] = (
-                False  # the two are one branch
-            )
+            # The two are one branch.
+            visible[min(sides, key=lambda side: (side >= len(tree), tree.length[side]))] = False
         fewest = math.ceil(_LEAST_SHARE * len(tree)) if self.nameless else 1
         notes, has_supports = {}, False
         for place, node in enumerate(self.folded.nodes.tolist()):

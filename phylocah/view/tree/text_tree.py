@@ -8,7 +8,8 @@ from phylocah.view.style.captions import Captions
 from phylocah.view.tree.folding import Folded
 from phylocah.view.tree.layout import NodePlaces
 from phylocah.view.tree.runs import MIXED
-from phylocah.view.tree.sketch import NO_ROOM, PictureSettings, Sketch
+from phylocah.view.tree.settings import PictureSettings
+from phylocah.view.tree.sketch import NO_ROOM, Sketch
 
 MAX_TIPS = 60
 
@@ -40,9 +41,7 @@ def text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
             end = max(end, *columns) if folded.ultrametric else end
             stroke = _BUNDLE if row.branches > 1 else _CLADE
             grid[2 * place][columns[place] + 1 : end + 2] = stroke * (end + 1 - columns[place])
-        for mark in sketch.marks:
-            if count := mark.counts[place]:
-                label += f" {mark.sign} {say.number(count)}" if row.folded else f" {mark.sign}"
+        label += "".join(f" {text}" for text, _ in sketch.list_marks(place))
         labels[2 * place] = f" {numbers[place]:{width}}{label}"
     for cells in grid:
         if line is not None and cells[line] == " ":

@@ -11,7 +11,7 @@ from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.portraits import portraits
 from phylocah.cah.ties import TOLERANCE
 from phylocah.io.trees.newick import to_newick
-from phylocah.view.lesson.document import Block, Cell, Drawing, Paragraph, Table, Verbatim
+from phylocah.view.lesson.document import Block, Drawing, Paragraph, Table, Verbatim
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import LAST_STEPS, MOST_ITEMS, Cast
 from phylocah.view.lesson.sections.matrices import matrix, of_array
@@ -71,17 +71,18 @@ def _portraits(cast: Cast, say: Voice, points: Points, cut: Partition) -> Iterat
     caption = say("mean_profiles" if points.metric == "chi2" else "means")
     if len(points.features) > MOST_ITEMS:
         caption = say("excerpt", caption=caption)
-    yield Table(caption, [[*map(Cell, row)] for row in rows])
+    yield Table.of_texts(caption, rows)
     yield Paragraph(say("about_typical"))
 
 
 def _steps(cast: Cast, say: Voice, levels: Levels) -> Table:
     rows = [[say("step"), say("cluster"), say("parts"), say("level")]]
-    for step in (step for run in cast.steps(cast.count - 1) for step in run):
-        node = cast.tree.root - step if cast.top_down else cast.count + step
+    for node in cast.list_step_nodes():
         parts = " + ".join(map(cast.label, cast.children[node]))
-        rows.append([say.quantity(step + 1), cast.label(node), parts, say.quantity(levels[node])])
-    return Table(say("levels"), [[*map(Cell, row)] for row in rows], text_columns=3)
+        rows.append(
+            [say.quantity(cast.number(node)), cast.label(node), parts, say.quantity(levels[node])]
+        )
+    return Table.of_texts(say("levels"), rows, text_columns=3)
 
 
 def _ultrametric(cast: Cast, say: Voice, levels: Levels) -> Table:

@@ -112,4 +112,4 @@ class Centres:
             vector(say, map(say.exact, self[node])),
             vector(say, map(say.decimal, self[node])),
         ]
-        yield from (Paragraph(say("new_barycentre")), Equations([line]))
+        yield from (Paragraph(say("new_barycentre")), Equations(line))

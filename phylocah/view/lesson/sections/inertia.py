@@ -10,7 +10,7 @@ from phylocah.cah.items.points import Points, has_asked_weights, weights_of
 from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.inertia import losses
-from phylocah.view.lesson.document import Block, Cell, Equations, Paragraph, Table
+from phylocah.view.lesson.document import Block, Equations, Paragraph, Table
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections.geometry import MOST_FEATURES, Centres, vector
 from phylocah.view.lesson.wording import Term, Value, Voice
@@ -57,16 +57,9 @@ class Inertia:
                 both = zip(cast.excerpt, parts, strict=True)
                 parts = [say.math("{} × {}", cast.weights[item], part) for item, part in both]
             worked = [say.math("({}) / {}", Term.join(" + ", parts), self.n)]
-        yield Equations([*lines, [self._symbol("total"), *worked, *say.results(self.total)]])
-        yield Paragraph(say("huygens"))
-        yield Equations(
-            [
-                [
-                    self._symbol("total"),
-                    say.math("{} + {}", *map(self._symbol, ("within", "between"))),
-                ]
-            ]
-        )
+        yield Equations(*lines, [self._symbol("total"), *worked, *say.results(self.total)])
+        split = say.math("{} + {}", self._symbol("within"), self._symbol("between"))
+        yield from (Paragraph(say("huygens")), Equations([self._symbol("total"), split]))
         if self.tree.method == "ward":
             yield Paragraph(say("other_levels"), "note")
 
@@ -85,11 +78,9 @@ class Inertia:
         rest = say.math("{} − {}", self.total, within)
         yield Paragraph(say("inertia"))
         yield Equations(
-            [
-                [Term("Δ"), *terms, *say.results(gain)],
-                [self._symbol("within"), grown, *say.results(within)],
-                [self._symbol("between"), rest, *say.results(self.total - within)],
-            ]
+            [Term("Δ"), *terms, *say.results(gain)],
+            [self._symbol("within"), grown, *say.results(within)],
+            [self._symbol("between"), rest, *say.results(self.total - within)],
         )
         if node != cast.tree.root:
             yield from self.tell_share(step + 1)
@@ -102,7 +93,7 @@ class Inertia:
     def conclude(self, cut: Partition | None) -> Iterator[Block]:
         cast, say = self.cast, self.say
         if not self.is_criterion:
-            yield from (Paragraph(say("inertia_aside")), Equations([GAIN]))
+            yield from (Paragraph(say("inertia_aside")), Equations(GAIN))
             if cast.weighted and not has_asked_weights(cast.pairs):
                 yield Paragraph(say("weights_of_rows"))
             yield from self.introduce()
@@ -111,15 +102,15 @@ class Inertia:
         titles = [say(key) for key in ("step", "clusters")]
         rows = [[*titles, "Δ", "Δ/n", *(self._symbol(x).plain for x in ("within", "between"))]]
         rows[0].append(say("share"))
-        for step in (step for run in cast.steps(cast.count - 1) for step in run):
-            merge = cast.count - 2 - step if cast.top_down else step
+        for node in cast.list_step_nodes():
+            merge = node - cast.count
             made = merge + (not cast.top_down)  # the merges that hold after this step
             gain, within = self.gains[merge], self.within[made]
-            numbers = step + 1, cast.count - made, gain, gain / self.n, within
+            numbers = cast.number(node), cast.count - made, gain, gain / self.n, within
             share = say.percent(1 - within / self.total) if self.total else "·"
             rows.append([*(say.decimal(x).text for x in (*numbers, self.total - within)), share])
         caption = say("inertia_table", total=say.decimal(self.total).text)
-        yield Table(caption, [[*map(Cell, row)] for row in rows])
+        yield Table.of_texts(caption, rows)
         if cut:
             yield from self.tell_share(cut.merges)
 

@@ -8,15 +8,8 @@ import numpy as np
 from phylocah.runtime import memory
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
-from phylocah.view.lesson.sections.matrices import (
-    Numbers,
-    abridge,
-    by_pair,
-    find_ties,
-    matrix,
-    pair_list,
-    square,
-)
+from phylocah.view.lesson.sections import matrices
+from phylocah.view.lesson.sections.matrices import Numbers, by_pair, matrix, square
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 _MOST_TERMS = 8
@@ -100,23 +93,21 @@ class Replay:
 def method(cast: Cast, say: Voice) -> Iterator[Block]:
     yield Paragraph(say("about_nj"))
     yield Equations(
-        [
-            [Term("u(i)"), Term("(Σ d(i, k)) / (m − 2)")],
-            [Term("Q(i, j)"), Term("d(i, j) − u(i) − u(j)")],
-        ]
+        [Term("u(i)"), Term("(Σ d(i, k)) / (m − 2)")],
+        [Term("Q(i, j)"), Term("d(i, j) − u(i) − u(j)")],
     )
     yield Paragraph(say("nj_scaling"))
     if cast.tree.method == "bionj":
         yield Paragraph(say("about_bionj"))
         weight = "1 / 2 + (Σ v(j, k) − Σ v(i, k)) / (2 × (m − 2) × v(i, j))"
         variance = "λ × v(i, k) + (1 − λ) × v(j, k) − λ × (1 − λ) × v(i, j)"
-        yield Equations([[Term("λ"), Term(weight)], [Term("v(U, k)"), Term(variance)]])
+        yield Equations([Term("λ"), Term(weight)], [Term("v(U, k)"), Term(variance)])
 
 
 def joins(cast: Cast, say: Voice) -> Iterator[Section]:
     replay = Replay(cast, say) if cast.count <= MOST_REPLAYED else None
-    for step in (step for run in cast.steps(cast.count - 2) for step in run):
-        node = cast.count + step
+    for node in cast.list_step_nodes():
+        step = node - cast.count
         while replay and replay.done < step:
             replay.join()
         if node == cast.tree.root:
@@ -145,7 +136,7 @@ def _work_out_branches(
 ) -> Iterator[Block]:
     rows = zip(cast.children[node], workings, lengths, strict=True)
     yield Paragraph(say("lengths", new=cast.label(node)))
-    yield Equations([[cast.of("L", x), *terms, *say.results(length)] for x, terms, length in rows])
+    yield Equations(*[[cast.of("L", x), *terms, *say.results(length)] for x, terms, length in rows])
     if min(lengths) < 0:
         yield Paragraph(say("negative"), "note")
 
@@ -156,33 +147,30 @@ def _join(replay: Replay, node: int) -> Iterator[Block]:
     d, u = by_pair(nodes, replay.distance), {x: replay.mean(x) for x in cast.sort_as_given(nodes)}
     yield matrix(cast, say, say("distances"), d, new=node - 1 if step else None)
     yield Paragraph(say("nj_means", m=left))
-    sums = {x: say.total(replay.distance(x, y) for y in u if y != x) for x in u}
-    yield Equations(
-        [
-            [
-                cast.of("u", x),
-                *([say.math("({}) / ({} − 2)", sums[x], left)] if left <= _MOST_TERMS else []),
-                say.math("{} / {}", u[x] * (left - 2), left - 2),
-                *say.results(u[x]),
-            ]
-            for x in u
-        ]
-    )
+    yield Equations(*(_work_out_mean(replay, x, list(u), left) for x in u))
     q = by_pair(nodes, lambda x, y: replay.clean(d[x, y] - u[x] - u[y]))
-    tied = find_ties(q, (a, b), max(abs(float(mean)) for mean in u.values()))
+    tied = matrices.find_ties(q, (a, b), max(abs(float(mean)) for mean in u.values()))
     yield matrix(cast, say, say("matrix_q"), q, (a, b), tied, diagonal="·")
     names, numbers = (cast.of("d", a, b), cast.of("u", a), cast.of("u", b)), (d[a, b], u[a], u[b])
     terms = [say.math("{} − {} − {}", *parts) for parts in (names, numbers)]
-    yield Equations([[cast.of("Q", a, b), *terms, *say.results(q[a, b])]])
+    yield Equations([cast.of("Q", a, b), *terms, *say.results(q[a, b])])
     yield _show_join(cast, say, node)
     if len(tied) > 1:
         key = "tie_four" if left == 4 and len(tied) == 2 else "tie_names"
         reason = say(key if tied[0] == (a, b) else "tie_rounding")
-        yield Paragraph(f"{say('tie', pairs=pair_list(cast, tied))} {reason}", "note")
+        yield Paragraph(f"{say('tie', pairs=matrices.pair_list(cast, tied))} {reason}", "note")
     forms = "({0} + {1} − {2}) / 2", "({0} + {2} − {1}) / 2"
     workings = [[say.math(form, *names), say.math(form, *numbers)] for form in forms]
     yield from _work_out_branches(cast, say, node, workings, replay.lengths())
     yield from _update_distances(replay, node, [c for c in u if c not in (a, b)])
+
+
+def _work_out_mean(replay: Replay, x: int, nodes: list[int], left: int) -> list[Term]:
+    say, mean = replay.say, replay.mean(x)
+    total = say.total(replay.distance(x, y) for y in nodes if y != x)
+    terms = [say.math("({}) / ({} − 2)", total, left)] if left <= _MOST_TERMS else []
+    terms.append(say.math("{} / {}", mean * (left - 2), left - 2))
+    return [replay.cast.of("u", x), *terms, *say.results(mean)]
 
 
 def _update_distances(replay: Replay, node: int, others: list[int]) -> Iterator[Block]:
@@ -196,18 +184,14 @@ def _update_distances(replay: Replay, node: int, others: list[int]) -> Iterator[
     for c in others:
         pairs = {"ac": (a, c), "bc": (b, c), "ab": (a, b)}
         names = {key: cast.of("d", *pair) for key, pair in pairs.items()}
+        names |= {"w": Term("λ"), "la": cast.of("L", a), "lb": cast.of("L", b)}
         numbers = {key: replay.distance(*pair) for key, pair in pairs.items()}
-        lines.append(
-            [
-                cast.of("d", node, c),
-                say.math(formula, w=Term("λ"), la=cast.of("L", a), lb=cast.of("L", b), **names),
-                say.math(formula, w=weight, la=lengths[0], lb=lengths[1], **numbers),
-            ]
-        )
+        numbers |= {"w": weight, "la": lengths[0], "lb": lengths[1]}
+        lines.append([cast.of("d", node, c), *(say.math(formula, **x) for x in (names, numbers))])
     replay.join()
     for c, line in zip(others, lines, strict=True):
         line += say.results(replay.distance(node, c))
-    yield from (Paragraph(say("new_distances")), Equations(abridge(lines)))
+    yield from (Paragraph(say("new_distances")), Equations(*matrices.abridge(lines)))
 
 
 def _weight(replay: Replay) -> Iterator[Block]:
@@ -217,7 +201,7 @@ def _weight(replay: Replay) -> Iterator[Block]:
         return
     numbers = say.math("1 / 2 + ({} − {}) / (2 × {} × {})", *parts)
     yield Paragraph(say("weight", a=replay.cast.label(replay.pair[0])))
-    yield Equations([[Term("λ"), numbers, *say.results(free)]])
+    yield Equations([Term("λ"), numbers, *say.results(free)])
     if not 0 <= free <= 1:
         yield Paragraph(say("weight_bounded", weight=replay.weight()))
 

@@ -46,6 +46,10 @@ def of_array(nodes: Sequence[int], values: Numbers | Ints) -> dict[Pair, Value]:
     return {(x, y): values[i, j] for (i, x), (j, y) in combinations(enumerate(nodes), 2)}
 
 
+def measure_pairs(pairs: Pairs, items: Sequence[int]) -> dict[Pair, Value]:
+    return of_array(items, square(pairs, items))
+
+
 def find_ties(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> list[Pair]:
     """Return the pairs with the value of `pair`, itself included, in the order of names."""
     margin = TOLERANCE * (scale or abs(float(values[pair])))
@@ -77,7 +81,7 @@ def by_features(
     rows = [["", *map(clip, titles)]]
     rows += [[name, *(say.decimal(x).text for x in row)] for name, row in named]
     caption = caption if cast.whole else say("excerpt", caption=caption)
-    return Table(caption, [[*map(Cell, row)] for row in rows])
+    return Table.of_texts(caption, rows)
 
 
 def matrix(

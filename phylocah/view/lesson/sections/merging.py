@@ -13,15 +13,9 @@ from phylocah.cah.ties import TOLERANCE
 from phylocah.messages.language import translate
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import Cast
+from phylocah.view.lesson.sections import matrices
 from phylocah.view.lesson.sections.inertia import GAIN, inertia_of
-from phylocah.view.lesson.sections.matrices import (
-    Pair,
-    by_features,
-    by_pair,
-    find_ties,
-    matrix,
-    pair_list,
-)
+from phylocah.view.lesson.sections.matrices import Pair
 from phylocah.view.lesson.sections.rules import Rule, by_barycentres, rule_for
 from phylocah.view.lesson.wording import Term, Value, Voice
 
@@ -60,7 +54,7 @@ class Levels:
                 length = 0 if isclose(height, below, rel_tol=1e-12) else height - below
                 terms = [say.math("{} − {}", height, below), *say.results(length)]
             lines.append([cast.of("L", child), *terms])
-        yield from (Paragraph(say("branches_held" if held else "branches")), Equations(lines))
+        yield from (Paragraph(say("branches_held" if held else "branches")), Equations(*lines))
 
 
 def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
@@ -73,14 +67,14 @@ def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
         yield Paragraph(say("other_linkage", name=linkage.name, meaning=meaning))
         sizes = {name: Term(f"n{number}") for number, name in enumerate("abc", 1)}
         old = {x + y: Term(f"d({x.upper()}, {y.upper()})") for x, y in ("ac", "bc", "ab")}
-        yield Equations([[Term("d(A + B, C)"), say.math(linkage.formula, **sizes, **old)]])
+        yield Equations([Term("d(A + B, C)"), say.math(linkage.formula, **sizes, **old)])
     gap = "d(g1, g2)"
     if linkage.name == "ward":
         level = [Term("W"), Term("√(2 × Δ)"), Term(f"√((2 × n1 × n2) / (n1 + n2)) × {gap}")]
-        yield Equations([GAIN, level])
+        yield Equations(GAIN, level)
         yield Paragraph(say("which_ward"), "note")
     elif linkage.name == "ward-course":
-        yield Equations([[Term("W"), Term(f"(n1 × n2) / (n1 + n2) × {gap}")]])
+        yield Equations([Term("W"), Term(f"(n1 × n2) / (n1 + n2) × {gap}")])
         if not cast.weighted:
             yield Paragraph(say("ward-course_start"))
         yield Paragraph(say("which_ward-course"), "note")
@@ -104,7 +98,9 @@ def _weights(cast: Cast, say: Voice) -> Iterator[Block]:
         return
     which = say("weights_given" if has_asked_weights(cast.pairs) else "weights_of_rows")
     yield Paragraph(f"{which} {say('weighted')}")
-    yield by_features(cast, say, say("weights"), [say("weight_title")], [[w] for w in weights])
+    yield matrices.by_features(
+        cast, say, say("weights"), [say("weight_title")], [[w] for w in weights]
+    )
 
 
 def merges(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
@@ -121,17 +117,17 @@ def _merge(levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int)
     step, (a, b) = node - cast.count, cast.children[node]
     nodes, values, tied = cast.list_shown_nodes(step), {}, []
     if rule:
-        values = by_pair(nodes, rule.level)
-        levels.exact[node], tied = values[a, b], find_ties(values, (a, b))
+        values = matrices.by_pair(nodes, rule.level)
+        levels.exact[node], tied = values[a, b], matrices.find_ties(values, (a, b))
         caption = say("matrix_ward" if rule.symbol == "W" else "matrix")
-        yield matrix(cast, say, caption, values, (a, b), tied, node - 1 if step else None)
+        yield matrices.matrix(cast, say, caption, values, (a, b), tied, node - 1 if step else None)
     level = levels[node]
     parts = {"a": cast.label(a), "b": cast.label(b), "new": cast.describe(node)}
     yield Paragraph(say("merge", level=level, size=cast.sizes[node], **parts), "key")
     if len(tied) > 1:
         levels.tied.add(node)
         reason = _tie_break(cast, say, values, tied, (a, b))
-        yield Paragraph(f"{say('tie', pairs=pair_list(cast, tied))} {reason}", "note")
+        yield Paragraph(f"{say('tie', pairs=matrices.pair_list(cast, tied))} {reason}", "note")
     if step and level < levels[node - 1] * (1 - TOLERANCE):
         yield Paragraph(say("inversion", before=levels[node - 1]), "note")
     if rule:

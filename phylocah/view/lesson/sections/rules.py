@@ -50,16 +50,12 @@ class Rule(ABC):
 
 def rule_for(cast: Cast, say: Voice, linkage: Linkage, start: int) -> Rule | None:
     """Return the rule as it stands before step `start`, or None if that takes too long a replay."""
-    pairs = cast.pairs
-    if has_barycentres(pairs) and linkage.name == "medoid":
-        return ByMedoids(cast, say, linkage)
     if by_barycentres(cast, linkage):
         return ByBarycentres(cast, say, linkage)
-    if start and cast.count > MOST_REPLAYED:
-        return None
-    if linkage.name == "medoid":
+    is_too_long = start and cast.count > MOST_REPLAYED
+    if linkage.name == "medoid" and (has_barycentres(cast.pairs) or not is_too_long):
         return ByMedoids(cast, say, linkage)
-    return ByUpdates(cast, say, linkage, start)
+    return None if is_too_long else ByUpdates(cast, say, linkage, start)
 
 
 def by_barycentres(cast: Cast, linkage: Linkage) -> bool:
@@ -103,12 +99,9 @@ class ByUpdates(Rule):
             pairs = {"ac": (a, c), "bc": (b, c), "ab": (a, b)}
             names = {key: cast.of(symbol, *pair) for key, pair in pairs.items()}
             numbers = {key: self._operand(*pair) for key, pair in pairs.items()}
+            in_numbers = say.math(formula.replace("}²", "}"), **sizes, **numbers)
             lines.append(
-                [
-                    cast.of(symbol, node, c),
-                    say.math(formula, **sizes, **names),
-                    say.math(formula.replace("}²", "}"), **sizes, **numbers),
-                ]
+                [cast.of(symbol, node, c), say.math(formula, **sizes, **names), in_numbers]
             )
         self._update(self._values, self._sizes, self._row(a), self._row(b))
         worked = []
@@ -118,7 +111,7 @@ class ByUpdates(Rule):
             worked.append(line + say.results(self._gap(node, c)))
             if self._weighs:
                 worked.append(self._write_weighing(node, c, self._gap(node, c)))
-        return [Paragraph(say("new_distances")), Equations(worked)] if others else []
+        return [Paragraph(say("new_distances")), Equations(*worked)] if others else []
 
     def _row(self, node: int) -> int:
         return self._rows[self.cast.ranks[node]]
@@ -164,14 +157,12 @@ class ByBarycentres(Rule):
         cast, say, centres, lines = self.cast, self.say, self._centres, []
         for c in others:
             ends = centres.points, centres[node], centres[c]
-            name, gap = (
-                say.math("d({}, {})", cast.of("g", node), cast.of("g", c)),
-                geometry.distance(*ends),
-            )
+            name = say.math("d({}, {})", cast.of("g", node), cast.of("g", c))
+            gap = geometry.distance(*ends)
             lines.append([name, *geometry.work_out(say, *ends), *say.results(gap)])
             if self.linkage.name in _WEIGHINGS:
                 lines.append(self._write_weighing(node, c, gap))
-        new: list[Block] = [Paragraph(say("new_distances")), Equations(lines)]
+        new: list[Block] = [Paragraph(say("new_distances")), Equations(*lines)]
         return [*centres.work_out(node), *new] if others else []
 
 
@@ -188,20 +179,13 @@ class ByMedoids(Rule):
         if not others:
             return []
         cast, say, own = self.cast, self.say, self._medoid(node)
-        lines = [
-            [
-                cast.of("d", node, c),
-                cast.of("d", own, self._medoid(c)),
-                *say.results(self.level(node, c)),
-            ]
-            for c in others
-        ]
+        lines = []
+        for c in others:
+            names = cast.of("d", node, c), cast.of("d", own, self._medoid(c))
+            lines.append([*names, *say.results(self.level(node, c))])
         found = say("medoid_found", cluster=cast.label(node), medoid=cast.label(own))
-        return [
-            *self._candidates(node),
-            Paragraph(f"{found} {say('new_distances')}"),
-            Equations(lines),
-        ]
+        said = Paragraph(f"{found} {say('new_distances')}")
+        return [*self._candidates(node), said, Equations(*lines)]
 
     def _candidates(self, node: int) -> Iterator[Block]:
         cast, say, centres, members = self.cast, self.say, self._centres, self.cast.members(node)
@@ -220,4 +204,4 @@ class ByMedoids(Rule):
                 squares = Term.join(" + ", (say.math("{}²", d) for d in np.delete(row, place)))
                 lines.append([cast.of("S", members[place]), squares, say.decimal(row @ row)])
         yield Paragraph(say("medoid_gaps" if centres else "medoid_sums"))
-        yield Equations(lines)
+        yield Equations(*lines)

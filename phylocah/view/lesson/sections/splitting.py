@@ -9,13 +9,13 @@ from phylocah.cah.engine.divisive import split
 from phylocah.cah.ties import TOLERANCE
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
-from phylocah.view.lesson.sections.matrices import find_ties, matrix, of_array, square
+from phylocah.view.lesson.sections.matrices import find_ties, matrix, measure_pairs, square
 from phylocah.view.lesson.sections.merging import Levels
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 
 def splits(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
-    nodes = [cast.tree.root - step for run in cast.steps(cast.count - 1) for step in run]
+    nodes = cast.list_step_nodes()
     for node in nodes:
         if cast.sizes[node] <= MOST_ITEMS:
             levels.exact[node] = square(cast.pairs, cast.members(node)).max()
@@ -27,7 +27,7 @@ def splits(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
 def _split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterator[Block]:
     members, level = cast.members(node), levels[node]
     if few := len(members) <= MOST_ITEMS:
-        values = of_array(members, square(cast.pairs, members))
+        values = measure_pairs(cast.pairs, members)
         widest = max(values, key=values.__getitem__)
         caption = say("matrix_inside", cluster=cast.label(node))
         yield matrix(cast, say, caption, values, widest, find_ties(values, widest))
@@ -57,7 +57,7 @@ def _splinter(cast: Cast, say: Voice, members: list[int]) -> Iterator[Block]:
         return [name, numbers, *say.results(value)]
 
     yield Paragraph(say("splinter_means"))
-    yield Equations([line(cast.of("m", item), item, members) for item in members])
+    yield Equations(*[line(cast.of("m", item), item, members) for item in members])
     yield Paragraph(say("splinter_first", item=cast.label(steps.first)))
     means = np.array([float(mean(item, members)[0]) for item in members])
     if (means >= means.max() * (1 - TOLERANCE)).sum() > 1:
@@ -67,10 +67,6 @@ def _splinter(cast: Cast, say: Voice, members: list[int]) -> Iterator[Block]:
         rest, item = [c for c in members if c not in splinter], Term.of_name(cast.label(move.item))
         verdict = "splinter_stays" if move is steps.refused else "splinter_moves"
         yield Paragraph(say(verdict, splinter=cast.list_items(splinter), item=item.plain))
-        yield Equations(
-            [
-                line(say.math("m({}, R)", item), move.item, rest),
-                line(say.math("m({}, S)", item), move.item, splinter),
-            ]
-        )
+        to_rest = line(say.math("m({}, R)", item), move.item, rest)
+        yield Equations(to_rest, line(say.math("m({}, S)", item), move.item, splinter))
         splinter.append(move.item)

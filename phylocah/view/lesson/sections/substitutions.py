@@ -45,14 +45,14 @@ def count_differences(
         row = {"name": model.name, "meaning": meaning, "formula": model.formula}
         yield Paragraph(say("other_model", **row))
     if model.name == "jc69":
-        yield Equations([[Term("d"), _jukes_cantor(say, pairs, Term("p"))]])
+        yield Equations([Term("d"), _jukes_cantor(say, pairs, Term("p"))])
     elif worded and isinstance(model.block, Formula):
-        yield Equations([[Term("d"), say.math(model.formula.split(", with")[0].replace("-", "−"))]])
+        yield Equations([Term("d"), say.math(model.formula.split(", with")[0].replace("-", "−"))])
     if sequences.is_rna and (model.uses_shares or model.name == "k80"):
         yield Paragraph(say("u_for_t"))
     if model.uses_shares:
         shares = zip(sequences.alphabet.plain, pairs.shares, strict=True)
-        yield Equations([[Term(f"π({base})"), say.decimal(share)] for base, share in shares])
+        yield Equations(*[[Term(f"π({base})"), say.decimal(share)] for base, share in shares])
     if pairs.gamma is not None:
         key = "replacements_gamma" if model.name in RATES else "gamma"
         yield Paragraph(say(key, alpha=float(pairs.gamma)))

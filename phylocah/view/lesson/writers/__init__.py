@@ -1,1 +1,1 @@
-"""A lesson as text, Markdown, LaTeX or HTML. These know nothing of clustering."""
+"""A lesson as text, Markdown, LaTeX, HTML or PDF. These know nothing of clustering."""

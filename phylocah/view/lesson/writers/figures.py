@@ -1,6 +1,6 @@
 """Where the lines of the tree go, and what the figures show at each step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,12 +18,6 @@ WIDTH, NAME_SIZE = 400, 14  # of a figure and of its names, as in figures.css
 _SPAN_WITH_LENGTHS = 220  # from the root to the furthest tip: the names then fit on a phone
 
 
-class Tip(NamedTuple):
-    x: float
-    y: float
-    label: str
-
-
 class Fork(NamedTuple):
     """A node with the branches to its children, each of which ends at an (x, y)."""
 
@@ -35,15 +29,14 @@ class Fork(NamedTuple):
     above: bool  # the label's side: away from its sister, so that no line crosses it
 
 
-class Branch(NamedTuple):
-    """A node's row in the tree with lengths: its branch from `start` to `x`, then its name."""
+class Name(NamedTuple):
+    """What is written after a tip or, in the tree with lengths, after any node."""
 
-    start: float
     x: float
     y: float
-    name: str
-    length: str  # nothing for the root
-    fits: bool  # whether the length has room on the branch; if not, it follows the name
+    text: str
+    length: str = ""  # of its branch
+    middle: float | None = None  # of that branch, if the length has room there
 
 
 class Plan:
@@ -70,20 +63,19 @@ class Plan:
         span = max(values[list(rows)].max(), cut.level if cut else 0) or 1.0
         across = Ruler(span, from_tips=rooted).place
         at = {node: (across(values[node]), row) for node, row in rows.items()}
-        self.tips = [Tip(*at[node], cast.label_with_size(node)) for node in tips if not lengths]
         self.forks: list[Fork] = []
         for node in range(cast.count + self.first, cast.tree.root + 1):
             label = say.decimal(values[node]).text if rooted else cast.label(node)
             ends = [at[child] for child in cast.children[node]]
             above = node == cast.tree.root or rows[node] <= rows[int(cast.tree.parent[node])]
             self.forks.append(Fork(node, *at[node], ends, "" if lengths else label, above))
-        self.branches: list[Branch] = []
-        for node, (x, y) in at.items() if lengths else ():
-            start, _ = at.get(int(cast.tree.parent[node]), (x, y))
-            length = say.decimal(cast.tree.length[node]).text if node != cast.tree.root else ""
-            fits = text_width(length) <= _SPAN_WITH_LENGTHS * (x - start) - 4
-            self.branches.append(Branch(start, x, y, cast.label(node), length, fits))
-        self.rows = len(rows if lengths else tips)
+        self.lengths, self.names = (
+            lengths,
+            [Name(*at[tip], cast.label_with_size(tip)) for tip in tips],
+        )
+        if lengths:
+            self.names = [_name_with_length(document, node, at) for node in at]
+        self.rows = len(self.names)
         ticks = round_values(span, 4 if 0.05 < span < 10_000 else 2)  # long numbers need room
         self.ticks = [(across(value), say.decimal(value).text) for value in ticks]
         self.title = say.captions.with_unit(say(title), cast.pairs.unit)
@@ -94,14 +86,22 @@ class Plan:
             self.margin += text_width(min(self.ticks)[1]) / 2
             self.span: float = _SPAN_WITH_LENGTHS
             right = max(
-                self.span * x + text_width(name if fits else f"{name}  L = {length}")
-                for _, x, _, name, length, fits in self.branches
+                self.span * x + text_width(name + f"  L = {length}" * (middle is None))
+                for x, _, name, length, middle in self.names
             )
         else:
-            names = max(text_width(tip.label) for tip in self.tips)
+            names = max(text_width(name.text) for name in self.names)
             self.span = max(170, WIDTH - self.margin - 8 - names)
             right = self.span + names
         self.width = self.margin + right + 8
+
+
+def _name_with_length(document: Document, node: int, at: Mapping[int, tuple[float, float]]) -> Name:
+    cast, (x, y) = document.cast, at[node]
+    start, _ = at.get(int(cast.tree.parent[node]), (x, y))
+    length = document.say.decimal(cast.tree.length[node]).text if node != cast.tree.root else ""
+    fits = text_width(length) <= _SPAN_WITH_LENGTHS * (x - start) - 4
+    return Name(x, y, cast.label(node), length, (start + x) / 2 if fits else None)
 
 
 def _give_every_node_a_row(cast: Cast, nodes: Iterable[int]) -> dict[int, float]:
@@ -172,7 +172,7 @@ class Moment:
         cast = self.document.cast
         return self.is_last or (node < cast.count + self.merges) != cast.top_down
 
-    def names(self, node: int) -> bool:
+    def is_named(self, node: int) -> bool:
         """Tell whether the drawing names this cluster, for a reader to find it in the matrix."""
         cast, own = self.document.cast, self.section.node
         if own is None or cast.as_sets:

@@ -1,26 +1,14 @@
-"""A lesson as an A4 document for pdflatex, with the tree in TikZ."""
+"""A lesson as an A4 document for pdflatex: how lesson.tex.j2 writes text and formulas."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 
-from phylocah.view.lesson.document import Block, Document, Equations, Paragraph, Table, Verbatim
-from phylocah.view.lesson.writers.figures import Moment, Plan
-from phylocah.view.lesson.writers.typeset import Style, typeset
-from phylocah.view.style import palette
+from markupsafe import Markup
 
-_PREAMBLE = r"""\documentclass[a4paper,11pt]{article}
-\usepackage[T1]{fontenc}
-\usepackage{lmodern,amsmath,booktabs,graphicx,parskip,tikz}
-\usepackage[margin=2cm]{geometry}
-\raggedright \frenchspacing \hyphenpenalty=10000 \setlength{\fboxsep}{1.5pt}
-\newsavebox{\fitted}
-\newcommand{\fit}[1]{\sbox{\fitted}{#1}\ifdim\wd\fitted>\dimexpr\linewidth-3em\relax
-  \resizebox{\dimexpr\linewidth-3em}{!}{\usebox{\fitted}}\else\usebox{\fitted}\fi}
-\newcommand{\calculation}[1]{{\leftskip=1em\hangindent=2em\lineskiplimit=3pt\lineskip=3pt #1\par}}
-\newcommand{\term}[1]{\fit{$\displaystyle #1$}}
-\newcommand{\chosen}[1]{\fbox{\bfseries #1}}
-\newcommand{\tied}[1]{\underline{#1}}"""
+from phylocah.view.lesson.document import Document
+from phylocah.view.lesson.writers.html import render
+from phylocah.view.lesson.writers.typeset import Style, typeset
 
 # Braces also keep apart what the font would join into a dash or a quotation mark.
 _ESCAPES = str.maketrans(
@@ -46,40 +34,45 @@ _GREEK_NAMES += " sigma tau upsilon phi chi psi omega"
 _SYMBOLS |= zip("αβγδεζηθικλμνξπρστυφχψω", ("\\" + n for n in _GREEK_NAMES.split()), strict=True)
 # What LaTeX knows, and the T1 fonts hold. Any other character prints as its code point.
 _KNOWN = re.compile("[\0-\x7f¡-¬®-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-ț–—‘’“”…€]")
-_LONGEST_WORD, _TABLE_ROOM = 30, 104
-_ROLES = {"plain": "%s", "key": r"\textbf{%s}", "note": r"\textit{%s}"}
-_MARKS = {"chosen": r"\chosen{%s}", "tied": r"\tied{%s}"}
+_LONGEST_WORD = 30
+# Jinja's own marks are full of braces, as LaTeX is.
+_SYNTAX = {
+    "block_start_string": "<%", "block_end_string": "%>",
+    "variable_start_string": "<<", "variable_end_string": ">>",
+    "comment_start_string": "<#", "comment_end_string": "#>",
+}  # fmt: skip
 
 
 def to_latex(document: Document) -> str:
-    parts = [rf"{{\LARGE\bfseries {_escape(document.title)}\par}}"]
-    for section in document.sections:
-        parts.append(rf"\subsection*{{{_prose(section.title)}}}")
-        parts += ["\n".join(_block(block, document)) for block in section.blocks]
-    body = unicodedata.normalize("NFC", "\n\n".join(parts))
-    unknown = sorted(set(_KNOWN.sub("", body)) | _SYMBOLS.keys() & set(body))
-    declared = [rf"\DeclareUnicodeCharacter{{{ord(c):04X}}}{{{_stand_in(c)}}}" for c in unknown]
-    return "\n".join([_PREAMBLE, *declared, r"\begin{document}", body, r"\end{document}", ""])
+    filters = {
+        "prose": _write_prose,
+        "symbols": lambda text: Markup(_symbols(text)),
+        "typeset": lambda term: Markup(typeset(term, _STYLE)),
+        "list_unknown": _list_unknown,
+    }
+    return render("lesson.tex.j2", document, filters, autoescape=False, finalize=_escape, **_SYNTAX)
 
 
-def _stand_in(character: str) -> str:
-    if character in _SYMBOLS:
-        return rf"\ensuremath{{{_SYMBOLS[character]}}}"
-    return rf"\scalebox{{0.5}}{{[U+{ord(character):04X}]}}\allowbreak{{}}"
+def _list_unknown(body: str) -> Iterator[tuple[str, str | None]]:
+    """Yield the code point of each character that must be declared, and its symbol if any."""
+    for character in sorted(set(_KNOWN.sub("", body)) | _SYMBOLS.keys() & set(body)):
+        yield f"{ord(character):04X}", _SYMBOLS.get(character)
 
 
-def _escape(text: str) -> str:
-    return text.translate(_ESCAPES)
+def _escape(value: str | float) -> str:
+    if not isinstance(value, str):
+        return f"{round(value, 4):g}"
+    is_latex = isinstance(value, Markup)
+    return str(value) if is_latex else unicodedata.normalize("NFC", value).translate(_ESCAPES)
 
 
-def _prose(text: str) -> str:
+def _write_prose(text: str) -> Markup:
     """Escape, and let a very long word break anywhere."""
-    return " ".join(
-        "\\allowbreak\n".join(_escape(word[k : k + 4]) for k in range(0, len(word), 4))
-        if len(word) > _LONGEST_WORD
-        else _escape(word)
-        for word in unicodedata.normalize("NFC", text).split(" ")
-    )
+    words = []
+    for word in unicodedata.normalize("NFC", text).split(" "):
+        pieces = re.findall(".{1,4}", word) if len(word) > _LONGEST_WORD else [word]
+        words.append("\\allowbreak\n".join(map(_escape, pieces)))
+    return Markup(" ".join(words))
 
 
 def _symbols(text: str) -> str:
@@ -98,73 +91,3 @@ _STYLE = Style(
     r"\sqrt{%s}",
     "^{%s}",
 )
-
-
-def _block(block: Block, document: Document) -> Iterator[str]:
-    if isinstance(block, Paragraph):
-        ending = r"\nopagebreak" if block.text.endswith(":") else ""
-        yield _ROLES[block.role] % _prose(block.text) + ending
-    elif isinstance(block, Equations):
-        for line in block.add_signs():
-            terms = [(_symbols(sign), typeset(term, _STYLE)) for sign, term in line]
-            boxes = (rf"\term{{{sign and '{}' + sign} {term}}}" for sign, term in terms)
-            yield r"\calculation{" + "\\allowbreak\n  ".join(boxes) + "}"
-    elif isinstance(block, Table):
-        yield from _table(block)
-    elif isinstance(block, Verbatim):
-        yield r"{\ttfamily\small\parskip=0pt"
-        for text in block.text.split("\n"):
-            letters = unicodedata.normalize("NFC", text).replace(" ", "\u00a0")
-            yield r"\mbox{}" + _prose(letters).replace("'", r"\textquotesingle") + r"\par"
-        yield "}"
-    else:
-        yield from _tree(document, block.lengths)
-
-
-def _caption(text: str) -> str:
-    return rf"{{\small {_prose(text)}\par}}\nopagebreak"
-
-
-def _table(table: Table) -> Iterator[str]:
-    if table.caption:
-        yield _caption(table.caption)
-    for band in table.bands(_TABLE_ROOM):
-        columns = "".join("l" if k < band.text_columns else "r" for k in range(len(band.widths)))
-        yield rf"\hspace*{{1em}}\fit{{\small\begin{{tabular}}{{{columns}}}\toprule"
-        for row in band.rows:
-            cells = (_MARKS.get(cell.mark, "%s") % _escape(cell.text) for cell in row)
-            yield " & ".join(cells) + (r" \\\midrule" if row is band.rows[0] else r" \\")
-        yield r"\bottomrule\end{tabular}}\par"
-
-
-def _tree(document: Document, lengths: bool) -> Iterator[str]:
-    plan, moment = Plan(document, lengths), Moment(document, document.sections[-1])
-    bottom = plan.rows - 0.3
-    colours = {fork.node: moment.colour(fork.node)[1:] for fork in plan.forks}
-    for code in sorted({*colours.values(), palette.ALERT[1:]}):
-        yield rf"\definecolor{{c{code}}}{{HTML}}{{{code}}}"
-    row = 0.45 if lengths else 0.6
-    if lengths or plan.first:
-        yield _caption(document.say("tree_lengths" if lengths else "tree_top"))
-    yield rf"\hspace*{{1em}}\fit{{\begin{{tikzpicture}}[x=10cm,y=-{row}cm,font=\small]"
-    for fork in plan.forks:
-        paths = (f"({fork.x:.4f},{fork.y:.3f}) |- ({x:.4f},{y:.3f})" for x, y in fork.ends)
-        yield rf"\draw[thick,c{colours[fork.node]}] {' '.join(paths)};"
-        if not lengths and (document.cast.tree.rooted or moment.names(fork.node)):
-            style = rf"{'above' if fork.above else 'below'} left,inner sep=1.5pt,font=\scriptsize"
-            yield rf"\node[{style}] at ({fork.x:.4f},{fork.y:.3f}) {{{fork.label}}};"
-    for start, x, y, name, length, fits in plan.branches:
-        aside = rf" \scriptsize $L$ = {length}" if length and not fits else ""
-        yield rf"\node[right] at ({x:.4f},{y}) {{{_escape(name)}{aside}}};"
-        if fits:
-            style = r"fill=white,inner sep=1.5pt,font=\scriptsize"
-            yield rf"\node[{style}] at ({(start + x) / 2:.4f},{y}) {{{length}}};"
-    for tip in plan.tips:
-        yield rf"\node[right] at ({tip.x:.4f},{tip.y}) {{{_escape(tip.label)}}};"
-    if plan.cut is not None:
-        yield rf"\draw[dashed,c{palette.ALERT[1:]}] ({plan.cut:.4f},-0.5) -- +(0,{bottom + 0.5:g});"
-    yield rf"\draw (0,{bottom:g}) -- +(1,0);"
-    for x, label in plan.ticks:
-        yield rf"\draw ({x:.4f},{bottom:g}) -- +(0,0.15) node[below] {{{label}}};"
-    yield rf"\node at (0.5,{bottom + 0.9 / row:g}) {{{_escape(plan.title)}}};"
-    yield r"\end{tikzpicture}}\par"

@@ -1,7 +1,5 @@
 """The scatter plot of the page: where its dots, names and ticks go, with y pointing down."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from phylocah.cah.items.points import Points
@@ -16,12 +14,6 @@ from phylocah.view.tree.layout import round_values
 _MOST_DOTS = 400
 _WIDEST, _TALLEST, _MIDDLE, _MARGIN = 290, 190, 225, 20
 _POINT = 1.5  # a typographic point of the static plots, for dots and names of this size
-
-
-class Name(NamedTuple):
-    text: str
-    centre: Floats
-    leader: Floats | None
 
 
 class Scatter:
@@ -52,12 +44,12 @@ class Scatter:
             for axis in range(len(self.titles))
         ]
         self.names = self._names(document) if cast.whole else []
-        self.top = min([-_MARGIN, *(name.centre[1] - NAME_SIZE for name in self.names)])
+        self.top = min([-_MARGIN, *(y - NAME_SIZE for _, (_, y), _ in self.names)])
         features = len(points.features)
         self.caption = say("two_features", features=features) if features > 2 else ""
 
-    def _names(self, document: Document) -> list[Name]:
-        """Points at one place share a line of names, as long as it fits."""
+    def _names(self, document: Document) -> list[tuple[str, Floats, Floats | None]]:
+        """Return each text, its centre and its leader. Points at one place share a line."""
         lines: list[tuple[tuple[float, ...], str]] = []
         last: dict[tuple[float, ...], int] = {}
         for item in document.cast.excerpt:
@@ -73,7 +65,7 @@ class Scatter:
         frame = np.array([corner, (WIDTH, WIDTH)])
         found = place_names(np.array([dot for dot, _ in lines]), sizes, frame, _POINT)
         return [
-            Name(text, centre * [1, -1], None if leader is None else leader * [1, -1])
+            (text, centre * [1, -1], None if leader is None else leader * [1, -1])
             for (_, text), (centre, leader) in zip(lines, found, strict=True)
         ]
 
@@ -89,11 +81,6 @@ class Scatter:
             for cluster in np.unique(clusters).tolist()
             if cluster >= cast.count or cluster in fresh or (moment.is_last and cast.whole)
         ]
-
-
-def scatter_of(document: Document) -> Scatter | None:
-    source = document.cast.pairs.source
-    return Scatter(document, source) if isinstance(source, Points) else None
 
 
 def _outline(places: Floats) -> Floats:

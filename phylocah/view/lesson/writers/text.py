@@ -2,23 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator
-from copy import copy
-from dataclasses import replace
 
 from rich.cells import cell_len
 
-from phylocah.cah.items.names import check_names
-from phylocah.cah.results.dendrogram import Dendrogram
-from phylocah.view.lesson.document import (
-    Block,
-    Document,
-    Drawing,
-    Equations,
-    Paragraph,
-    Table,
-    Verbatim,
-)
-from phylocah.view.tree.sketch import PictureSettings
+from phylocah.view.lesson.document import Block, Document, Drawing, Equations, Paragraph, Table
+from phylocah.view.tree.settings import PictureSettings
 from phylocah.view.tree.text_tree import text_tree
 
 WIDTH = 80
@@ -41,21 +29,15 @@ def to_text(document: Document) -> str:
 
 def draw_tree(document: Document, block: Drawing) -> str:
     """Return the tree to scale, or with its lengths; an unrooted one is drawn once, both ways."""
-    if not block.lengths:
-        return _to_scale(document)
-    lengths = "\n".join(_with_lengths(document))
-    return lengths if document.cast.tree.rooted else f"{_to_scale(document)}\n\n{lengths}"
-
-
-def _to_scale(document: Document) -> str:
-    tree, cuts = document.tree, [document.cut] if document.cut else []
-    if document.cast.numbered:
-        pairs = copy(document.cast.pairs)
-        pairs.names = check_names(document.cast.names, len(tree))
-        tree = replace(tree, pairs=pairs)
-        if not isinstance(tree, Dendrogram):
-            tree = replace(tree, names=pairs.names)
-    return text_tree(tree, PictureSettings(cuts, max_tips=_MOST_TIPS, lang=document.say.lang))
+    cast, lengths = document.cast, "\n".join(_with_lengths(document) if block.lengths else ())
+    if lengths and cast.tree.rooted:
+        return lengths
+    cuts, aliases = (
+        [document.cut] if document.cut else [],
+        zip(cast.tree.names, cast.names, strict=True),
+    )
+    look = PictureSettings(cuts, aliases=dict(aliases), max_tips=_MOST_TIPS, lang=document.say.lang)
+    return "\n\n".join(filter(None, [text_tree(document.tree, look), lengths]))
 
 
 def _with_lengths(document: Document) -> Iterator[str]:
@@ -91,7 +73,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
     elif isinstance(block, Table):
         yield from _table(block)
     else:
-        yield block.text if isinstance(block, Verbatim) else draw_tree(document, block)
+        yield draw_tree(document, block) if isinstance(block, Drawing) else block.text
 
 
 def _wrap(text: str, indent: str) -> list[str]:
@@ -107,7 +89,7 @@ def _wrap(text: str, indent: str) -> list[str]:
 
 def _table(table: Table) -> Iterator[str]:
     yield from _wrap(table.caption, "")
-    for number, band in enumerate(table.bands(WIDTH)):
+    for number, band in enumerate(table.split_columns(WIDTH)):
         widths = band.widths
         if number:
             yield ""

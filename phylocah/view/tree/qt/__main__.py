@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from phylocah.view.tree.sketch import LOADED
+from phylocah.view.tree.child import LOADED
 
 
 def main() -> None:

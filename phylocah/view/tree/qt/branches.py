@@ -23,12 +23,9 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     tree, xs = sketch.folded.tree, np.array(sheet.xs)
     if sheet.spread:
         points = np.column_stack([sheet.spread.nodes.real, sheet.spread.nodes.imag]).tolist()
-        colours = sketch.colours()
+        colours, dotted = sketch.colours(), sketch.dotted
         for node in np.flatnonzero(tree.length[:-1] * sheet.length > 0.01 * sketch.folded.height):
-            ends, dashes = (
-                (points[tree.parent[node]], points[node]),
-                DOTS * int(sketch.dotted[node]),
-            )
+            ends, dashes = (points[tree.parent[node]], points[node]), DOTS * int(dotted[node])
             canvas.line(*ends, stroke=colours[node], weight=sheet.line, dashes=dashes)
         return
     # ete3 keeps lines from overlapping, and those of a tree without names must.
@@ -47,8 +44,8 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     # Faces would push nodes off their true distance, so labels are added afterwards.
     nodes = ete_nodes(replace(tree, length=np.maximum(xs - xs[tree.parent], 0)))
     nodes[-1].dist = xs[-1]
-    for node, colour, dotted in zip(nodes, sketch.colours(), sketch.dotted, strict=True):
-        node.img_style["hz_line_type"] = _DOTTED if dotted else _SOLID
+    for node, colour, is_dotted in zip(nodes, sketch.colours(), sketch.dotted, strict=True):
+        node.img_style["hz_line_type"] = _DOTTED if is_dotted else _SOLID
         node.img_style["size"] = 0
         for line in ("hz", "vt"):
             node.img_style[f"{line}_line_width"] = weight

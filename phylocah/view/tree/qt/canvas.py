@@ -12,9 +12,9 @@ from unicodedata import east_asian_width
 
 import numpy as np
 from numpy.typing import NDArray
+from PyQt5 import QtWidgets
 from PyQt5.QtCore import QPointF, QRectF, Qt
 from PyQt5.QtGui import (
-    QBrush,
     QColor,
     QFont,
     QFontMetricsF,
@@ -24,12 +24,6 @@ from PyQt5.QtGui import (
     QPixmap,
     QPolygonF,
     QTransform,
-)
-from PyQt5.QtWidgets import (
-    QGraphicsPathItem,
-    QGraphicsPixmapItem,
-    QGraphicsScene,
-    QGraphicsSimpleTextItem,
 )
 
 from phylocah.view.style.captions import species_part
@@ -54,11 +48,11 @@ class Canvas:
     """Strokes go through `frame`, which lets one row's code serve a column and a circle."""
 
     def __init__(self) -> None:
-        self.scene = QGraphicsScene()
-        self.scene.setItemIndexMethod(QGraphicsScene.NoIndex)
+        self.scene = QtWidgets.QGraphicsScene()
+        self.scene.setItemIndexMethod(QtWidgets.QGraphicsScene.NoIndex)
         self.frame = QTransform()
         self.bounds = QRectF()
-        self._characters: set[str] = set()
+        self.texts: list[str] = []
 
     def add(self, item: Any, placing: QTransform | None = None) -> None:
         item.setTransform(placing * self.frame if placing else self.frame)
@@ -73,12 +67,12 @@ class Canvas:
         weight: float = 0.6,
         dashes: Iterable[float] = (),
     ) -> None:
-        pen = QPen(QBrush(QColor(stroke)), weight) if stroke else QPen(Qt.NoPen)
+        pen = QPen(QColor(stroke), weight) if stroke else QPen(Qt.NoPen)
         pen.setJoinStyle(Qt.RoundJoin)
         if pattern := [dash / weight for dash in dashes]:
             pen.setCapStyle(Qt.FlatCap)
             pen.setDashPattern(pattern)
-        item = QGraphicsPathItem(path)
+        item = QtWidgets.QGraphicsPathItem(path)
         item.setPen(pen)
         if fill:
             item.setBrush(QColor(fill))
@@ -116,7 +110,7 @@ class Canvas:
         image = QImage(data, width, height, 3 * width, QImage.Format_RGB888).copy()
         placing = QTransform.fromTranslate(area.left(), area.top())
         placing.scale(area.width() / width, area.height() / height)
-        self.add(QGraphicsPixmapItem(QPixmap.fromImage(image)), placing)
+        self.add(QtWidgets.QGraphicsPixmapItem(QPixmap.fromImage(image)), placing)
         self.box(area.left(), area.top(), area.width(), area.height(), stroke=FAINT, weight=0.4)
 
     def text(
@@ -134,7 +128,7 @@ class Canvas:
         It is turned over where the frame would put it upside down. Return where it ends.
         """
         font, width, scale = _font(style), self.width(text, size, style), size / _EM
-        item = QGraphicsSimpleTextItem(text)
+        item = QtWidgets.QGraphicsSimpleTextItem(text)
         item.setFont(font)
         item.setBrush(QColor(colour))
         placing = QTransform().translate(x + (0.5 - align) * width, y)
@@ -142,8 +136,12 @@ class Canvas:
         placing.translate(-width / scale / 2, _MIDDLE - QFontMetricsF(font).ascent())
         self.add(item, placing)
         self.bounds |= self.frame.mapRect(QRectF(x - align * width, y, width, 1))
-        self._characters.update(text)
+        self.texts.append(text)
         return x + (1 - align) * width
+
+    def stand_at(self, x: float) -> None:
+        """Turn the frame for a heading that rises above the column at `x`."""
+        self.frame = QTransform.fromTranslate(x, 0).rotate(-90)
 
     def paragraph(
         self, text: str, x: float, y: float, right: float, size: float, **style: Any
@@ -180,10 +178,11 @@ class Canvas:
         wider = sum(east_asian_width(c) == "W" and not metrics.inFontUcs4(ord(c)) for c in text)
         return (metrics.horizontalAdvance(text) / _EM + 0.4 * wider) * size
 
-    def missing_glyphs(self) -> str:
-        """Return the characters written that no font on this machine has."""
-        metrics = QFontMetricsF(_font(""))
-        return "".join(c for c in self._characters if not metrics.inFontUcs4(ord(c)))
+
+def find_missing_glyphs(text: str) -> str:
+    """Return the characters that no font on this machine has."""
+    metrics = QFontMetricsF(_font(""))
+    return "".join(sorted(c for c in set(text) - {"\n"} if not metrics.inFontUcs4(ord(c))))
 
 
 @cache

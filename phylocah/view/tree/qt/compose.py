@@ -7,9 +7,10 @@ from typing import NamedTuple
 from PyQt5.QtCore import QLineF, QRectF
 
 from phylocah.view.style.formats import MILLIMETRE
+from phylocah.view.tree.child import Painted
 from phylocah.view.tree.qt import scales
 from phylocah.view.tree.qt.branches import draw_branches
-from phylocah.view.tree.qt.canvas import Canvas
+from phylocah.view.tree.qt.canvas import Canvas, find_missing_glyphs
 from phylocah.view.tree.qt.files import picture_bytes
 from phylocah.view.tree.qt.heat import draw_heat_map
 from phylocah.view.tree.qt.keys import Key, Keys
@@ -17,7 +18,7 @@ from phylocah.view.tree.qt.letters import draw_letters
 from phylocah.view.tree.qt.rows import draw_rows
 from phylocah.view.tree.qt.sheet import TEXT, Sheet
 from phylocah.view.tree.qt.supports import draw_supports
-from phylocah.view.tree.sketch import NO_ROOM, Painted, Sketch
+from phylocah.view.tree.sketch import NO_ROOM, Sketch
 
 _MARGIN, _TIGHT_MARGIN = 8, 3
 # Of the keys and of the names, in points. Beside keys of 6, supports have the 5 that journals ask.
@@ -51,7 +52,7 @@ def paint(sketch: Sketch, kind: str) -> Painted:
     draw_branches(draft.canvas, sketch, draft.sheet)
     branches = dict(_locate_branches(sketch, draft.sheet))
     picture = picture_bytes(draft.canvas, draft.page, zoom, kind, branches)
-    missing = draft.canvas.missing_glyphs()
+    missing = find_missing_glyphs("".join(draft.canvas.texts))
     return Painted(picture, size.width(), size.height(), missing, draft.left_out)
 
 

@@ -8,7 +8,7 @@ ete3's own writer needs a file, resizes the text of an SVG, and edits names that
 
 import re
 
-from PyQt5.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QRectF, QSize, QSizeF
+from PyQt5.QtCore import QBuffer, QLineF, QMarginsF, QRectF, QSize, QSizeF
 from PyQt5.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PyQt5.QtSvg import QSvgGenerator
 
@@ -26,7 +26,6 @@ def picture_bytes(
     """Write the part `page` of the canvas, with `zoom` points to each of its units."""
     size = (page.size() * zoom).toSize()
     buffer = QBuffer()
-    buffer.open(QIODevice.WriteOnly)
     device, scale = {"svg": _svg, "png": _png, "pdf": _pdf}[kind](size, buffer)
     target, painter = QRectF(0, 0, size.width() * scale, size.height() * scale), QPainter(device)
     for hint in ("Antialiasing", "TextAntialiasing", "LosslessImageRendering"):
@@ -82,12 +81,18 @@ def _png(size: QSize, _: QBuffer) -> tuple[QPaintDevice, float]:
 
 def _pdf(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
     scale = min(1, _PDF_SIDE / max(size.width(), size.height()))
+    page = QPageSize(QSizeF(size) * scale, QPageSize.Point, "", QPageSize.ExactMatch)
+    return open_pdf(buffer, page, _INCH), scale
+
+
+def open_pdf(buffer: QBuffer, page: QPageSize, per_inch: int) -> QPdfWriter:
+    buffer.open(QBuffer.WriteOnly)
     pdf = QPdfWriter(buffer)
     pdf.setCreator("phylocah")
-    pdf.setResolution(_INCH)
-    pdf.setPageSize(QPageSize(QSizeF(size) * scale, QPageSize.Point, "", QPageSize.ExactMatch))
+    pdf.setResolution(per_inch)
+    pdf.setPageSize(page)
     pdf.setPageMargins(QMarginsF())
-    return pdf, scale
+    return pdf
 
 
 def _tidy_svg(svg: str) -> str:

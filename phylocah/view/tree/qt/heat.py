@@ -38,7 +38,7 @@ def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
     if sketch.nameless or not sketch.whole or step < sheet.font or longest > _LONGEST_HEADING:
         return False
     for place, row in enumerate(rows):
-        canvas.frame = QTransform.fromTranslate(left + (place + 0.5) * step, 0).rotate(-90)
+        canvas.stand_at(left + (place + 0.5) * step)
         canvas.name(row.name, 4, sheet.font, sketch.options.italic)
     canvas.frame = QTransform()
     return True

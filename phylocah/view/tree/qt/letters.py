@@ -30,10 +30,8 @@ def draw_letters(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> Iterator[tuple
     elif shown == letters.variable:
         yield "", say("alignment: {} variable sites of {}", shown, letters.length)
     else:
-        yield (
-            "",
-            say("alignment: the {} most variable of {} variable sites", shown, letters.variable),
-        )
+        counts = shown, letters.variable
+        yield "", say("alignment: the {} most variable of {} variable sites", *counts)
     if not shown:
         return
     step, is_legible = _find_step(sketch, sheet, shown, left)
@@ -60,7 +58,7 @@ def draw_letters(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> Iterator[tuple
         yield "", say("a folded row has the commonest letters of its tips")
     every = 1 if is_legible and letters.sites[-1] > shown else 10 * math.ceil(1.5 / step)
     for column in range(min(every, shown) - 1, shown, every):
-        canvas.frame = QTransform.fromTranslate(left + (column + 0.5) * step, 0).rotate(-90)
+        canvas.stand_at(left + (column + 0.5) * step)
         canvas.text(str(letters.sites[column]), 3, 0, sheet.small, FAINT)
     canvas.frame = QTransform()
 

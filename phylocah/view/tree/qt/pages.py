@@ -2,13 +2,14 @@
 
 # mypy: disable-error-code="attr-defined"
 
-from PyQt5.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
-from PyQt5.QtGui import QFont, QFontMetrics, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PyQt5.QtCore import QBuffer, QRectF, QSizeF, Qt
+from PyQt5.QtGui import QFont, QPageSize, QPainter, QTextDocument
 from PyQt5.QtSvg import QSvgRenderer
 
 from phylocah.view.style.formats import FONT
-from phylocah.view.tree.qt.files import remove_date
-from phylocah.view.tree.sketch import Painted
+from phylocah.view.tree.child import Painted
+from phylocah.view.tree.qt.canvas import find_missing_glyphs
+from phylocah.view.tree.qt.files import open_pdf, remove_date
 
 # In pixels, at the resolution for which Qt lays text out.
 _PER_INCH, _MARGIN, _WIDTH, _HEIGHT, _GAP = 96, 60, 674, 990, 5
@@ -17,12 +18,7 @@ _PER_INCH, _MARGIN, _WIDTH, _HEIGHT, _GAP = 96, 60, 674, 990, 5
 def paint_pages(groups: list[list[str]]) -> Painted:
     """The pieces of a group stay on one page, and shrink if no page can hold them."""
     buffer, font = QBuffer(), QFont(FONT, 9)
-    buffer.open(QIODevice.WriteOnly)
-    pdf = QPdfWriter(buffer)
-    pdf.setCreator("phylocah")
-    pdf.setResolution(_PER_INCH)
-    pdf.setPageSize(QPageSize(QPageSize.A4))
-    pdf.setPageMargins(QMarginsF())
+    pdf = open_pdf(buffer, QPageSize(QPageSize.A4), _PER_INCH)
     painter, page, top = QPainter(pdf), 0, float(_HEIGHT + 1)
     painter.setFont(font)
     for group in groups:
@@ -46,8 +42,7 @@ def paint_pages(groups: list[list[str]]) -> Painted:
             painter.restore()
             top += scale * (size.height() + _GAP)
     painter.end()
-    used = {letter for group in groups for markup in group for letter in markup} - {"\n"}
-    missing = "".join(sorted(c for c in used if not QFontMetrics(font).inFontUcs4(ord(c))))
+    missing = find_missing_glyphs("".join(map("".join, groups)))
     return Painted(remove_date(buffer.data().data()), _WIDTH, _HEIGHT, missing)
 
 

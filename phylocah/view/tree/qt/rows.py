@@ -71,14 +71,11 @@ def _draw_label(canvas: Canvas, sketch: Sketch, place: int, x: float, sheet: She
         leftover = sketch.cuts and sketch.folded.clusters[place] <= 0  # noise, or several clusters
         x = canvas.name(title, x, size, sketch.is_species(title), FAINT if leftover else INK)
     if name and not (row.folded and options.width):  # which has better use for the room
-        italic = options.italic and not (
-            row.folded and (options.groups or options.species)
-        )  # not a list
+        is_list = row.folded and (options.groups or options.species)
+        italic = options.italic and not is_list
         x = canvas.name(name, x + GAP if title else x, size, italic, FAINT if title else INK)
-    for mark in sketch.marks:
-        if count := mark.counts[place]:
-            text = f"{mark.sign} {sketch.say.number(count)}" if row.folded else mark.sign
-            x = canvas.text(text, x + 2, 0, sheet.small if sketch.nameless else size, mark.colour)
+    for text, colour in sketch.list_marks(place):
+        x = canvas.text(text, x + 2, 0, sheet.small if sketch.nameless else size, colour)
     return x
 
 
@@ -156,5 +153,5 @@ def _draw_clusters(canvas: Canvas, sketch: Sketch, sheet: Sheet, cut: Partition,
 
 def _draw_heading(canvas: Canvas, sheet: Sheet, title: str, x: float, colour: str = INK) -> None:
     if not sheet.circular:  # whose keys tell the rings apart
-        canvas.frame = QTransform.fromTranslate(x, 0).rotate(-90)
+        canvas.stand_at(x)
         canvas.text(title, 3, 0, sheet.font, colour)

@@ -38,13 +38,13 @@ class Sheet:
         sizes = (9.0, 15.0) if rows <= 25 else (7.5, 10.0) if rows <= 60 else (7.0, 9.0)
         self.font, self.pitch = sizes
         self.small = max(5.0, 0.72 * self.font)
-        is_sized = options.width or options.height
+        is_sized, is_spread = options.width or options.height, options.layout == "unrooted"
         if is_sized or options.font_size:  # the whole canvas is then scaled
             self.font, self.pitch, self.small = font, 13 if rows <= 25 else 10.5, TEXT * 5 / 6
         names = len(sketch.brackets) if sketch.nameless else rows
         least = max(min(4 * rows, 40), names * LEADING * self.font)
         if sketch.circular:
-            arc, is_spread = math.radians(ARC), options.layout == "unrooted"
+            arc = math.radians(ARC)
             # Nearer the centre branches would overlap, and ete3 would lengthen them to make room.
             self.start = 12 if sketch.nameless or is_spread else max(12, 1.1 * rows * LINE / arc)
             shortest = (least if is_sized else names * self.pitch) / arc
@@ -63,16 +63,10 @@ class Sheet:
             natural = min(rows * self.pitch, _NAMELESS if sketch.nameless else math.inf)
             self.height = max(least, natural if tall is None else tall)
             self.pitch = self.height / rows
-        self.spread = (
-            spread_nodes(sketch.folded, self.end) if options.layout == "unrooted" else None
-        )
+        self.spread = spread_nodes(sketch.folded, self.end) if is_spread else None
         self.length = self.spread.axis if self.spread else self.end - self.start
-        self.rows, self.line = (
-            rows,
-            min(LINE, max(0.35, (0.25 if self.circular else 0.4) * self.pitch))
-            if sketch.nameless
-            else LINE,
-        )
+        thin = min(LINE, max(0.35, (0.25 if self.circular else 0.4) * self.pitch))
+        self.rows, self.line = rows, thin if sketch.nameless else LINE
         ticks = 6 if self.length > 200 else 4
         cuts = () if self.spread else sketch.cuts  # a level has no line without a root
         self.layout = NodePlaces(sketch.folded, cuts, sketch.say, ticks, sketch.window)
