@@ -38,8 +38,8 @@ from .seq.profiles import Profiles as Profiles
 from .seq.sequences import Sequences as Sequences
 from .seq.sketches.samples import Sketches as Sketches
 from .version import __version__ as __version__
+from .view.plots.course import plot_inertia as plot_inertia
 from .view.plots.course import plot_levels as plot_levels
 from .view.plots.course import plot_linkages as plot_linkages
 from .view.plots.course import plot_points as plot_points
 from .view.plots.dates import plot_dates as plot_dates
-from .view.plots.course import plot_inertia as plot_inertia

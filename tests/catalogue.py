@@ -21,7 +21,7 @@ from phylocah.cli.help import INPUTS
 from phylocah.cli.main import command
 from phylocah.phylo.methods import METHODS
 from phylocah.seq.distance.models import MODELS
-from phylocah.view.style.captions import words
+from phylocah.view.style.captions import load_words
 
 PACKAGE = Path(messages.__file__).parents[1]
 FRENCH = PACKAGE / "messages" / "fr.po"
@@ -89,10 +89,10 @@ def find_texts():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2]
             if name in TRANSLATORS and node.args:
-                keys = words()["lesson"].keys() if place.startswith("view") else ()
+                keys = load_words()["lesson"].keys() if place.startswith("view") else ()
                 texts = set(list_literals(node.args[0])).difference(keys)
                 yield from ((text, place) for text in sorted(texts) if re.search("[a-z]", text))
-    for group, texts in words().items():
+    for group, texts in load_words().items():
         named = texts.items() if isinstance(texts, dict) else [("", text) for text in texts]
         yield from ((text, f"{group} {key}".strip()) for key, text in named)
 

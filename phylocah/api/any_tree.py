@@ -69,4 +69,4 @@ def to_ete(tree: AnyTree) -> "TreeNode":
 
     A branch that has no support gets NaN.
     """
-    return ete.ete_nodes(as_tree(tree).tree)[-1]
+    return ete.make_ete_nodes(as_tree(tree).tree)[-1]

@@ -16,10 +16,10 @@ VERDICTS = ("matched", "split", "merged", "mixed")
 
 def described(labels: Labels, metadata: Columns, counted_by: Columns) -> dict[str, dict[int, Cell]]:
     """Return columns for a summary: each cluster's first and last dates, and counts of values."""
-    from phylocah.view.style.columns import ordered_values
+    from phylocah.view.style.columns import order_values
 
     columns: dict[str, dict[int, Cell]] = {}
-    kinds = {title: ordered_values(map(str, values.values())) for title, values in metadata.items()}
+    kinds = {title: order_values(map(str, values.values())) for title, values in metadata.items()}
     for title, (kind, days) in kinds.items():
         if kind == "dates":
             dated = {name: str(text) for name, text in metadata[title].items() if name in labels}

@@ -16,7 +16,7 @@ from phylocah.api.columns import find_new_samples
 from phylocah.api.groups import GroupDistances
 from phylocah.api.jobs.cluster import cluster_complete, nearest_by_name
 from phylocah.api.page_command import describe_command
-from phylocah.api.rendering import as_drawn, choose_settings, tree_bytes
+from phylocah.api.rendering import as_drawn, choose_settings, encode_tree
 from phylocah.api.request.request import Request, spell_as_flag
 from phylocah.api.stages.measuring import find_incomplete
 from phylocah.api.summaries import describe_fit, summary
@@ -31,7 +31,7 @@ from phylocah.phylo.methods import method_named
 from phylocah.seq.distance.pair_list import PairList
 from phylocah.seq.distance.sample_pairs import SamplePairs, sample_pairs_of
 from phylocah.view.methods import Methods, describe_analysis, describe_cut, describe_links
-from phylocah.view.page.document import page_html
+from phylocah.view.page.document import render_page
 from phylocah.view.page.neighbours import is_affordable
 from phylocah.view.page.report import Clustering, Drawing, Report
 
@@ -40,7 +40,7 @@ _FOLLOWED = "colour_by colours label_by group_by italic heatmap min_support ladd
 
 
 @speaking("en")  # the page has no other language
-def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | None) -> str:
+def write_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | None) -> str:
     """Return one self-contained HTML page. With `table`, `tree` is that table's dendrogram."""
     for option, _ in request.given():
         if option.group == "Pictures" and option.name not in _FOLLOWED.split():
@@ -52,24 +52,24 @@ def tree_page(tree: Tree | Dendrogram, request: Request, table: ClusterTable | N
     names = tuple(dict.fromkeys([*given, *left_out]))
     dendrogram, clustering, remark = None, None, ""
     try:
-        dendrogram = _dendrogram_of(tree)
+        dendrogram = _find_merges(tree)
         if table:
-            clustering = _of_table(table, request)
+            clustering = _take_clusters(table, request)
         else:
-            clustering = _of_dendrogram(_as_clustered(dendrogram, max_missing))
+            clustering = _offer_clusters(_cluster_again(dendrogram, max_missing))
     except PhylocahError as error:
         remark = Message("jobs.no-cut-line", reason=error).render(spell_as_flag)
     line = describe_fit(tree) if table else summary(tree, spell_as_flag)
     if look.min_support != "0" and tree.tree.supports:
         line += f"; supports under {look.min_support}% are not shown"
-    drawings = [_drawing(tree, dendrogram, line, request)]
+    drawings = [_make_drawing(tree, dendrogram, line, request)]
     if clustering and dendrogram and not _are_alike(other := clustering.dendrogram, dendrogram):
-        drawings.append(_drawing(other, other, describe_fit(other), request))
+        drawings.append(_make_drawing(other, other, describe_fit(other), request))
     sites = measured.samples.site_noun[1] if measured else ""
     notes = {name: f"{share:.0%} of {sites} missing" for name, share in marked.items()}
     set_aside = clustering.dendrogram.history.left_out if clustering else left_out
     notes |= {name: f"unassigned: {why.note}" for name, why in set_aside.items()}
-    return page_html(
+    return render_page(
         Report(
             tree=tree,
             names=names,
@@ -117,11 +117,11 @@ def _write_page_methods(
     return replace(methods, paragraph=" ".join([methods.paragraph, *more]))
 
 
-def _drawing(
+def _make_drawing(
     tree: Tree | Dendrogram, merges: Dendrogram | None, line: str, request: Request
 ) -> Drawing:
     written = tree.as_given if isinstance(tree, Dendrogram) else tree
-    newick = tree_bytes(written, "newick", request).decode()
+    newick = encode_tree(written, "newick", request).decode()
     return Drawing(as_drawn(tree).tree, line, newick, merges, unrooted=not tree.tree.rooted)
 
 
@@ -129,11 +129,11 @@ def _are_alike(one: Dendrogram, other: Dendrogram) -> bool:
     return one.names == other.names and np.array_equal(one.linkage, other.linkage)
 
 
-def _of_table(table: ClusterTable, request: Request) -> Clustering:
+def _take_clusters(table: ClusterTable, request: Request) -> Clustering:
     return Clustering(
         table.dendrogram,
         table.settings,
-        table.nearest or _nearest_if_cheap(table.dendrogram),
+        table.nearest or _find_nearest_if_cheap(table.dendrogram),
         tuple(table.partitions.values()),
         b"".join(encode_table(table.rows(request.metadata), "tsv")).decode(),
         table.min_size,
@@ -141,12 +141,12 @@ def _of_table(table: ClusterTable, request: Request) -> Clustering:
     )
 
 
-def _of_dendrogram(dendrogram: Dendrogram) -> Clustering:
+def _offer_clusters(dendrogram: Dendrogram) -> Clustering:
     settings = describe_settings(dendrogram.pairs, Request("tree", {"method": dendrogram.method}))
-    return Clustering(dendrogram, settings, _nearest_if_cheap(dendrogram))
+    return Clustering(dendrogram, settings, _find_nearest_if_cheap(dendrogram))
 
 
-def _nearest_if_cheap(tree: Dendrogram) -> Mapping[str, tuple[str, float]] | None:
+def _find_nearest_if_cheap(tree: Dendrogram) -> Mapping[str, tuple[str, float]] | None:
     """A spanning tree holds each item's nearest, but for the incomplete ones, which are sought."""
     sought = 0 if tree.tiers is None else np.count_nonzero(tree.tiers)
     if tree.links is None or not is_affordable(int(sought), len(tree)):
@@ -154,7 +154,7 @@ def _nearest_if_cheap(tree: Dendrogram) -> Mapping[str, tuple[str, float]] | Non
     return nearest_by_name(tree)
 
 
-def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
+def _find_merges(tree: Tree | Dendrogram) -> Dendrogram:
     """Return the merges that made `tree`, or say why there are none."""
     if isinstance(tree, Dendrogram):
         return tree
@@ -169,7 +169,7 @@ def _dendrogram_of(tree: Tree | Dendrogram) -> Dendrogram:
     return Dendrogram(tree.pairs, tree.linkage, tree.method)
 
 
-def _as_clustered(tree: Dendrogram, max_missing: float) -> Dendrogram:
+def _cluster_again(tree: Dendrogram, max_missing: float) -> Dendrogram:
     """Return the dendrogram of `phylocah cluster`, which is wary of incomplete samples."""
     measured, is_single = sample_pairs_of(tree.pairs), tree.method == "single"
     may_differ = measured and (

@@ -58,7 +58,7 @@ def check_look(request: Request, named: Items | Tree | Dendrogram) -> None:
         choose_settings(request, named.names)
 
 
-def tree_bytes(
+def encode_tree(
     tree: Tree | Dendrogram, kind: str, request: Request, table: "ClusterTable | None" = None
 ) -> bytes:
     aliases = None
@@ -88,7 +88,7 @@ def tree_bytes(
     ):
         warn("view.no-column-of-groups")
     if kind == "text":
-        return (text_tree.text_tree(as_drawn(tree), options) + "\n").encode()
+        return (text_tree.draw_text_tree(as_drawn(tree), options) + "\n").encode()
     return pictures.render_tree(as_drawn(tree), kind, options)
 
 
@@ -132,13 +132,13 @@ def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
 def mime_bundle(result: "Tree | Dendrogram | DistanceMatrix") -> dict[str, str]:
     """Return what a notebook shows: a tree as its picture, a matrix as a table."""
     if not isinstance(result, Tree | Dendrogram):
-        from phylocah.view.matrix_table import matrix_table
+        from phylocah.view.tabulate_matrix import tabulate_matrix
 
-        return {"text/html": matrix_table(result)}
+        return {"text/html": tabulate_matrix(result)}
     # A notebook stores what it shows, and thousands of branches take megabytes.
     request = Request("save", {"max_tips": 150 if len(result) <= 150 else 60})
     try:
-        return {"image/svg+xml": tree_bytes(result, "svg", request).decode()}
+        return {"image/svg+xml": encode_tree(result, "svg", request).decode()}
     except PhylocahError as error:
         warn("jobs.shown-as-text", reason=error)
-        return {"text/plain": tree_bytes(result, "text", Request("save", {})).decode()}
+        return {"text/plain": encode_tree(result, "text", Request("save", {})).decode()}

@@ -10,7 +10,7 @@ from phylocah.api import formats
 from phylocah.api.any_tree import AnyTree, as_tree, is_tree
 from phylocah.api.columns import attach_metadata
 from phylocah.api.formats import look_up_format
-from phylocah.api.rendering import tree_bytes
+from phylocah.api.rendering import encode_tree
 from phylocah.api.request.request import Request
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -73,13 +73,13 @@ def _chunks(
         return [_tree_file(as_tree(result), look_up_format(path, formats.TREE), request, None)]
     if isinstance(result, list | tuple) and not isinstance(result, Tabular):
         look_up_format(path, formats.TREES)
-        return (tree_bytes(as_tree(tree), "newick", request) for tree in result)
+        return (encode_tree(as_tree(tree), "newick", request) for tree in result)
     if isinstance(result, DistanceMatrix):
         return _matrix_chunks(result, look_up_format(path, formats.MATRIX), order, request)
     if hasattr(result, "savefig"):
-        from phylocah.view.plots.figures import figure_bytes
+        from phylocah.view.plots.figures import encode_figure
 
-        return [figure_bytes(result, look_up_format(path, formats.PICTURE))]
+        return [encode_figure(result, look_up_format(path, formats.PICTURE))]
     from phylocah.api.clusters import ClusterTable
     from phylocah.api.groups import GroupDistances
     from phylocah.seq.distance.pair_list import PairList
@@ -117,10 +117,10 @@ def _tree_file(
     if isinstance(tree, Dendrogram) and tree.unlinked:
         warn("jobs.groups-held-together", groups=tree.unlinked + 1, level=tree.levels[-1])
     if kind == "html":
-        from phylocah.api.pages import tree_page
+        from phylocah.api.pages import write_page
 
-        return tree_page(tree, request, table).encode()
-    return tree_bytes(tree, kind, request, table)
+        return write_page(tree, request, table).encode()
+    return encode_tree(tree, kind, request, table)
 
 
 def _matrix_chunks(

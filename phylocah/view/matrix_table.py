@@ -9,7 +9,7 @@ from phylocah.cah.items.matrix import DistanceMatrix
 _MOST_ITEMS = 20
 
 
-def matrix_table(matrix: DistanceMatrix) -> str:
+def tabulate_matrix(matrix: DistanceMatrix) -> str:
     shown = np.arange(min(len(matrix), _MOST_ITEMS))
     heads = [f"<th>{escape(name)}</th>" for name in matrix.names[: len(shown)]]
     rows = [

@@ -90,7 +90,7 @@ def test_a_bootstrapped_tree_keeps_its_dendrogram(examples, monkeypatch, tmp_pat
     history = tree.history
     assert (history.model, history.method, history.seed) == ("jc69", "upgma", 5)
     monkeypatch.setattr("phylocah.cah.engine.strategies._merge", None)
-    assert "There is no cut line" not in pages.tree_page(tree, Request("save", {}), None)
+    assert "There is no cut line" not in pages.write_page(tree, Request("save", {}), None)
 
 
 @pytest.mark.parametrize("make", [np.array, tuple, lambda values: (1, tuple(values))])

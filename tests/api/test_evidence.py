@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import phylocah as pc
-from phylocah.view.tree.heat_map import mean_distances
+from phylocah.view.tree.heat_map import measure_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
 
@@ -149,10 +149,10 @@ def test_no_later_step_takes_a_missing_distance_for_a_number():
     rows = {"l1": left, "l2": changed(text, 7)[:505] + left[505:], "r1": right, "r2": right}
     table = pc.find_clusters(aligned(rows), threshold=3, **SINGLE)
     tree, nan = table.dendrogram, np.nan
-    heat = mean_distances(tree.pairs, np.arange(4)[:, None])
+    heat = measure_rows(tree.pairs, np.arange(4)[:, None])
     expected = [[0, 1, nan, nan], [1, 0, nan, nan], [nan, nan, 0, 0], [nan, nan, 0, 0]]
     np.testing.assert_array_equal(heat, expected)
-    assert mean_distances(tree.pairs, [np.arange(3), np.array([3])]).tolist() == [[1, 0], [0, 0]]
+    assert measure_rows(tree.pairs, [np.arange(3), np.array([3])]).tolist() == [[1, 0], [0, 0]]
     (curve,) = pc.plot_levels(tree).axes[0].lines
     assert curve.get_ydata().tolist() == [0, 0, 1]
     with pytest.raises(pc.PhylocahError, match=r"share (only 10|too few)"):

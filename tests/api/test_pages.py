@@ -26,7 +26,7 @@ HALVES = {
 
 
 def tree_page(tree, options, table):
-    return pages.tree_page(tree, Request("save", options), table)
+    return pages.write_page(tree, Request("save", options), table)
 
 
 def words(tree, element):

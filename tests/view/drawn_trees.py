@@ -26,7 +26,7 @@ def picture(tree, kind, **options):
 
 
 def text_tree(tree, **options):
-    return text.text_tree(tree, PictureSettings(**options))
+    return text.draw_text_tree(tree, PictureSettings(**options))
 
 
 def clustered(values, names=None, method="average"):

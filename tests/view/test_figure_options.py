@@ -94,7 +94,7 @@ def test_weak_branches_go_and_tips_keep_their_distance_from_the_root():
     assert [row.reach for row in drawn.rows] == [3, 3, 3, 4, 3, 3, 2]
     assert drawn.folded.tree.depths[:7].tolist() == [3, 3, 3, 4, 3, 3, 2]
     folded = sketch(pc.read_tree(SUPPORTED), collapse_below=70, fold=["c,d"])
-    assert [sign for sign, _ in folded.signs() if sign] == ["bundle"]
+    assert [sign for sign, _ in folded.list_signs() if sign] == ["bundle"]
     with pytest.warns(pc.PhylocahWarning, match="no supports"):
         sketch(five(), collapse_below=70)
 

@@ -4,7 +4,7 @@ import pytest
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.view.tree.folding import fold
-from phylocah.view.tree.heat_map import mean_distances
+from phylocah.view.tree.heat_map import measure_rows
 from phylocah.view.tree.runs import MIXED
 from tests.view.drawn_trees import bushy, cloud, five, ladder, star
 
@@ -80,7 +80,7 @@ def test_the_heat_map_holds_mean_distances():
         for a in rows
     ]
     np.testing.assert_allclose(
-        mean_distances(dendrogram.pairs, [row.leaves for row in rows]), expected
+        measure_rows(dendrogram.pairs, [row.leaves for row in rows]), expected
     )
 
 
@@ -89,7 +89,7 @@ def test_the_heat_map_of_a_large_tree_measures_few_tips(monkeypatch):
     monkeypatch.setattr(
         dendrogram.pairs, "block", lambda a, b: asked.append(len(a)) or np.ones((len(a), len(b)))
     )
-    mean_distances(dendrogram.pairs, [row.leaves for row in fold(dendrogram, 60).rows])
+    measure_rows(dendrogram.pairs, [row.leaves for row in fold(dendrogram, 60).rows])
     assert 0 < sum(asked) <= 1200
 
 

@@ -16,13 +16,13 @@ from phylocah.cah.results.cuts import Partition
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.errors import PhylocahError
 from phylocah.view.plots.course import plot_levels, plot_linkages, plot_points
-from phylocah.view.plots.figures import figure_bytes
+from phylocah.view.plots.figures import encode_figure
 from phylocah.view.style.palette import COLOURS, GREY
 from tests.view.drawn_trees import ODD_NAMES, cloud, clustered, five
 
 
 def texts(figure):
-    svg = ElementTree.fromstring(figure_bytes(figure, "svg"))
+    svg = ElementTree.fromstring(encode_figure(figure, "svg"))
     return {element.text for element in svg.iter("{http://www.w3.org/2000/svg}text")}
 
 
@@ -66,7 +66,7 @@ def test_the_names_of_close_points_do_not_overlap():
 def test_100000_points_make_a_small_file():
     points = Points(np.random.default_rng(0).normal(size=(100_000, 2)))
     figure = plot_points(points, Partition(np.arange(100_000) // 10, 0, 0))
-    assert len(figure_bytes(figure, "svg")) < 3e6
+    assert len(encode_figure(figure, "svg")) < 3e6
 
 
 def test_linkages_stand_over_their_points_and_names_stay_text():
@@ -86,12 +86,12 @@ def test_the_smallest_inputs(values):
     merges = np.array([[0, 1, 0, 2.0]])[: len(values) - 1]
     dendrogram = Dendrogram(Points(values), merges, "single")
     cut = dendrogram.partition(1)
-    assert figure_bytes(plot_levels(dendrogram, cut), "png").startswith(b"\x89PNG")
-    assert figure_bytes(plot_linkages([dendrogram], [cut]), "pdf").startswith(b"%PDF")
+    assert encode_figure(plot_levels(dendrogram, cut), "png").startswith(b"\x89PNG")
+    assert encode_figure(plot_linkages([dendrogram], [cut]), "pdf").startswith(b"%PDF")
 
 
 def test_a_user_s_style_is_neither_followed_nor_changed():
-    expected = figure_bytes(plot_levels(five()), "svg")
+    expected = encode_figure(plot_levels(five()), "svg")
     with matplotlib.rc_context({"text.usetex": True, "figure.facecolor": "black"}):
         assert plot_levels(five())._repr_svg_().encode() == expected
         assert matplotlib.rcParams["text.usetex"]
@@ -103,10 +103,10 @@ def test_an_unwritable_home_leaves_no_noise_and_no_trace(tmp_path):
     code = """
 import os, sys
 from phylocah.view.plots.course import plot_levels
-from phylocah.view.plots.figures import figure_bytes
+from phylocah.view.plots.figures import encode_figure
 from tests.view.drawn_trees import five, picture
 before = dict(os.environ)
-figure_bytes(plot_levels(five()), "png"), picture(five(), "svg")
+encode_figure(plot_levels(five()), "png"), picture(five(), "svg")
 print(dict(os.environ) == before, {"matplotlib.pyplot", "PyQt5", "ete3"} & set(sys.modules))
 """
     env |= {"HOME": str(tmp_path / "file" / "home"), "PYTHONPATH": os.pathsep.join(sys.path)}

@@ -13,7 +13,7 @@ from phylocah.api.clusters import ClusterTable
 from phylocah.api.columns import attach_metadata
 from phylocah.api.jobs.tree import find_outgroup
 from phylocah.api.outcome import Contents, Outcome
-from phylocah.api.rendering import as_drawn, check_look, tree_bytes
+from phylocah.api.rendering import as_drawn, check_look, encode_tree
 from phylocah.api.request.forms import DISTANCE, whole_number
 from phylocah.api.request.request import Request
 from phylocah.api.request.verbs import VERBS
@@ -49,7 +49,7 @@ def run_draw(trees: Sequence[AnyTree], request: Request) -> Outcome[Tree | Dendr
     contents: Contents = dict.fromkeys(drawings, lambda: table or tree)
     if not kinds:
         shown = table.dendrogram if table else tree
-        contents = dict.fromkeys(request.paths, partial(tree_bytes, shown, "text", request, table))
+        contents = dict.fromkeys(request.paths, partial(encode_tree, shown, "text", request, table))
     is_drawn = bool(drawings or not kinds)
     describe = partial(_describe, tree.tree, table, is_drawn)
     return report_dates(Outcome(tree, request, describe, contents), fit)

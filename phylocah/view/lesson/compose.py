@@ -11,8 +11,8 @@ from phylocah.view.lesson.document import Block, Document, Paragraph, Section
 from phylocah.view.lesson.nodes import FIRST_STEPS, LAST_STEPS, Cast
 from phylocah.view.lesson.sections import joining, merging
 from phylocah.view.lesson.sections.ending import conclude
-from phylocah.view.lesson.sections.measures import measures
-from phylocah.view.lesson.sections.splitting import splits
+from phylocah.view.lesson.sections.measures import describe_distances
+from phylocah.view.lesson.sections.splitting import work_out_splits
 from phylocah.view.lesson.wording import Voice
 
 
@@ -23,15 +23,20 @@ def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:
     levels, cut = None, None
     if isinstance(tree, Dendrogram):
         levels, cut = merging.Levels(tree, cast, say), None if k is None else tree.partition(k)
-        method = list(merging.method(levels, cast, say))
-        steps = list((splits if cast.top_down else merging.merges)(levels, cast, say))
+        method = list(merging.describe_method(levels, cast, say))
+        steps = list(
+            (work_out_splits if cast.top_down else merging.work_out_merges)(levels, cast, say)
+        )
     else:
-        method, steps = list(joining.method(cast, say)), list(joining.joins(cast, say))
+        method, steps = (
+            list(joining.describe_method(cast, say)),
+            list(joining.work_out_joins(cast, say)),
+        )
     method.append(Paragraph(say("rounding")))
     if not cast.whole:
         method.append(Paragraph(say("abridged", first=FIRST_STEPS, last=LAST_STEPS), "note"))
     steps = list(_add_remarks(cast, say, steps, k))
-    opening: list[Block] = list(measures(cast, say))
+    opening: list[Block] = list(describe_distances(cast, say))
     result = Section(say("result"), list(conclude(cast, say, levels, cut)))
     # Only now is it known which names the lesson uses.
     for label, name in cast.shortened.items():

@@ -12,9 +12,9 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.items.points import Points
 from phylocah.cah.results.tree import Tree
 from phylocah.runtime.arrays import Floats
-from phylocah.view.lesson.labels import short_labels
+from phylocah.view.lesson.labels import shorten_names
 from phylocah.view.lesson.wording import Term, Value
-from phylocah.view.style.captions import printable
+from phylocah.view.style.captions import make_printable
 
 MOST_ITEMS = 20  # with more, a lesson has its first and last steps only, on excerpts
 FIRST_STEPS, LAST_STEPS, EXCERPT = 3, 5, 8
@@ -24,7 +24,7 @@ _LONGEST_SET, _MOST_LISTED = 22, 12
 _WORD = re.compile(r"[^\W\d_]\w*")
 
 
-def _as_fractions(weights: list[float]) -> list[Value]:
+def _find_fractions(weights: list[float]) -> list[Value]:
     """Return 1/6 for 0.1666…, if every weight is such a fraction."""
     fractions = [Fraction(weight).limit_denominator(1000) for weight in weights]
     return list(fractions) if list(map(float, fractions)) == weights else list(weights)
@@ -42,7 +42,7 @@ class Cast:
         self.weighted = weights is not None
         self.weights: list[Value] = list(self.sizes)
         if weights is not None:
-            self.weights = _as_fractions(weights.tolist()) if self.whole else weights.tolist()
+            self.weights = _find_fractions(weights.tolist()) if self.whole else weights.tolist()
             for a, b in self.children[self.count :]:
                 self.weights.append(self.weights[a] + self.weights[b])
         self.ranks = tree.first_ranks
@@ -50,7 +50,7 @@ class Cast:
         numbers = tuple(map(str, range(1, self.count + 1)))
         self.numbered = isinstance(pairs.source, Points) and tree.names == numbers
         self.names = [f"P{name}" if self.numbered else name for name in tree.names]
-        self._labels = short_labels(self.names, self.ranks)
+        self._labels = shorten_names(self.names, self.ranks)
         self.shortened: dict[str, str] = {}  # the labels used so far that are not whole names
 
     def steps(self, total: int) -> list[range]:
@@ -99,7 +99,7 @@ class Cast:
         if node < self.count:
             name = self.names[node]
             if name in self._labels:
-                self.shortened[self._labels[name]] = printable(name)
+                self.shortened[self._labels[name]] = make_printable(name)
             return self._labels.get(name, name)
         if self.as_sets:
             return "{" + ",".join(map(self.label, self.members(node))) + "}"

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from phylocah.messages.language import translate
-from phylocah.view.style.captions import Captions, words
+from phylocah.view.style.captions import Captions, load_words
 
 Value = Fraction | float
 
@@ -50,13 +50,13 @@ class Voice:
     def __call__(self, key: str, **parts: str | Value) -> str:
         """Return the phrase called `key` in words.toml, with `parts` in its braces."""
         texts = {name: p if isinstance(p, str) else self.quantity(p) for name, p in parts.items()}
-        phrase = translate(words()["lesson"][key], self.lang)
+        phrase = translate(load_words()["lesson"][key], self.lang)
         for name in filter(lambda name: _ELIDES.match(texts[name]), texts):
             phrase = phrase.replace(f" de {{{name}}}", f" d'{{{name}}}")
         return phrase.format(**texts)
 
     def knows(self, key: str) -> bool:
-        return key in words()["lesson"]
+        return key in load_words()["lesson"]
 
     def decimal(self, value: Value) -> Term:
         """Return a number whole if it is short, or else to 4 digits and at least 3 decimals."""
@@ -67,10 +67,12 @@ class Voice:
             places = max(3, 3 - math.floor(math.log10(abs(number))))
             longer = f"{number:.{places + 2}f}"
             text = (
-                longer.rstrip("0").rstrip(".") if _same(longer, value) else f"{number:.{places}f}"
+                longer.rstrip("0").rstrip(".")
+                if _is_exact(longer, value)
+                else f"{number:.{places}f}"
             )
         shown = text.replace("-", "−").replace(".", "," if self._french else ".")
-        return Term(shown, not _same(text, value))
+        return Term(shown, not _is_exact(text, value))
 
     def exact(self, value: Value) -> Term:
         """Return a decimal, or the fraction where that decimal would be rounded."""
@@ -113,7 +115,7 @@ class Voice:
         return Term.join(" + ", map(self.operand, values))
 
 
-def root(square: Value) -> Value:
+def take_root(square: Value) -> Value:
     """Return the square root, as a fraction if it is one."""
     square = max(square, 0.0)
     if isinstance(square, Fraction):
@@ -123,7 +125,7 @@ def root(square: Value) -> Value:
     return math.sqrt(square)
 
 
-def _same(text: str, value: Value) -> bool:
+def _is_exact(text: str, value: Value) -> bool:
     if isinstance(value, Fraction):
         return Fraction(text) == value
     return math.isclose(float(text), value, rel_tol=1e-12)

@@ -10,11 +10,11 @@ from phylocah.cah.results.cuts import elbow_of, widen
 from phylocah.io.tables.cells.delimited import Cell, spell_cell
 from phylocah.io.tables.cluster_table import retitle_metadata
 from phylocah.seq.distance.sample_pairs import sample_pairs_of
-from phylocah.view.page.neighbours import within_reach
+from phylocah.view.page.neighbours import list_within_reach
 from phylocah.view.page.report import Clustering, Report
 
 
-def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dict[str, Any]:
+def pack_cutting(report: Report, clustering: Clustering, all_known: bool) -> dict[str, Any]:
     """`all_known` tells that every pair was seen to have a distance."""
     dendrogram, pairs = clustering.dendrogram, clustering.dendrogram.pairs
     levels = dendrogram.levels[: dendrogram.measured]
@@ -48,7 +48,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
         "ownByThreshold": by_threshold,
         "highest": clustering.highest,
         "isSingle": dendrogram.method == "single",
-        "withinReach": within_reach(dendrogram, report.samples),
+        "withinReach": list_within_reach(dendrogram, report.samples),
         # Only a threshold does without some distances, and only as far as a list of pairs goes.
         "needsThreshold": bool(may_lack) and not (all_known or is_fixed),
         "isFixed": is_fixed,
@@ -57,7 +57,7 @@ def cutting_data(report: Report, clustering: Clustering, all_known: bool) -> dic
     }
 
 
-def table_data(report: Report, clustering: Clustering) -> dict[str, Any]:
+def pack_table(report: Report, clustering: Clustering) -> dict[str, Any]:
     """Return the cells from which the scripts write, at any cut, the table of `phylocah cluster`.
 
     A group of columns is the TSV of its titles, then of each sample's cells.
@@ -66,7 +66,9 @@ def table_data(report: Report, clustering: Clustering) -> dict[str, Any]:
     nearest = None
     if clustering.nearest is not None:
         found = (clustering.nearest.get(name, (None, None)) for name in names)
-        nearest = _lines([("nearest", "nearest_distance"), *found]) if clustering.nearest else []
+        nearest = (
+            _write_lines([("nearest", "nearest_distance"), *found]) if clustering.nearest else []
+        )
     dendrogram, alone = clustering.dendrogram, []
     if dendrogram.unlinked and not dendrogram.pairs.only_near:
         alone = [name for name in dendrogram.names if name not in (clustering.nearest or {})]
@@ -75,11 +77,11 @@ def table_data(report: Report, clustering: Clustering) -> dict[str, Any]:
         "own": clustering.table,
         "nearest": nearest,
         "alone": [report.samples[name] for name in alone],
-        "metadata": _lines([map(retitle_metadata, metadata), *values]) if metadata else [],
+        "metadata": _write_lines([map(retitle_metadata, metadata), *values]) if metadata else [],
         # With the threshold left to add. A tree that was read has no settings.
         "settings": dendrogram.method and str(clustering.settings._replace(thresholds=("",))),
     }
 
 
-def _lines(rows: Iterable[Iterable[Cell]]) -> list[str]:
+def _write_lines(rows: Iterable[Iterable[Cell]]) -> list[str]:
     return ["\t".join(spell_cell(cell, "tsv") for cell in row) for row in rows]

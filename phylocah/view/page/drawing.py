@@ -12,16 +12,16 @@ from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.page.mutations import pack_mutations
 from phylocah.view.page.report import Drawing, Report
-from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.captions import Captions, make_printable
 from phylocah.view.tree.drawable import is_ultrametric, ladderize, make_drawable
-from phylocah.view.tree.heat_map import key_top, mean_distances
+from phylocah.view.tree.heat_map import choose_key_top, measure_rows
 from phylocah.view.tree.support_texts import pick_clade_names, write_supports
 
 HEAT_BINS = 240
 _SUPPORT_TITLES = {"bootstrap": "Bootstrap support", "transfer": "Transfer support"}
 
 
-def drawing_data(drawing: Drawing, report: Report) -> dict[str, Any]:
+def pack_drawing(drawing: Drawing, report: Report) -> dict[str, Any]:
     """Return the nodes in preorder, so that a clade is a run and a forward loop is top-down.
 
     `x` is the distance from the root or, if the tips line up, minus the height or the level.
@@ -42,12 +42,12 @@ def drawing_data(drawing: Drawing, report: Report) -> dict[str, Any]:
         x, title = np.where(np.arange(len(x)) < len(tree), 0, np.minimum(x - x[0], 0)), "Height"
 
     def renumber(texts: Mapping[int, str]) -> dict[int, str]:
-        return {int(place[node]): printable(text) for node, text in texts.items()}
+        return {int(place[node]): make_printable(text) for node, text in texts.items()}
 
     return {
         "parent": place[tree.parent[order]].tolist(),
         "samples": [report.samples[tree.names[leaf]] for leaf in leaves],
-        "x": short(x[order]),
+        "x": round_off(x[order]),
         "levels": dendrogram is not None,
         "origin": origin,
         "unrooted": drawing.unrooted,
@@ -69,23 +69,23 @@ def drawing_data(drawing: Drawing, report: Report) -> dict[str, Any]:
         "summary": drawing.summary,
         "axis": drawing.tree.has_lengths and Captions().with_unit(title, look.unit or tree.unit),
         "newick": drawing.newick,
-        "heat": _heat(tree, leaves),
+        "heat": _pack_heat_map(tree, leaves),
         "mutations": pack_mutations(tree, place, leaves),
     }
 
 
-def short(values: Floats, digits: int = 7) -> list[float]:
+def round_off(values: Floats, digits: int = 7) -> list[float]:
     """Return numbers that are only shown, with no more digits than that needs."""
     return [float(f"{value:.{digits}g}") or 0 for value in values.tolist()]
 
 
-def _heat(tree: Tree, leaves: Ints) -> dict[str, Any] | None:
+def _pack_heat_map(tree: Tree, leaves: Ints) -> dict[str, Any] | None:
     if tree.pairs is None or tree.pairs.only_near or len(tree) < 2:
         return None
     bins = min(len(tree), HEAT_BINS)
     bounds = np.arange(bins + 1) * len(tree) // bins
-    means = mean_distances(tree.pairs, np.split(leaves, bounds[1:-1]))
-    top = key_top(means)
+    means = measure_rows(tree.pairs, np.split(leaves, bounds[1:-1]))
+    top = choose_key_top(means)
     return {
         "bounds": bounds.tolist(),
         "top": top,

@@ -8,7 +8,7 @@ from phylocah.cah.items.nearest import nearest_among
 from phylocah.cah.results.cuts import widen
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.view.page.drawing import short
+from phylocah.view.page.drawing import round_off
 from phylocah.view.page.report import Report
 
 _MOST_PAIRS = 5000**2  # that a page measures beyond the job's own work
@@ -25,14 +25,14 @@ def is_affordable(rows: int, columns: int) -> bool:
     return rows * columns <= _MOST_PAIRS
 
 
-def neighbours_in(report: Report) -> Neighbours:
+def find_neighbours(report: Report) -> Neighbours:
     """Seek a few for each sample. A large job or a list has the one that its clustering found."""
     clustering, samples = report.clustering, report.samples
     pairs = (clustering.dendrogram if clustering else report.tree).tree.pairs
     nearest: list[list[float]] = [[] for _ in samples]
     if pairs is None or pairs.only_near or not is_affordable(len(pairs), len(pairs)):
         for name, (other, distance) in ((clustering and clustering.nearest) or {}).items():
-            nearest[samples[name]] = [samples[other], *short(np.array([distance]))]
+            nearest[samples[name]] = [samples[other], *round_off(np.array([distance]))]
         return Neighbours(nearest, all_known=False)
     gaps = []
 
@@ -45,12 +45,14 @@ def neighbours_in(report: Report) -> Neighbours:
     sound = pairs.order[[pairs.names[item] not in report.notes for item in pairs.order]]
     places, distances = nearest_among(block, np.arange(len(pairs)), sound, _NEAREST)
     for name, found, lengths in zip(pairs.names, places, distances, strict=True):
-        for item, length in zip(sound[found[found >= 0]], short(lengths[found >= 0]), strict=True):
+        for item, length in zip(
+            sound[found[found >= 0]], round_off(lengths[found >= 0]), strict=True
+        ):
             nearest[samples[name]] += [samples[pairs.names[item]], length]
     return Neighbours(nearest, all_known=not any(gaps))
 
 
-def within_reach(tree: Dendrogram, samples: dict[str, int]) -> list[list[float]] | None:
+def list_within_reach(tree: Dendrogram, samples: dict[str, int]) -> list[list[float]] | None:
     """Return [incomplete sample, other sample, distance], or None if that takes too much.
 
     These are enough to tell, at any cut, which other clusters are within its threshold. At each

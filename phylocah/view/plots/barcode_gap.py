@@ -8,7 +8,7 @@ from phylocah.runtime.arrays import Floats
 from phylocah.view.plots.figures import Plot, own_style
 from phylocah.view.plots.panels import label_axes
 from phylocah.view.plots.point_names import name_points
-from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.captions import Captions, make_printable
 from phylocah.view.style.palette import ALERT, COLOURS, FAINT, GREY
 
 _MOST_NAMED = 12
@@ -61,7 +61,7 @@ def plot_barcode_gap(
         others = np.vstack([np.column_stack([xs, ys])[~np.isnan(ys)], diagonal])
         for text in name_points(right, numbers, xs[named], ys[named], others):
             text.set_color(ALERT)
-        key = [f"{n}  {printable(groups[k])}" for n, k in zip(numbers, named, strict=True)]
+        key = [f"{n}  {make_printable(groups[k])}" for n, k in zip(numbers, named, strict=True)]
         if more := len(worst) - len(named):
             key.append(say("and {} more", more))
         right.text(

@@ -40,7 +40,7 @@ def plot_levels(dendrogram: Dendrogram, cut: Partition | None = None, lang: str 
         title = say("elbow: {}", say.clusters(items - elbow))
         axes.plot(elbow, curve[elbow], "o", markersize=10, fillstyle="none", color=INK, label=title)
     if cut:
-        panels.draw_cut(axes, cut, say.cut_title(cut))
+        panels.draw_cut(axes, cut, say.describe_cut(cut))
     panels.label_axes(
         axes, say, say("Merges made"), say.with_unit("Merge level", dendrogram.pairs.unit)
     )
@@ -89,7 +89,7 @@ def plot_points(points: Points, cut: Partition, lang: str = "en") -> Plot:
         loc="outside lower center" if flat else "outside right upper",
         ncols=6 if flat else 1,
         title=say("Cluster (size)"),
-        handles=_legend(cut, say),
+        handles=_make_legend(cut, say),
         handletextpad=0.2,
     )
     return figure
@@ -118,7 +118,7 @@ def plot_linkages(
     return figure
 
 
-def _legend(cut: Partition, say: Captions) -> list[Line2D]:
+def _make_legend(cut: Partition, say: Captions) -> list[Line2D]:
     sizes = Counter(cut.labels.tolist())
     listed = sorted(sizes.keys() - {0})[:_LISTED] + ([0] if 0 in sizes else [])
     handles = [

@@ -37,10 +37,10 @@ own_style = partial(matplotlib.style.context, ["default", _STYLE])
 class Plot(Figure):
     def _repr_svg_(self) -> str:
         """Without pyplot, this is how a notebook learns to show it."""
-        return figure_bytes(self, "svg").decode()
+        return encode_figure(self, "svg").decode()
 
 
-def figure_bytes(figure: Figure, kind: str) -> bytes:
+def encode_figure(figure: Figure, kind: str) -> bytes:
     """Return the figure as the bytes of an "svg", "png" or "pdf" file."""
     file = io.BytesIO()
     with own_style(), warnings.catch_warnings(record=True) as caught:

@@ -16,7 +16,7 @@ from phylocah.view.plots.point_names import name_points
 from phylocah.view.style.captions import Captions, shorten, title_axis
 from phylocah.view.style.palette import ALERT, COLOURS, INK, LOOKS, cluster_colour, cluster_shape
 from phylocah.view.tree.folding import fold
-from phylocah.view.tree.layout import rows_of
+from phylocah.view.tree.layout import assign_rows
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D"}
 _NAMED = 30  # with more items than this, names would overlap
@@ -46,7 +46,7 @@ def draw_dendrogram(
     """Draw it upright, as courses do, in whole levels."""
     folded = fold(dendrogram, _ROWS, cut)
     tree, rows = folded.tree, folded.rows
-    xs, ys = rows_of(tree, range(len(tree)), len(tree)), 2 * (folded.height - tree.depths)
+    xs, ys = assign_rows(tree, range(len(tree)), len(tree)), 2 * (folded.height - tree.depths)
     colours = folded.colours() if cut else [INK] * len(xs)
     corners = [(xs[n], ys[parent]) for n, parent in enumerate(tree.parent[:-1])]
     stems = [[(xs[n], ys[n]), corner] for n, corner in enumerate(corners)]
@@ -81,7 +81,7 @@ def draw_points(axes: Axes, points: Points, cut: Partition | None, say: Captions
     """Draw dots of at most `dot` square points, smaller as they get many."""
     if cut and len(cut.labels) != len(points):
         raise PhylocahError("view.cut-of-other-items", cut=len(cut.labels), count=len(points))
-    (xs, ys), titles = _plane(points, say)
+    (xs, ys), titles = _project(points, say)
     size = float(np.clip(dot * (60 / len(points)) ** 0.6, 1, dot)) ** 0.5
     # Clusters that look alike are drawn together, so their number costs nothing.
     labels = cut.labels if cut else np.ones(len(points), dtype=np.int64)
@@ -113,7 +113,7 @@ def _number_clusters(axes: Axes, labels: Ints, xs: Floats, ys: Floats) -> None:
         axes.text(x[middle], y[middle], str(label), size=6, ha="center", va="center", bbox=box)
 
 
-def _plane(points: Points, say: Captions) -> tuple[Floats, list[str]]:
+def _project(points: Points, say: Captions) -> tuple[Floats, list[str]]:
     """Return two rows of coordinates and their titles."""
     values = points.values
     titles = [title_axis(points, shorten(f, 60), say) for f in points.features]

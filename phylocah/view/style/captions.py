@@ -18,7 +18,7 @@ _SPECIES = re.compile(r"[^\d| ]+(?= |$)( (?:[x×] [A-Z][a-z]+|[a-z-]+)(?= |$))*"
 
 
 @cache
-def words() -> dict[str, Any]:
+def load_words() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 
 
@@ -44,7 +44,7 @@ class Captions:
         return [localise(text, self.lang) for text in texts]
 
     def unit(self, unit: str) -> str:
-        return printable(translate(unit, self.lang))
+        return make_printable(translate(unit, self.lang))
 
     def with_unit(self, english: str, unit: str) -> str:
         return self(english) + (f" ({self.unit(unit)})" if unit else "")
@@ -64,7 +64,7 @@ class Captions:
         short = math.isclose(float(f"{level:.6g}"), level, rel_tol=1e-12)
         return self.number(level, 6 if short or level >= 1000 else 4)
 
-    def cut_title(self, cut: Partition, drawn: bool = True) -> str:
+    def describe_cut(self, cut: Partition, drawn: bool = True) -> str:
         far = "" if drawn else self(", far above the root")
         return f"{self('cut at {}', self.level(cut.level))}{far} ({self.describe_clusters(cut)})"
 
@@ -76,17 +76,19 @@ def title_axis(points: Points, feature: str, say: Captions) -> str:
     return say("{} (χ² scale)", feature) if points.metric == "chi2" else feature
 
 
-def species_part(name: str) -> str:
+def find_species_part(name: str) -> str:
     """Return what goes in italics: "Homo sapiens" of "Homo sapiens NM_018947.6"."""
     found = _SPECIES.match(name)
     return found[0] if found else ""
 
 
-def printable(text: str) -> str:
+def make_printable(text: str) -> str:
     """Return a user's text for one line of a picture: control characters are made visible."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
 def shorten(name: str, most: int = 24) -> str:
     """Return both ends of a long name, which is where names differ."""
-    return printable(name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}")
+    return make_printable(
+        name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+    )

@@ -14,8 +14,8 @@ from phylocah.cah.items.names import name_order
 from phylocah.errors import PhylocahError
 from phylocah.io.tables.cells.numbers import Spelling, is_missing, is_number, is_unlabelled
 from phylocah.view.style import palette
-from phylocah.view.style.captions import Captions, printable
-from phylocah.view.style.dates import dates_of
+from phylocah.view.style.captions import Captions, make_printable
+from phylocah.view.style.dates import parse_dates
 
 Column = Mapping[str, str]  # the value of each name that has one
 Kind = Literal["dates", "numbers", "categories"]
@@ -47,15 +47,15 @@ class Scale:
     ticks: list[tuple[float, str]] = field(default_factory=list)  # along it, from 0 to 1
 
 
-def ordered_values(values: Iterable[str]) -> tuple[Kind, dict[str, float]]:
+def order_values(values: Iterable[str]) -> tuple[Kind, dict[str, float]]:
     """Return a column's kind and, from the lowest, the number or day that its values stand for.
 
     A few cells such as "unknown" do not stop a column from holding dates or numbers.
     """
     counts = Counter(value for value in values if not is_missing(value))
     kind: Kind = "numbers"
-    places = _numbers(counts)
-    if len(places) < len(counts) and (days := dates_of(counts)).keys() - places.keys():
+    places = _read_numbers(counts)
+    if len(places) < len(counts) and (days := parse_dates(counts)).keys() - places.keys():
         kind, places = "dates", {text: day.toordinal() for text, day in days.items()}
     read = sum(counts[text] for text in places)
     with_digits = sum(count for text, count in counts.items() if any(map(str.isdigit, text)))
@@ -64,7 +64,7 @@ def ordered_values(values: Iterable[str]) -> tuple[Kind, dict[str, float]]:
     return kind, dict(sorted(places.items(), key=lambda item: (item[1], item[0])))
 
 
-def texts_of(column: Column, names: Sequence[str]) -> list[str]:
+def list_texts(column: Column, names: Sequence[str]) -> list[str]:
     return [str(column.get(name, "")).strip() for name in names]
 
 
@@ -75,14 +75,14 @@ def pick_column(metadata: Mapping[str, Column], names: Sequence[str]) -> list[st
     """
     few, others = list[str](), list[str]()
     for title, column in metadata.items():
-        counts = Counter(text for text in texts_of(column, names) if not is_unlabelled(text))
+        counts = Counter(text for text in list_texts(column, names) if not is_unlabelled(text))
         if len(counts) == 1 or 0 < 4 * len(counts) <= 3 * counts.total():
             is_few = len(counts) <= palette.LOOKS or _NUMBERED_GROUPS.fullmatch(title)
             (few if is_few and len(counts) > 1 else others).append(title)
     return [*few, *others][:1]
 
 
-def scale_of(
+def make_scale(
     values: Iterable[str],
     say: Captions,
     earlier: Iterable[Scale] = (),
@@ -97,7 +97,7 @@ def scale_of(
     """
     counts = Counter(values)
     own = {value: colour for value, colour in (own or {}).items() if value in counts}
-    kind, places = ordered_values(counts.elements())
+    kind, places = order_values(counts.elements())
     if own or _NUMBERED_GROUPS.fullmatch(title):
         kind, places = "categories", {}
     turn = sum((scale.kind == "categories") == (kind == "categories") for scale in earlier)
@@ -112,10 +112,12 @@ def scale_of(
         symbols = dict(zip(places, map(Symbol, shades), strict=True))
     titles: dict[Symbol, str] = {}
     for text, symbol in () if continuous else symbols.items():  # a user may give two one colour
-        titles[symbol] = ", ".join(filter(None, [titles.get(symbol), printable(text)]))
+        titles[symbol] = ", ".join(filter(None, [titles.get(symbol), make_printable(text)]))
     absent = {text for text in counts if not text or (places and is_missing(text))}
     if others := sorted(counts.keys() - symbols.keys() - absent):
-        titles[OTHER] = printable(others[0]) if len(others) == 1 else say("{} more", len(others))
+        titles[OTHER] = (
+            make_printable(others[0]) if len(others) == 1 else say("{} more", len(others))
+        )
     if absent:
         titles[NO_VALUE] = say("no value")
     symbols |= dict.fromkeys(others, OTHER) | dict.fromkeys(["", *sorted(absent)], NO_VALUE)
@@ -151,7 +153,7 @@ def _colour_categories(
     return {value: symbols[value] for value in values if value in symbols}
 
 
-def _numbers(texts: Iterable[str]) -> dict[str, float]:
+def _read_numbers(texts: Iterable[str]) -> dict[str, float]:
     cells = sorted(filter(is_number, texts))
     if any(cell[0] == "0" and cell[1:2].isdigit() for cell in cells):
         return {}  # codes, such as 007

@@ -19,14 +19,14 @@ _DECIMAL_YEAR = r"-?\d{3,4}(?:[.,]\d+)?"
 _YEAR_LAST = rf"(?P<{{}}>\d\d?)[-/.](?P<{{}}>\d\d?)[-/.](?P<y>\d{{{{4}}}}){_TIME}"
 
 
-def dates_of(texts: Iterable[str]) -> dict[str, date]:
+def parse_dates(texts: Iterable[str]) -> dict[str, date]:
     """Return the date of each text that is one; a month or a year stands for its middle.
 
     The other cells tell whether 03/04/2020 is in March or April. If they cannot, none is a date.
     """
     distinct = set(texts)
     day_first, month_first = (
-        {text: day for text in distinct if (day := _date(text, _YEAR_LAST.format(*order)))}
+        {text: day for text in distinct if (day := _parse_date(text, _YEAR_LAST.format(*order)))}
         for order in ("dm", "md")
     )
     if len(day_first) == len(month_first) and day_first != month_first:
@@ -40,12 +40,12 @@ def read_years(texts: Iterable[str]) -> dict[str, float]:
     """Return the decimal year of each text that is a date or such a year; a day is its noon."""
     distinct = set(texts)
     years = {t: float(t.replace(",", ".")) for t in distinct if re.fullmatch(_DECIMAL_YEAR, t)}
-    for text, day in dates_of(distinct).items():
+    for text, day in parse_dates(distinct).items():
         years[text] = day.year + (day.timetuple().tm_yday - 0.5) / (365 + isleap(day.year))
     return years
 
 
-def _date(text: str, year_last: str) -> date | None:
+def _parse_date(text: str, year_last: str) -> date | None:
     matches = (re.fullmatch(form, text, re.IGNORECASE) for form in (*_FORMS, year_last))
     if not (found := next(filter(None, matches), None)):
         return None

@@ -68,7 +68,7 @@ def blend(ramp: Sequence[str], shares: Floats) -> NDArray[np.uint8]:
     return np.stack(channels, axis=-1).round().astype(np.uint8)
 
 
-def ink_on(colour: str) -> str:
+def choose_ink(colour: str) -> str:
     """Return the colour of text that can be read on this background."""
     red, green, blue = bytes.fromhex(colour[1:])
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#FFFFFF"

@@ -27,14 +27,14 @@ def place_names(
         half = size / 2 + 0.5 * point
         centres = dot + steps + sides * half
         boxes = np.stack([centres - half, centres + half], axis=1)
-        outside = 4 * half.prod() - _shared_area(boxes, frame[None])
-        best = int(np.argmin((_shared_area(boxes, taken) + outside).round(3)))
+        outside = 4 * half.prod() - _measure_overlap(boxes, frame[None])
+        best = int(np.argmin((_measure_overlap(boxes, taken) + outside).round(3)))
         taken = np.vstack([taken, boxes[best : best + 1]])
         leader = np.array([dot + steps[best] * _DOT / rings[best], dot + steps[best]])
         yield centres[best], leader if rings[best] > _RINGS[0] else None
 
 
-def _shared_area(boxes: Floats, others: Floats) -> Floats:
+def _measure_overlap(boxes: Floats, others: Floats) -> Floats:
     """Return how much of `others` each box covers. A box is its low corner and its high one."""
     low = np.maximum(boxes[:, None, 0], others[:, 0])
     high = np.minimum(boxes[:, None, 1], others[:, 1])

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
-def templates_in(package: str, folder: str) -> Environment:
+def load_templates(package: str, folder: str) -> Environment:
     return Environment(
         loader=PackageLoader(package, folder),
         autoescape=True,

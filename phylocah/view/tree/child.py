@@ -35,7 +35,7 @@ def paint_in_child(subject: Sketch | list[list[str]], kind: str) -> Painted:
         [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt", *limits],
         input=pickle.dumps((subject, kind)),
         capture_output=True,
-        env=_environment(),
+        env=_make_environment(),
     )
     if child.returncode == 0:
         return pickle.loads(child.stdout.partition(LOADED)[2])
@@ -49,7 +49,7 @@ def paint_in_child(subject: Sketch | list[list[str]], kind: str) -> Painted:
     raise PhylocahError(code, cause=cause, seconds=_SECONDS_TO_LOAD)
 
 
-def _environment() -> dict[str, str]:
+def _make_environment() -> dict[str, str]:
     """Return ours without a desktop's Qt settings, and our import path without this folder."""
     home = Path(__file__).parents[3]
     folders = [path for path in map(Path, sys.path) if path.exists()]

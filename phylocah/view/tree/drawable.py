@@ -23,7 +23,7 @@ def make_drawable(tree: Tree) -> Tree:
     if not tree.has_lengths:
         if (missing := int(np.isnan(length).sum())) < len(length):
             warn("view.not-to-scale", missing=missing)
-        tree = _as_cladogram(tree)
+        tree = _make_cladogram(tree)
     elif negative := int((length < 0).sum()):
         warn("view.negative-lengths", count=negative)
         tree = replace(tree, length=np.maximum(tree.length, 0))
@@ -46,7 +46,7 @@ def ladderize(tree: Tree, tips: Ints | None = None) -> Ints:
     return tree.find_starts(siblings[order])
 
 
-def _as_cladogram(tree: Tree) -> Tree:
+def _make_cladogram(tree: Tree) -> Tree:
     steps = [0] * len(tree.parent)  # down to the furthest tip
     for node, parent in enumerate(tree.parent[:-1].tolist()):
         steps[parent] = max(steps[parent], steps[node] + 1)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ete3 import TreeNode
 
 
-def ete_nodes(tree: Tree) -> list["TreeNode"]:
+def make_ete_nodes(tree: Tree) -> list["TreeNode"]:
     """Return ete3's node for each of ours. Its Newick reader would alter some names."""
     with warnings.catch_warnings():
         # Its source has invalid escapes, and it imports the deprecated cgi module.

@@ -12,7 +12,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.captions import Captions, make_printable
 from phylocah.view.style.palette import INK, cluster_colour
 from phylocah.view.tree.drawable import is_ultrametric, ladderize, make_drawable
 from phylocah.view.tree.runs import MIXED, Run, Splitter
@@ -31,7 +31,7 @@ class Row(NamedTuple):
     def folded(self) -> bool:
         return len(self.leaves) > 1
 
-    def size(self, say: Captions) -> str:
+    def describe_size(self, say: Captions) -> str:
         """Return "412 tips, 37 branches, 3 clusters", or as much of that as applies."""
         tips = len(self.leaves)
         parts = [say("{} separate tips" if self.branches == tips else "{} tips", tips)]
@@ -63,7 +63,7 @@ class Folded:
 
     def labels(self, cut: Partition) -> list[int]:
         """Return each row's cluster at any cut of the whole tree, or MIXED."""
-        return [_shared_label(cut.labels[row.leaves]) for row in self.rows]
+        return [_find_shared_label(cut.labels[row.leaves]) for row in self.rows]
 
     def ladderize(self) -> "Folded":
         """Return it with the side of more rows, then of more tips, first at each fork."""
@@ -79,7 +79,7 @@ class Folded:
         )
 
 
-def _shared_label(labels: Ints) -> int:
+def _find_shared_label(labels: Ints) -> int:
     return int(labels[0]) if (labels == labels[0]).all() else MIXED
 
 
@@ -106,12 +106,12 @@ def fold(
     tree = whole or make_drawable(source.tree)
     titles, by_group = _find_clades(tree, clades), not cut and groups is not None
     splitter = Splitter(tree, groups if groups is not None and by_group else labels, by_group)
-    top = tree.root if only_cluster is None else _cluster_node(splitter, cut, only_cluster)
+    top = tree.root if only_cluster is None else _find_cluster_node(splitter, cut, only_cluster)
     runs = sorted(
-        splitter.runs(top, max_tips, titles), key=lambda run: tree.starts[run.branches[0]]
+        splitter.split(top, max_tips, titles), key=lambda run: tree.starts[run.branches[0]]
     )
     counted = np.where(cut.is_lone, 0, labels) if cut else labels
-    rows = [_row(splitter, run, top, counted, aliases or {}) for run in runs]
+    rows = [_make_row(splitter, run, top, counted, aliases or {}) for run in runs]
     for place, node in enumerate(int(run.branches[0]) for run in runs):
         if rows[place].branches == 1 and node >= len(tree):
             # A weak clade must not pass for a clade by being folded.
@@ -127,7 +127,7 @@ def fold(
     # Nodes are numbered in the order of the merges, so those from here on are above the cut.
     first_above = len(tree) + cut.merges if cut else len(tree.parent)
     clusters = np.where(nodes < first_above, labels[tree.leaf_order[tree.starts[nodes]]], MIXED)
-    clusters[: len(rows)] = [_shared_label(labels[row.leaves]) for row in rows]
+    clusters[: len(rows)] = [_find_shared_label(labels[row.leaves]) for row in rows]
     nodes[[place for place, row in enumerate(rows) if row.branches > 1]] = -1
     shown = Tree(tuple(map(str, range(len(rows)))), np.array(parent), length)
     depths = np.sort(tree.depths[splitter.leaves(Run(np.array([top])))]) - tree.depths[top]
@@ -154,11 +154,11 @@ def _find_clades(tree: Tree, clades: Sequence[str]) -> dict[int, str]:
         node = list(named)[at] if isinstance(at, int) else int(tree.common_ancestors(at).max())
         if node == tree.root:
             raise PhylocahError("view.clade-is-the-tree", given=text)
-        found[node] = printable(title or pick_clade_names(tree).get(node, ""))
+        found[node] = make_printable(title or pick_clade_names(tree).get(node, ""))
     return found
 
 
-def _cluster_node(splitter: Splitter, cut: Partition | None, number: int) -> int:
+def _find_cluster_node(splitter: Splitter, cut: Partition | None, number: int) -> int:
     if not cut:
         raise PhylocahError("view.cluster-without-cut")
     numbers = sorted(set(cut.labels.tolist()) - {0})
@@ -172,12 +172,14 @@ def _cluster_node(splitter: Splitter, cut: Partition | None, number: int) -> int
     return int(np.flatnonzero(splitter.shared == number)[-1])
 
 
-def _row(splitter: Splitter, run: Run, top: int, labels: Ints, aliases: Mapping[str, str]) -> Row:
+def _make_row(
+    splitter: Splitter, run: Run, top: int, labels: Ints, aliases: Mapping[str, str]
+) -> Row:
     tree, leaves = splitter.tree, splitter.leaves(run)
     name = tree.names[leaves[0]]
     reach = float(splitter.reach[run.branches].max() - tree.depths[top])
     clusters = int(np.count_nonzero(np.unique(labels[leaves])))
-    return Row(leaves, printable(aliases.get(name, name)), len(run.branches), reach, clusters)
+    return Row(leaves, make_printable(aliases.get(name, name)), len(run.branches), reach, clusters)
 
 
 def _prune(

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from phylocah.cah.items.pairs import Pairs
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.view.style.palette import GREY, HEAT, blend
-from phylocah.view.tree.layout import round_values
+from phylocah.view.tree.layout import list_round_values
 
 _TIPS = 1200  # about this many are measured, spread over the rows
 
 
-def mean_distances(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
+def measure_rows(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
     """Return the mean distance between the tips of each two rows, on an even sample of them.
 
     It is NaN where no pair has a distance.
@@ -38,18 +38,18 @@ def mean_distances(pairs: Pairs, rows: Sequence[Ints]) -> Floats:
     return sums / np.where(counts > 0, counts, np.nan)
 
 
-def key_top(distances: Floats) -> float:
+def choose_key_top(distances: Floats) -> float:
     """Return the distance that takes the last colour."""
     known = distances[~np.isnan(distances)]
     largest, usual = np.quantile(known if known.size else 0, [1, 0.8]).tolist()
     # A few distant tips would leave a single colour for all the others.
     if largest > 3 * usual > 0:
-        values = round_values(1.5 * usual, 4)
+        values = list_round_values(1.5 * usual, 4)
         return values[-1] + values[1]
     return largest or 1.0
 
 
-def heat_colours(shares: Floats) -> NDArray[np.uint8]:
+def colour_heat(shares: Floats) -> NDArray[np.uint8]:
     """Return red, green and blue along a last axis, for shares of the key. NaN is grey."""
     colours = blend(HEAT, np.nan_to_num(shares))
     colours[np.isnan(shares)] = list(bytes.fromhex(GREY[1:]))

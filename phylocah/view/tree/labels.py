@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from phylocah.cah.items.matching import loose
-from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.captions import Captions, make_printable
 from phylocah.view.tree.folding import Folded
 
 _MOST_MIXED = 2  # groups named on one row
@@ -26,9 +26,11 @@ class Labels:
         self, folded: Folded, groups: list[str], species: list[str], say: Captions
     ) -> None:
         self.folded, self.rows, self.say = folded, folded.rows, say
-        self._species = [printable(species[row.leaves[0]]) for row in self.rows]
+        self._species = [make_printable(species[row.leaves[0]]) for row in self.rows]
         texts = groups if any(groups) else species
-        self._held = [Counter(printable(texts[leaf]) for leaf in row.leaves) for row in self.rows]
+        self._held = [
+            Counter(make_printable(texts[leaf]) for leaf in row.leaves) for row in self.rows
+        ]
         self._shared = [next(iter(held)) if len(held) == 1 else "" for held in self._held]
         self.groups = self._shared if any(groups) else [""] * len(self.rows)
 
@@ -41,7 +43,7 @@ class Labels:
         if row.folded and (title := row.title or self._shared[place]):
             return f"{title} ({self.say.number(len(row.leaves))})", ""
         if row.folded:
-            return row.size(self.say), self._list_mixture(place) or f"{row.name}, …"
+            return row.describe_size(self.say), self._list_mixture(place) or f"{row.name}, …"
         title = ("" if species == group else species) if has_brackets else group or species
         return "" if says_already(row.name, title) else title, row.name
 

@@ -34,7 +34,7 @@ class Ruler(NamedTuple):
         return 1 - share if self.from_tips else share
 
 
-def rows_of(tree: Tree, tips: Sequence[int], first_fork: int) -> dict[int, float]:
+def assign_rows(tree: Tree, tips: Sequence[int], first_fork: int) -> dict[int, float]:
     """Give `tips` a row each, and put each fork midway between its outer children."""
     rows = {node: float(row) for row, node in enumerate(tips)}
     for node, children in enumerate(tree.children[first_fork:], first_fork):
@@ -42,7 +42,7 @@ def rows_of(tree: Tree, tips: Sequence[int], first_fork: int) -> dict[int, float
     return rows
 
 
-def window_of(folded: Folded, cuts: Sequence[Partition]) -> Window | None:
+def find_window(folded: Folded, cuts: Sequence[Partition]) -> Window | None:
     """Return the depths between which a tree has its detail, if the rest would squash it."""
     tree, height, depths, tips = folded.tree, folded.height, folded.depths, len(folded.depths)
     if tips < _FEWEST_TIPS or not folded.to_scale:
@@ -93,15 +93,15 @@ class NodePlaces:
             return float(np.interp(place, [0, low, high, 1], [0, start, stop, 1]))
 
         self.xs = [bent(root + depth * stretch) for depth in tree.depths.tolist()]
-        self.ys = list(rows_of(tree, range(len(tree)), len(tree)).values())
+        self.ys = list(assign_rows(tree, range(len(tree)), len(tree)).values())
         self.ends = [bent(root + row.reach * stretch) for row in folded.rows]
         self.cuts: list[tuple[float | None, str]] = []  # each line's place, if drawn, and title
         for cut in cuts:
             place = bent(ruler.place(cut.level)) if cut.level in near else None
-            self.cuts.append((place, say.cut_title(cut, place is not None)))
-        values = round_values(self.span, ticks)
+            self.cuts.append((place, say.describe_cut(cut, place is not None)))
+        values = list_round_values(self.span, ticks)
         if window:
-            step = round_values(self.detail, ticks - 1)[1]
+            step = list_round_values(self.detail, ticks - 1)[1]
             first = 0 if ruler.from_tips else math.ceil(low * self.span / step)
             fine = [step * k for k in range(first, first + ticks + 1)]
             coarse = [values[0], *values[:0:-1]]  # the ends first, as not all may have room
@@ -115,7 +115,7 @@ class NodePlaces:
             self.title, self.ticks = say("Branch lengths are not to scale"), []
 
 
-def round_values(top: float, most: int) -> list[float]:
+def list_round_values(top: float, most: int) -> list[float]:
     """Return 0 and up to `most` multiples of a round step, none above `top`."""
     if top <= 0:
         return [0.0]

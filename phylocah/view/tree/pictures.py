@@ -9,7 +9,7 @@ from phylocah.runtime.progress import stage
 from phylocah.view.style.formats import MILLIMETRE, warn_of_missing_glyphs
 from phylocah.view.tree.alignment import pick_letters
 from phylocah.view.tree.child import Painted, paint_in_child
-from phylocah.view.tree.heat_map import mean_distances
+from phylocah.view.tree.heat_map import measure_rows
 from phylocah.view.tree.settings import PictureSettings
 from phylocah.view.tree.sketch import Sketch
 
@@ -45,7 +45,7 @@ def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) ->
         if options.show_alignment:
             sketch.letters = pick_letters(tree.tree, rows)
         if options.heatmap and tree.pairs:
-            sketch.heat = mean_distances(tree.pairs, rows)
+            sketch.heat = measure_rows(tree.pairs, rows)
         painted = paint_in_child(sketch, kind)
     if not painted.picture:
         raise _explain_misfit(sketch, painted)

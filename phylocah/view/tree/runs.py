@@ -47,7 +47,7 @@ class Splitter:
         self.shared: Ints = np.array(shared)  # the label of all its tips, or MIXED
         self.largest: Ints = np.array(largest)  # the most tips of a clade in it with one label
 
-    def runs(self, top: int, most: int, closed: Collection[int] = ()) -> list[Run]:
+    def split(self, top: int, most: int, closed: Collection[int] = ()) -> list[Run]:
         """Return at most `most` runs that share out the tips under `top`.
 
         The `closed` nodes below it get a row each, before anything else does.
@@ -64,17 +64,17 @@ class Splitter:
         every = [*np.flatnonzero(is_open).tolist(), *self.closed]
         if len(every) <= most:
             return [Run(np.array([node])) for node in every]
-        heap = [(self._urgency(whole, most), next(tickets), whole)]
+        heap = [(self._rate_urgency(whole, most), next(tickets), whole)]
         while len(heap) < most and heap[0][0] < _NEVER:
             run = heapq.heappop(heap)[-1]
             if len(run.branches) == 1:
-                run = Run(np.fromiter(self._spine(int(run.branches[0])), np.int64), True)
+                run = Run(np.fromiter(self._follow_spine(int(run.branches[0])), np.int64), True)
             parts = [run]  # if nodes with one child led to a closed one
             if len(run.branches) > 1:
-                at = self._best_split(run.branches)
-                parts = [Run(run.branches[:at]), self._tail(run, at)]
+                at = self._choose_split(run.branches)
+                parts = [Run(run.branches[:at]), self._take_tail(run, at)]
             for part in parts:
-                heapq.heappush(heap, (self._urgency(part, most), next(tickets), part))
+                heapq.heappush(heap, (self._rate_urgency(part, most), next(tickets), part))
         return [entry[-1] for entry in heap]
 
     def top(self, run: Run) -> int:
@@ -86,27 +86,27 @@ class Splitter:
         offsets = self.tree.starts[run.branches] - (np.cumsum(sizes) - sizes)
         return self.tree.leaf_order[np.repeat(offsets, sizes) + np.arange(sizes.sum())]
 
-    def _spine(self, node: int) -> Iterator[int]:
+    def _follow_spine(self, node: int) -> Iterator[int]:
         """Yield the side branches from `node` down, then the tip that ends the spine."""
         while node not in self.closed and (children := self.tree.children[node]):
             node = max(reversed(children), key=self.tree.sizes.__getitem__)
             yield from (child for child in children if child != node)
         yield node
 
-    def _tail(self, run: Run, at: int) -> Run:
+    def _take_tail(self, run: Run, at: int) -> Run:
         """Return the branches from `at` on, as their one clade if they make one."""
         before, first = self.tree.parent[run.branches[at - 1 : at + 1]]
         if run.last and before != first:
             return Run(np.array([first]), True)
         return Run(run.branches[at:], run.last)
 
-    def _stretches(self, branches: Ints) -> tuple[Ints, Ints]:
+    def _find_stretches(self, branches: Ints) -> tuple[Ints, Ints]:
         """Return where each stretch of branches with one label starts, and its largest cluster."""
         labels = self.shared[branches]
         starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1]) | (labels == MIXED))
         return starts, np.add.reduceat(self.largest[branches], starts)
 
-    def _urgency(self, run: Run, most: int) -> tuple[float, float]:
+    def _rate_urgency(self, run: Run, most: int) -> tuple[float, float]:
         """Return a key that is smallest for the row to split first."""
         if self.holds_closed[run.branches].any():
             is_alone = len(run.branches) == 1 and run.branches[0] in self.closed
@@ -115,7 +115,7 @@ class Splitter:
         height = self.reach[run.branches].max() - self.tree.depths[self.top(run)]
         # The square root lets a few very distant tips compete with thousands of close ones.
         hidden = float(size**0.5 * height)
-        starts, largest = self._stretches(run.branches)
+        starts, largest = self._find_stretches(run.branches)
         if len(starts) > 1 or label == MIXED:
             # Lone samples that cannot all have a row wait until every cluster is laid open.
             waits = largest.max() == 1 and self.count > most and not self.named
@@ -124,10 +124,10 @@ class Splitter:
             return _NEVER
         return 0 if label else 1, -hidden
 
-    def _best_split(self, branches: Ints) -> int:
+    def _choose_split(self, branches: Ints) -> int:
         if len(held := np.flatnonzero(self.holds_closed[branches])):
             return int(held[0] or 1)
-        starts, largest = self._stretches(branches)
+        starts, largest = self._find_stretches(branches)
         if len(starts) > 1 and largest.max() > 1:
             return int(starts[largest.argmax() or 1])
         sizes, reach = self.tree.sizes[branches], self.reach[branches]

@@ -13,14 +13,22 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import warn
 from phylocah.runtime.arrays import Floats
-from phylocah.view.style.captions import Captions, printable
-from phylocah.view.style.columns import NO_VALUE, OTHER, Column, Scale, Symbol, scale_of, texts_of
+from phylocah.view.style.captions import Captions, make_printable
+from phylocah.view.style.columns import (
+    NO_VALUE,
+    OTHER,
+    Column,
+    Scale,
+    Symbol,
+    list_texts,
+    make_scale,
+)
 from phylocah.view.style.palette import ALERT, INK, MARK, NEW, NEW_MARK, cluster_colour
 from phylocah.view.tree.alignment import Letters
 from phylocah.view.tree.drawable import make_drawable
 from phylocah.view.tree.folding import fold
 from phylocah.view.tree.labels import Labels, says_already
-from phylocah.view.tree.layout import window_of
+from phylocah.view.tree.layout import find_window
 from phylocah.view.tree.settings import PictureSettings
 from phylocah.view.tree.support_texts import (
     describe_supports,
@@ -60,7 +68,7 @@ class Sketch:
         self.options, self.say = options, Captions(options.lang)
         self.circular = options.layout != "rectangular"  # what is beside the tips is a ring
         self.cuts = options.cuts if options.only_cluster is None else options.cuts[-1:]
-        groups = texts_of(options.groups, source.names)
+        groups = list_texts(options.groups, source.names)
         whole = make_drawable(source.tree)
         if options.collapse_below and not whole.supports:
             warn("view.nothing-to-collapse")
@@ -83,14 +91,14 @@ class Sketch:
         self.dotted = source.tree.without_kinship[self.folded.nodes]
         self.leaves = np.concatenate([row.leaves for row in self.rows])
         is_even = options.even_scale or options.layout == "unrooted"
-        self.window = None if is_even else window_of(self.folded, self.cuts)
+        self.window = None if is_even else find_window(self.folded, self.cuts)
         self.whole = not any(row.folded for row in self.rows)
         self.nameless = options.hide_names or (
             not options.max_tips and len(self.rows) > _MOST_NAMES
         )
         columns = self._name_rows(groups, source.names)
-        self.strips = self._strips({**options.strips, **columns}, source.names)
-        self.marks = list(self._marks(source.names))
+        self.strips = self._make_strips({**options.strips, **columns}, source.names)
+        self.marks = list(self._count_marks(source.names))
         self.notes, self.support_key = self._write_notes(whole)  # to write beside nodes
         self.several_supports, self._has_supports = len(whole.supports) > 1, bool(whole.supports)
         self._warn_of_unused_colours()
@@ -105,13 +113,13 @@ class Sketch:
 
     def _name_rows(self, groups: list[str], names: Sequence[str]) -> dict[str, Column]:
         """Find the labels and brackets. Return the groups as a column if they are too many."""
-        title, species = self.options.groups_title, texts_of(self.options.species, names)
+        title, species = self.options.groups_title, list_texts(self.options.species, names)
         shown = {species[leaf] for leaf in self.leaves}
         self._italics = set(
-            map(printable, shown.union(groups if title.lower() == "species" else ()))
+            map(make_printable, shown.union(groups if title.lower() == "species" else ()))
         )
         # One species for all is said once, in the key.
-        self._sole = printable(*shown) if len(shown) == 1 else ""
+        self._sole = make_printable(*shown) if len(shown) == 1 else ""
         species = [""] * len(names) if self._sole else species
         if self.nameless and not (any(groups) or self.options.hide_names):
             title, groups = "species", species
@@ -138,7 +146,7 @@ class Sketch:
         """`title` may end in a number of tips, as "Aus bus (7)" does."""
         return title in self._italics or (title.rpartition(" (")[0] or title) in self._italics
 
-    def signs(self) -> Iterator[tuple[str, str]]:
+    def list_signs(self) -> Iterator[tuple[str, str]]:
         """Yield each sign on the rows, or its name, and what it means."""
         say, options = self.say, self.options
         is_told = options.groups_title.lower() == "species" or says_already(
@@ -198,20 +206,20 @@ class Sketch:
             symbols.append(below.pop() if len(below) == 1 else NO_VALUE)
         return [INK if symbol in (NO_VALUE, OTHER) else symbol.colour for symbol in symbols]
 
-    def _strips(self, columns: Mapping[str, Column], names: Sequence[str]) -> list[Strip]:
+    def _make_strips(self, columns: Mapping[str, Column], names: Sequence[str]) -> list[Strip]:
         strips: list[Strip] = []
         for title, column in columns.items():
-            values = texts_of(column, names)
+            values = list_texts(column, names)
             shown = (values[leaf] for leaf in self.leaves)
             earlier, own = [strip.scale for strip in strips], self.options.colours
-            scale = scale_of(shown, self.say, earlier, title, own, shapes=not self.nameless)
+            scale = make_scale(shown, self.say, earlier, title, own, shapes=not self.nameless)
             order = dict.fromkeys(scale.symbols.values())
             found = (Counter(scale.symbols[values[k]] for k in row.leaves) for row in self.rows)
             shares = [[(symbol, row[symbol]) for symbol in order if symbol in row] for row in found]
-            strips.append(Strip(printable(title), scale, shares))
+            strips.append(Strip(make_printable(title), scale, shares))
         return strips
 
-    def _marks(self, names: Sequence[str]) -> Iterator[Mark]:
+    def _count_marks(self, names: Sequence[str]) -> Iterator[Mark]:
         new, marked, say = set(self.options.new), set(self.options.marked), self.say
         for sign, colour, some, meaning in (
             (NEW_MARK, NEW, new, say("new since the previous run")),

@@ -11,7 +11,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.cah.ties import TOLERANCE
 from phylocah.errors import PhylocahError
 from phylocah.runtime.arrays import Bools, Floats
-from phylocah.view.style.captions import Captions, printable
+from phylocah.view.style.captions import Captions, make_printable
 
 MinSupport = float | str  # in percent: 70, or "80/95" for supports in two parts
 
@@ -66,7 +66,7 @@ def pick_clade_names(tree: Tree) -> dict[int, str]:
     stems = {node: name.rstrip("0123456789") for node, name in tree.clade_names.items()}
     counts, inner = Counter(stems.values()), len(tree.parent) - len(tree)
     return {
-        node: printable(name)
+        node: make_printable(name)
         for node, name in tree.clade_names.items()
         if stems[node] == name or counts[stems[node]] <= max(2, inner / 2)
     }

@@ -20,24 +20,24 @@ _CLADE, _BUNDLE, _CUT = "━", "┅", "┊"
 _SIGNS = {"clade": _CLADE * 2, "bundle": _BUNDLE * 2}
 
 
-def text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
+def draw_text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
     """Return the tree over its scale, with no final newline, folded as the pictures are."""
     sketch = Sketch(tree, replace(options, hide_names=False, layout="rectangular"), MAX_TIPS)
     folded, cuts, say = sketch.folded, sketch.cuts, sketch.say
     layout = NodePlaces(folded, cuts[-1:], say, ticks=5)
-    line = next((_column(place) for place, _ in layout.cuts if place is not None), None)
-    columns = _columns(folded, layout, line)
+    line = next((_find_column(place) for place, _ in layout.cuts if place is not None), None)
+    columns = _place_nodes(folded, layout, line)
     lengths = [column - columns[up] for column, up in zip(columns, folded.tree.parent, strict=True)]
     notes = {node: text for node, text in sketch.notes.items() if len(text) < lengths[node]}
-    grid = _branches(folded.tree, columns, notes)
-    numbers = [_address(row, say) for row in zip(*map(folded.labels, cuts), strict=True)]
+    grid = _draw_branches(folded.tree, columns, notes)
+    numbers = [_write_address(row, say) for row in zip(*map(folded.labels, cuts), strict=True)]
     numbers = numbers or [""] * len(folded.rows)
     labels, width = [""] * len(grid), max(map(len, numbers))
     for place, row in enumerate(folded.rows):
         title, name = sketch.label(place, brackets=False)
         label = f"{title} ({name})" if title and name else title or name
         if row.folded:
-            end = max(columns[place], _column(layout.ends[place]))
+            end = max(columns[place], _find_column(layout.ends[place]))
             end = max(end, *columns) if folded.ultrametric else end
             stroke = _BUNDLE if row.branches > 1 else _CLADE
             grid[2 * place][columns[place] + 1 : end + 2] = stroke * (end + 1 - columns[place])
@@ -48,7 +48,9 @@ def text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
             cells[line] = _CUT
     lines = ["".join(cells).rstrip() + label for cells, label in zip(grid, labels, strict=True)]
     keys = [f"{_CUT}  {title}" for _, title in layout.cuts]
-    keys += [f"{_SIGNS.get(sign, sign):2} {meaning}".lstrip() for sign, meaning in sketch.signs()]
+    keys += [
+        f"{_SIGNS.get(sign, sign):2} {meaning}".lstrip() for sign, meaning in sketch.list_signs()
+    ]
     if len(cuts) > 1:
         levels = " / ".join(say.level(each.level) for each in cuts)
         keys.append(say("in brackets, the clusters at {}", levels))
@@ -56,11 +58,11 @@ def text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
         keys.append(sketch.support_key)
     if left_out := len(sketch.notes) - len(notes):
         keys.append(say(NO_ROOM, left_out))
-    parts = [lines, _scale(layout), [" " * _MARGIN + key for key in keys]]
+    parts = [lines, _draw_scale(layout), [" " * _MARGIN + key for key in keys]]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 
-def _address(labels: tuple[int, ...], say: Captions) -> str:
+def _write_address(labels: tuple[int, ...], say: Captions) -> str:
     """Return a row's clusters, from the highest cut's, with * where it holds several."""
     if set(labels) == {MIXED}:
         return ""
@@ -69,18 +71,18 @@ def _address(labels: tuple[int, ...], say: Captions) -> str:
     return f"[{address if any(labels) else say('noise')}] "
 
 
-def _column(place: float) -> int:
+def _find_column(place: float) -> int:
     return _MARGIN + round(place * _WIDTH)
 
 
-def _columns(folded: Folded, layout: NodePlaces, line: int | None) -> list[int]:
+def _place_nodes(folded: Folded, layout: NodePlaces, line: int | None) -> list[int]:
     """Return each node's column: its true one, give or take one to keep a short branch visible."""
     tree = folded.tree
-    columns = list(map(_column, layout.xs))
+    columns = list(map(_find_column, layout.xs))
     for node in reversed(range(tree.root)):
         true, above = columns[node], columns[tree.parent[node]]
         wanted = above + 1 if tree.length[node] > 0 else above
-        columns[node] = max(true, min(wanted, true + 1, _column(1)))
+        columns[node] = max(true, min(wanted, true + 1, _find_column(1)))
     if line is not None:
         # Rounding must not put a merge on the wrong side of the line.
         columns = [
@@ -92,9 +94,9 @@ def _columns(folded: Folded, layout: NodePlaces, line: int | None) -> list[int]:
     return columns
 
 
-def _branches(tree: Tree, columns: list[int], notes: dict[int, str]) -> list[list[str]]:
+def _draw_branches(tree: Tree, columns: list[int], notes: dict[int, str]) -> list[list[str]]:
     """Return the cells: tips take the even lines, and each fork an odd line of its own."""
-    cells = [[0] * (_column(1) + 4) for _ in range(2 * len(tree) - 1)]
+    cells = [[0] * (_find_column(1) + 4) for _ in range(2 * len(tree) - 1)]
     lines = [2 * leaf for leaf in range(len(tree))]
 
     def across(line: int, start: int, stop: int) -> None:
@@ -117,12 +119,12 @@ def _branches(tree: Tree, columns: list[int], notes: dict[int, str]) -> list[lis
     return grid
 
 
-def _scale(layout: NodePlaces) -> list[str]:
+def _draw_scale(layout: NodePlaces) -> list[str]:
     if not layout.ticks:
         return [" " * _MARGIN + layout.title]
     rule, numbers = [" "] * _MARGIN + ["─"] * (_WIDTH + 1), ""
     for place, label in sorted(layout.ticks):
-        rule[_column(place)] = "┬"
-        start = _column(place) - len(label) // 2
+        rule[_find_column(place)] = "┬"
+        start = _find_column(place) - len(label) // 2
         numbers = numbers.ljust(max(start, len(numbers) + bool(numbers))) + label
     return ["".join(rule), numbers, (" " * _MARGIN + layout.title.center(_WIDTH + 1)).rstrip()]

@@ -14,10 +14,10 @@ from phylocah.io.trees.newick import to_newick
 from phylocah.view.lesson.document import Block, Drawing, Paragraph, Table, Verbatim
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import LAST_STEPS, MOST_ITEMS, Cast
-from phylocah.view.lesson.sections.matrices import matrix, of_array
+from phylocah.view.lesson.sections.matrices import read_pairs, tabulate_pairs
 from phylocah.view.lesson.sections.merging import Levels
 from phylocah.view.lesson.wording import Voice
-from phylocah.view.style.captions import printable
+from phylocah.view.style.captions import make_printable
 
 _MOST_IN_NEWICK = 100
 
@@ -30,21 +30,21 @@ def conclude(
         yield Paragraph(say("unrooted", root=cast.label(cast.tree.root)))
     else:
         if cut:
-            yield from _partition(cast, say, cut)
+            yield from _describe_cut(cast, say, cut)
             if _cuts_a_tie(cast, levels, cut):
                 yield Paragraph(say("cut_tied", k=cut.count), "note")
             if levels.inertia and isinstance(cast.pairs, Points) and cut.count <= MOST_ITEMS:
-                yield from _portraits(cast, say, cast.pairs, cut)
-        yield _steps(cast, say, levels)
+                yield from _describe_classes(cast, say, cast.pairs, cut)
+        yield _tabulate_steps(cast, say, levels)
         if levels.inertia:
             yield from levels.inertia.conclude(cut)
         yield Paragraph(say("ultrametric"))
-        yield _ultrametric(cast, say, levels)
+        yield _tabulate_ultrametric(cast, say, levels)
         if cast.whole:
             yield Drawing(lengths=True)
     if cast.count <= _MOST_IN_NEWICK:
         yield Paragraph(say("newick"))
-        yield Verbatim(printable(to_newick(cast.tree)))
+        yield Verbatim(make_printable(to_newick(cast.tree)))
     else:
         yield Paragraph(say("newick_too_long"))
 
@@ -61,7 +61,7 @@ def _cuts_a_tie(cast: Cast, levels: Levels, cut: Partition) -> bool:
     return first_above - 1 in levels.tied or (equal and BY_NAME[levels.tree.method].reducible)
 
 
-def _portraits(cast: Cast, say: Voice, points: Points, cut: Partition) -> Iterator[Block]:
+def _describe_classes(cast: Cast, say: Voice, points: Points, cut: Partition) -> Iterator[Block]:
     classes = list(portraits(points, cut.labels))
     rows = [["", *(f"{say('cluster')} {each.cluster}" for each in classes), say("all_rows")]]
     means = np.column_stack([*(each.means for each in classes), classes[0].overall])
@@ -75,7 +75,7 @@ def _portraits(cast: Cast, say: Voice, points: Points, cut: Partition) -> Iterat
     yield Paragraph(say("about_typical"))
 
 
-def _steps(cast: Cast, say: Voice, levels: Levels) -> Table:
+def _tabulate_steps(cast: Cast, say: Voice, levels: Levels) -> Table:
     rows = [[say("step"), say("cluster"), say("parts"), say("level")]]
     for node in cast.list_step_nodes():
         parts = " + ".join(map(cast.label, cast.children[node]))
@@ -85,16 +85,18 @@ def _steps(cast: Cast, say: Voice, levels: Levels) -> Table:
     return Table.of_texts(say("levels"), rows, text_columns=3)
 
 
-def _ultrametric(cast: Cast, say: Voice, levels: Levels) -> Table:
+def _tabulate_ultrametric(cast: Cast, say: Voice, levels: Levels) -> Table:
     nodes = cast.alive(0 if cast.whole else cast.count - 1 - LAST_STEPS)
     joints = cast.tree.common_ancestors(cast.pairs.order[[cast.ranks[node] for node in nodes]])
-    values = {pair: levels[int(joint)] for pair, joint in of_array(nodes, joints).items()}
+    values = {pair: levels[int(joint)] for pair, joint in read_pairs(nodes, joints).items()}
     merged = levels.tree.levels
     inverted = (merged[1:] < merged[:-1] * (1 - TOLERANCE)).any()
-    return matrix(cast, say, say("cophenetic_table" if inverted else "ultrametric_table"), values)
+    return tabulate_pairs(
+        cast, say, say("cophenetic_table" if inverted else "ultrametric_table"), values
+    )
 
 
-def _partition(cast: Cast, say: Voice, cut: Partition) -> Iterator[Block]:
+def _describe_cut(cast: Cast, say: Voice, cut: Partition) -> Iterator[Block]:
     made = cut.count - 1 if cast.top_down else cut.merges
     key = "cut_splits" if cast.top_down else "cut_merges"
     yield Paragraph(say(key, k=cut.count, made=made), "key")

@@ -10,8 +10,8 @@ from phylocah.cah.items.points import Points
 from phylocah.cah.items.scaling import barycentre
 from phylocah.view.lesson.document import Block, Equations, Paragraph
 from phylocah.view.lesson.nodes import Cast
-from phylocah.view.lesson.sections.matrices import exact_if_whole
-from phylocah.view.lesson.wording import Term, Value, Voice, root
+from phylocah.view.lesson.sections.matrices import make_exact
+from phylocah.view.lesson.wording import Term, Value, Voice, take_root
 
 MOST_FEATURES = 6  # with more, coordinates are not written out
 
@@ -25,25 +25,25 @@ _FORMS = {
 }
 
 
-def vector(say: Voice, coordinates: Iterable[Term]) -> Term:
+def write_vector(say: Voice, coordinates: Iterable[Term]) -> Term:
     terms = list(coordinates)
     return say.math("({})" if len(terms) > 1 else "{}", Term.join(say.comma, terms))
 
 
-def distance(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
+def measure(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
     if points.metric == "jaccard":
-        both, either = _overlap(u, v)
+        both, either = _count_overlap(u, v)
         return 1 - Fraction(both, either) if either else Fraction(0)
     if points.metric in _FORMS and isinstance(u[0], Fraction):
-        total = _total(points, u, v)
-        return root(total) if points.is_euclidean else total
+        total = _sum_features(points, u, v)
+        return take_root(total) if points.is_euclidean else total
     return points.between(np.array(u, dtype=float), np.array(v, dtype=float))
 
 
 def work_out(say: Voice, points: Points, u: Sequence[Value], v: Sequence[Value]) -> list[Term]:
     """Return the distance in numbers, short of its result."""
     if points.metric == "jaccard":
-        return [say.math("1 − {} / {}", *_overlap(u, v))] if any(u) or any(v) else []
+        return [say.math("1 − {} / {}", *_count_overlap(u, v))] if any(u) or any(v) else []
     if len(u) > MOST_FEATURES:
         return []
     both = list(zip(u, v, strict=True))
@@ -62,16 +62,16 @@ def work_out(say: Voice, points: Points, u: Sequence[Value], v: Sequence[Value])
     parts = Term.join(say.math(between).text, (say.math(each, x, y) for x, y in both))
     terms = [say.math(around, parts)]
     if points.metric == "euclidean" and isinstance(u[0], Fraction):
-        terms.append(say.math("√({})", say.exact(_total(points, u, v))))
+        terms.append(say.math("√({})", say.exact(_sum_features(points, u, v))))
     return terms
 
 
-def _overlap(u: Sequence[Value], v: Sequence[Value]) -> tuple[int, int]:
+def _count_overlap(u: Sequence[Value], v: Sequence[Value]) -> tuple[int, int]:
     """Return how many features both points have, and how many either has."""
     return int(sum(map(min, u, v))), int(sum(map(max, u, v)))
 
 
-def _total(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
+def _sum_features(points: Points, u: Sequence[Value], v: Sequence[Value]) -> Value:
     total: Value = Fraction(0)
     for x, y in zip(u, v, strict=True):
         total = POINT_METRICS[points.metric].add(total, x - y, 0)  # type: ignore[arg-type]
@@ -84,7 +84,7 @@ class Centres:
     def __init__(self, cast: Cast, say: Voice) -> None:
         assert isinstance(cast.pairs, Points)
         self.cast, self.say, self.points = cast, say, cast.pairs
-        self._values = exact_if_whole(self.points.values) if cast.whole else self.points.values
+        self._values = make_exact(self.points.values) if cast.whole else self.points.values
         self._known: dict[int, list[Value]] = {}
 
     def __getitem__(self, node: int) -> list[Value]:
@@ -108,8 +108,8 @@ class Centres:
         line = [
             cast.of("g", node),
             say.math(formula, *sizes, cast.of("g", a), cast.of("g", b)),
-            say.math(formula, *sizes, *(vector(say, map(written, part)) for part in parts)),
-            vector(say, map(say.exact, self[node])),
-            vector(say, map(say.decimal, self[node])),
+            say.math(formula, *sizes, *(write_vector(say, map(written, part)) for part in parts)),
+            write_vector(say, map(say.exact, self[node])),
+            write_vector(say, map(say.decimal, self[node])),
         ]
         yield from (Paragraph(say("new_barycentre")), Equations(line))

@@ -12,7 +12,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.inertia import losses
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Table
 from phylocah.view.lesson.nodes import Cast
-from phylocah.view.lesson.sections.geometry import MOST_FEATURES, Centres, vector
+from phylocah.view.lesson.sections.geometry import MOST_FEATURES, Centres, write_vector
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 _MOST_NUMBERS = 10  # in the sum that gives the total
@@ -31,17 +31,17 @@ class Inertia:
         self.gains: list[Value] = [float(self.n) * loss for loss in lost]
         if self.centres and cast.whole:
             self.gains = [
-                ward_factor(Fraction(1) * cast.weights[a], cast.weights[b]) * self._square(a, b)
+                ward_factor(Fraction(1) * cast.weights[a], cast.weights[b]) * self._square_gap(a, b)
                 for a, b in cast.children[cast.count :]
             ]
         self.within = (np.cumsum(np.array([Fraction(0), *self.gains])) / self.n).tolist()
         self.total: Value = self.within[-1]
 
-    def _square(self, a: int, b: int) -> Value:
+    def _square_gap(self, a: int, b: int) -> Value:
         assert self.centres
         return sum((x - y) ** 2 for x, y in zip(self.centres[a], self.centres[b], strict=True))
 
-    def _symbol(self, part: str) -> Term:
+    def _write_symbol(self, part: str) -> Term:
         return self.say.math("I({})", Term.of_name(self.say(part)))
 
     def introduce(self) -> Iterator[Block]:
@@ -49,17 +49,17 @@ class Inertia:
         yield Paragraph(say("about_inertia", n=self.n))
         lines, worked = [], []
         if self.centres and len(centre := self.centres[root]) <= MOST_FEATURES:
-            forms = (vector(say, map(form, centre)) for form in (say.exact, say.decimal))
+            forms = (write_vector(say, map(form, centre)) for form in (say.exact, say.decimal))
             lines.append([Term("g"), *forms])
         if self.centres and cast.count * (2 if cast.weighted else 1) <= _MOST_NUMBERS:
-            parts = [say.operand(self._square(item, root)) for item in cast.excerpt]
+            parts = [say.operand(self._square_gap(item, root)) for item in cast.excerpt]
             if cast.weighted:
                 both = zip(cast.excerpt, parts, strict=True)
                 parts = [say.math("{} × {}", cast.weights[item], part) for item, part in both]
             worked = [say.math("({}) / {}", Term.join(" + ", parts), self.n)]
-        yield Equations(*lines, [self._symbol("total"), *worked, *say.results(self.total)])
-        split = say.math("{} + {}", self._symbol("within"), self._symbol("between"))
-        yield from (Paragraph(say("huygens")), Equations([self._symbol("total"), split]))
+        yield Equations(*lines, [self._write_symbol("total"), *worked, *say.results(self.total)])
+        split = say.math("{} + {}", self._write_symbol("within"), self._write_symbol("between"))
+        yield from (Paragraph(say("huygens")), Equations([self._write_symbol("total"), split]))
         if self.tree.method == "ward":
             yield Paragraph(say("other_levels"), "note")
 
@@ -70,7 +70,7 @@ class Inertia:
         if self.centres:
             formula = "({0} × {1}) / ({0} + {1}) × {2}"
             gap = say.math("d({}, {})²", cast.of("g", a), cast.of("g", b))
-            parts = gap, self._square(a, b)
+            parts = gap, self._square_gap(a, b)
             terms = [say.math(formula, cast.weights[a], cast.weights[b], part) for part in parts]
         else:
             terms = [Term("W² / 2"), say.math("{}² / 2", level)]
@@ -79,8 +79,8 @@ class Inertia:
         yield Paragraph(say("inertia"))
         yield Equations(
             [Term("Δ"), *terms, *say.results(gain)],
-            [self._symbol("within"), grown, *say.results(within)],
-            [self._symbol("between"), rest, *say.results(self.total - within)],
+            [self._write_symbol("within"), grown, *say.results(within)],
+            [self._write_symbol("between"), rest, *say.results(self.total - within)],
         )
         if node != cast.tree.root:
             yield from self.tell_share(step + 1)
@@ -100,7 +100,9 @@ class Inertia:
         if cast.top_down:
             yield Paragraph(say("inertia_splits"))
         titles = [say(key) for key in ("step", "clusters")]
-        rows = [[*titles, "Δ", "Δ/n", *(self._symbol(x).plain for x in ("within", "between"))]]
+        rows = [
+            [*titles, "Δ", "Δ/n", *(self._write_symbol(x).plain for x in ("within", "between"))]
+        ]
         rows[0].append(say("share"))
         for node in cast.list_step_nodes():
             merge = node - cast.count
@@ -115,7 +117,7 @@ class Inertia:
             yield from self.tell_share(cut.merges)
 
 
-def inertia_of(tree: Dendrogram, cast: Cast, say: Voice) -> Inertia | None:
+def measure_inertia(tree: Dendrogram, cast: Cast, say: Voice) -> Inertia | None:
     """Return the inertia of Euclidean points under any linkage, or of any distances by Ward."""
     lost = losses(tree)
     if lost is None or not (tree.method == "ward" or isinstance(tree.pairs, Points)):

@@ -9,7 +9,7 @@ from phylocah.runtime import memory
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections import matrices
-from phylocah.view.lesson.sections.matrices import Numbers, by_pair, matrix, square
+from phylocah.view.lesson.sections.matrices import Numbers, map_pairs, read_square, tabulate_pairs
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 _MOST_TERMS = 8
@@ -23,7 +23,7 @@ class Replay:
 
     def __init__(self, cast: Cast, say: Voice) -> None:
         self.cast, self.say = cast, say
-        self.values = square(cast.pairs, cast.pairs.order.tolist())
+        self.values = read_square(cast.pairs, cast.pairs.order.tolist())
         self.variances = None
         if cast.tree.method == "bionj":
             memory.require(self.values.nbytes, "view.lesson-too-large")
@@ -90,7 +90,7 @@ class Replay:
         self.standing[b], self.done = False, self.done + 1
 
 
-def method(cast: Cast, say: Voice) -> Iterator[Block]:
+def describe_method(cast: Cast, say: Voice) -> Iterator[Block]:
     yield Paragraph(say("about_nj"))
     yield Equations(
         [Term("u(i)"), Term("(Σ d(i, k)) / (m − 2)")],
@@ -104,22 +104,22 @@ def method(cast: Cast, say: Voice) -> Iterator[Block]:
         yield Equations([Term("λ"), Term(weight)], [Term("v(U, k)"), Term(variance)])
 
 
-def joins(cast: Cast, say: Voice) -> Iterator[Section]:
+def work_out_joins(cast: Cast, say: Voice) -> Iterator[Section]:
     replay = Replay(cast, say) if cast.count <= MOST_REPLAYED else None
     for node in cast.list_step_nodes():
         step = node - cast.count
         while replay and replay.done < step:
             replay.join()
         if node == cast.tree.root:
-            title, blocks = say("star_title", step=step + 1), _star(cast, say, replay)
+            title, blocks = say("star_title", step=step + 1), _work_out_star(cast, say, replay)
         else:
             a, b = map(cast.label, cast.children[node])
             title = say("join_title", step=step + 1, a=a, b=b)
-            blocks = _join(replay, node) if replay else _outline(cast, say, node)
+            blocks = _work_out_join(replay, node) if replay else _outline_join(cast, say, node)
         yield Section(title, list(blocks), node)
 
 
-def _outline(cast: Cast, say: Voice, node: int) -> Iterator[Block]:
+def _outline_join(cast: Cast, say: Voice, node: int) -> Iterator[Block]:
     lengths = cast.tree.length[list(cast.children[node])].tolist()
     yield _show_join(cast, say, node)
     yield from _work_out_branches(cast, say, node, [[], []], lengths)
@@ -141,16 +141,16 @@ def _work_out_branches(
         yield Paragraph(say("negative"), "note")
 
 
-def _join(replay: Replay, node: int) -> Iterator[Block]:
+def _work_out_join(replay: Replay, node: int) -> Iterator[Block]:
     cast, say, step = replay.cast, replay.say, node - replay.cast.count
     nodes, (a, b), left = cast.list_shown_nodes(step), cast.children[node], cast.count - step
-    d, u = by_pair(nodes, replay.distance), {x: replay.mean(x) for x in cast.sort_as_given(nodes)}
-    yield matrix(cast, say, say("distances"), d, new=node - 1 if step else None)
+    d, u = map_pairs(nodes, replay.distance), {x: replay.mean(x) for x in cast.sort_as_given(nodes)}
+    yield tabulate_pairs(cast, say, say("distances"), d, new=node - 1 if step else None)
     yield Paragraph(say("nj_means", m=left))
     yield Equations(*(_work_out_mean(replay, x, list(u), left) for x in u))
-    q = by_pair(nodes, lambda x, y: replay.clean(d[x, y] - u[x] - u[y]))
+    q = map_pairs(nodes, lambda x, y: replay.clean(d[x, y] - u[x] - u[y]))
     tied = matrices.find_ties(q, (a, b), max(abs(float(mean)) for mean in u.values()))
-    yield matrix(cast, say, say("matrix_q"), q, (a, b), tied, diagonal="·")
+    yield tabulate_pairs(cast, say, say("matrix_q"), q, (a, b), tied, diagonal="·")
     names, numbers = (cast.of("d", a, b), cast.of("u", a), cast.of("u", b)), (d[a, b], u[a], u[b])
     terms = [say.math("{} − {} − {}", *parts) for parts in (names, numbers)]
     yield Equations([cast.of("Q", a, b), *terms, *say.results(q[a, b])])
@@ -158,7 +158,9 @@ def _join(replay: Replay, node: int) -> Iterator[Block]:
     if len(tied) > 1:
         key = "tie_four" if left == 4 and len(tied) == 2 else "tie_names"
         reason = say(key if tied[0] == (a, b) else "tie_rounding")
-        yield Paragraph(f"{say('tie', pairs=matrices.pair_list(cast, tied))} {reason}", "note")
+        yield Paragraph(
+            f"{say('tie', pairs=matrices.list_tied_pairs(cast, tied))} {reason}", "note"
+        )
     forms = "({0} + {1} − {2}) / 2", "({0} + {2} − {1}) / 2"
     workings = [[say.math(form, *names), say.math(form, *numbers)] for form in forms]
     yield from _work_out_branches(cast, say, node, workings, replay.lengths())
@@ -178,7 +180,7 @@ def _update_distances(replay: Replay, node: int, others: list[int]) -> Iterator[
     lengths, weight = replay.lengths(), replay.weight()
     formula = "({ac} + {bc} − {ab}) / 2"
     if replay.variances is not None:
-        yield from _weight(replay)
+        yield from _work_out_weight(replay)
         formula = "{w} × ({ac} − {la}) + (1 − {w}) × ({bc} − {lb})"
     lines = []
     for c in others:
@@ -194,7 +196,7 @@ def _update_distances(replay: Replay, node: int, others: list[int]) -> Iterator[
     yield from (Paragraph(say("new_distances")), Equations(*matrices.abridge(lines)))
 
 
-def _weight(replay: Replay) -> Iterator[Block]:
+def _work_out_weight(replay: Replay) -> Iterator[Block]:
     say, (free, parts) = replay.say, replay.free_weight()
     if not parts:
         yield Paragraph(say("weight_even"))
@@ -206,13 +208,15 @@ def _weight(replay: Replay) -> Iterator[Block]:
         yield Paragraph(say("weight_bounded", weight=replay.weight()))
 
 
-def _star(cast: Cast, say: Voice, replay: Replay | None) -> Iterator[Block]:
+def _work_out_star(cast: Cast, say: Voice, replay: Replay | None) -> Iterator[Block]:
     root = cast.tree.root
     x, y, z = nodes = cast.children[root]
     lengths, workings = cast.tree.length[list(nodes)].tolist(), [list[Term]() for _ in nodes]
     if replay:
-        values = by_pair(nodes, replay.distance)
-        yield matrix(cast, say, say("distances"), values, new=root - 1 if replay.done else None)
+        values = map_pairs(nodes, replay.distance)
+        yield tabulate_pairs(
+            cast, say, say("distances"), values, new=root - 1 if replay.done else None
+        )
         for place, (own, p, q) in enumerate([(x, y, z), (y, x, z), (z, x, y)]):
             pairs = (own, p), (own, q), (p, q)
             names = [cast.of("d", *pair) for pair in pairs]

@@ -23,31 +23,31 @@ Pair = tuple[int, int]
 _WIDEST_HEADINGS, _MOST_TIES, _MOST_IN_LETTERS = 64, 6, 4
 
 
-def square(pairs: Pairs, items: Sequence[int]) -> Numbers:
+def read_square(pairs: Pairs, items: Sequence[int]) -> Numbers:
     """Return the distances between `items`: fractions if they are few and whole, else floats."""
     memory.require(8 * len(items) ** 2, "view.lesson-too-large")
     chosen, values = np.array(items), np.empty((len(items), len(items)))
     for rows in strips(np.arange(len(items)), len(items)):
         values[rows] = pairs.block(chosen[rows], chosen)
-    return exact_if_whole(values) if len(items) <= MOST_ITEMS else values
+    return make_exact(values) if len(items) <= MOST_ITEMS else values
 
 
-def exact_if_whole(values: Numbers) -> Numbers:
+def make_exact(values: Numbers) -> Numbers:
     if (values % 1 == 0).all() and np.abs(values).max() < 1e12:
         return np.asarray(np.frompyfunc(Fraction, 1, 1)(values))
     return values
 
 
-def by_pair(nodes: Sequence[int], value: Callable[[int, int], Value]) -> dict[Pair, Value]:
+def map_pairs(nodes: Sequence[int], value: Callable[[int, int], Value]) -> dict[Pair, Value]:
     return {(x, y): value(x, y) for x, y in combinations(nodes, 2)}
 
 
-def of_array(nodes: Sequence[int], values: Numbers | Ints) -> dict[Pair, Value]:
+def read_pairs(nodes: Sequence[int], values: Numbers | Ints) -> dict[Pair, Value]:
     return {(x, y): values[i, j] for (i, x), (j, y) in combinations(enumerate(nodes), 2)}
 
 
 def measure_pairs(pairs: Pairs, items: Sequence[int]) -> dict[Pair, Value]:
-    return of_array(items, square(pairs, items))
+    return read_pairs(items, read_square(pairs, items))
 
 
 def find_ties(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> list[Pair]:
@@ -56,7 +56,7 @@ def find_ties(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> lis
     return [other for other, value in values.items() if abs(float(value - values[pair])) <= margin]
 
 
-def pair_list(cast: Cast, pairs: Sequence[Pair]) -> str:
+def list_tied_pairs(cast: Cast, pairs: Sequence[Pair]) -> str:
     texts = [f"({cast.label(x)}, {cast.label(y)})" for x, y in pairs[:_MOST_TIES]]
     return ", ".join([*texts, "…"] if len(pairs) > _MOST_TIES else texts)
 
@@ -68,7 +68,7 @@ def abridge(lines: list[list[Term]]) -> list[list[Term]]:
     return [lines[0], *([name, *numbers] for name, _, *numbers in lines[1:])]
 
 
-def by_features(
+def tabulate_features(
     cast: Cast,
     say: Voice,
     caption: str,
@@ -84,7 +84,7 @@ def by_features(
     return Table.of_texts(caption, rows)
 
 
-def matrix(
+def tabulate_pairs(
     cast: Cast,
     say: Voice,
     caption: str,

@@ -15,14 +15,14 @@ from phylocah.view.lesson.document import Block, Equations, Paragraph, Table
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections import geometry, matrices, substitutions
-from phylocah.view.lesson.sections.matrices import Pair, by_features, matrix
+from phylocah.view.lesson.sections.matrices import Pair, tabulate_features, tabulate_pairs
 from phylocah.view.lesson.wording import Term, Voice
 
 _MOST_WORKED, _EXAMPLES = 15, 3
 _MOST_COLUMNS = 30  # of a table of counts whose working is written out
 
 
-def measures(cast: Cast, say: Voice) -> Iterator[Block]:
+def describe_distances(cast: Cast, say: Voice) -> Iterator[Block]:
     source, pairs = cast.pairs.source, list(combinations(cast.excerpt, 2))
     few = len(pairs) <= _MOST_WORKED
     worked = pairs if few else pairs[:_EXAMPLES]
@@ -34,7 +34,7 @@ def measures(cast: Cast, say: Voice) -> Iterator[Block]:
         ]:
             yield from (heading, Equations(*lines))
     elif isinstance(source, Points):
-        yield from _points(cast, say, source, heading, worked)
+        yield from _measure_points(cast, say, source, heading, worked)
     elif isinstance(source, Words):
         yield Paragraph(say("words", n=cast.count) + " " + say(f"words_{source.metric}"))
         if any(source.words[item] != source.names[item] for item in cast.excerpt):
@@ -42,14 +42,14 @@ def measures(cast: Cast, say: Voice) -> Iterator[Block]:
             rows.insert(0, ["", say("word")])
             yield Table.of_texts("", rows, text_columns=2)
     elif source.history.similarity:
-        yield from _similarities(cast, say, source, heading, worked)
+        yield from _convert_similarities(cast, say, source, heading, worked)
     else:
         yield Paragraph(say("given", n=cast.count))
     caption = say.captions.with_unit(say("distances"), cast.pairs.unit)
-    yield matrix(cast, say, caption, matrices.measure_pairs(cast.pairs, cast.excerpt))
+    yield tabulate_pairs(cast, say, caption, matrices.measure_pairs(cast.pairs, cast.excerpt))
 
 
-def _similarities(
+def _convert_similarities(
     cast: Cast, say: Voice, given: Pairs, heading: Paragraph, worked: list[Pair]
 ) -> Iterator[Block]:
     scale, distances = (
@@ -58,7 +58,7 @@ def _similarities(
     )
     values = {pair: round(scale - distance, 12) for pair, distance in distances.items()}
     yield Paragraph(say("similar", n=cast.count, scale=scale))
-    yield matrix(cast, say, say("similarities"), values, diagonal=str(scale))
+    yield tabulate_pairs(cast, say, say("similarities"), values, diagonal=str(scale))
     lines = [
         [
             cast.of("d", *pair),
@@ -70,7 +70,7 @@ def _similarities(
     yield from (heading, Equations(*lines))
 
 
-def _points(
+def _measure_points(
     cast: Cast, say: Voice, points: Points, heading: Paragraph, worked: list[Pair]
 ) -> Iterator[Block]:
     opening = say("points", n=cast.count, dimension=len(points.features))
@@ -83,14 +83,14 @@ def _points(
     if points.metric == "chi2" and len(points.features) <= _MOST_COLUMNS:
         yield from _work_out_chi2(cast, say, points, worked[: _EXAMPLES if few else 1])
     if few:
-        yield by_features(cast, say, say("coordinates"), points.features, points.values)
+        yield tabulate_features(cast, say, say("coordinates"), points.features, points.values)
     if points.metric == "chi2" or not (few or points.metric == "jaccard"):
         return
-    shown = matrices.exact_if_whole(points.values[cast.excerpt]).tolist()
+    shown = matrices.make_exact(points.values[cast.excerpt]).tolist()
     at, lines = dict(zip(cast.excerpt, shown, strict=True)), []
     for x, y in worked:
         ends = points, at[x], at[y]
-        worked_out = *geometry.work_out(say, *ends), *say.results(geometry.distance(*ends))
+        worked_out = *geometry.work_out(say, *ends), *say.results(geometry.measure(*ends))
         lines.append([cast.of("d", x, y), *worked_out])
     yield from (heading, Equations(*lines))
 
@@ -99,9 +99,11 @@ def _work_out_chi2(cast: Cast, say: Voice, points: Points, worked: list[Pair]) -
     counts, shares, overall = points.given, profiles(points.given), masses(points.given)[1]
     with_totals = np.column_stack([counts, counts.sum(axis=1)])
     last = [(say("all_rows"), with_totals.sum(axis=0))]
-    yield by_features(cast, say, say("counts"), [*points.features, "Total"], with_totals, last)
+    yield tabulate_features(
+        cast, say, say("counts"), [*points.features, "Total"], with_totals, last
+    )
     last = [(say("all_rows"), overall)]
-    yield by_features(cast, say, say("profiles"), points.features, shares, last)
+    yield tabulate_features(cast, say, say("profiles"), points.features, shares, last)
     lines = []
     for x, y in worked:
         columns = zip(shares[x], shares[y], overall, strict=True)

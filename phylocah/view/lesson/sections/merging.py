@@ -14,9 +14,9 @@ from phylocah.messages.language import translate
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections import matrices
-from phylocah.view.lesson.sections.inertia import GAIN, inertia_of
+from phylocah.view.lesson.sections.inertia import GAIN, measure_inertia
 from phylocah.view.lesson.sections.matrices import Pair
-from phylocah.view.lesson.sections.rules import Rule, by_barycentres, rule_for
+from phylocah.view.lesson.sections.rules import Rule, choose_rule, uses_barycentres
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 
@@ -25,7 +25,7 @@ class Levels:
 
     def __init__(self, tree: Dendrogram, cast: Cast, say: Voice) -> None:
         self.tree, self.cast, self.say = tree, cast, say
-        self.inertia = inertia_of(tree, cast, say)
+        self.inertia = measure_inertia(tree, cast, say)
         self.exact: dict[int, Value] = {}
         self.tied: set[int] = set()  # the nodes whose step could have made another
 
@@ -41,7 +41,7 @@ class Levels:
         under = np.flatnonzero((inner >= 0) & (inner < self.cast.sizes[node]))
         return self[count + int(under[self.tree.levels[under].argmax()])] / 2
 
-    def branches(self, node: int) -> Iterator[Block]:
+    def work_out_branches(self, node: int) -> Iterator[Block]:
         cast, say, height, half = self.cast, self.say, self.height(node), self[node] / 2
         held = not isclose(height, half, rel_tol=TOLERANCE)
         halved = [] if held else [say.math("{} / 2", self[node])]
@@ -57,7 +57,7 @@ class Levels:
         yield from (Paragraph(say("branches_held" if held else "branches")), Equations(*lines))
 
 
-def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
+def describe_method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
     linkage = BY_NAME[levels.tree.method]
     yield Paragraph(say("how_divisive" if cast.top_down else "how_merging"))
     if say.knows(key := f"about_{linkage.name}"):
@@ -82,62 +82,68 @@ def method(levels: Levels, cast: Cast, say: Voice) -> Iterator[Block]:
         yield Paragraph(say("as_euclidean"), "note")
         if linkage.name in ("centroid", "ward-course"):
             yield Paragraph(say("d_of_barycentres"))
-    elif by_barycentres(cast, linkage):
+    elif uses_barycentres(cast, linkage):
         yield Paragraph(say("point_is_barycentre"))
     if cast.weighted:
-        yield from _weights(cast, say)
+        yield from _describe_weights(cast, say)
     if levels.inertia and levels.inertia.is_criterion:
         yield from levels.inertia.introduce()
     yield Paragraph(say("heights"))
 
 
-def _weights(cast: Cast, say: Voice) -> Iterator[Block]:
+def _describe_weights(cast: Cast, say: Voice) -> Iterator[Block]:
     weights = cast.weights[: cast.count]
     if len(set(weights)) == 1:
         yield Paragraph(f"{say('weights_even', weight=weights[0])} {say('weighted')}")
         return
     which = say("weights_given" if has_asked_weights(cast.pairs) else "weights_of_rows")
     yield Paragraph(f"{which} {say('weighted')}")
-    yield matrices.by_features(
+    yield matrices.tabulate_features(
         cast, say, say("weights"), [say("weight_title")], [[w] for w in weights]
     )
 
 
-def merges(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
+def work_out_merges(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
     for run in cast.steps(cast.count - 1):
-        rule = rule_for(cast, say, BY_NAME[levels.tree.method], run.start)
+        rule = choose_rule(cast, say, BY_NAME[levels.tree.method], run.start)
         for step in run:
             node = cast.count + step
             a, b = map(cast.label, cast.children[node])
             title = say("merge_title", step=step + 1, a=a, b=b)
-            yield Section(title, list(_merge(levels, cast, say, rule, node)), node)
+            yield Section(title, list(_work_out_merge(levels, cast, say, rule, node)), node)
 
 
-def _merge(levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int) -> Iterator[Block]:
+def _work_out_merge(
+    levels: Levels, cast: Cast, say: Voice, rule: Rule | None, node: int
+) -> Iterator[Block]:
     step, (a, b) = node - cast.count, cast.children[node]
     nodes, values, tied = cast.list_shown_nodes(step), {}, []
     if rule:
-        values = matrices.by_pair(nodes, rule.level)
+        values = matrices.map_pairs(nodes, rule.level)
         levels.exact[node], tied = values[a, b], matrices.find_ties(values, (a, b))
         caption = say("matrix_ward" if rule.symbol == "W" else "matrix")
-        yield matrices.matrix(cast, say, caption, values, (a, b), tied, node - 1 if step else None)
+        yield matrices.tabulate_pairs(
+            cast, say, caption, values, (a, b), tied, node - 1 if step else None
+        )
     level = levels[node]
     parts = {"a": cast.label(a), "b": cast.label(b), "new": cast.describe(node)}
     yield Paragraph(say("merge", level=level, size=cast.sizes[node], **parts), "key")
     if len(tied) > 1:
         levels.tied.add(node)
-        reason = _tie_break(cast, say, values, tied, (a, b))
-        yield Paragraph(f"{say('tie', pairs=matrices.pair_list(cast, tied))} {reason}", "note")
+        reason = _explain_tie(cast, say, values, tied, (a, b))
+        yield Paragraph(
+            f"{say('tie', pairs=matrices.list_tied_pairs(cast, tied))} {reason}", "note"
+        )
     if step and level < levels[node - 1] * (1 - TOLERANCE):
         yield Paragraph(say("inversion", before=levels[node - 1]), "note")
     if rule:
         yield from rule.merge(node, cast.sort_as_given({*nodes} - {a, b}))
     if levels.inertia and levels.inertia.is_criterion:
         yield from levels.inertia.step(node, level)
-    yield from levels.branches(node)
+    yield from levels.work_out_branches(node)
 
 
-def _tie_break(
+def _explain_tie(
     cast: Cast, say: Voice, values: Mapping[Pair, Value], tied: list[Pair], chosen: Pair
 ) -> str:
     """Say which of the engine's rules picks `chosen`, having checked that it does."""
@@ -145,7 +151,7 @@ def _tie_break(
     if twins is not None and len({twins[order[cast.ranks[node]]] for node in chosen}) == 1:
         return say("tie_copies")
     if cast.tree.method == "single":
-        links = {pair: _first_link(cast, pair, float(values[pair])) for pair in tied}
+        links = {pair: _find_first_link(cast, pair, float(values[pair])) for pair in tied}
         if min(links, key=links.__getitem__) == chosen:
             x, y = (cast.label(order[rank]) for rank in links[chosen])
             return say("tie_members", a=x, b=y)
@@ -154,7 +160,7 @@ def _tie_break(
     return say("tie_rounding")
 
 
-def _first_link(cast: Cast, pair: Pair, level: float) -> list[int]:
+def _find_first_link(cast: Cast, pair: Pair, level: float) -> list[int]:
     """Return the ranks of the first two members, one from each cluster, that are `level` apart."""
     left, right = (np.array(cast.members(node)) for node in pair)
     rows, columns = np.nonzero(cast.pairs.block(left, right) <= level * (1 + TOLERANCE))

@@ -9,43 +9,48 @@ from phylocah.cah.engine.divisive import split
 from phylocah.cah.ties import TOLERANCE
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
-from phylocah.view.lesson.sections.matrices import find_ties, matrix, measure_pairs, square
+from phylocah.view.lesson.sections.matrices import (
+    find_ties,
+    measure_pairs,
+    read_square,
+    tabulate_pairs,
+)
 from phylocah.view.lesson.sections.merging import Levels
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 
-def splits(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
+def work_out_splits(levels: Levels, cast: Cast, say: Voice) -> Iterator[Section]:
     nodes = cast.list_step_nodes()
     for node in nodes:
         if cast.sizes[node] <= MOST_ITEMS:
-            levels.exact[node] = square(cast.pairs, cast.members(node)).max()
+            levels.exact[node] = read_square(cast.pairs, cast.members(node)).max()
     for node in nodes:
         title = say("split_title", step=cast.number(node), cluster=cast.label(node))
-        yield Section(title, list(_split(levels, cast, say, node)), node)
+        yield Section(title, list(_work_out_split(levels, cast, say, node)), node)
 
 
-def _split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterator[Block]:
+def _work_out_split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterator[Block]:
     members, level = cast.members(node), levels[node]
     if few := len(members) <= MOST_ITEMS:
         values = measure_pairs(cast.pairs, members)
         widest = max(values, key=values.__getitem__)
         caption = say("matrix_inside", cluster=cast.label(node))
-        yield matrix(cast, say, caption, values, widest, find_ties(values, widest))
+        yield tabulate_pairs(cast, say, caption, values, widest, find_ties(values, widest))
     yield Paragraph(say("widest", cluster=cast.describe(node), level=level))
     standing = [other for other in cast.alive(node - cast.count + 1) if other >= cast.count]
     if sum(levels[other] >= level * (1 - TOLERANCE) for other in standing) > 1:
         levels.tied.add(node)
         yield Paragraph(say("tie_widths"), "note")
     if few and len(members) > 2:
-        yield from _splinter(cast, say, members)
+        yield from _grow_splinter(cast, say, members)
     a, b = map(cast.describe, cast.children[node])
     yield Paragraph(say("split", a=a, b=b, level=level), "key")
-    yield from levels.branches(node)
+    yield from levels.work_out_branches(node)
 
 
-def _splinter(cast: Cast, say: Voice, members: list[int]) -> Iterator[Block]:
+def _grow_splinter(cast: Cast, say: Voice, members: list[int]) -> Iterator[Block]:
     steps, members = split(cast.pairs, members), cast.sort_as_given(members)
-    values = square(cast.pairs, members)
+    values = read_square(cast.pairs, members)
 
     def mean(item: int, others: list[int]) -> tuple[Value, Term]:
         row = values[members.index(item), [members.index(c) for c in others if c != item]]

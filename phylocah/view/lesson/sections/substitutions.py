@@ -14,7 +14,7 @@ from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Verbatim
 from phylocah.view.lesson.nodes import Cast
-from phylocah.view.lesson.sections.matrices import Pair, matrix, of_array
+from phylocah.view.lesson.sections.matrices import Pair, read_pairs, tabulate_pairs
 from phylocah.view.lesson.wording import Term, Voice
 
 _MOST_SITES_SHOWN = 60
@@ -29,12 +29,12 @@ def count_differences(
     yield Paragraph(say(f"sequences_{kind}", n=cast.count, sites=sequences.sites))
     if cast.whole and sequences.sites <= _MOST_SITES_SHOWN:
         yield Paragraph(say("alignment"))
-        yield Verbatim(_alignment(cast, sequences))
+        yield Verbatim(_write_alignment(cast, sequences))
     sites, differences = sequences.counts(items, items)
-    yield matrix(cast, say, say("differences"), of_array(cast.excerpt, differences))
+    yield tabulate_pairs(cast, say, say("differences"), read_pairs(cast.excerpt, differences))
     if (sites < sequences.sites).any():
         yield Paragraph(say("missing"))
-        yield matrix(cast, say, say("sites"), of_array(cast.excerpt, sites), diagonal="·")
+        yield tabulate_pairs(cast, say, say("sites"), read_pairs(cast.excerpt, sites), diagonal="·")
     model = pairs.model
     if worded := say.knows(key := f"model_{model.name}"):
         yield Paragraph(say(key))
@@ -45,7 +45,7 @@ def count_differences(
         row = {"name": model.name, "meaning": meaning, "formula": model.formula}
         yield Paragraph(say("other_model", **row))
     if model.name == "jc69":
-        yield Equations([Term("d"), _jukes_cantor(say, pairs, Term("p"))])
+        yield Equations([Term("d"), _write_jukes_cantor(say, pairs, Term("p"))])
     elif worded and isinstance(model.block, Formula):
         yield Equations([Term("d"), say.math(model.formula.split(", with")[0].replace("-", "−"))])
     if sequences.is_rna and (model.uses_shares or model.name == "k80"):
@@ -82,7 +82,7 @@ def work_out(cast: Cast, say: Voice, pairs: SamplePairs, pair: Pair) -> Iterator
     if not np.isfinite(pairs.raw_block(row, column).item()):
         yield [name, result]
     elif model.name == "jc69" and pairs.gamma is None:
-        yield [name, _jukes_cantor(say, pairs, Term(f"{kinds[0]} / {sites}")), result]
+        yield [name, _write_jukes_cantor(say, pairs, Term(f"{kinds[0]} / {sites}")), result]
     elif formula:
         form = "−{w} × ln(1 − {x})"
         if pairs.gamma is not None:
@@ -93,12 +93,12 @@ def work_out(cast: Cast, say: Voice, pairs: SamplePairs, pair: Pair) -> Iterator
         yield [name, Term(total.text.replace("+ −", "− "), total.rounded), result]
 
 
-def _jukes_cantor(say: Voice, pairs: SamplePairs, p: Term) -> Term:
+def _write_jukes_cantor(say: Voice, pairs: SamplePairs, p: Term) -> Term:
     states = len(pairs.shares)
     return say.math("−{0} / {1} × ln(1 − {1} / {0} × {2})", states - 1, states, p)
 
 
-def _alignment(cast: Cast, sequences: Sequences) -> str:
+def _write_alignment(cast: Cast, sequences: Sequences) -> str:
     codes = np.concatenate(list(sequences.codes()))[cast.excerpt]
     plain = sequences.alphabet.plain.replace("T", "U" if sequences.is_rna else "T")
     decoded = np.array(["?", *plain])[(codes + 1) // 2]

@@ -12,7 +12,7 @@ from phylocah.runtime.arrays import Ints
 from phylocah.view.lesson.document import Document, Drawing, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
 from phylocah.view.style import palette
-from phylocah.view.tree.layout import Ruler, round_values, rows_of
+from phylocah.view.tree.layout import Ruler, assign_rows, list_round_values
 
 WIDTH, NAME_SIZE = 400, 14  # of a figure and of its names, as in figures.css
 _SPAN_WITH_LENGTHS = 220  # from the root to the furthest tip: the names then fit on a phone
@@ -57,7 +57,7 @@ class Plan:
         elif isinstance(tree, Dendrogram):
             values = np.concatenate([np.zeros(cast.count + self.first), tree.levels[self.first :]])
             title = "level"
-        rows = rows_of(cast.tree, tips, cast.count + self.first)
+        rows = assign_rows(cast.tree, tips, cast.count + self.first)
         if lengths:
             rows = _give_every_node_a_row(cast, rows)
         span = max(values[list(rows)].max(), cut.level if cut else 0) or 1.0
@@ -76,21 +76,21 @@ class Plan:
         if lengths:
             self.names = [_name_with_length(document, node, at) for node in at]
         self.rows = len(self.names)
-        ticks = round_values(span, 4 if 0.05 < span < 10_000 else 2)  # long numbers need room
+        ticks = list_round_values(span, 4 if 0.05 < span < 10_000 else 2)  # long numbers need room
         self.ticks = [(across(value), say.decimal(value).text) for value in ticks]
         self.title = say.captions.with_unit(say(title), cast.pairs.unit)
         self.cut = across(cut.level) if cut else None
         # The room that the page leaves on either side of the branches.
-        self.margin = 8 + max(text_width(fork.label) for fork in self.forks)
+        self.margin = 8 + max(estimate_width(fork.label) for fork in self.forks)
         if lengths:
-            self.margin += text_width(min(self.ticks)[1]) / 2
+            self.margin += estimate_width(min(self.ticks)[1]) / 2
             self.span: float = _SPAN_WITH_LENGTHS
             right = max(
-                self.span * x + text_width(name + f"  L = {length}" * (middle is None))
+                self.span * x + estimate_width(name + f"  L = {length}" * (middle is None))
                 for x, _, name, length, middle in self.names
             )
         else:
-            names = max(text_width(name.text) for name in self.names)
+            names = max(estimate_width(name.text) for name in self.names)
             self.span = max(170, WIDTH - self.margin - 8 - names)
             right = self.span + names
         self.width = self.margin + right + 8
@@ -100,7 +100,7 @@ def _name_with_length(document: Document, node: int, at: Mapping[int, tuple[floa
     cast, (x, y) = document.cast, at[node]
     start, _ = at.get(int(cast.tree.parent[node]), (x, y))
     length = document.say.decimal(cast.tree.length[node]).text if node != cast.tree.root else ""
-    fits = text_width(length) <= _SPAN_WITH_LENGTHS * (x - start) - 4
+    fits = estimate_width(length) <= _SPAN_WITH_LENGTHS * (x - start) - 4
     return Name(x, y, cast.label(node), length, (start + x) / 2 if fits else None)
 
 
@@ -114,12 +114,12 @@ def _give_every_node_a_row(cast: Cast, nodes: Iterable[int]) -> dict[int, float]
     return {node: row for row, node in enumerate(sorted(nodes, key=place))}
 
 
-def text_width(text: str) -> float:
+def estimate_width(text: str) -> float:
     """Return enough room for a name in any usual font. The page cannot know its reader's."""
-    return NAME_SIZE * sum(map(_letter_width, text))
+    return NAME_SIZE * sum(map(_estimate_letter, text))
 
 
-def _letter_width(letter: str) -> float:
+def _estimate_letter(letter: str) -> float:
     if letter in " ,.:;'|()-Iijlrtf":
         return 0.42
     if letter in "MWmw" or not (letter.isalnum() or letter == "_") or ord(letter) > 0xFF:
@@ -197,9 +197,9 @@ class Moment:
             return palette.cluster_colour(int(cut.labels[item]))
         if (cluster := int(self.clusters[item])) < cast.count:
             return palette.INK
-        return palette.cluster_colour(self._lineage(cluster))
+        return palette.cluster_colour(self._find_lineage(cluster))
 
-    def _lineage(self, node: int) -> int:
+    def _find_lineage(self, node: int) -> int:
         """Return a number that a cluster inherits from its larger part, so that colours last."""
         cast = self.document.cast
         if not cast.whole:

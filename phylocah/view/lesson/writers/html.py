@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from phylocah.cah.items.points import Points
 from phylocah.errors import warn
 from phylocah.view.lesson.document import Document
-from phylocah.view.lesson.writers.figures import WIDTH, Moment, Plan, text_width
+from phylocah.view.lesson.writers.figures import WIDTH, Moment, Plan, estimate_width
 from phylocah.view.lesson.writers.scatter import Scatter
 from phylocah.view.lesson.writers.typeset import Style, typeset
 from phylocah.view.style import palette
@@ -48,9 +48,9 @@ def to_pdf(document: Document) -> bytes:
 
 
 def render(template: str, document: Document, filters: Mapping[str, Any], **settings: Any) -> str:
-    from phylocah.view.style.templates import templates_in
+    from phylocah.view.style.templates import load_templates
 
-    environment = templates_in(__package__, "assets").overlay(**settings)
+    environment = load_templates(__package__, "assets").overlay(**settings)
     environment.filters.update(filters, kind=lambda block: type(block).__name__)
     assets, source = files(__package__).joinpath("assets"), document.cast.pairs.source
     return environment.get_template(template).render(
@@ -61,7 +61,7 @@ def render(template: str, document: Document, filters: Mapping[str, Any], **sett
         with_lengths=Plan(document, lengths=True),
         scatter=Scatter(document, source) if isinstance(source, Points) else None,
         usual_width=WIDTH,
-        text_width=text_width,
+        estimate_width=estimate_width,
         palette=palette,
         asset=lambda name: Markup(assets.joinpath(name).read_text("utf-8")),
     )

@@ -46,7 +46,7 @@ _SYNTAX = {
 def to_latex(document: Document) -> str:
     filters = {
         "prose": _write_prose,
-        "symbols": lambda text: Markup(_symbols(text)),
+        "symbols": lambda text: Markup(_write_symbols(text)),
         "typeset": lambda term: Markup(typeset(term, _STYLE)),
         "list_unknown": _list_unknown,
     }
@@ -75,7 +75,7 @@ def _write_prose(text: str) -> Markup:
     return Markup(" ".join(words))
 
 
-def _symbols(text: str) -> str:
+def _write_symbols(text: str) -> str:
     text = re.sub(r"(?<=\d),(?=\d)", "{,}", text).replace(";", r"\,;\,")
     text = re.sub(r"\b(ln|min|max|det)\b", r"\\\1 ", text)
     text = re.sub(r"(?<=[ngkP])([123])\b", r"_\1", text)
@@ -84,7 +84,7 @@ def _symbols(text: str) -> str:
 
 
 _STYLE = Style(
-    _symbols,
+    _write_symbols,
     lambda name: rf"\text{{{_escape(name)}}}",
     r"\mathopen{}\left(%s\right)\mathclose{}",
     r"\frac{%s}{%s}",

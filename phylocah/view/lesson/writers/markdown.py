@@ -15,7 +15,7 @@ def to_markdown(document: Document) -> str:
     parts = [f"# {_escape(document.title)}"]
     for section in document.sections:
         parts.append(f"## {_escape(section.title)}")
-        parts += [_block(block, document) for block in section.blocks]
+        parts += [_write_block(block, document) for block in section.blocks]
     return "\n\n".join(parts) + "\n"
 
 
@@ -23,7 +23,7 @@ def _escape(text: str) -> str:
     return _MARKS.sub(r"\\\g<0>", text)
 
 
-def _block(block: Block, document: Document) -> str:
+def _write_block(block: Block, document: Document) -> str:
     if isinstance(block, Paragraph):
         return _ROLES[block.role].format(_escape(block.text))
     if isinstance(block, Equations):

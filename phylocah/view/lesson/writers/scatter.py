@@ -6,10 +6,10 @@ from phylocah.cah.items.points import Points
 from phylocah.runtime.arrays import Floats
 from phylocah.view.lesson.document import Document
 from phylocah.view.lesson.labels import clip
-from phylocah.view.lesson.writers.figures import NAME_SIZE, WIDTH, Moment, text_width
+from phylocah.view.lesson.writers.figures import NAME_SIZE, WIDTH, Moment, estimate_width
 from phylocah.view.style.captions import title_axis
 from phylocah.view.style.placing import place_names
-from phylocah.view.tree.layout import round_values
+from phylocah.view.tree.layout import list_round_values
 
 _MOST_DOTS = 400
 _WIDEST, _TALLEST, _MIDDLE, _MARGIN = 290, 190, 225, 20
@@ -39,27 +39,32 @@ class Scatter:
         self.ticks = [
             [
                 (origin[axis] + (value - low[axis]) * scales[axis], say.decimal(value).text)
-                for value in _ticks(low[axis], sides[axis], 2 + int(4 * sides[axis] / spans[axis]))
+                for value in _choose_ticks(
+                    low[axis], sides[axis], 2 + int(4 * sides[axis] / spans[axis])
+                )
             ]
             for axis in range(len(self.titles))
         ]
-        self.names = self._names(document) if cast.whole else []
+        self.names = self._place_names(document) if cast.whole else []
         self.top = min([-_MARGIN, *(y - NAME_SIZE for _, (_, y), _ in self.names)])
         features = len(points.features)
         self.caption = say("two_features", features=features) if features > 2 else ""
 
-    def _names(self, document: Document) -> list[tuple[str, Floats, Floats | None]]:
+    def _place_names(self, document: Document) -> list[tuple[str, Floats, Floats | None]]:
         """Return each text, its centre and its leader. Points at one place share a line."""
         lines: list[tuple[tuple[float, ...], str]] = []
         last: dict[tuple[float, ...], int] = {}
         for item in document.cast.excerpt:
             dot, label = tuple(self.places[item] * [1, -1]), document.cast.label(item)
-            if dot in last and text_width(both := f"{lines[last[dot]][1]}, {label}") < WIDTH / 2:
+            if (
+                dot in last
+                and estimate_width(both := f"{lines[last[dot]][1]}, {label}") < WIDTH / 2
+            ):
                 lines[last[dot]] = dot, both
             else:
                 last[dot] = len(lines)
                 lines.append((dot, label))
-        sizes = np.array([(text_width(text), 1.15 * NAME_SIZE) for _, text in lines])
+        sizes = np.array([(estimate_width(text), 1.15 * NAME_SIZE) for _, text in lines])
         # On a line, a name between two dots could belong to either, so all go above.
         corner = (self.wall, -self.floor) if self.titles[1:] else (0, 0)
         frame = np.array([corner, (WIDTH, WIDTH)])
@@ -77,13 +82,17 @@ class Scatter:
         if moment.is_last and not moment.document.cut:
             return []
         return [
-            (moment.colour(cluster), cluster in fresh, _outline(self.places[clusters == cluster]))
+            (
+                moment.colour(cluster),
+                cluster in fresh,
+                _find_outline(self.places[clusters == cluster]),
+            )
             for cluster in np.unique(clusters).tolist()
             if cluster >= cast.count or cluster in fresh or (moment.is_last and cast.whole)
         ]
 
 
-def _outline(places: Floats) -> Floats:
+def _find_outline(places: Floats) -> Floats:
     """Return the corners of the convex hull in order; points on a line give its two ends."""
     from scipy.spatial import ConvexHull, QhullError
 
@@ -94,8 +103,8 @@ def _outline(places: Floats) -> Floats:
         return places[[along.argmin(), along.argmax()]]
 
 
-def _ticks(low: float, side: float, most: int) -> list[float]:
+def _choose_ticks(low: float, side: float, most: int) -> list[float]:
     if not side:
         return [low]
-    step = round_values(side, most)[1]
+    step = list_round_values(side, most)[1]
     return (np.arange(np.ceil(low / step), np.floor((low + side) / step) + 1) * step).tolist()

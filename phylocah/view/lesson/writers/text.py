@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from phylocah.view.lesson.document import Block, Document, Drawing, Equations, Paragraph, Table
 from phylocah.view.tree.settings import PictureSettings
-from phylocah.view.tree.text_tree import text_tree
+from phylocah.view.tree.text_tree import draw_text_tree
 
 WIDTH = 80
 
@@ -20,7 +20,7 @@ def to_text(document: Document) -> str:
     for section in document.sections:
         parts.append(_underline(section.title, "-"))
         for block in section.blocks:
-            text = "\n".join(line.rstrip() for line in _lines(block, document))
+            text = "\n".join(line.rstrip() for line in _write_block(block, document))
             if isinstance(block, Equations) and parts[-1].endswith(":"):
                 text = f"{parts.pop()}\n{text}"
             parts.append(text)
@@ -29,7 +29,7 @@ def to_text(document: Document) -> str:
 
 def draw_tree(document: Document, block: Drawing) -> str:
     """Return the tree to scale, or with its lengths; an unrooted one is drawn once, both ways."""
-    cast, lengths = document.cast, "\n".join(_with_lengths(document) if block.lengths else ())
+    cast, lengths = document.cast, "\n".join(_list_branches(document) if block.lengths else ())
     if lengths and cast.tree.rooted:
         return lengths
     cuts, aliases = (
@@ -37,10 +37,10 @@ def draw_tree(document: Document, block: Drawing) -> str:
         zip(cast.tree.names, cast.names, strict=True),
     )
     look = PictureSettings(cuts, aliases=dict(aliases), max_tips=_MOST_TIPS, lang=document.say.lang)
-    return "\n\n".join(filter(None, [text_tree(document.tree, look), lengths]))
+    return "\n\n".join(filter(None, [draw_text_tree(document.tree, look), lengths]))
 
 
-def _with_lengths(document: Document) -> Iterator[str]:
+def _list_branches(document: Document) -> Iterator[str]:
     cast, say = document.cast, document.say
     yield from (say("tree_lengths"), "")
     waiting = [(cast.tree.root, "  ", "  ")]  # a node, what starts its line and those of its parts
@@ -57,7 +57,7 @@ def _underline(title: str, rule: str) -> str:
     return f"{title}\n{rule * min(cell_len(title), WIDTH)}"
 
 
-def _lines(block: Block, document: Document) -> Iterator[str]:
+def _write_block(block: Block, document: Document) -> Iterator[str]:
     if isinstance(block, Paragraph):
         yield from _wrap(block.text, "")
     elif isinstance(block, Equations):
@@ -71,7 +71,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
                     rows += _wrap(term, " " * 6)
             yield from rows
     elif isinstance(block, Table):
-        yield from _table(block)
+        yield from _write_table(block)
     else:
         yield draw_tree(document, block) if isinstance(block, Drawing) else block.text
 
@@ -87,7 +87,7 @@ def _wrap(text: str, indent: str) -> list[str]:
     )
 
 
-def _table(table: Table) -> Iterator[str]:
+def _write_table(table: Table) -> Iterator[str]:
     yield from _wrap(table.caption, "")
     for number, band in enumerate(table.split_columns(WIDTH)):
         widths = band.widths

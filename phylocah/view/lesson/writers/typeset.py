@@ -36,7 +36,7 @@ def typeset(term: Term, style: Style) -> str:
         elif token == " ":
             levels[-1].append(_Word())
         elif token == ")":
-            inside = _line(levels.pop(), style)
+            inside = _join_words(levels.pop(), style)
             word = levels[-1][-1]
             form = {"√": style.root, "^": style.exponent}.get(word.source[-1:], style.brackets)
             alone = None if word.source else inside
@@ -45,10 +45,10 @@ def typeset(term: Term, style: Style) -> str:
             word = levels[-1][-1]
             text = style.name(token[1:-1]) if token[0] == OPEN else style.symbols(token.strip("√^"))
             levels[-1][-1] = _Word(word.text + text, None, word.source + token)
-    return _line(levels[0], style)
+    return _join_words(levels[0], style)
 
 
-def _line(words: list[_Word], style: Style) -> str:
+def _join_words(words: list[_Word], style: Style) -> str:
     done: list[_Word] = []
     for word in words:
         if len(done) > 1 and done[-1].source == "/":

@@ -8,7 +8,7 @@ from ete3.treeview.qt4_render import render
 from PyQt5.QtGui import QTransform
 from PyQt5.QtWidgets import QGraphicsLineItem, QGraphicsPathItem
 
-from phylocah.view.tree.ete import ete_nodes
+from phylocah.view.tree.ete import make_ete_nodes
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.sheet import ARC, Sheet
 from phylocah.view.tree.sketch import Sketch
@@ -42,7 +42,7 @@ def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     style.complete_branch_lines_when_necessary = sketch.circular
 
     # Faces would push nodes off their true distance, so labels are added afterwards.
-    nodes = ete_nodes(replace(tree, length=np.maximum(xs - xs[tree.parent], 0)))
+    nodes = make_ete_nodes(replace(tree, length=np.maximum(xs - xs[tree.parent], 0)))
     nodes[-1].dist = xs[-1]
     for node, colour, is_dotted in zip(nodes, sketch.colours(), sketch.dotted, strict=True):
         node.img_style["hz_line_type"] = _DOTTED if is_dotted else _SOLID

@@ -26,10 +26,10 @@ from PyQt5.QtGui import (
     QTransform,
 )
 
-from phylocah.view.style.captions import species_part
+from phylocah.view.style.captions import find_species_part
 from phylocah.view.style.columns import NO_VALUE, Symbol
 from phylocah.view.style.formats import FONT
-from phylocah.view.style.palette import FAINT, GREY, INK, ink_on
+from phylocah.view.style.palette import FAINT, GREY, INK, choose_ink
 
 Point = tuple[float, float]
 
@@ -100,7 +100,7 @@ class Canvas:
             )
         if symbol.shape in _CORNERS and width > 5:
             corners = ((x + width / 2 + 2 * dx, y + 2 * dy) for dx, dy in _CORNERS[symbol.shape])
-            self.polygon(*corners, stroke=None, fill=ink_on(symbol.colour))
+            self.polygon(*corners, stroke=None, fill=choose_ink(symbol.colour))
 
     def image(self, pixels: NDArray[np.uint8], area: QRectF) -> None:
         # Viewers blur an image that they enlarge, so each cell gets many pixels.
@@ -127,7 +127,7 @@ class Canvas:
 
         It is turned over where the frame would put it upside down. Return where it ends.
         """
-        font, width, scale = _font(style), self.width(text, size, style), size / _EM
+        font, width, scale = _make_font(style), self.width(text, size, style), size / _EM
         item = QtWidgets.QGraphicsSimpleTextItem(text)
         item.setFont(font)
         item.setBrush(QColor(colour))
@@ -161,7 +161,7 @@ class Canvas:
         """Write a tip's name, with any species in italics, and return where it ends."""
         if italic and re.match("[A-Z][a-z]*_[a-z]", name):
             name = name.replace("_", " ")  # tree files write Homo_sapiens, and no journal does
-        species = species_part(name) if italic else ""
+        species = find_species_part(name) if italic else ""
         parts = [(species, "italic"), (name[len(species) :], "")]
         for text, style in reversed(parts) if self._upside_down else parts:
             x = self.text(text, x, 0, size, colour, style) if text else x
@@ -173,7 +173,7 @@ class Canvas:
 
     @staticmethod
     def width(text: str, size: float, style: str = "") -> float:
-        metrics = QFontMetricsF(_font(style))
+        metrics = QFontMetricsF(_make_font(style))
         # Whoever opens an SVG may have the ideographs that are only narrow boxes here.
         wider = sum(east_asian_width(c) == "W" and not metrics.inFontUcs4(ord(c)) for c in text)
         return (metrics.horizontalAdvance(text) / _EM + 0.4 * wider) * size
@@ -181,12 +181,12 @@ class Canvas:
 
 def find_missing_glyphs(text: str) -> str:
     """Return the characters that no font on this machine has."""
-    metrics = QFontMetricsF(_font(""))
+    metrics = QFontMetricsF(_make_font(""))
     return "".join(sorted(c for c in set(text) - {"\n"} if not metrics.inFontUcs4(ord(c))))
 
 
 @cache
-def _font(style: str) -> QFont:
+def _make_font(style: str) -> QFont:
     font = QFont(FONT)
     font.setPixelSize(_EM)
     font.setHintingPreference(QFont.PreferNoHinting)

@@ -11,7 +11,7 @@ from phylocah.view.tree.child import Painted
 from phylocah.view.tree.qt import scales
 from phylocah.view.tree.qt.branches import draw_branches
 from phylocah.view.tree.qt.canvas import Canvas, find_missing_glyphs
-from phylocah.view.tree.qt.files import picture_bytes
+from phylocah.view.tree.qt.files import encode_picture
 from phylocah.view.tree.qt.heat import draw_heat_map
 from phylocah.view.tree.qt.keys import Key, Keys
 from phylocah.view.tree.qt.letters import draw_letters
@@ -51,7 +51,7 @@ def paint(sketch: Sketch, kind: str) -> Painted:
         draft.page.setHeight(tallest / zoom)
     draw_branches(draft.canvas, sketch, draft.sheet)
     branches = dict(_locate_branches(sketch, draft.sheet))
-    picture = picture_bytes(draft.canvas, draft.page, zoom, kind, branches)
+    picture = encode_picture(draft.canvas, draft.page, zoom, kind, branches)
     missing = find_missing_glyphs("".join(draft.canvas.texts))
     return Painted(picture, size.width(), size.height(), missing, draft.left_out)
 
@@ -74,7 +74,7 @@ def _list_sizes(sketch: Sketch) -> Iterator[tuple[float, float]]:
     if options.font_size or not (options.width or options.height):
         yield (options.font_size or TEXT) / TEXT, TEXT
         return
-    least = _body_width(sketch, Sheet(sketch, _SHORTEST)) + 2 * _TIGHT_MARGIN
+    least = _measure_body(sketch, Sheet(sketch, _SHORTEST)) + 2 * _TIGHT_MARGIN
     for keys, names in _FONT_SIZES[len(sketch.rows) > 25 :]:
         # Text shrinks until the tree has a third of the width more than it needs.
         if keys == 6 or least * keys / TEXT < (options.width or math.inf) * 2 / 3:
@@ -86,10 +86,10 @@ def _fit(sketch: Sketch, zoom: float, font: float, tallest: float) -> Draft:
     options, room = sketch.options, None
     tall = tallest if options.height else None
     if options.width:
-        least = _body_width(sketch, Sheet(sketch, _SHORTEST, font=font))
+        least = _measure_body(sketch, Sheet(sketch, _SHORTEST, font=font))
         room = max(least, round(options.width) / zoom - 2 * _TIGHT_MARGIN)
     while True:
-        sheet = _widest(sketch, room, tall, font) if room else Sheet(sketch, None, tall, font)
+        sheet = _widen(sketch, room, tall, font) if room else Sheet(sketch, None, tall, font)
         draft = _compose(sketch, sheet, room)
         excess = draft.page.height() - tallest
         if excess <= 0 or (tall is not None and sheet.height > tall + 0.01):
@@ -97,19 +97,19 @@ def _fit(sketch: Sketch, zoom: float, font: float, tallest: float) -> Draft:
         tall = sheet.height - excess - 1
 
 
-def _widest(sketch: Sketch, room: float, tall: float | None, font: float) -> Sheet:
+def _widen(sketch: Sketch, room: float, tall: float | None, font: float) -> Sheet:
     """Return the sheet with the longest axis that fits, to within a point or two."""
     low, high = float(_SHORTEST), room
     while high - low > 2:
         middle = (low + high) / 2
-        if _body_width(sketch, Sheet(sketch, middle, tall, font)) <= room:
+        if _measure_body(sketch, Sheet(sketch, middle, tall, font)) <= room:
             low = middle
         else:
             high = middle
     return Sheet(sketch, low, tall, font)
 
 
-def _body_width(sketch: Sketch, sheet: Sheet) -> float:
+def _measure_body(sketch: Sketch, sheet: Sheet) -> float:
     canvas = Canvas()
     _draw_body(canvas, sketch, sheet)
     return canvas.bounds.width()
@@ -133,13 +133,13 @@ def _compose(sketch: Sketch, sheet: Sheet, room: float | None) -> Draft:
     left_out = draw_supports(canvas, sketch, sheet)
     right = canvas.bounds.left() + (room or max(canvas.bounds.width(), _NARROWEST_KEYS))
     more = [("cut", title) for title in scales.draw_cuts(canvas, sheet)]
-    more += [("", sketch.say.cut_title(cut)) for cut in sketch.cuts if sheet.spread]
+    more += [("", sketch.say.describe_cut(cut)) for cut in sketch.cuts if sheet.spread]
     if left_out:
         more.append(("", sketch.say(NO_ROOM, left_out)))
     scales.draw_scale(canvas, sketch, sheet, right)
     keys = Keys(canvas, sketch, right)
-    keys.legends()
-    keys.signs(sheet, more + of_the_body)
+    keys.draw_legends()
+    keys.draw_signs(sheet, more + of_the_body)
 
     margin = _TIGHT_MARGIN if room else _MARGIN
     page = QRectF(canvas.bounds.adjusted(-margin, -margin, margin, margin))

@@ -20,13 +20,13 @@ _INCH = 72
 _PNG_SIDE, _PNG_PIXELS, _PDF_SIDE = 32_000, 60e6, 14_400
 
 
-def picture_bytes(
+def encode_picture(
     canvas: Canvas, page: QRectF, zoom: float, kind: str, branches: dict[int, QLineF]
 ) -> bytes:
     """Write the part `page` of the canvas, with `zoom` points to each of its units."""
     size = (page.size() * zoom).toSize()
     buffer = QBuffer()
-    device, scale = {"svg": _svg, "png": _png, "pdf": _pdf}[kind](size, buffer)
+    device, scale = {"svg": _open_svg, "png": _open_png, "pdf": _open_pdf_page}[kind](size, buffer)
     target, painter = QRectF(0, 0, size.width() * scale, size.height() * scale), QPainter(device)
     for hint in ("Antialiasing", "TextAntialiasing", "LosslessImageRendering"):
         painter.setRenderHint(getattr(QPainter, hint))
@@ -60,7 +60,7 @@ def _mark_branches(branches: dict[int, QLineF], page: QRectF, zoom: float) -> st
     return f'<g id="branches" stroke="none">\n{"".join(lines)}</g>\n'
 
 
-def _svg(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
+def _open_svg(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
     svg = QSvgGenerator()
     svg.setOutputDevice(buffer)
     svg.setResolution(_INCH)
@@ -71,7 +71,7 @@ def _svg(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
     return svg, 1
 
 
-def _png(size: QSize, _: QBuffer) -> tuple[QPaintDevice, float]:
+def _open_png(size: QSize, _: QBuffer) -> tuple[QPaintDevice, float]:
     width, height = size.width(), size.height()
     scale = min(DPI / _INCH, _PNG_SIDE / max(width, height), (_PNG_PIXELS / width / height) ** 0.5)
     image = QImage(size * scale, QImage.Format_RGB32)
@@ -79,7 +79,7 @@ def _png(size: QSize, _: QBuffer) -> tuple[QPaintDevice, float]:
     return image, scale
 
 
-def _pdf(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
+def _open_pdf_page(size: QSize, buffer: QBuffer) -> tuple[QPaintDevice, float]:
     scale = min(1, _PDF_SIDE / max(size.width(), size.height()))
     page = QPageSize(QSizeF(size) * scale, QPageSize.Point, "", QPageSize.ExactMatch)
     return open_pdf(buffer, page, _INCH), scale

@@ -6,8 +6,8 @@ import numpy as np
 from PyQt5.QtCore import QRectF
 from PyQt5.QtGui import QColor, QTransform
 
-from phylocah.view.style.palette import ink_on
-from phylocah.view.tree.heat_map import heat_colours, key_top
+from phylocah.view.style.palette import choose_ink
+from phylocah.view.tree.heat_map import choose_key_top, colour_heat
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.sheet import Sheet
 from phylocah.view.tree.sketch import Sketch
@@ -20,8 +20,8 @@ _MOST_NUMBERED = 20  # rows
 def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
     """Draw it after the names, and tell whether its columns have headings."""
     assert sketch.heat is not None
-    rows, colours = sketch.rows, heat_colours(sketch.heat / key_top(sketch.heat))
-    numbers = _numbers(sketch) if len(rows) <= _MOST_NUMBERED else []
+    rows, colours = sketch.rows, colour_heat(sketch.heat / choose_key_top(sketch.heat))
+    numbers = _write_cells(sketch) if len(rows) <= _MOST_NUMBERED else []
     needed = max((canvas.width(text, sheet.small) + 3 for text in numbers), default=0)
     step = max(needed, min(sheet.pitch, _WIDEST / len(rows)))
     if sketch.options.width:
@@ -30,7 +30,7 @@ def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
     canvas.image(colours, QRectF(left, 0, step * len(rows), sheet.height))
     for cell, text in enumerate(numbers if step >= needed and sheet.pitch >= sheet.small else ()):
         line, column = divmod(cell, len(rows))
-        ink = ink_on(QColor(*colours[line, column].tolist()).name())
+        ink = choose_ink(QColor(*colours[line, column].tolist()).name())
         x, y = left + (column + 0.5) * step, (line + 0.5) * sheet.pitch
         canvas.text(text, x, y, sheet.small, ink, align=0.5)
 
@@ -44,7 +44,7 @@ def draw_heat_map(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> bool:
     return True
 
 
-def _numbers(sketch: Sketch) -> list[str]:
+def _write_cells(sketch: Sketch) -> list[str]:
     """Return the cells row by row: whole numbers whole, others to 3 digits of the usual one."""
     assert sketch.heat is not None
     known = ~np.isnan(sketch.heat.ravel())

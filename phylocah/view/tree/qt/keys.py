@@ -9,8 +9,8 @@ from PyQt5.QtGui import QTransform
 
 from phylocah.view.style.columns import Symbol
 from phylocah.view.style.palette import FAINT, GREY, HEAT, INK, SHADE, blend
-from phylocah.view.tree.heat_map import key_top
-from phylocah.view.tree.layout import round_values
+from phylocah.view.tree.heat_map import choose_key_top
+from phylocah.view.tree.layout import list_round_values
 from phylocah.view.tree.qt.branches import DOTS
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.letters import list_colours
@@ -33,43 +33,45 @@ class Keys:
         self.canvas, self.sketch, self.say = canvas, sketch, sketch.say
         self.left, self.right, self.y = canvas.bounds.left(), right, canvas.bounds.bottom() + 12
 
-    def legends(self) -> None:
+    def draw_legends(self) -> None:
         sketch = self.sketch
         for ring, (title, scale, _) in enumerate(sketch.strips, len(sketch.cuts) + 1):
             several = sketch.circular and sketch.aligned and len(sketch.strips) > 1
-            self._title(self.say("{} (ring {})", title, ring) if several else title)
+            self._draw_title(self.say("{} (ring {})", title, ring) if several else title)
             if scale.ramp:
-                self._ramp(scale.ramp, scale.ticks)
+                self._draw_ramp(scale.ramp, scale.ticks)
             if scale.legend:
-                self._swatches(scale.legend)
+                self._draw_swatches(scale.legend)
             self.y += 4
         if sketch.letters and (legend := list_colours(sketch.letters)):
-            self._swatches(legend)
+            self._draw_swatches(legend)
         if sketch.heat is not None:
-            top = key_top(sketch.heat)
-            values, clipped = round_values(top, 4), (sketch.heat > top).any()
+            top = choose_key_top(sketch.heat)
+            values, clipped = list_round_values(top, 4), (sketch.heat > top).any()
             if clipped:
                 values = [value for value in values if value < 0.85 * top] + [top]
             *labels, last = self.say.numbers(values)
             labels.append(f"≥ {last}" if clipped else last)
             title = "Distance" if sketch.whole else "Mean distance"
-            self._title(self.say.with_unit(title, sketch.folded.unit))
-            self._ramp(HEAT, [(v / top, label) for v, label in zip(values, labels, strict=True)])
+            self._draw_title(self.say.with_unit(title, sketch.folded.unit))
+            self._draw_ramp(
+                HEAT, [(v / top, label) for v, label in zip(values, labels, strict=True)]
+            )
 
-    def signs(self, sheet: Sheet, more: Sequence[Key]) -> None:
+    def draw_signs(self, sheet: Sheet, more: Sequence[Key]) -> None:
         canvas = self.canvas
-        for sign, meaning in [*self._signs(sheet), *more]:
+        for sign, meaning in [*self._list_signs(sheet), *more]:
             canvas.frame = QTransform.fromTranslate(self.left, self.y)
             self._draw_sign(sign, sheet)
             canvas.frame, x = QTransform(), self.left + _SIGN + 5
             self.y = canvas.paragraph(meaning, x, self.y, self.right, TEXT - 0.5, colour=FAINT)
             self.y += _LEADING
 
-    def _title(self, title: str) -> None:
+    def _draw_title(self, title: str) -> None:
         self.y = self.canvas.paragraph(title, self.left, self.y, self.right, TEXT, style="bold")
         self.y += _LEADING
 
-    def _ramp(self, ramp: Sequence[str], ticks: Sequence[tuple[float, str]]) -> None:
+    def _draw_ramp(self, ramp: Sequence[str], ticks: Sequence[tuple[float, str]]) -> None:
         overhang = max(self.canvas.width(label, TEXT) for _, label in ticks) / 2
         width = min(_RAMP, self.right - self.left - overhang - 1)
         area = QRectF(self.left + 0.5, self.y - 4, width, 7)
@@ -77,7 +79,7 @@ class Keys:
         draw_ticks(self.canvas, area.left(), area.right(), area.bottom(), ticks)
         self.y += 2 * _LEADING + 1
 
-    def _swatches(self, legend: Sequence[tuple[Symbol, str]]) -> None:
+    def _draw_swatches(self, legend: Sequence[tuple[Symbol, str]]) -> None:
         width = 24 + max(self.canvas.width(title, TEXT) for _, title in legend)
         lines = math.ceil(len(legend) / max(1, (self.right - self.left + 12) // width))
         top = self.y
@@ -88,7 +90,7 @@ class Keys:
                 y = self.canvas.paragraph(title, x + 12, y, self.right, TEXT) + _LEADING
             self.y = max(self.y, y)
 
-    def _signs(self, sheet: Sheet) -> Iterator[Key]:
+    def _list_signs(self, sheet: Sheet) -> Iterator[Key]:
         sketch, say = self.sketch, self.say
         if sheet.layout.shaded:
             times = say.number(float(f"{sheet.layout.compression:.2g}"))
@@ -100,7 +102,7 @@ class Keys:
             yield "" if sketch.strips else "noise", f"{say('noise')} ({counts})"
         if sketch.nameless:
             yield "", say("{} tips", len(sketch.leaves))
-        yield from sketch.signs()
+        yield from sketch.list_signs()
         if not all(bracket.clade for bracket in sketch.brackets):
             yield "bracket", say("a group that is not a clade")
         if sketch.support_key:

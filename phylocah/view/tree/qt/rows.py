@@ -7,7 +7,7 @@ from PyQt5.QtGui import QColor, QTransform
 
 from phylocah.cah.results.cuts import Partition
 from phylocah.view.style.columns import NO_VALUE, Symbol
-from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, ink_on
+from phylocah.view.style.palette import ALERT, FAINT, GREY, INK, choose_ink
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.sheet import GAP, LEADING, Sheet
 from phylocah.view.tree.runs import MIXED
@@ -147,7 +147,7 @@ def _draw_clusters(canvas: Canvas, sketch: Sketch, sheet: Sheet, cut: Partition,
         rows = count - min(1.6 if stroke else 1, tall / 4) / sheet.pitch
         canvas.path(sheet.band(x, x + width, rows), stroke, fill, weight=0.5)
         if label and tall >= size:
-            canvas.text(str(label), x + width / 2, 0, size, ink_on(fill), "bold", align=0.5)
+            canvas.text(str(label), x + width / 2, 0, size, choose_ink(fill), "bold", align=0.5)
     return x + width
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from PyQt5.QtGui import QTransform
 
 from phylocah.view.style.palette import ALERT, FAINT, SHADE
-from phylocah.view.tree.layout import round_values
+from phylocah.view.tree.layout import list_round_values
 from phylocah.view.tree.qt.canvas import Canvas
 from phylocah.view.tree.qt.sheet import TEXT, Sheet
 from phylocah.view.tree.sketch import Sketch
@@ -66,7 +66,7 @@ def draw_scale(canvas: Canvas, sketch: Sketch, sheet: Sheet, right: float) -> No
         x = max(left, sheet.x(0.5) - canvas.width(layout.title, TEXT) / 2)
         canvas.paragraph(layout.title, x, sheet.height + 27, right, TEXT)
     elif layout.span:
-        value = round_values(layout.detail, 6)[1]
+        value = list_round_values(layout.detail, 6)[1]
         start = left if sketch.circular else sheet.start
         end = start + value / layout.span * layout.zoom * length
         canvas.line((start, y - 2), (start, y), (end, y), (end, y - 2), weight=0.9)

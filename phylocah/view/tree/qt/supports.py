@@ -33,7 +33,9 @@ def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
         middles[-1] = spread.nodes[-1]
         xs, ys = middles.real.tolist(), (middles.imag / sheet.pitch).tolist()
     taken = (
-        _spread_obstacles(canvas, sketch, sheet, spread) if spread else _obstacles(sketch, sheet)
+        _list_spread_obstacles(canvas, sketch, sheet, spread)
+        if spread
+        else _list_obstacles(sketch, sheet)
     )
     # Those that must go further take no place from the others.
     for beside in (True,) if sketch.nameless else (True, False):
@@ -45,20 +47,20 @@ def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
             near = [(-1, outer), (1, 0), (-1, -outer), (1, outer), (1, -outer)]
             steps = np.multiply(near, (_CLEARANCE, 1)) if beside else _AWAY
             lefts = x + steps[:, 0] - np.where(steps[:, 0] < 0, width, 0)
-            boxes = _boxes(sheet, ys[node], lefts, width, steps[:, 1], half)
-            if (best := _first_free(boxes, taken)) is None:
+            boxes = _place_boxes(sheet, ys[node], lefts, width, steps[:, 1], half)
+            if (best := _find_first_free(boxes, taken)) is None:
                 continue
             del waiting[node]
             level, (step, y) = QTransform.fromTranslate(0, ys[node] * sheet.pitch), steps[best]
             canvas.frame = level if spread else sheet.frame(ys[node])
             around = lefts[best : best + 1] - _CLEARANCE, width + 2 * _CLEARANCE, y, half + 0.8
-            taken = np.vstack([taken, _boxes(sheet, ys[node], *around)])
+            taken = np.vstack([taken, _place_boxes(sheet, ys[node], *around)])
             canvas.text(text, lefts[best], y, size, FAINT)
             if not beside:
                 end = x + step - math.copysign(0.5, step)
                 canvas.line((x, 0), (end, y), stroke=FAINT, weight=0.3)
                 canvas.box(x - 0.9, -0.9, 1.8, 1.8, stroke=None, fill=FAINT)
-                line = _boxes(
+                line = _place_boxes(
                     sheet, ys[node], np.array([min(x, end)]), abs(step), y / 2, abs(y) / 2
                 )
                 taken = np.vstack([taken, line])
@@ -66,7 +68,7 @@ def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
     return len(waiting)
 
 
-def _boxes(
+def _place_boxes(
     sheet: Sheet, row: float, lefts: Floats, width: float, ys: Floats, half: float
 ) -> Floats:
     """Return the left, top, right and bottom of rectangles in a row's frame, with y in rows."""
@@ -80,7 +82,7 @@ def _boxes(
     return np.column_stack([inner, rows.min(0), np.hypot(rights, abs(ys) + half), rows.max(0)])
 
 
-def _first_free(boxes: Floats, taken: Floats) -> int | None:
+def _find_first_free(boxes: Floats, taken: Floats) -> int | None:
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     near = taken[((taken[:, :2] < high) & (taken[:, 2:] > low)).all(axis=1)]
     met = (near[:, :2] < boxes[:, None, 2:]) & (near[:, 2:] > boxes[:, None, :2])
@@ -88,7 +90,7 @@ def _first_free(boxes: Floats, taken: Floats) -> int | None:
     return int(free[0]) if len(free) else None
 
 
-def _spread_obstacles(canvas: Canvas, sketch: Sketch, sheet: Sheet, spread: Spread) -> Floats:
+def _list_spread_obstacles(canvas: Canvas, sketch: Sketch, sheet: Sheet, spread: Spread) -> Floats:
     """Return small boxes along the branches and the names, which slant, and what lies around."""
     rows, far, edge = len(spread.ends), math.inf, canvas.bounds
     lines = [
@@ -110,7 +112,7 @@ def _spread_obstacles(canvas: Canvas, sketch: Sketch, sheet: Sheet, spread: Spre
     return np.vstack(boxes) / [1, sheet.pitch, 1, sheet.pitch]
 
 
-def _obstacles(sketch: Sketch, sheet: Sheet) -> Floats:
+def _list_obstacles(sketch: Sketch, sheet: Sheet) -> Floats:
     """Return the boxes of the lines and labels, and of what lies around the tree."""
     tree, xs, ys, far, edge = sketch.folded.tree, sheet.xs, sheet.layout.ys, math.inf, LINE * 0.8
     left = 0 if sheet.circular or sketch.options.width else -far  # else the picture can grow
