@@ -80,6 +80,13 @@ def carry_shape(step: Step) -> Settings:
     return {**built, **changes, **root}
 
 
+def keep_look(shape: Settings, step: Step) -> Settings:
+    """Return these settings of a tree's job with the look of its redrawing."""
+    carried = {*LOOK, "metadata"} - {"unit"}  # which follows the model
+    kept = {name: value for name, value in shape.items() if name not in carried}
+    return kept | {name: value for name, value in step.settings.items() if name in carried}
+
+
 def list_extra_formats(job: AppJob) -> list[str]:
     usual = [extensions[0] for extensions in VERBS[job.verb].formats.values()]
     return [extension for extension in usual if extension not in job.formats.split()]

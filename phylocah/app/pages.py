@@ -130,10 +130,11 @@ def show_step(key: str) -> Page:
     if step.name == "read":
         offers = forms.offer_jobs(step)
         return render_template("reading.html.j2", step=step, settings=settings, offers=offers)
-    look, first = None, step.chain[0]
+    look, first, is_reshaped = None, step.chain[0], False
     if step.name == "draw":
-        look = settings
-        settings = forms.fill_form(first.name, step.reading, forms.carry_shape(step))
+        look, shape = settings, forms.carry_shape(step)
+        is_reshaped = shape != first.settings
+        settings = forms.fill_form(first.name, step.reading, forms.keep_look(shape, step))
     elif step.job.verb == "tree" and step.find_result(_SAVED_TREE):
         look = forms.fill_form("draw", step, forms.carry_look(step))
     figure, table = step.find_result(".svg"), step.find_result(".tsv")
@@ -142,7 +143,7 @@ def show_step(key: str) -> Page:
         "result.html.j2",
         step=step,
         look=look,
-        is_reshaped=settings.settings != first.settings,
+        is_reshaped=is_reshaped,
         given_by_app=_GIVEN_BY_APP,
         settings=None if first.job.verb == "draw" else settings,
         figure=figure and "<svg" + figure.read_text("utf-8").partition("<svg")[2],

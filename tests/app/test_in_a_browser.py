@@ -75,6 +75,11 @@ def test_a_tree_is_built_rerooted_by_a_click_and_made_again_by_its_commands(
     ]
     check_the_copied_commands(page, phylocah, files)
 
+    follow(page, page.click, "#rebuild")
+    assert page.is_checked("#look-italic") and not page.is_visible("#rebuild")
+    assert page.locator("#figure text:text('Asia')").count() == 1
+    page.go_back()
+
     page.reload()
     assert page.is_checked("#look-italic")
     page.go_back()
