@@ -37,16 +37,20 @@ def find_column(
 ) -> tuple[str, dict[str, str]]:
     """Return a column's title, and its value for each name that has one.
 
-    Where the metadata has no column "species", the headers of the sequences give it.
+    Where the metadata has no column "species" or "field:3", the sequences' headers give it.
     """
+    from phylocah.io.sequences.headers import read_fields
+
     metadata = metadata or {}
     if (place := NameIndex(list(metadata)).find(wanted)) is not None:
         return list(metadata.items())[place]
+    headers = check_names(names, len(names)).headers
+    if any(fields := read_fields(wanted, headers)):
+        return wanted, {name: cell for name, cell in zip(names, fields, strict=True) if cell}
     offer = "jobs.columns-are" if metadata else "jobs.give-metadata"
     if wanted.lower() != "species":
         raise PhylocahError("jobs.no-such-column", offer, wanted=wanted, titles=list(metadata))
     if not (found := find_species(names)):
-        headers = check_names(names, len(names)).headers
         raise PhylocahError("jobs.no-species", offer, headers=headers, titles=list(metadata))
     return "species", found
 

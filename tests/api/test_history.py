@@ -1,5 +1,6 @@
 """Mutations and dates as jobs, and the methods that every tree has."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,15 @@ def test_dates_alone_build_root_and_date_a_tree(phylocah, outbreak):
     again = phylocah("draw", "t.nwk", *outbreak[4:], "--plot-dates", "d.svg", "--unit", "SNPs")
     assert "rate of 4 SNPs a year" in again.err
     assert "root in 2000.5" in Path("d.svg").read_text()
+
+
+def test_dates_may_stand_in_the_headers(phylocah, outbreak):
+    Path("b.fa").write_text(re.sub(r">y(\d+)", r">virus|y\1|\1.5", Path("a.fa").read_text()))
+    job = "tree", "b.fa", "--model", "snp", "--names", "field:2", "--dates"
+    for field in ("field:3", "field:last"):
+        done = phylocah(*job, field)
+        assert "rate of 4 differences a year" in done.err and "root in 2000.5" in done.err
+    assert "no column 'field:4'. Give a table with --metadata" in phylocah(*job, "field:4").err
 
 
 def test_the_root_moves_only_when_asked(phylocah, outbreak):

@@ -90,10 +90,9 @@ class TreeOptions(Group):
         "--dates COLUMN",
         TEXT,
         "",
-        "The sampling dates, in --metadata: report the rate, the root's date and the outliers. "
-        "The default method is then minimum evolution.",
+        "The sampling dates, in --metadata or between the bars of the headers, as field:3. Report "
+        "the rate, the root's date and the outliers. The default method is then minimum evolution.",
         verbs="tree draw",
-        needs="metadata",
     )
     bootstrap = Option(
         "--bootstrap N",

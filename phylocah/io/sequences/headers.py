@@ -108,6 +108,7 @@ def read_species(header: str) -> str:
     return next((match[1].strip() for match in found if match), "")
 
 
+_FIELD = re.compile(r"field:([1-9]\d?|last)")
 _NAMINGS: dict[str, Callable[[list[str]], list[str]]] = {
     "auto": _by_rule,
     "id": lambda headers: list(map(_first_word, headers)),
@@ -126,8 +127,15 @@ def check_naming(names: str) -> str:
     raise PhylocahError("sequences.unknown-naming", given=str(names))
 
 
+def read_fields(field: str, headers: Sequence[str]) -> list[str]:
+    """Return each header's part between bars, or nothing unless `field` is like "field:3"."""
+    return _find_names(field, headers) if _FIELD.fullmatch(field) else []
+
+
 def _compile_naming(naming: str) -> re.Pattern[str]:
-    field = re.fullmatch(r"field:([1-9]\d?)", naming)
+    if naming == "field:last":
+        return re.compile(r"\|([^|]*)$")
+    field = _FIELD.fullmatch(naming)
     return re.compile(rf"^(?:[^|]*\|){{{int(field[1]) - 1}}}([^|]*)" if field else naming)
 
 
