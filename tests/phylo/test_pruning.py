@@ -30,6 +30,11 @@ def test_pruning_keeps_paths_and_the_best_support_of_each_group(seed, rooted):
         assert pruned.labels[node].endswith(f"/{pruned.support[node]:g}")
 
 
+def test_pruning_keeps_the_unit(examples):
+    tree = pc.build_tree(examples / "primates.fasta", method="nj")
+    assert tree.take([0, 3, 5, 7]).take([0, 1, 2]).unit == "substitutions per site"
+
+
 def test_pruning_keeps_the_lowest_name():
     tree = pc.read_tree("((((a,b)Homo,c)Apes,d)90,(e,f)Mice)Mammals;")
     assert pc.to_newick(tree.take([0, 1, 4])) == "((a,b)Homo[90],e)Mammals;"

@@ -45,6 +45,7 @@ class Tree(TreeMethods):
     linkage: Floats | None  # the merges of the dendrogram that has these very nodes
     supports: tuple[Support, ...]  # in the order of "95/100"
     clade_names: Mapping[int, str]
+    unit: str  # of the lengths; that of `pairs`, if there are any
 
     def __init__(
         self,
@@ -61,6 +62,7 @@ class Tree(TreeMethods):
         *,
         supports: Sequence[Support] = (),
         clade_names: Mapping[int, str] | None = None,
+        unit: str = "",
     ) -> None:
         parent, length = np.array(parent, np.int64), np.array(length, np.float64)
         leaves, nodes, history = len(names), len(parent), history or History()
@@ -97,6 +99,7 @@ class Tree(TreeMethods):
             linkage=linkage,
             supports=tuple(each._replace(values=frozen(each.values.copy())) for each in supports),
             clade_names=dict(clade_names or {}),
+            unit=pairs.unit if pairs else unit,
         )
         if supports and history.kin_groups:  # chance alone would bring such a branch back
             blank = np.where(self.without_kinship, np.nan, 1)
@@ -127,10 +130,6 @@ class Tree(TreeMethods):
     @property
     def root(self) -> int:
         return len(self.parent) - 1
-
-    @property
-    def unit(self) -> str:
-        return self.pairs.unit if self.pairs else ""
 
     @property
     def has_lengths(self) -> bool:
@@ -291,6 +290,7 @@ class Tree(TreeMethods):
             history=self.history,
             supports=self.take_supports(origins),
             clade_names={number[n]: name for n, name in branches.names.items() if n in forks},
+            unit=self.unit,
         )
 
     def line_up(self, leaves: Ints) -> tuple[Ints, Ints]:
