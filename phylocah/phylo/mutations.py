@@ -1,8 +1,7 @@
-"""The substitutions on each branch of a tree, and those between two sequences."""
+"""The substitutions on each branch of a tree."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,12 +17,6 @@ from phylocah.seq.packed import unpack
 from phylocah.seq.sequences import Sequences
 
 _LANES = 64  # sites in a word
-
-
-class Difference(NamedTuple):
-    site: int  # numbered as mutations are
-    first: str
-    second: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +60,8 @@ def find_mutations(tree: Tree, sequences: Sequences) -> Mutations:
     letter, and a code such as R is any of its own.
     """
     variable = np.union1d(find_variable_sites(sequences), sequences.ambiguities[:, 1])
-    letters = _list_letters(sequences)
+    plain = sequences.alphabet.plain
+    letters = plain.replace("T", "U") if sequences.is_rna else plain
     nodes, tips = len(tree.parent), len(tree)
     bounds = np.searchsorted(tree.parent[tree.siblings], np.arange(tips, nodes + 1))
     steps = 5 * nodes * len(letters) * (len(variable) // _LANES + 1)
@@ -96,16 +90,6 @@ def find_mutations(tree: Tree, sequences: Sequences) -> Mutations:
     )
 
 
-def find_differences(sequences: Sequences, first: int, second: int) -> list[Difference]:
-    """Return the sites at which two rows have plain letters that differ: their SNPs."""
-    one, other = np.concatenate(list(sequences.take(np.array([first, second])).codes()))
-    sites, letters = np.flatnonzero((one != other) & (one & other > 0)), _list_letters(sequences)
-    return [
-        Difference(number, letters[one[site] >> 1], letters[other[site] >> 1])
-        for site, number in zip(sites, sequences.site_numbers[sites].tolist(), strict=True)
-    ]
-
-
 def find_variable_sites(sequences: Sequences) -> Ints:
     """Return the places of the sites that show two plain letters or more."""
     ones, zeros = np.zeros((2, *sequences.reference.shape), np.int64)
@@ -113,11 +97,6 @@ def find_variable_sites(sequences: Sequences) -> Ints:
         ones |= np.bitwise_or.reduce(planes)
         zeros |= np.bitwise_or.reduce(planes[..., :1] & ~planes)
     return np.flatnonzero(unpack(np.bitwise_or.reduce(ones & zeros, axis=1), sequences.sites))
-
-
-def _list_letters(sequences: Sequences) -> str:
-    plain = sequences.alphabet.plain
-    return plain.replace("T", "U") if sequences.is_rna else plain
 
 
 def _read_sets(sequences: Sequences, variable: Ints) -> Iterator[tuple[Ints, Ints]]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import phylocah as pc
-from phylocah.phylo.mutations import find_differences, find_mutations, find_sequences
+from phylocah.phylo.mutations import find_mutations, find_sequences
 from tests.phylo.sample_trees import ladder, random_tree
 
 MEANINGS = {"N": "ACGT", "R": "AG", "Y": "CT", "B": "CGT"}
@@ -99,8 +99,4 @@ def test_sites_keep_their_numbers_whatever_is_left_out(related, tmp_path, is_raw
     assert [row[:4] for row in found.rows()][1:] == [
         (300, base[299], mutate(base, 300)[299], "a"),
         (450, base[449], mutate(base, 450)[449], "b"),
-    ]
-    assert find_differences(sequences, 0, 1) == [
-        (300, mutate(base, 300)[299], base[299]),
-        (450, base[449], mutate(base, 450)[449]),
     ]
