@@ -1,6 +1,7 @@
 """The routes. A form starts a step and leads to its page, and no page changes anything."""
 
 import csv
+import re
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -202,4 +203,9 @@ def _read_corner(path: Path) -> tuple[list[list[str]], bool]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = list(islice(csv.reader(file, delimiter="\t"), _ROWS_SHOWN + 1))
     corner = [row[:_COLUMNS_SHOWN] for row in rows[:_ROWS_SHOWN]]
-    return corner, corner != rows
+    return [[*row[:1], *map(_round_cell, row[1:])] for row in corner], corner != rows
+
+
+def _round_cell(text: str) -> str:
+    """A file keeps all 17 digits, which would push most columns out of sight."""
+    return f"{float(text):.5g}" if re.fullmatch(r"-?\d+\.\d{9,}(e-\d+)?", text) else text

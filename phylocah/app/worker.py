@@ -138,7 +138,8 @@ def _read(command: Command) -> Answer:
     preview = []
     if isinstance(items, Records):
         preview = [
-            (name, len(text), text[:_LETTERS_SHOWN]) for name, text in items.sample[:_NAMES_SHOWN]
+            (name, len(text), text.lstrip("-")[:_LETTERS_SHOWN])
+            for name, text in items.sample[:_NAMES_SHOWN]
         ]
     return Answer(
         lines=[items.history.read_as or items.description],

@@ -52,6 +52,13 @@ def test_a_remedy_about_the_picture_only_draws_the_saved_tree(visitor):
     assert "data-branch" in page.raw
 
 
+def test_the_pages_show_letters_and_short_numbers(visitor):
+    gaps = "-" * 70
+    reading = visitor.run(visitor.root + "data", pasted=f">a\n{gaps}ACGTTG\n>b\n{gaps}ACGTCA\n")
+    assert ">ACGTTG" in reading.raw
+    assert "<td>0.33333</td>" in visitor.run(reading.path + "/jobs/distances", model="p").raw
+
+
 def test_no_data_and_two_files_of_one_name_are_refused(visitor):
     assert str(Message("app.no-data")) in visitor.post(visitor.root + "data", pasted=" ").text
     twice = visitor.post(visitor.root + "data", [("data", "x.fa", b">a\nA\n")] * 2)
