@@ -62,6 +62,13 @@ def test_twelve_primates_print_on_few_pages_and_none_is_a_lone_figure(
     assert all(re.search(r"Step \d+:|Distances|Result|Newick", page) for page in pages)
 
 
+def test_a_matrix_with_no_figure_beside_it_takes_the_whole_width(browser_page, examples, tmp_path):
+    browser_page.set_viewport_size({"width": 920, "height": 700})
+    open_lesson(browser_page, pc.explain(examples.parent / "cours/cinq_especes.txt"), tmp_path)
+    table = browser_page.locator(".table:visible")
+    assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
 def with_long_names(method):
     """Twelve points, of which ten are close together: most branches are too short for a number."""
     values = np.random.default_rng(1).normal(size=(12, 2)) * np.c_[[1] * 10 + [40, 90]]
