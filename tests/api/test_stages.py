@@ -94,6 +94,7 @@ def test_an_excluded_record_of_another_length_leaves_an_alignment(monkeypatch, r
     assert np.array_equal(found.values, pc.distances(rows, model="snp", align="never").values)
 
 
+@pytest.mark.filterwarnings("ignore:The sequences were aligned")
 @pytest.mark.parametrize("queries", [400, 390])
 def test_a_large_collection_gives_the_pairs_of_a_small_one(monkeypatch, related, queries):
     rows = related(12, 400, missing="")

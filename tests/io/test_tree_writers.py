@@ -16,7 +16,7 @@ from phylocah.io.trees.newick import to_newick, to_nhx
 from phylocah.io.trees.nexus import to_nexus
 from phylocah.io.trees.phyloxml import to_phyloxml
 from phylocah.io.trees.reader import read_newick
-from tests.phylo.sample_trees import clades, ladder, random_tree, run_ape, shuffled
+from tests.phylo.sample_trees import clades, ladder, random_tree, shuffled
 
 WRITERS = {"newick": to_newick, "nexus": to_nexus, "nhx": to_nhx, "phyloxml": to_phyloxml}
 PLAIN = ["Homo_sapiens", "007", "2", "1e5", "a|b/c", "Être", "人類", "%_#$", "END", "x" * 300]
@@ -99,10 +99,10 @@ def test_read_back(form, read, names):
     ("form", "function", "names"),
     [("newick", "read.tree", PLAIN[:5]), ("nexus", "read.nexus", PLAIN[:5] + SPACED)],
 )
-def test_ape_reads_back(form, function, names, tmp_path):
+def test_ape_reads_back(form, function, names, rscript, tmp_path):
     tree = named_tree(names)
     (tmp_path / "tree").write_text(WRITERS[form](tree) + "\n")
-    lines = run_ape(
+    lines = rscript(
         f"t <- {function}('{tmp_path / 'tree'}'); n <- Ntip(t);"
         "below <- c(as.list(1:n), unclass(prop.part(t))); labels <- c(rep('', n), t$node.label);"
         "for (v in seq_along(below)) cat(sprintf('%.17g', sum(t$edge.length[t$edge[, 2] == v])),"

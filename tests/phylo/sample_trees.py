@@ -1,11 +1,6 @@
 """Trees to test with, and what they are by definition."""
 
-import shutil
-import subprocess
-from functools import cache
-
 import numpy as np
-import pytest
 
 from phylocah.cah.results.tree import Tree
 
@@ -65,17 +60,3 @@ def split_lengths(tree):
     for split, length in zip(splits(tree), tree.length[:-1], strict=True):
         lengths[split] = lengths.get(split, 0) + length
     return lengths
-
-
-def run_ape(script):
-    """Return what an R script prints, with ape loaded."""
-    if not _has_ape():
-        pytest.skip("R with ape is not installed")
-    command = ["Rscript", "-e", f"library(ape); {script}"]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-
-@cache
-def _has_ape():
-    command = ["Rscript", "-e", "library(ape)"]
-    return shutil.which("Rscript") and not subprocess.run(command, capture_output=True).returncode

@@ -48,7 +48,8 @@ def test_a_tie_above_zero_is_shared_out():
     """b and c are always equally far from a, and further from each other."""
     records = {"a": "A" * 40 + "N" * 40, "b": "AC" * 20 + "A" * 40, "c": "AC" * 20 + "C" * 40}
     records = {name: text + "G" * 200 for name, text in records.items()}
-    tree = pc.build_tree(aligned(records), model="snp", bootstrap=400)
+    with pytest.warns(pc.PhylocahWarning, match="dense run of differences"):
+        tree = pc.build_tree(aligned(records), model="snp", bootstrap=400)
     assert 35 < max(supports(tree).values()) < 60
 
 
@@ -145,6 +146,7 @@ def random_newick(random, count):
     return parts[0] + ";"
 
 
+@pytest.mark.filterwarnings("ignore:One tree is unrooted")
 @pytest.mark.parametrize("rooted", [False, True])
 def test_robinson_foulds_equals_dendropy(rooted):
     random = np.random.default_rng(0)

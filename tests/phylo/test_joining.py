@@ -11,7 +11,7 @@ from phylocah.io.trees.reader import read_newick
 from phylocah.phylo.nj import neighbours
 from phylocah.phylo.nj.joining import joins, neighbour_join
 from phylocah.runtime import workers
-from tests.phylo.sample_trees import ladder, path_lengths, random_tree, run_ape, split_lengths
+from tests.phylo.sample_trees import ladder, path_lengths, random_tree, split_lengths
 
 METHODS = ["nj", "bionj"]
 
@@ -203,12 +203,12 @@ def test_scikit_bio(shared):
     check_tree(tree, shared / "tables/skbio_mp100.nj.nwk", 1e-7)
 
 
-def test_matches_ape(tmp_path):
+def test_matches_ape(rscript, tmp_path):
     rng = np.random.default_rng(7)
     true = random_tree(rng, 60)
     square = path_lengths(true) * squareform(rng.uniform(0.8, 1.2, 30 * 59))
     np.savetxt(tmp_path / "d.txt", square)
-    by_nj, by_bionj = run_ape(
+    by_nj, by_bionj = rscript(
         f"d <- as.matrix(read.table('{tmp_path / 'd.txt'}')); dimnames(d) <- list(1:60, 1:60);"
         "cat(write.tree(nj(d), digits=15), write.tree(bionj(d), digits=15))"
     ).split()

@@ -47,22 +47,24 @@ def test_the_history_is_a_shortest_one_and_what_others_lack_is_ambiguous(seed):
         assert {change for change in ours if not ours[change]} == set.intersection(*shortest)
 
 
-@pytest.mark.parametrize(
-    "letters, kind, widest",
-    [("AAAACCGTN-RY", "DNA", 2), ("AAAACCGTN-RY", "DNA", 40), ("LLLLLEEFPQWYXBZ-", "AA", 6)],
-)
-def test_the_total_is_the_score_of_phangorn(rscript, tmp_path, letters, kind, widest):
-    if "TRUE" not in rscript("cat(requireNamespace('phangorn', quietly=TRUE))"):
+def test_the_total_is_the_score_of_phangorn(rscript, tmp_path):
+    """The cases share one call, since phangorn takes seconds to load."""
+    if not rscript("cat(system.file(package='phangorn'))"):
         pytest.skip("phangorn is not installed")
-    rng = np.random.default_rng(widest)
-    tree = random_tree(rng, 90, widest)
-    rows = draw_rows(rng, tree, 150, letters)
-    (path := tmp_path / "a.fa").write_text("".join(f">{n}\n{row}\n" for n, row in rows.items()))
-    score = rscript(
-        f"cat(phangorn::parsimony(read.tree(text='{pc.to_newick(tree)}'), "
-        f"phangorn::read.phyDat('{path}', 'fasta', '{kind}'), 'sankoff'))"
-    )
-    assert len(place(tree, rows)) == int(score)
+    cases = [("AAAACCGTN-RY", "DNA", 2), ("AAAACCGTN-RY", "DNA", 40), ("LLLLLEEFPQWYXBZ-", "AA", 6)]
+    totals, script = [], ""
+    for letters, kind, widest in cases:
+        rng, path = np.random.default_rng(widest), tmp_path / f"{widest}.fa"
+        tree = random_tree(rng, 90, widest)
+        rows = draw_rows(rng, tree, 150, letters)
+        path.write_text("".join(f">{name}\n{row}\n" for name, row in rows.items()))
+        pc.save(tree, path.with_suffix(".nwk"))
+        totals.append(len(place(tree, rows)))
+        script += (
+            f"cat(phangorn::parsimony(read.tree('{path.with_suffix('.nwk')}'), "
+            f"phangorn::read.phyDat('{path}', 'fasta', '{kind}'), 'sankoff'), '');"
+        )
+    assert totals == list(map(int, rscript(script).split()))
 
 
 def test_a_deep_tree_has_each_change_where_it_was_made():
