@@ -63,6 +63,23 @@ def rscript():
     return lambda code: subprocess.check_output([*command, "-e", code], text=True)
 
 
+@pytest.fixture(scope="module")
+def playwright():
+    sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    with sync_api.sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    """The Chromium on PATH."""
+    if not (program := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH")
+    running = playwright.chromium.launch(executable_path=program)
+    yield running
+    running.close()
+
+
 @pytest.fixture(scope="session")
 def related():
     """Make {name: letters}, each a mutated copy of an earlier one, with missing stretches."""

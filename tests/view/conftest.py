@@ -1,26 +1,12 @@
 import shutil
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
 import phylocah as pc
 
-
-@pytest.fixture(scope="module")
-def playwright():
-    sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    with sync_api.sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def chromium(playwright):
-    """The Chromium on PATH."""
-    if not (program := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    running = playwright.chromium.launch(executable_path=program)
-    yield running
-    running.close()
+WINDOW = {"width": 1280, "height": 800}
 
 
 @pytest.fixture(scope="module")
@@ -43,10 +29,10 @@ def firefox(playwright, tmp_path_factory):
     running.close()
 
 
-@contextmanager
-def page_in(browser):
-    """The test fails if the page logs an error, throws one, or asks for anything but a file."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, has_touch=True)
+@cache
+def open_tab(browser):
+    """Return the one tab of a browser, and its list of faults. A new tab costs more than a test."""
+    context = browser.new_context(viewport=WINDOW, has_touch=True)
     context.set_default_timeout(30_000)
     page, faults = context.new_page(), []
 
@@ -61,9 +47,19 @@ def page_in(browser):
     context.route("**/*", only_its_own_file)
     page.on("console", lambda line: line.type == "error" and faults.append(f"console: {line.text}"))
     page.on("pageerror", lambda error: faults.append(f"uncaught: {error}"))
+    return page, faults
+
+
+@contextmanager
+def page_in(browser):
+    """The test fails if the page logs an error, throws one, or asks for anything but a file."""
+    page, faults = open_tab(browser)
+    if page.viewport_size != WINDOW:
+        page.set_viewport_size(WINDOW)
     yield page
-    context.close()
-    assert not faults
+    page.mouse.move(0, 0)  # or it would hover over the next test's tree
+    found, faults[:] = list(faults), []
+    assert not found
 
 
 @pytest.fixture
@@ -71,6 +67,7 @@ def browser_page(chromium):
     """A Playwright page in Chromium, to `goto(path.as_uri())`."""
     with page_in(chromium) as page:
         yield page
+        page.emulate_media(media="null")
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
