@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from phylocah.messages import phrase
+from phylocah.runtime.arrays import Bytes
 
 MISSING = 0
 INVALID = 255
@@ -29,6 +32,11 @@ class Alphabet:
         if self.name == "dna":
             return phrase("{n} DNA {n:sequence|sequences}", n=count)
         return phrase("{n} protein {n:sequence|sequences}", n=count)
+
+    def encode(self, text: str | bytes) -> Bytes:
+        """Return the code of each letter."""
+        letters = text.encode() if isinstance(text, str) else text
+        return np.frombuffer(letters.translate(self.codes), np.uint8)
 
     @cached_property
     def letters(self) -> bytes:

@@ -11,7 +11,7 @@ from phylocah.seq.alphabets import DNA, MISSING
 
 MAX_K = 31  # for DNA: two bits a letter, in a signed 64-bit integer
 
-_COMPLEMENT = np.frombuffer(b"NTNCNGNA".translate(DNA.codes), dtype=np.uint8)
+_COMPLEMENT = DNA.encode("NTNCNGNA")
 
 
 @helper

@@ -11,7 +11,7 @@ from phylocah.api import pages
 from phylocah.api.request.request import Request
 from phylocah.runtime import memory, workers
 from phylocah.runtime.jit import compiler
-from phylocah.seq.align import multiple
+from phylocah.seq.align import mafft
 
 RAW = {"a": "ACGTTGCAAGTC" * 9, "b": "ACGTTGCAAGTC" * 8, "c": "ACGTTGCAAGTA" * 7}
 FUNCTIONS = [pc.distances, pc.list_pairs, pc.cluster, pc.build_tree, pc.explain]
@@ -20,7 +20,7 @@ FUNCTIONS.append(lambda data, **options: pc.find_clusters(data, k=2, **options))
 
 @pytest.fixture
 def raw(tmp_path, monkeypatch):
-    monkeypatch.setattr(multiple, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
+    monkeypatch.setattr(mafft, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
     (path := tmp_path / "raw.fa").write_text("".join(f">{n}\n{s}\n" for n, s in RAW.items()))
     return path
 

@@ -6,19 +6,19 @@ import pytest
 
 from phylocah.errors import PhylocahError
 from phylocah.runtime.memory import limited_to
-from phylocah.seq.align import multiple
+from phylocah.seq.align import mafft, multiple
 from phylocah.seq.alphabets import DNA
 
 
 def align_in_200_mb(monkeypatch, sites, change, is_port=False):
-    monkeypatch.setattr(multiple, "IS_PORT", is_port)
+    monkeypatch.setattr(mafft, "IS_PORT", is_port)
     draw = random.Random(1)
     ancestor = draw.choices("ACGT", k=sites)
     texts = [
         "".join(draw.choice("ACGT") if draw.random() < change else c for c in ancestor)
         for _ in range(5)
     ]
-    monkeypatch.setattr(multiple, "run_mafft", lambda texts, *_, **__: (texts, [False] * 5))
+    monkeypatch.setattr(mafft, "run_mafft", lambda texts, *_, **__: texts)
     with limited_to(200e6):
         return multiple.align_texts(texts, DNA).rows == texts
 

@@ -17,8 +17,8 @@ import phylocah as pc
 from benchmarks.aligner import align_by_program, align_here
 from phylocah import read_sequences
 from phylocah.errors import PhylocahError, PhylocahWarning
-from phylocah.seq.align import by_mafft, mafft, multiple
-from phylocah.seq.alphabets import DNA, PROTEIN
+from phylocah.seq.align import mafft, multiple, strands, together
+from phylocah.seq.alphabets import PROTEIN
 from phylocah.seq.checks.shifts import find_shifted_pair
 from phylocah.seq.encoding import encode
 
@@ -54,7 +54,7 @@ def saved(tmp_path):
 
 @pytest.fixture
 def no_aligner(monkeypatch):
-    monkeypatch.setattr(multiple, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
+    monkeypatch.setattr(mafft, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
 
 
 def test_a_deletion_is_found_and_the_letters_stay_as_written(saved):
@@ -80,31 +80,19 @@ def test_reverse_strands_are_turned_and_named(saved, make, turned):
     assert rows == saved(raw)
 
 
-@pytest.mark.parametrize("change", [0.05, 0.35])
-def test_a_sequence_is_turned_only_on_evidence(monkeypatch, change):
-    raw, run = relatives(4, sites=600, change=change, count=12), multiple._align_distinct
-    raw["s1"] = reverse_complement(raw["s1"])
-
-    def rash(texts, alphabet, turn):
-        found = run(texts, alphabet, turn=False)
-        return found._replace(turned=[turn and k < 5 for k in range(len(texts))])
-
-    monkeypatch.setattr(multiple, "_align_distinct", rash)
-    monkeypatch.setattr(multiple, "find_evident_turns", lambda texts: None)
-    assert np.flatnonzero(multiple.align_texts(list(raw.values()), DNA).turned).tolist() == [1]
+@pytest.mark.parametrize(("sites", "change"), [(40, 0.05), (600, 0.05), (600, 0.35), (7000, 0.35)])
+@pytest.mark.parametrize("turned", [[], [1, 7], [0, 2, 3, 4, 5]])
+def test_strands_are_told_with_or_without_shared_kmers(sites, change, turned):
+    texts = list(relatives(4, sites, change, count=12).values())
+    texts = [reverse_complement(text) if k in turned else text for k, text in enumerate(texts)]
+    assert np.flatnonzero(strands.find_turns(texts)).tolist() == turned
 
 
-@pytest.mark.parametrize(("change", "runs"), [(0.05, [False]), (0.35, [True, False])])
-def test_mafft_is_asked_for_strands_only_when_kmers_leave_a_doubt(monkeypatch, change, runs):
-    raw, asked = relatives(4, sites=600, change=change, count=12), []
-    for name in ("s1", "s7"):
-        raw[name] = reverse_complement(raw[name])
-    run = multiple._align_distinct
-    monkeypatch.setattr(
-        multiple, "_align_distinct", lambda *data, turn: asked.append(turn) or run(*data, turn=turn)
-    )
-    assert np.flatnonzero(multiple.align_texts(list(raw.values()), DNA).turned).tolist() == [1, 7]
-    assert asked == runs
+def test_a_sequence_is_turned_only_on_evidence():
+    longest, *others = relatives(4, sites=300, count=30).values()
+    strangers = list(relatives(5, sites=200, change=1, count=25).values())
+    turned = strands.find_turns([reverse_complement(longest + "A"), *others, *strangers])
+    assert np.flatnonzero(turned).tolist() == [0]
 
 
 @pytest.mark.parametrize(
@@ -127,13 +115,13 @@ def test_a_mode_gives_what_the_mafft_program_does(mode, options):
     fasta = b"".join(b">s\n%b\n" % text for text in texts)
     output = subprocess.check_output(["mafft", *options, "--quiet", "-"], input=fasta)
     theirs = [b"".join(record.split()) for record in output.split(b">s")[1:]]
-    assert mafft.run_mafft(texts, PROTEIN, mode, turn=False, frugal=False)[0] == theirs
+    assert mafft.run_mafft(texts, PROTEIN, mode, frugal=False) == theirs
 
 
 @pytest.mark.parametrize(("tail", "head"), [("A", "T"), ("CA", "TG")])
 def test_a_repeat_does_not_settle_a_strand(tail, head):
     first, second = relatives(4, sites=600, change=0.3, count=2).values()
-    assert multiple.find_evident_turns([first + tail * 60, head * 50 + second]) is None
+    assert strands.find_turns([first + tail * 60, head * 50 + second]) == [False, False]
 
 
 def test_shifted_sequences_of_one_length_are_aligned(saved):
@@ -165,6 +153,13 @@ def test_sequences_remember_that_they_were_aligned_here():
     subset = sequences.take(np.arange(2)).take_sites(np.arange(9))
     assert "MAFFT" in subset.history.prepared[0].sentence
     assert not read_sequences(relatives(1)).history.prepared
+
+
+def test_question_marks_that_line_up_show_an_alignment(no_aligner):
+    rows = {name: text[:50] + "??" + text[52:] for name, text in relatives(3, change=0.03).items()}
+    rows["s1"] = rows["s1"][:-15] + rows["s1"][-14:] + "A"  # a small flaw, as real ones have
+    assert find_shifted_pair(encode(rows.items()))
+    assert not read_sequences(rows).history.prepared
 
 
 def test_padding_does_not_pass_for_an_alignment(saved):
@@ -220,10 +215,10 @@ def test_an_alignment_with_a_cut_record_is_not_aligned_anew(no_aligner):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        (by_mafft, "MAX_LETTERS_FOR_MAFFT"),
+        (together, "MAX_LETTERS"),
         (multiple, "MAX_SEQUENCES"),
         (multiple, "MAX_LENGTH"),
-        (multiple, "MAX_CELLS"),
+        (mafft, "MAX_CELLS"),
     ],
 )
 def test_too_big_a_job_is_refused_before_it_starts(monkeypatch, no_aligner, module, limit):
@@ -233,7 +228,7 @@ def test_too_big_a_job_is_refused_before_it_starts(monkeypatch, no_aligner, modu
 
 
 def test_the_way_that_saves_memory_finds_the_same_deletion(monkeypatch, saved):
-    monkeypatch.setattr(multiple, "_LONGEST_IN_ONE_TABLE", 100)
+    monkeypatch.setattr(mafft, "LONGEST_IN_ONE_TABLE", 100)
     rows = relatives(8, change=0.15)
     aligned = saved(rows | {"s1": rows["s1"][:150] + rows["s1"][160:]})
     assert aligned["s0"] == rows["s0"]

@@ -12,7 +12,7 @@ from Bio.Seq import reverse_complement
 import phylocah as pc
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences import reader
-from phylocah.seq.align import multiple, raw
+from phylocah.seq.align import mafft, raw
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks import alignment as checks
 from phylocah.seq.checks.relatedness import find_groups
@@ -82,7 +82,7 @@ def written(tmp_path):
 
 @pytest.fixture
 def no_aligner(monkeypatch):
-    monkeypatch.setattr(multiple, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
+    monkeypatch.setattr(mafft, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
 
 
 @pytest.mark.parametrize("letters", ["ACGT", "AAAATTTTCG", AMINO_ACIDS])

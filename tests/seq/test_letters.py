@@ -13,7 +13,7 @@ from phylocah.errors import PhylocahError
 from phylocah.seq import encoding
 from phylocah.seq.accounts.report import note_doubts
 from phylocah.seq.accounts.runs import WINDOW
-from phylocah.seq.align import multiple
+from phylocah.seq.align import mafft
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
 
@@ -55,7 +55,7 @@ def notes_of(function, *given, **options):
 
 @pytest.fixture
 def without_mafft(monkeypatch):
-    monkeypatch.setattr(multiple, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
+    monkeypatch.setattr(mafft, "run_mafft", lambda *_, **__: pytest.fail("MAFFT was started"))
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -5,9 +5,9 @@ import pytest
 
 from phylocah.seq.align.reference import bands, gotoh
 from phylocah.seq.align.reference.insertions import stack_insertions
-from phylocah.seq.align.reference.placed import codes_of
 from phylocah.seq.align.reference.placing import Reference
 from phylocah.seq.align.reference.scores import STRICT
+from phylocah.seq.alphabets import DNA
 
 MATCH, MISMATCH, OPEN, _, JUMP, _ = STRICT
 
@@ -17,7 +17,7 @@ def dna(length, seed=0):
 
 
 def placed(genome, reference, letters=0):
-    return Reference(codes_of(reference.encode()), letters).place(codes_of(genome.encode()))
+    return Reference(DNA.encode(reference), letters).place(DNA.encode(genome))
 
 
 def gap_cost(letters, sites):
@@ -47,9 +47,7 @@ def test_a_bridge_has_the_best_score_there_is(seed):
     start, removed, added = random.integers(14, size=3)
     letters = sites[:start] + dna(added, seed + 50) + sites[start + removed :]
     letters = dna(28, seed + 99) if seed < 3 else letters
-    places = gotoh.align_in_band(
-        codes_of(letters.encode()), codes_of(sites.encode()), True, 48, STRICT
-    )
+    places = gotoh.align_in_band(DNA.encode(letters), DNA.encode(sites), True, 48, STRICT)
     score, a, b = 0, -1, -1
     for i in np.flatnonzero(places >= 0):
         j = places[i]
@@ -111,7 +109,7 @@ def test_a_distant_or_unrelated_sequence_is_not_close():
 def test_insertions_share_columns_only_if_they_are_alike():
     long = dna(200, 3)
     texts = [long, long[:90] + long[95:], long[:40] + "TTTTTT" + long[40:150], "AAA", "CCC"]
-    codes = [codes_of(text.encode()).tobytes() for text in texts]
+    codes = [DNA.encode(text).tobytes() for text in texts]
     stack = stack_insertions(codes, flush_right=False)
     rows = np.zeros((len(texts), stack.width), dtype=np.uint8)
     for row, one in zip(rows, codes, strict=True):

@@ -16,7 +16,7 @@ import phylocah as pc
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.io.sequences import reader
 from phylocah.seq import store
-from phylocah.seq.align import by_mafft, multiple, raw
+from phylocah.seq.align import multiple, raw, together
 from phylocah.seq.align.reference import alignment
 
 pytestmark = pytest.mark.filterwarnings("ignore::phylocah.PhylocahWarning")
@@ -99,8 +99,8 @@ def write(tmp_path):
 @pytest.fixture
 def too_big_for_mafft(monkeypatch):
     monkeypatch.setattr(reader, "_LETTERS_HELD", 9000)
-    for module in (raw, by_mafft):
-        monkeypatch.setattr(module, "MAX_LETTERS_FOR_MAFFT", 9000)
+    for module in (raw, together):
+        monkeypatch.setattr(module, "MAX_LETTERS", 9000)
     monkeypatch.setattr(store, "_BYTES_IN_MEMORY", 9000)
 
 

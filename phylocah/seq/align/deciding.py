@@ -5,7 +5,7 @@ import numpy as np
 from phylocah.choices import Align, Undefined
 from phylocah.errors import PhylocahError
 from phylocah.messages import Message
-from phylocah.seq.align.plan import Aligned, Plan, Raw, TooBigToAlign
+from phylocah.seq.align.plan import Aligned, Plan, TooBigToAlign
 from phylocah.seq.checks import faults
 from phylocah.seq.checks.alignment import check_alignment, find_reason_to_align
 from phylocah.seq.encoding import Record
@@ -27,16 +27,20 @@ def align_records(
     if must_align(records, align):
         least, most = int(records.lengths.min()), int(records.lengths.max())
         why = Message("jobs.unequal-lengths", least=least, most=most)
-        return _align_anew(records, plan, says_why and not _is_asked(records, align) and why)
+        return _align_anew(
+            records, plan, why if says_why and not _is_asked(records, align) else None
+        )
     sequences = records.pack()
     if align == "never":
         return Aligned(sequences, records.text)
     if plan.files > 1 or plan.queries:
         faults.refuse_separate_snps(sequences, plan.parts(sequences.names))
-    has_gaps, too_big = faults.has_aligners_gaps(records.sample), None
+    # Editors of alignments write ? for a gap or a missing letter, where a sequencer writes N.
+    marked = [(name, text.replace("?", "-")) for name, text in records.sample]
+    has_gaps, too_big = faults.has_aligners_gaps(marked), None
     if reason := find_reason_to_align(sequences, has_gaps=has_gaps, queries=plan.queries):
         try:
-            return _align_anew(records, plan, says_why and reason)
+            return _align_anew(records, plan, reason if says_why else None)
         except TooBigToAlign as error:
             too_big = error
     left_out = check_alignment(
@@ -57,16 +61,10 @@ def _is_asked(records: Records, align: Align) -> bool:
     return align in ("always", "anyway") or records.reference is not None
 
 
-def _align_anew(records: Records, plan: Plan, reason: Message | bool) -> Aligned:
-    from phylocah.seq.align import raw
+def _align_anew(records: Records, plan: Plan, reason: Message | None) -> Aligned:
+    from phylocah.seq.align.raw import align_raw
 
-    store = raw.store_checked(records)
-    return raw.aligned(
-        Raw(records.names, records.alphabet),
-        store,
-        plan,
-        reason if isinstance(reason, Message) else None,
-    )
+    return align_raw(records, plan, reason)
 
 
 def _refuse_false_raw(records: Records, plan: Plan) -> None:

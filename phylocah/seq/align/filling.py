@@ -30,17 +30,17 @@ class Filled:
     before: int = 0
     after: int = 0
 
-    def own_row(self, row: bytes, turned: bool) -> bytes:
+    def own_row(self, row: bytes) -> bytes:
         """Return the aligned `row` of this text with gaps for the letters added at its ends."""
         letters = np.frombuffer(row, np.uint8).copy()
-        columns = np.flatnonzero(letters != ord("-"))[:: -1 if turned else 1]
+        columns = np.flatnonzero(letters != ord("-"))
         letters[columns[: self.before]] = letters[columns[len(columns) - self.after :]] = ord("-")
         return letters.tobytes()
 
 
 class _Lender:
     def __init__(self, text: bytes, alphabet: Alphabet) -> None:
-        self.codes = _encode(text, alphabet)
+        self.codes = alphabet.encode(text)
         self.states = len(alphabet.plain)
         self.k = max(
             10 if alphabet is DNA else 5, int(np.log(800 * len(text)) / np.log(self.states))
@@ -78,7 +78,7 @@ def _fill(
         is_fragment = alphabet is DNA and is_short and before == after == 0
         if not holes and not is_fragment:
             continue
-        codes = _encode(text, alphabet).copy()
+        codes = alphabet.encode(text).copy()
         sites, shifts = lender.anchors(codes)
         shared = len(sites) / max(1, int(np.count_nonzero(codes)))
         if len(sites) < _VOTERS or shared < _RELATED:
@@ -106,7 +106,3 @@ def _part(codes: Bytes, start: int, end: int, shifts: Ints) -> Bytes:
 
 def _usual(shifts: Ints) -> int:
     return int(np.sort(shifts)[len(shifts) // 2])
-
-
-def _encode(text: bytes, alphabet: Alphabet) -> Bytes:
-    return np.frombuffer(text.translate(alphabet.codes), np.uint8)

@@ -1,20 +1,23 @@
 """What the user asked of an alignment, and what is handed back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.names import Names
 from phylocah.choices import Align, Undefined
 from phylocah.errors import PhylocahError
+from phylocah.messages import Message
 from phylocah.runtime.arrays import Ints
 from phylocah.seq.alphabets import Alphabet
 from phylocah.seq.encoding import Record
 from phylocah.seq.records import COLLECTION
 from phylocah.seq.sequences import Sequences
+from phylocah.seq.store import Store
 
-MAX_LETTERS_FOR_MAFFT = 30_000_000
+MAX_LETTERS = 30_000_000  # to align with each other, and not on a reference
 
 
 class TooBigToAlign(PhylocahError):
@@ -49,6 +52,9 @@ class Plan:
 class Raw(NamedTuple):
     names: Names
     alphabet: Alphabet
+    store: Store
+    plan: Plan
+    reason: Message | None  # to align them, unless the user asked
 
 
 class Aligned(NamedTuple):
@@ -58,6 +64,5 @@ class Aligned(NamedTuple):
     sites: Ints | None = None
     body: Ints | None = None
 
-    @classmethod
-    def of(cls, sequences: Sequences, rows: Sequence[Record]) -> "Aligned":
-        return cls(sequences, lambda row: rows[row][1])
+
+Attempt = Aligned | dict[str, LeftOut]  # the alignment, or the sequences to drop

@@ -1,4 +1,4 @@
-"""Align raw sequences: to one reference if they are long and close, and otherwise with MAFFT."""
+"""Align raw sequences: to one reference if they are long and close, and otherwise together."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -12,22 +12,23 @@ from phylocah.errors import PhylocahError, warn
 from phylocah.messages import Message
 from phylocah.runtime.memory import require
 from phylocah.seq.align import multiple
-from phylocah.seq.align.by_mafft import align_by_mafft, note_turned
 from phylocah.seq.align.plan import (
-    MAX_LETTERS_FOR_MAFFT,
+    MAX_LETTERS,
     Aligned,
+    Attempt,
     Plan,
     Raw,
     TooBigToAlign,
 )
 from phylocah.seq.align.reference.alignment import Alignment
 from phylocah.seq.align.reference.choosing import choose_reference, list_distinct
-from phylocah.seq.align.reference.placed import Placed, place_close, place_far, turn_letters
+from phylocah.seq.align.reference.placed import Placed, place_close, place_far
+from phylocah.seq.align.strands import turn_text
+from phylocah.seq.align.together import align_together, note_turned
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks import faults
 from phylocah.seq.encoding import checked_codes
 from phylocah.seq.kmers import other_strand
-from phylocah.seq.letter_counts import Account, count_letters
 from phylocah.seq.records import Records
 from phylocah.seq.store import Store
 
@@ -39,13 +40,24 @@ _PROBES, _PROBE = 32, 16  # how many words of a sequence are looked for in the o
 _WHOLE_TURN = 0.9  # of a circle's length
 _BYTES_A_SITE = 150
 _GOTOH = "Gotoh (1982). J. Mol. Biol. 162:705–708"
-_MOST_FAR = 1 / 3  # of the distinct sequences; MAFFT does better where more are
+_MOST_FAR = 1 / 3  # of the distinct sequences; with more, a reference is a poor guide
 _FEWEST_TO_JUDGE = 100  # plain letters; a failed sample shows no kinship, and that is no mistake
 
-Attempt = Aligned | dict[str, LeftOut]  # the alignment, or the sequences to drop
+
+def align_raw(records: Records, plan: Plan, reason: Message | None) -> Aligned:
+    """Align because the user asked, or for `reason`."""
+    raw = Raw(records.names, records.alphabet, _store_checked(records), plan, reason)
+    left_out: dict[str, LeftOut] = {}
+    while isinstance(result := _attempt(raw), dict):
+        # Once more, as if the file had come without them.
+        left_out |= result
+        kept = np.flatnonzero([name not in result for name in raw.names])
+        raw = raw._replace(names=raw.names.take(kept), store=raw.store.take(kept))
+    history = replace(result.sequences.history, left_out=left_out)
+    return result._replace(sequences=result.sequences.with_history(history))
 
 
-def store_checked(records: Records) -> Store:
+def _store_checked(records: Records) -> Store:
     """Find the faults in the letters before the long work, and return them ready for it."""
     for name, text in chain(records, [records.reference] if records.reference else []):
         checked_codes([(name, text)], records.alphabet, guessed=records.given_alphabet is None)
@@ -54,22 +66,11 @@ def store_checked(records: Records) -> Store:
     return records.bulk if isinstance(records.bulk, Store) else Store(text for _, text in records)
 
 
-def aligned(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Aligned:
-    """Align because the user asked, or for `reason`."""
-    left_out: dict[str, LeftOut] = {}
-    while isinstance(result := _attempt(raw, store, plan, reason), dict):
-        # Once more, as if the file had come without them.
-        left_out |= result
-        kept = np.flatnonzero([name not in result for name in raw.names])
-        raw, store = Raw(raw.names.take(kept), raw.alphabet), store.take(kept)
-    history = replace(result.sequences.history, left_out=left_out)
-    return result._replace(sequences=replace(result.sequences, history=history))
-
-
-def _attempt(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Attempt:
+def _attempt(raw: Raw) -> Attempt:
+    store, plan = raw.store, raw.plan
     distinct = list_distinct(store, raw.names) if raw.alphabet is DNA and store.letters else []
     if not distinct or not (plan.reference or _suits_a_reference(store, distinct)):
-        return _run_mafft(raw, store, plan, reason)
+        return align_together(raw)
     longest = max(*store.lengths, len(plan.reference[1]) if plan.reference else 0)
     require(_BYTES_A_SITE * longest, "reference.memory")
     name, reference = choose_reference(store, raw.names, distinct, plan.reference)
@@ -79,7 +80,7 @@ def _attempt(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Atte
         faults.refuse_contigs(raw.names, spans, plan.parts(raw.names))
     are_diverse = len(set(placed.far) & set(distinct)) > _MOST_FAR * len(distinct)
     if are_diverse and not plan.reference:  # then one of them is no judge of the others
-        return _reorder_for_mafft(raw, placed, plan, reason)
+        return _align_reordered(raw, placed)
     placed = place_far(placed)
     strangers = sorted(
         its_name
@@ -90,36 +91,20 @@ def _attempt(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Atte
         return _refuse_strangers(strangers, len(store) - len(strangers), name, plan)
     if strangers or (are_diverse and plan.reference):
         with suppress(TooBigToAlign):
-            return _reorder_for_mafft(raw, placed, plan, reason)
-    return _write_on_reference(raw.names, placed, set(distinct), name, plan, reason)
+            return _align_reordered(raw, placed)
+    return _write_on_reference(raw, placed, set(distinct), name)
 
 
-def _run_mafft(raw: Raw, store: Store, plan: Plan, reason: Message | None) -> Attempt:
-    try:
-        result = align_by_mafft(raw, store, plan, reason)
-    except TooBigToAlign as error:
-        error.more += ("align.elsewhere",) + ("reference.give-one",) * (raw.alphabet is DNA)
-        error.more += ("align.several-files",) * (plan.files > 1)
-        raise
-    if isinstance(result, dict):
-        return result
-    given, known = count_letters((store[row] for row in range(len(store))), raw.alphabet)
-    account = Account(given, known, result.sequences.present)
-    return result._replace(sequences=replace(result.sequences, account=account))
-
-
-def _reorder_for_mafft(raw: Raw, placed: Placed, plan: Plan, reason: Message | None) -> Attempt:
-    """MAFFT knows strands, but nothing of circles or of inverted and moved parts."""
+def _align_reordered(raw: Raw, placed: Placed) -> Attempt:
+    """The other aligners know strands, but nothing of circles or of inverted and moved parts."""
 
     def reorder(row: int) -> str:
-        letters = placed.orient_letters(row)
-        is_turned = placed.rows[row].placement.turned
-        return (turn_letters(letters) if is_turned else letters).tobytes().decode()
+        text = placed.orient_letters(row).tobytes().decode()
+        return turn_text(text) if placed.rows[row].placement.turned else text
 
-    store = placed.genomes
-    if store.letters <= MAX_LETTERS_FOR_MAFFT:
-        store = Store(map(reorder, range(len(store))))
-    if isinstance(result := _run_mafft(raw, store, plan, reason), Aligned):
+    if raw.store.letters <= MAX_LETTERS:
+        raw = raw._replace(store=Store(map(reorder, range(len(raw.store)))))
+    if isinstance(result := align_together(raw), Aligned):
         _note_reordered(raw.names, placed)
     return result
 
@@ -127,7 +112,7 @@ def _reorder_for_mafft(raw: Raw, placed: Placed, plan: Plan, reason: Message | N
 def _suits_a_reference(store: Store, distinct: list[int]) -> bool:
     lengths = np.array(store.lengths, dtype=float)[distinct]
     is_long = lengths @ lengths >= _LONG * lengths.sum()  # the mean, over letters and not records
-    is_big = store.letters > MAX_LETTERS_FOR_MAFFT or len(distinct) > multiple.MAX_SEQUENCES
+    is_big = store.letters > MAX_LETTERS or len(distinct) > multiple.MAX_SEQUENCES
     return bool(is_long or is_big) or _has_circles(store, distinct)
 
 
@@ -148,9 +133,8 @@ def _has_circles(store: Store, distinct: list[int]) -> bool:
     return False
 
 
-def _write_on_reference(
-    names: Names, placed: Placed, distinct: set[int], name: str, plan: Plan, reason: Message | None
-) -> Aligned:
+def _write_on_reference(raw: Raw, placed: Placed, distinct: set[int], name: str) -> Aligned:
+    names, _, _, plan, reason = raw
     alignment = Alignment(placed, distinct, fixed=plan.reference is not None)
     note_turned([names[row] for row, one in enumerate(placed.rows) if one.placement.turned])
     _note_reordered(names, placed)

@@ -1,79 +1,68 @@
-"""Tell which sequences are on the other strand.
+"""Tell which sequences are on the other strand: by shared k-mers, or else by aligning them."""
 
-Shared k-mers settle most files. MAFFT is asked about the others, and is then checked, since among
-distant sequences it turns some by chance.
-"""
-
+from collections import Counter
 from math import ceil
 
 import numpy as np
+from Bio.Seq import reverse_complement, reverse_complement_rna
 
-from phylocah.runtime.arrays import Bools, Bytes, Ints
+from phylocah.runtime.arrays import Bytes
 from phylocah.seq.alphabets import DNA, MISSING
-from phylocah.seq.checks.relatedness import pair_aligner
+from phylocah.seq.checks.relatedness import score_pair
 from phylocah.seq.kmers import kmers, other_strand
 
 _SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
 _K = 12
-_CLEAR_LEAD = 20  # k-mers, beyond twice those of the other strand
+# A strand wins with twice what the other has, and so much more: in k-mers, or in alignment scores.
+_LEAD_IN_KMERS, _LEAD_IN_SCORE = 20, 60
 _MOST_PARTNERS = 6
-_MOST_CELLS = 25_000_000  # in the alignments that judge one strand of one sequence
+_MOST_CELLS = 25_000_000  # in one alignment
 
 
-def find_evident_turns(texts: list[str]) -> list[bool] | None:
-    """Tell which texts are not on the longest one's strand, or None if k-mers leave a doubt."""
+def turn_text(text: str) -> str:
+    """Return the reverse complement of DNA or RNA, in its own letters and case."""
+    return (reverse_complement_rna if "U" in text or "u" in text else reverse_complement)(text)
+
+
+def find_turns(texts: list[str]) -> list[bool]:
+    """Tell which texts are not on the majority's strand. One that shows neither is not turned."""
     coded = [text.encode().translate(DNA.codes) for text in texts]
+    copies = Counter(coded)
     known = np.zeros(4**_K + 1, dtype=bool)
     is_turned: dict[bytes, bool] = {}
-    for text in sorted(set(coded), key=lambda text: (text.count(MISSING) - len(text), text)):
-        codes = np.frombuffer(text, np.uint8)
-        strands = [kmers(strand, 4, _K) for strand in (codes, other_strand(codes))]
-        given, turned = (_count_shared(known, numbers) for numbers in strands)
-        if is_turned and not _is_clear(given, turned):
-            return None
-        is_turned[text] = turned > given
-        known[strands[turned > given]], known[-1] = True, False
-    return [is_turned[text] for text in coded]
+    settled: list[Bytes] = []
+    lead = 0  # of the turned sequences over the others
+    fullest_first = sorted(copies, key=lambda text: (text.count(MISSING) - len(text), text))
+    for may_align in (False, True):  # which is slow, and later ones may bring the k-mers it lacks
+        for text in (text for text in fullest_first if text not in is_turned):
+            codes = np.frombuffer(text, np.uint8)
+            strands = codes, other_strand(codes)
+            numbers = [kmers(strand, 4, _K) for strand in strands]
+            # Each k-mer counts once, or a tail of A's would outweigh the gene.
+            shared = [len(set(own[known[own]].tolist())) for own in numbers]
+            turn = _judge(shared, _LEAD_IN_KMERS) if settled else False
+            if turn is None and not may_align:
+                continue
+            if turn is None and len(text) >= _SHORTEST_TO_TURN:
+                turn = _judge_by_aligning(strands, settled)
+            is_turned[text] = turn = lead > 0 if turn is None else turn
+            lead += copies[text] if turn else -copies[text]
+            settled.append(strands[turn])
+            known[numbers[turn]], known[-1] = True, False
+    return [is_turned[text] != (lead > 0) for text in coded]
 
 
-def confirm_turns(texts: list[str], proposed: list[bool]) -> list[bool]:
-    """Tell which of the `proposed` texts really match the others better once turned."""
-    if not any(proposed):
-        return proposed
-    coded = [text.encode().translate(DNA.codes) for text in texts]
-    others = {codes for codes, turn in zip(coded, proposed, strict=True) if codes and not turn}
-    staying = [np.frombuffer(codes, np.uint8) for codes in sorted(others)]
-    known = np.zeros(4**_K + 1, dtype=bool)
-    for codes in staying:
-        known[kmers(codes, 4, _K)] = True
-    known[-1] = False
-
-    def is_better_turned(text: bytes) -> bool:
-        codes = np.frombuffer(text, np.uint8)
-        strands = codes, other_strand(codes)
-        given, turned = (_count_shared(known, kmers(strand, 4, _K)) for strand in strands)
-        if not _is_clear(given, turned):
-            count = min(_MOST_PARTNERS, _MOST_CELLS // (len(codes) * max(map(len, staying))))
-            if count:
-                partners = staying[:: ceil(len(staying) / count)]
-                given, turned = (sum(_score(one, two) for two in partners) for one in strands)
-        return turned > given
-
-    return [
-        turn and len(codes) >= _SHORTEST_TO_TURN and is_better_turned(codes)
-        for codes, turn in zip(coded, proposed, strict=True)
-    ]
+def _judge_by_aligning(strands: tuple[Bytes, Bytes], settled: list[Bytes]) -> bool | None:
+    scores = [0.0, 0.0]
+    for partner in filter(len, settled[:: ceil(len(settled) / _MOST_PARTNERS)]):
+        spare = max(0, len(strands[0]) - _MOST_CELLS // len(partner)) // 2
+        for side, codes in enumerate(strands):
+            scores[side] += score_pair(codes[spare : len(codes) - spare], partner, DNA)
+        if (turn := _judge(scores, _LEAD_IN_SCORE)) is not None:
+            return turn
+    return None
 
 
-def _count_shared(known: Bools, numbers: Ints) -> int:
-    """Count each k-mer once, or a tail of A's would outweigh the gene."""
-    return len(set(numbers[known[numbers]].tolist()))
-
-
-def _is_clear(given: int, turned: int) -> bool:
-    return max(given, turned) > 2 * min(given, turned) + _CLEAR_LEAD
-
-
-def _score(one: Bytes, other: Bytes) -> int:
-    texts = (codes.tobytes().translate(DNA.letters).decode() for codes in (one, other))
-    return int(pair_aligner(DNA).score(*texts))
+def _judge(evidence: list[int] | list[float], lead: int) -> bool | None:
+    """Tell whether the second strand wins, or return None if neither does."""
+    return evidence[1] > evidence[0] if max(evidence) > 2 * min(evidence) + lead else None

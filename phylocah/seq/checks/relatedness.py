@@ -90,7 +90,7 @@ def are_different_genes(groups: Groups, texts: list[str], alphabet: Alphabet) ->
     """
     if len(groups.rows) <= 1 or alphabet is DNA:
         return len(groups.rows) > 1
-    codes = [np.frombuffer(text.encode().translate(alphabet.codes), np.uint8) for text in texts]
+    codes = [alphabet.encode(text) for text in texts]
     parts = [*groups.rows, *([row] for row in groups.unsorted)]
     sizes, letters = np.array([len(rows) for rows in parts]), np.count_nonzero(codes, axis=1)
     lengths = np.array([np.median(letters[rows]) for rows in parts])
@@ -121,8 +121,8 @@ def find_distant_pair(sequences: Sequences) -> tuple[str, str] | None:
         both = (typical != MISSING) & (codes != MISSING)
         first, second = _states(typical[both]), _states(codes[both])
         if np.count_nonzero(first != second) > _DISTANT * len(first):
-            standing, _ = best_stretch(2 * np.log2(_letter_odds(PROTEIN)[first, second]))
-            with_gaps = pair_aligner(PROTEIN).score(_text(first, PROTEIN), _text(second, PROTEIN))
+            standing, _ = best_stretch(2 * np.log2(letter_odds(PROTEIN)[first, second]))
+            with_gaps = score_pair(typical[both], codes[both], PROTEIN)
             if with_gaps > max(_BEYOND_CHANCE, standing * _BETTER_WITH_GAPS):
                 return sequences.names[anchor], sequences.names[row]
     return None
@@ -130,10 +130,6 @@ def find_distant_pair(sequences: Sequences) -> tuple[str, str] | None:
 
 def _states(codes: Bytes) -> Bytes:
     return codes >> np.uint8(1)
-
-
-def _text(states: Bytes, alphabet: Alphabet) -> str:
-    return np.frombuffer(alphabet.plain.encode(), np.uint8)[states].tobytes().decode()
 
 
 def _size(members: list[_Member]) -> int:
@@ -174,7 +170,7 @@ def _grow_group(members: list[_Member], alphabet: Alphabet) -> tuple[list[_Membe
 
 def _log_odds(leader: _Member, others: list[_Member], alphabet: Alphabet) -> Iterator[float]:
     """Yield the evidence that each of `others` is related to the leader as they are aligned."""
-    odds = _letter_odds(alphabet)
+    odds = letter_odds(alphabet)
     # Against the leader's own composition, or any two sequences rich in A and T would be related.
     shares = np.bincount(leader.states, minlength=len(odds)) / len(leader.states)
     table = np.log(odds / (odds @ shares)[:, None])
@@ -196,17 +192,22 @@ def _log_odds(leader: _Member, others: list[_Member], alphabet: Alphabet) -> Ite
 
 
 @cache
-def _letter_odds(alphabet: Alphabet) -> Floats:
-    """Return how much likelier each pair of letters is between relatives, up to a factor."""
+def letter_odds(alphabet: Alphabet) -> Floats:
+    """Return how much likelier each pair of letters is between relatives than by chance."""
     if alphabet is DNA:  # two thirds identical, and transitions before transversions
-        return np.array([[8.0, 2, 1, 1], [2, 8, 1, 1], [1, 1, 8, 2], [1, 1, 2, 8]])
-    half_bits = pair_aligner(PROTEIN).substitution_matrix
+        return np.array([[8.0, 2, 1, 1], [2, 8, 1, 1], [1, 1, 8, 2], [1, 1, 2, 8]]) / 3
+    half_bits = _load_aligner(PROTEIN).substitution_matrix
     return 2 ** (np.array([[half_bits[a, b] for b in PROTEIN.plain] for a in PROTEIN.plain]) / 2)
 
 
+def score_pair(one: Bytes, other: Bytes, alphabet: Alphabet) -> float:
+    """Align the codes of two whole sequences, whose ends may hang over at no cost."""
+    texts = (codes.tobytes().translate(alphabet.letters).decode() for codes in (one, other))
+    return float(_load_aligner(alphabet).score(*texts))
+
+
 @cache
-def pair_aligner(alphabet: Alphabet) -> Any:
-    """Return an aligner of two whole sequences, whose ends may hang over at no cost."""
+def _load_aligner(alphabet: Alphabet) -> Any:
     from Bio.Align import PairwiseAligner, substitution_matrices
 
     return PairwiseAligner(
@@ -240,11 +241,10 @@ def _beat_shuffles(first: list[_Member], second: list[_Member], alphabet: Alphab
     draw = np.random.default_rng(0)
     totals = []
     for turn in range(1 + _SHUFFLES):
-        texts = {
-            member: _text(draw.permutation(member.states) if turn else member.states, alphabet)
-            for member in shuffled
+        codes = {
+            one: 2 * (draw.permutation(one.states) if turn else one.states) + 1 for one in shuffled
         }
-        totals.append(sum(pair_aligner(alphabet).score(texts[a], texts[b]) for a, b in pairs))
+        totals.append(sum(score_pair(codes[a], codes[b], alphabet) for a, b in pairs))
         if turn > 2 and max(totals[1:]) > totals[0]:
             return False
         if turn == _FIRST_SHUFFLES and _stands_out(totals, 2 * _BEYOND_SHUFFLES):

@@ -8,7 +8,7 @@ import numpy as np
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
 from phylocah.seq.align.reference.alignment import Alignment
-from phylocah.seq.align.reference.placed import Placed, codes_of, place_close
+from phylocah.seq.align.reference.placed import Placed, place_close
 from phylocah.seq.align.reference.placing import Reference
 from phylocah.seq.align.reference.rearranging import has_terminal_repeat
 from phylocah.seq.alphabets import DNA
@@ -41,9 +41,9 @@ def choose_reference(
 ) -> tuple[str, Reference]:
     with stage("Choosing a reference"):
         rows = _draw_sample(genomes, distinct)
-        own = [codes_of(genomes[row]) for row in rows]
+        own = [DNA.encode(genomes[row]) for row in rows]
         if given:
-            codes = codes_of(given[1].encode())
+            codes = DNA.encode(given[1])
             has_repeat = any(map(has_terminal_repeat, [codes, *own]))
             return given[0], Reference(codes, genomes.letters, has_repeat)
         has_repeat, typical = any(map(has_terminal_repeat, own)), _find_typical(own)
@@ -83,7 +83,7 @@ def _complete(sample: Placed) -> Bytes:
     alignment = Alignment(sample, close, fixed=False)
     votes = np.zeros((2 * len(DNA.plain), alignment.width), dtype=np.uint8)
     for row in close:
-        votes[codes_of(alignment.write_row(row).encode()), np.arange(alignment.width)] += 1
+        votes[DNA.encode(alignment.write_row(row)), np.arange(alignment.width)] += 1
     votes[0] = 0  # a missing letter wins only where there is no other
     kept = 2 * votes.sum(axis=0) >= max(1, len(close))
     kept[alignment.reference_columns] = True

@@ -4,12 +4,12 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from Bio.Seq import reverse_complement, reverse_complement_rna
 
 from phylocah.runtime.arrays import Bytes, Ints
 from phylocah.runtime.progress import stage
 from phylocah.runtime.workers import on_threads
 from phylocah.seq.align.reference.placing import Placement, Reference
+from phylocah.seq.align.strands import turn_text
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.store import Store
 
@@ -17,10 +17,6 @@ _MOST_LEADERS = 8
 _NEARLY_ALL = 0.99
 
 Insertion = tuple[int, int, bytes]  # the reference's site that follows, its own start, its codes
-
-
-def codes_of(letters: bytes) -> Bytes:
-    return np.frombuffer(letters.translate(DNA.codes), dtype=np.uint8)
 
 
 class Row(NamedTuple):
@@ -41,20 +37,20 @@ class Placed(NamedTuple):
     def orient_letters(self, row: int) -> Bytes:
         """Return a genome's own letters, in the reference's order."""
         letters = np.frombuffer(self.genomes[row], dtype=np.uint8)
-        return self.rows[row].placement.orient(letters, turn_letters)
+        return self.rows[row].placement.orient(letters, _turn_letters)
 
 
-def turn_letters(letters: Bytes) -> Bytes:
-    text = letters.tobytes().decode()
-    turn = reverse_complement_rna if "U" in text or "u" in text else reverse_complement
-    return np.frombuffer(turn(text).encode(), dtype=np.uint8)
+def _turn_letters(letters: Bytes) -> Bytes:
+    return np.frombuffer(turn_text(letters.tobytes().decode()).encode(), dtype=np.uint8)
 
 
 def place_close(genomes: Store, reference: Reference) -> Placed:
     """Orient all the genomes, and align those that are close."""
 
     def place(batch: dict[int, bytes]) -> list[Row]:
-        return [_make_row(codes, reference.place(codes)) for codes in map(codes_of, batch.values())]
+        return [
+            _make_row(codes, reference.place(codes)) for codes in map(DNA.encode, batch.values())
+        ]
 
     rows: list[Row] = []
     with stage("Aligning to the reference", len(genomes)) as advance:
@@ -78,7 +74,7 @@ def place_far(placed: Placed) -> Placed:
 
     leaders: list[tuple[Reference, Ints]] = []
     with stage("Aligning distant sequences", len(far)) as advance:
-        for row, codes, own in on_threads(place, ((row, codes_of(genomes[row])) for row in far)):
+        for row, codes, own in on_threads(place, ((row, DNA.encode(genomes[row])) for row in far)):
             if len(own.segments):
                 oriented = own.orient(codes)
                 if (segments := _follow(oriented, own, leaders)) is not None:

@@ -1,39 +1,42 @@
-"""Align raw sequences with MAFFT, and check that they are related."""
+"""Align raw sequences with each other, and check that they are related."""
 
 from dataclasses import replace
 
-from phylocah.cah.items.history import History, LeftOut, Step
+from phylocah.cah.items.history import History, Step
 from phylocah.cah.items.names import Names
 from phylocah.errors import PhylocahError, counted, warn
-from phylocah.messages import Message
-from phylocah.seq.align import mafft, multiple
+from phylocah.seq.align import multiple
 from phylocah.seq.align.adapters import blank_adapters
-from phylocah.seq.align.plan import MAX_LETTERS_FOR_MAFFT, Aligned, Plan, Raw, TooBigToAlign
+from phylocah.seq.align.plan import MAX_LETTERS, Aligned, Attempt, Raw, TooBigToAlign
 from phylocah.seq.alphabets import DNA
 from phylocah.seq.checks.faults import refuse_unrelated
 from phylocah.seq.checks.relatedness import Groups, are_different_genes, find_groups
 from phylocah.seq.encoding import encode
-from phylocah.seq.store import Store
-
-_KATOH = "Katoh and Standley (2013). Mol. Biol. Evol. 30:772–780"
+from phylocah.seq.letter_counts import Account, count_letters
 
 
-def align_by_mafft(
-    raw: Raw, store: Store, plan: Plan, reason: Message | None
-) -> Aligned | dict[str, LeftOut]:
-    """Return the alignment, or the strays to drop."""
-    if store.letters > MAX_LETTERS_FOR_MAFFT:
-        raise TooBigToAlign("align.too-many-letters", most=MAX_LETTERS_FOR_MAFFT)
-    names, alphabet, is_checked = raw.names, raw.alphabet, plan.align != "anyway"
-    texts = given = [store[row].decode().replace("-", "") for row in range(len(names))]
+def align_together(raw: Raw) -> Attempt:
+    try:
+        return _align_and_check(raw)
+    except TooBigToAlign as error:
+        error.more += ("align.elsewhere",) + ("reference.give-one",) * (raw.alphabet is DNA)
+        error.more += ("align.several-files",) * (raw.plan.files > 1)
+        raise
+
+
+def _align_and_check(raw: Raw) -> Attempt:
+    names, alphabet, store, plan, reason = raw
+    if store.letters > MAX_LETTERS:
+        raise TooBigToAlign("align.too-many-letters", most=MAX_LETTERS)
+    is_checked = plan.align != "anyway"
+    texts = given = [store[row].decode() for row in range(len(names))]
     if alphabet is DNA and is_checked:
         texts = list(map(blank_adapters, given))
     reference = [plan.reference[1].replace("-", "")] if plan.reference else []
     found = multiple.align_texts(texts + reference, alphabet)
     groups = find_groups(found.rows, alphabet) if is_checked else Groups([])
     are_mixed = are_different_genes(groups, found.rows, alphabet)
-    mode = found.mode + (", two rounds" if found.mode == "L-INS-i" else "")
-    steps = [Step(f"The sequences were aligned with {mafft.PROGRAM} ({mode})", _KATOH)]
+    steps = [found.step]
     if plan.reference:
         if [len(names)] in groups.rows and len(groups.rows) > 1:
             raise PhylocahError("align.unrelated-reference", name=plan.reference[0])
@@ -48,14 +51,15 @@ def align_by_mafft(
         where = counted(len(set_aside), "sequence")
         steps.append(Step(f"Illumina adapters in {where} were taken as missing"))
     if reason:
-        warn("align.by-mafft", reason=reason)
+        warn("align.by-mafft" if found.by_mafft else "align.progressively", reason=reason)
     history = History(
         tuple(steps),
         reference=plan.reference[0] if plan.reference else "",
         kin_groups=_note_kinship(groups, names),
     )
-    rows = list(zip(names, found.rows, strict=True))
-    return Aligned.of(replace(encode(rows, alphabet, lambda _: names), history=history), rows)
+    sequences = encode(zip(names, found.rows, strict=True), alphabet, lambda _: names)
+    account = Account(*count_letters(map(str.encode, given), alphabet), sequences.present)
+    return Aligned(replace(sequences, history=history, account=account), found.rows.__getitem__)
 
 
 def _note_adapters(names: Names, given: list[str], kept: list[str]) -> dict[str, int]:
