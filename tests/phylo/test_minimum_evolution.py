@@ -114,6 +114,15 @@ def test_one_pass_holds_for_a_tree_far_from_the_order_of_the_matrix(squared):
         assert savings[move[0]] == pytest.approx(found.length - length(topology), abs=1e-12)
 
 
+def test_a_pass_over_a_deep_tree_leaves_out_less_than_a_tie():
+    rng, deep = np.random.default_rng(10), ladder(300)
+    start = pc.build_tree(pc.DistanceMatrix(path_lengths(deep), deep.names), method="nj")
+    topology, items = topology_of(start, rng.permutation(300))
+    matrix = pc.DistanceMatrix(rng.random(300 * 299 // 2))
+    found = Averages.of(topology, condense(matrix, items))
+    assert found.length == pytest.approx(pauplin(start.parent, matrix.square()), abs=1e-11)
+
+
 @pytest.mark.parametrize("count", [2, 3, 4, 7, 150, "ladder"])
 def test_an_additive_matrix_gives_its_tree(count):
     # The ladder is deeper than the powers of 2 that a float can hold.

@@ -6,32 +6,37 @@ which meet at a node is half their balanced average; if a branch parts them, it 
 such sums for each node tell all, so there is no table of averages between subtrees.
 
 The matrix keeps the leaf order of the first tree. Interchanges are local, so the leaves of a clade
-still fill a few runs of columns, and a row is read as a few dozen runs.
+still fill a few runs of columns, and a row is read as a few dozen runs. A row has only the later
+columns, and the larger side of a fork comes first, so in a deep tree most of a row is out of reach.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from phylocah.cah.items.condensed import row_origin, row_spans
+from phylocah.cah.items.condensed import row_origin
 from phylocah.phylo.minimum_evolution.topology import Topology
 from phylocah.runtime import workers
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.kernels import Kernel, helper, routine
 
-# Leaves more branches apart than this weigh less than rounding, even all together.
-_REACH = 100
+# Each of n leaves has 2^-k of its weight beyond its k-th ancestor. So with k = 40 + log2(n), what
+# is left out is less than a tie, even all together.
+_REACH = 40
+_LEVELS = 100  # that a row may be from the level of the weights, which then cannot vanish
 # A task's sums take as long to add up as a few rows do, so it has many rows.
-_ROWS_PER_TASK = 400
+_ROWS_PER_TASK = 1000
 # A search takes about this many passes, which together may be worth compiling.
 _PASSES = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Averages:
-    """For each node, the weighted sum of the distances..."""
+    """A tree on a matrix and, for each node, the weighted sum of the distances..."""
 
     topology: Topology
+    values: Floats
+    squared: bool
     outward: Floats  # from its leaves to all the others
     within: Floats  # between its two children
     to_uncle: Floats  # from its leaves to those of its parent's sibling
@@ -41,19 +46,20 @@ class Averages:
         """Read the condensed matrix `values`, whose rows are the leaves, or else its squares."""
         count, nodes = topology.leaves, len(topology.children)
         add_rows = _add_rows.sized(_PASSES * count * (count + 100))
-        shape = (topology.children, topology.parent, topology.depth, topology.spans)
+        shape = topology.children, topology.parent, topology.downwards, topology.depth
+        reach = _REACH + count.bit_length()
 
-        def sums_of(rows: tuple[int, int]) -> Floats:
+        def sums_of(first: int) -> Floats:
             sums = np.zeros((3, nodes))
             scratch = np.empty(count), np.empty(count, np.int64)
-            add_rows(values, squared, *shape, *rows, sums, *scratch)
+            rows = first, min(first + _ROWS_PER_TASK, count - 1)
+            add_rows(values, squared, *shape, topology.spans, reach, *rows, sums, *scratch)
             return sums
 
         # The tasks do not depend on the threads, so neither does the rounding.
-        tasks = row_spans(count, 0, count - 1, _ROWS_PER_TASK * count)
+        tasks = range(0, count - 1, _ROWS_PER_TASK)
         outward, within, to_uncle = sum(workers.on_threads(sums_of, tasks), np.zeros((3, nodes)))
-        _add_upwards.sized(nodes)(topology.children, topology.downwards, within, outward)
-        return cls(topology, outward, within, to_uncle)
+        return cls(topology, values, squared, outward, within, to_uncle)
 
     @property
     def length(self) -> float:
@@ -84,16 +90,19 @@ class Averages:
 
 
 @Kernel
+@routine
 def _add_rows(
     values: Floats,
     squared: bool,
     children: Ints,
     parent: Ints,
+    downwards: Ints,
     depth: Ints,
     spans: Ints,
+    reach: int,
     first_row: int,
     stop_row: int,
-    sums: Floats,  # gets these rows' part of `within`, `to_uncle`, and the leaves' `outward`
+    sums: Floats,  # gets these rows' part of `outward`, `within` and `to_uncle`
     weights: Floats,  # scratch, as is the stack
     stack: Ints,
 ) -> None:
@@ -101,14 +110,14 @@ def _add_rows(
     count, level = len(weights), 0
     for row in range(first_row, stop_row):
         # 2^-depth would vanish down a long ladder, so it is taken from a level near the row's.
-        if row == first_row or abs(depth[row] - level) > _REACH:
+        if row == first_row or abs(depth[row] - level) > _LEVELS:
             level = depth[row]
             for leaf in range(row, count):
                 rise = level - depth[leaf]
-                weights[leaf] = 2.0**rise if abs(rise) <= 2 * _REACH else 0.0
+                weights[leaf] = 2.0**rise if abs(rise) <= 3 * _LEVELS else 0.0
         origin, below, node = row_origin(count, row), -1, row
         scale = 2.0 ** (1 + 2 * depth[parent[row]] - depth[row] - level)
-        while parent[node] >= 0 and depth[row] - depth[node] < _REACH:
+        while parent[node] >= 0 and depth[row] - depth[node] < reach:
             above = parent[node]
             sibling, total = children[above, 0] + children[above, 1] - node, 0.0
             for side in range(1 if sibling < count else 2):
@@ -135,6 +144,10 @@ def _add_rows(
             if below >= 0:
                 to_uncle[below] += total
             below, node, scale = node, above, scale / 4
+    for node in downwards[::-1]:
+        if node >= count:
+            a, b = children[node, 0], children[node, 1]
+            outward[node] = (outward[a] - within[node]) + (outward[b] - within[node])
 
 
 @helper
@@ -149,32 +162,23 @@ def _add_run(
     outward: Floats,
 ) -> float:
     """Add a row's weighted distances to their columns' sums, and return their own."""
-    total = 0.0
-    # Two at a time, since each addition to the total must wait for the last. Unsigned indices
-    # spare the test for negative ones.
-    for pair in range((stop - start) // 2):
-        column = start + 2 * pair
-        a, b = np.uint64(column), np.uint64(column + 1)
-        first = _term(values[np.uint64(origin + column)], squared, weights[a] * scale)
-        second = _term(values[np.uint64(origin + column + 1)], squared, weights[b] * scale)
-        outward[a] += first
-        outward[b] += second
-        total += first + second
-    if (stop - start) % 2:
-        last = _term(values[origin + stop - 1], squared, weights[stop - 1] * scale)
-        outward[stop - 1] += last
-        total += last
-    return total
+    # The first loop vectorises. A sum does not, so it is made as four, which need not wait for
+    # each other.
+    for column in range(start, stop):
+        outward[np.uint64(column)] += scale * _term(values, squared, origin, weights, column)
+    a = b = c = d = 0.0
+    fours = start + (stop - start) // 4 * 4
+    for column in range(start, fours, 4):
+        a += _term(values, squared, origin, weights, column)
+        b += _term(values, squared, origin, weights, column + 1)
+        c += _term(values, squared, origin, weights, column + 2)
+        d += _term(values, squared, origin, weights, column + 3)
+    for column in range(fours, stop):
+        a += _term(values, squared, origin, weights, column)
+    return scale * ((a + b) + (c + d))
 
 
 @helper
-def _term(distance: float, squared: bool, weight: float) -> float:
-    return weight * (distance * distance if squared else distance)
-
-
-@Kernel
-def _add_upwards(children: Ints, downwards: Ints, within: Floats, outward: Floats) -> None:
-    for node in downwards[::-1]:
-        if node > len(children) // 2:
-            a, b = children[node, 0], children[node, 1]
-            outward[node] = (outward[a] - within[node]) + (outward[b] - within[node])
+def _term(values: Floats, squared: bool, origin: int, weights: Floats, column: int) -> float:
+    distance = values[np.uint64(origin + column)]  # unsigned, which spares a test of its sign
+    return weights[np.uint64(column)] * (distance * distance if squared else distance)

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phylocah.cah.engine.contraction import Clusters, distances_between
-from phylocah.cah.engine.linkages import BY_NAME
-from phylocah.cah.engine.merges import Merges
-from phylocah.cah.items.matrix import DistanceMatrix
+from phylocah.cah.items.condensed import STRIP_ROWS, own_matrix, row_origin
 from phylocah.phylo.minimum_evolution.topology import Topology
+from phylocah.runtime import workers
 from phylocah.runtime.arrays import Floats, Ints
+from phylocah.runtime.jit.kernels import Kernel
 
 # One interchange leads to others near it, so the part reaches at least this many branches further,
 # and takes in at least an eighth of the tree, whose passes cost next to nothing.
@@ -57,17 +56,61 @@ class Focus:
         return Topology.of(children)
 
     def distances(self, values: Floats) -> Floats:
-        """Return the balanced averages between the clades, which are WPGMA's distances."""
-        whole, update = self.whole, BY_NAME["wpgma"].update
-        assert update is not None
-        upwards = whole.downwards[::-1]
-        closed = upwards[(upwards >= whole.leaves) & ~np.isin(upwards, self.inner)]
-        merges = Merges(whole.spans[whole.children[closed], 0], np.zeros(len(closed)))
-        clusters = Clusters.after(merges, np.ones(whole.leaves))
-        return distances_between(clusters, DistanceMatrix(values), np.arange(whole.leaves), update)
+        """Return the balanced averages between the clades."""
+        whole, count = self.whole, len(self.clades)
+        top = whole.parent.copy()
+        top[self.clades], top[self.inner] = self.clades, self.inner
+        while (top != top[top]).any():
+            top = top[top]
+        top = top[: whole.leaves]
+        weights = 0.5 ** (whole.depth[: whole.leaves] - whole.depth[top])
+        owners = whole.spans[self.clades, 0].searchsorted(whole.spans[top, 0])
+        members = np.argsort(owners, kind="stable")
+        starts = owners[members].searchsorted(np.arange(count + 1))
+        between, average = own_matrix(count), _average.sized(whole.leaves**2)
+
+        def fill(first: int) -> None:
+            own, sums = starts[first : first + STRIP_ROWS + 1], np.empty(whole.leaves)
+            average(values, weights, owners, members, own, count, sums, between)
+
+        list(workers.on_threads(fill, range(0, count, STRIP_ROWS)))
+        return between
 
     def widen(self, part: Topology) -> Topology:
         """Return the whole tree, with its clades arranged as the leaves of `part`."""
         children = self.whole.children.copy()
         children[self.inner] = self._nodes[part.children[len(self.clades) :]]
         return Topology.of(children)
+
+
+@Kernel
+def _average(
+    values: Floats,
+    weights: Floats,  # of each leaf within its clade
+    owners: Ints,  # the clade of each leaf
+    members: Ints,  # the leaves, clade after clade
+    starts: Ints,  # of some of the clades, among the members
+    clades: int,
+    sums: Floats,  # scratch
+    between: Floats,  # gets the rows of those clades
+) -> None:
+    count = len(owners)
+    for place in range(len(starts) - 1):
+        lowest = members[starts[place]]
+        clade, origin = owners[lowest], row_origin(clades, owners[lowest])
+        for column in range(lowest, count):
+            sums[np.uint64(column)] = 0.0
+        for member in range(starts[place], starts[place + 1]):
+            leaf = members[member]
+            weight, row = weights[leaf], row_origin(count, leaf)
+            for column in range(lowest + 1, leaf):
+                if owners[column] > clade:
+                    sums[column] += weight * values[row_origin(count, column) + leaf]
+            for column in range(leaf + 1, count):
+                sums[np.uint64(column)] += weight * values[np.uint64(row + column)]
+        for other in range(clade + 1, clades):
+            between[np.uint64(origin + other)] = 0.0
+        for column in range(lowest + 1, count):
+            at = np.uint64(column)
+            if owners[at] > clade:
+                between[np.uint64(origin + owners[at])] += weights[at] * sums[at]

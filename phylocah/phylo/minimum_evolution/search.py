@@ -26,6 +26,9 @@ from phylocah.runtime.progress import stage
 # On 72 simulations these rounds found 0.4 % more true splits. Subtree moves after them, or a start
 # from BIONJ, found none.
 _ROUNDS_ON_SQUARES = 4
+# Among near copies, savings barely above a tie go on for hundreds of rounds. With more leaves than
+# this, the least saving that is worth a round grows as the cost of a round does.
+_MOST_LEAVES_FOR_ANY_SAVING = 100
 _MOST_ITEMS_COPIED = 4000
 _FEWEST_TO_FOCUS = 1200  # large real trees take hundreds of rounds, each of which reads the matrix
 _LARGEST_FOCUS = 0.4  # of the leaves; the nested matrices then add a fifth to the memory at most
@@ -47,40 +50,39 @@ def minimum_evolution(pairs: Pairs) -> Tree:
     values = condense(source, items)
     with stage("Minimum evolution"):
         joined = Averages.of(topology, values)
-        loosened = _descend(Averages.of(topology, values, True), values, True, _ROUNDS_ON_SQUARES)
-        best = _descend(Averages.of(loosened.topology, values), values)
+        loosened = _descend(Averages.of(topology, values, squared=True), _ROUNDS_ON_SQUARES)
+        best = _descend(Averages.of(loosened.topology, values))
         # So the result is never longer than the first tree, which is right on additive distances.
         if best.length >= joined.length - _tie(joined):
-            best = _descend(joined, values)
+            best = _descend(joined)
     return _redrawn(start, best, items)
 
 
-def _descend(
-    averages: Averages, values: Floats, squared: bool = False, rounds: float = np.inf
-) -> Averages:
-    while rounds > 0 and (shorter := _shorten(averages, values, squared)):
+def _descend(averages: Averages, rounds: float = np.inf) -> Averages:
+    while rounds > 0 and (shorter := _shorten(averages)):
         averages, rounds = shorter, rounds - 1
     return averages
 
 
-def _shorten(averages: Averages, values: Floats, squared: bool) -> Averages | None:
+def _shorten(averages: Averages) -> Averages | None:
     """Return a shorter tree, or None if no interchange saves anything."""
-    for topology in _proposals(averages, values, squared):
-        tried = Averages.of(topology, values, squared)
+    for topology in _propose(averages):
+        tried = Averages.of(topology, averages.values, averages.squared)
         if tried.length < averages.length:
             return tried
     return None
 
 
-def _proposals(averages: Averages, values: Floats, squared: bool) -> Iterator[Topology]:
+def _propose(averages: Averages) -> Iterator[Topology]:
     """Yield trees that should be shorter, the boldest first."""
     topology, tie = averages.topology, _tie(averages)
+    least = tie * max(1, topology.leaves / _MOST_LEAVES_FOR_ANY_SAVING) ** 2
     nodes, savings = averages.savings()
-    nodes, savings = nodes[savings > tie], savings[savings > tie]
-    if len(nodes) and not squared and topology.leaves >= _FEWEST_TO_FOCUS:
+    nodes, savings = nodes[savings > least], savings[savings > least]
+    if len(nodes) and not averages.squared and topology.leaves >= _FEWEST_TO_FOCUS:
         focus = Focus.around(topology, topology.parent[nodes])
         if len(focus.clades) <= _LARGEST_FOCUS * topology.leaves:
-            yield _settle(focus, values)
+            yield _settle(focus, averages.values)
     # Tied ones stay in the order of the topology, which comes from that of the names.
     nodes = nodes[np.argsort(-np.rint(savings / tie), kind="stable")]
     nodes = nodes[topology.apart(topology.parent[nodes])]
@@ -93,7 +95,7 @@ def _proposals(averages: Averages, values: Floats, squared: bool) -> Iterator[To
 def _settle(focus: Focus, values: Floats) -> Topology:
     """Search the smaller tree to the end. Real data take hundreds of rounds, in few places."""
     between = focus.distances(values)
-    return focus.widen(_descend(Averages.of(focus.topology(), between), between).topology)
+    return focus.widen(_descend(Averages.of(focus.topology(), between)).topology)
 
 
 def _tie(averages: Averages) -> float:

@@ -62,8 +62,9 @@ class Topology:
 def topology_of(tree: Tree, order: Ints) -> tuple[Topology, Ints]:
     """Return an unrooted binary tree as a `Topology`, and the item that each of its leaves is.
 
-    The leaves are numbered from left to right, so that those of a clade follow each other. All
-    the numbers come from the shape of the tree and from `order`, not from the order of the input.
+    The leaves are numbered from left to right, so that those of a clade follow each other, and
+    the larger of two siblings is on the left. All the numbers come from the shape of the tree and
+    from `order`, not from the order of the input.
     """
     count, parent = len(tree), tree.parent.tolist()
     # Hang the tree from the first item, by turning round the branches above it.
@@ -72,12 +73,16 @@ def topology_of(tree: Tree, order: Ints) -> tuple[Topology, Ints]:
     while above >= 0:
         parent[above], below, above = below, above, parent[above]
     children: list[list[int]] = [[] for _ in range(2 * count - 1)]
+    sizes = [1] * count + [0] * (count - 1)
     for node in order.tolist():
         while node < len(parent):
             children[parent[node]].append(node)
-            if len(children[parent[node]]) == 2:
+            sizes[parent[node]] += sizes[node]
+            if len(children[parent[node]]) == 1:
                 break
             node = parent[node]
+    for pair in children[:-1]:
+        pair.sort(key=lambda child: -sizes[child])
     items, inner, waiting = list[int](), list[int](), [2 * count - 2]
     while waiting:
         node = waiting.pop()
