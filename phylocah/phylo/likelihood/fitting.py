@@ -137,9 +137,8 @@ def fit_model(fit: Fit, columns: Columns, tolerance: float) -> Fitted:
     moved = slope = np.zeros(len(vector))
     for _ in range(_MOST_STEPS):
         nudged = [free.make_model(each) for each in vector + _NUDGE * np.eye(len(vector))]
-        slopes = (
-            np.array([each.logs for each in fit.score_each(nudged, columns)]) - now.logs
-        ) / _NUDGE
+        logs = np.array([each.logs for each in fit.score_each(nudged, columns)])
+        slopes = (logs - now.logs) / _NUDGE
         change, slope = slope - slopes @ counts, slopes @ counts
         if now is first:
             curvature = _guess_curvature(fit, [free.make_model(vector), *nudged], slopes, now)
@@ -178,10 +177,8 @@ def fit_model_roughly(fit: Fit) -> Fit:
     patterns, posterior = fit.patterns, fit.score.posterior
     step = min(len(patterns) / _PATTERNS_TO_SAMPLE, fit.changes / _CHANGES_TO_SAMPLE)
     step = min(max(1.0, step), _SPARSEST_SAMPLE)
-    order, counts = (
-        np.argsort(fit.model.process.rates @ posterior, kind="stable"),
-        patterns.counts.copy(),
-    )
+    order = np.argsort(fit.model.process.rates @ posterior, kind="stable")
+    counts = patterns.counts.copy()
     counts[order] = np.diff(np.rint(np.cumsum(counts[order]) / step), prepend=0)
     kept = (counts > 0) | (patterns.counts == 0)
     few = replace(patterns, masks=patterns.masks.compress(kept, axis=1), counts=counts[kept])
@@ -225,12 +222,8 @@ def choose_model(fit: Fit, families: Sequence[Family]) -> Fit:
         return fit
     share = counts @ fit.patterns.may_be_constant / counts.sum() / 2
     family = replace(fit.model.family, has_invariant=True)
-    model = replace(
-        fit.model,
-        family=family,
-        invariant=share,
-        shape=fit.model.shape * (1 + 2 * share * fit.fits_shape),
-    )
+    shape = fit.model.shape * (1 + 2 * share * fit.fits_shape)
+    model = replace(fit.model, family=family, invariant=share, shape=shape)
     rival = replace(fit, model=model)
     rival = fit_model(rival, rival.lay_out_likely(FAR), 0.5).fit
     return min(fit, rival, key=lambda each: each.measure_bic(each.score.total))

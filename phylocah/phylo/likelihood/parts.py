@@ -7,7 +7,7 @@ partial at each node, which bounds the memory. The cuts never depend on the numb
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import inf
-from threading import Event
+from threading import Event, local
 from typing import TypeVar
 
 import numpy as np
@@ -150,13 +150,8 @@ class Worker:
         self._walk = Walk(
             self.topology.back, self.topology.length, facing, changed, waiting, trials
         )
-        self.start_from(topology)
-
-    def start_from(self, topology: Topology) -> None:
-        self.topology.back[:] = topology.back
-        self.topology.length[:] = np.maximum(topology.length, self.bench.shortest)
-        self._walk.facing[:] = -1
-        self._walk.facing[: topology.tips] = 3 * np.arange(topology.tips)
+        self.topology.length[:] = np.maximum(topology.length, bench.shortest)
+        facing[: topology.tips], facing[topology.tips :] = 3 * np.arange(topology.tips), -1
 
     def fit_branches(self, nodes: Bools | None = None) -> float:
         """Fit the branches at these nodes, or all, and return the log-likelihood."""
@@ -210,6 +205,7 @@ def work_on(
     """Yield what `task` makes of each part, given its worker and its number."""
     columns, precision, stopped = objective.columns, objective.precision, Event()
     shortest = _SHORTEST / float(objective.weights.sum())
+    slots, kept = NODES + max(part.topology.nodes for part in parts), local()
     cuts = np.concatenate([part.beyond for part in parts])
     cuts = np.array(sorted(set(cuts[cuts >= 3 * whole.tips].tolist())), dtype=np.int64)
     if len(cuts):
@@ -217,10 +213,13 @@ def work_on(
         ((partials, exponents),) = plan.run(columns, whole.length, [objective.process], precision)
 
     def run(number: int) -> Result:
+        # A thread keeps its bench from part to part, since new memory is slow to touch.
+        if not hasattr(kept, "bench"):
+            kept.bench = columns.make_bench(objective.process, slots, precision)
         part = parts[number]
-        bench = columns.make_bench(objective.process, NODES + part.topology.nodes, precision)
+        bench = kept.bench._replace(shortest=shortest, tolerance=objective.tolerance)
         columns.weigh(bench, objective.weights)
-        bench = bench._replace(shortest=shortest, tolerance=objective.tolerance)
+        bench.carried[0] = 0
         _spread_tips.sized(inf)(bench, columns.masks, part.beyond // 3)
         for tip in np.flatnonzero(part.beyond >= 3 * whole.tips):
             row = cuts.searchsorted(part.beyond[tip])
@@ -228,7 +227,7 @@ def work_on(
             bench.exponents["rows"][NODES + tip] = exponents["rows"][row]
         return task(Worker(bench, part.topology, stopped), number)
 
-    size = objective.bytes_a_node * (NODES + max(part.topology.nodes for part in parts))
+    size = objective.bytes_a_node * slots
     try:
         with workers.using(max(1, memory.how_many_fit(size, workers.thread_count()))):
             yield from workers.on_threads(run, range(len(parts)))

@@ -79,13 +79,8 @@ def regraft(
                     rest = fit_length(bench, Z, slot_of(ahead), rest)
                     value = score(bench, rest, 0)
                     if value > best[3]:
-                        best[0], best[1], best[2], best[3], target = (
-                            own,
-                            before,
-                            rest,
-                            value,
-                            branch,
-                        )
+                        best[0], best[1], best[2], best[3] = own, before, rest, value
+                        target = branch
                 if value > now - patience and depth < radius and back[turn(ahead)] >= 0:
                     carry(bench, _BEHIND + side, length[branch], PATH + count)
                     waiting[2 * count], waiting[2 * count + 1] = ahead, depth + 1

@@ -8,11 +8,7 @@ from phylocah.cah.items.history import Likelihood
 from phylocah.cah.items.names import name_order
 from phylocah.cah.results.tree import Tree
 from phylocah.phylo.likelihood import schedule, search
-from phylocah.phylo.likelihood.build import (
-    build_start,
-    drop_short_branches,
-    make_tree,
-)
+from phylocah.phylo.likelihood.build import build_start, drop_short_branches, make_tree
 from phylocah.phylo.likelihood.models import read_family
 from phylocah.phylo.likelihood.parts import estimate_bytes
 from phylocah.phylo.likelihood.patterns import Patterns

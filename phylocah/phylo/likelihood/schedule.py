@@ -52,12 +52,12 @@ def search_further(fit: Fit, objective: Objective, gained: float) -> tuple[Fit, 
 
 
 def polish(fit: Fit, objective: Objective) -> tuple[Fit, Objective]:
-    """Fit the model and the lengths in turn, until the model hardly moves."""
+    """Fit the model and the lengths in turn, until one hardly gains, and so spares the other."""
     tolerance = max(0.1, 2e-6 * fit.changes)
     for _ in range(_MOST_POLISHES):
         fit, _, gain = fit_model(fit, objective.columns, tolerance)
-        objective = search.aim_exactly(fit, 0.005)
+        objective, before = search.aim_exactly(fit, 0.005), fit.score.total
         fit = search.fit_lengths(fit, objective, 2)
-        if gain < 30 * tolerance:
+        if gain < 30 * tolerance or fit.score.total - before < 10 * tolerance:
             break
     return fit, objective
