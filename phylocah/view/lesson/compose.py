@@ -24,14 +24,11 @@ def compose(tree: Dendrogram | Tree, k: int | None, say: Voice) -> Document:
     if isinstance(tree, Dendrogram):
         levels, cut = merging.Levels(tree, cast, say), None if k is None else tree.partition(k)
         method = list(merging.describe_method(levels, cast, say))
-        steps = list(
-            (work_out_splits if cast.top_down else merging.work_out_merges)(levels, cast, say)
-        )
+        work_out = work_out_splits if cast.top_down else merging.work_out_merges
+        steps = list(work_out(levels, cast, say))
     else:
-        method, steps = (
-            list(joining.describe_method(cast, say)),
-            list(joining.work_out_joins(cast, say)),
-        )
+        method = list(joining.describe_method(cast, say))
+        steps = list(joining.work_out_joins(cast, say))
     method.append(Paragraph(say("rounding")))
     if not cast.whole:
         method.append(Paragraph(say("abridged", first=FIRST_STEPS, last=LAST_STEPS), "note"))

@@ -66,9 +66,8 @@ def pack_table(report: Report, clustering: Clustering) -> dict[str, Any]:
     nearest = None
     if clustering.nearest is not None:
         found = (clustering.nearest.get(name, (None, None)) for name in names)
-        nearest = (
-            _write_lines([("nearest", "nearest_distance"), *found]) if clustering.nearest else []
-        )
+        rows = [("nearest", "nearest_distance"), *found]
+        nearest = _write_lines(rows) if clustering.nearest else []
     dendrogram, alone = clustering.dendrogram, []
     if dendrogram.unlinked and not dendrogram.pairs.only_near:
         alone = [name for name in dendrogram.names if name not in (clustering.nearest or {})]

@@ -45,9 +45,8 @@ def find_neighbours(report: Report) -> Neighbours:
     sound = pairs.order[[pairs.names[item] not in report.notes for item in pairs.order]]
     places, distances = nearest_among(block, np.arange(len(pairs)), sound, _NEAREST)
     for name, found, lengths in zip(pairs.names, places, distances, strict=True):
-        for item, length in zip(
-            sound[found[found >= 0]], round_off(lengths[found >= 0]), strict=True
-        ):
+        is_found = found >= 0
+        for item, length in zip(sound[found[is_found]], round_off(lengths[is_found]), strict=True):
             nearest[samples[name]] += [samples[pairs.names[item]], length]
     return Neighbours(nearest, all_known=not any(gaps))
 

@@ -89,6 +89,5 @@ def make_printable(text: str) -> str:
 
 def shorten(name: str, most: int = 24) -> str:
     """Return both ends of a long name, which is where names differ."""
-    return make_printable(
-        name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
-    )
+    name = make_printable(name)
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"

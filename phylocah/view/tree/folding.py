@@ -163,12 +163,9 @@ def _find_cluster_node(splitter: Splitter, cut: Partition | None, number: int) -
         raise PhylocahError("view.cluster-without-cut")
     numbers = sorted(set(cut.labels.tolist()) - {0})
     if number not in numbers:
-        some = ", ".join(
-            map(str, numbers if len(numbers) < 9 else [*numbers[:6], "…", numbers[-1]])
-        )
-        raise PhylocahError(
-            "view.no-such-cluster" if some else "view.only-noise", number=number, some=some
-        )
+        listed = numbers if len(numbers) < 9 else [*numbers[:6], "…", numbers[-1]]
+        code = "view.no-such-cluster" if numbers else "view.only-noise"
+        raise PhylocahError(code, number=number, some=", ".join(map(str, listed)))
     return int(np.flatnonzero(splitter.shared == number)[-1])
 
 

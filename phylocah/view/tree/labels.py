@@ -27,10 +27,8 @@ class Labels:
     ) -> None:
         self.folded, self.rows, self.say = folded, folded.rows, say
         self._species = [make_printable(species[row.leaves[0]]) for row in self.rows]
-        texts = groups if any(groups) else species
-        self._held = [
-            Counter(make_printable(texts[leaf]) for leaf in row.leaves) for row in self.rows
-        ]
+        texts = list(map(make_printable, groups if any(groups) else species))
+        self._held = [Counter(texts[leaf] for leaf in row.leaves) for row in self.rows]
         self._shared = [next(iter(held)) if len(held) == 1 else "" for held in self._held]
         self.groups = self._shared if any(groups) else [""] * len(self.rows)
 

@@ -74,14 +74,14 @@ class Sketch:
             warn("view.nothing-to-collapse")
         self.folded = fold(
             source,
-            default_rows if options.max_tips is None else options.max_tips,
-            self.cuts[-1] if self.cuts else None,
-            options.aliases,
-            np.unique(["", *groups], return_inverse=True)[1][1:] if any(groups) else None,
-            options.only_cluster,
-            whole,
-            options.fold,
-            find_weak_nodes(whole, options.collapse_below),
+            options.max_tips or default_rows,
+            cut=self.cuts[-1] if self.cuts else None,
+            aliases=options.aliases,
+            groups=np.unique(["", *groups], return_inverse=True)[1][1:] if any(groups) else None,
+            only_cluster=options.only_cluster,
+            whole=whole,
+            clades=options.fold,
+            weak=find_weak_nodes(whole, options.collapse_below),
         )
         if options.ladderize:
             self.folded = self.folded.ladderize()

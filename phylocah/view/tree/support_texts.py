@@ -42,9 +42,8 @@ def write_supports(tree: Tree, least: MinSupport) -> dict[int, str]:
 def find_weak_nodes(tree: Tree, least: MinSupport) -> set[int]:
     """Return those with a support under its threshold. Having none is not being weak."""
     weak = np.zeros(len(tree.parent), dtype=bool)
-    for support, threshold in zip(
-        tree.supports, _fit_thresholds(tree, least, "collapse_below"), strict=True
-    ):
+    thresholds = _fit_thresholds(tree, least, "collapse_below")
+    for support, threshold in zip(tree.supports, thresholds, strict=True):
         if threshold:
             weak |= ~_reaches(support, threshold, "collapse_below") & ~np.isnan(support.values)
     return set(np.flatnonzero(weak).tolist())

@@ -48,9 +48,7 @@ def draw_text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
             cells[line] = _CUT
     lines = ["".join(cells).rstrip() + label for cells, label in zip(grid, labels, strict=True)]
     keys = [f"{_CUT}  {title}" for _, title in layout.cuts]
-    keys += [
-        f"{_SIGNS.get(sign, sign):2} {meaning}".lstrip() for sign, meaning in sketch.list_signs()
-    ]
+    keys += [f"{_SIGNS.get(sign, sign):2} {words}".lstrip() for sign, words in sketch.list_signs()]
     if len(cuts) > 1:
         levels = " / ".join(say.level(each.level) for each in cuts)
         keys.append(say("in brackets, the clusters at {}", levels))

@@ -14,7 +14,7 @@ from phylocah.io.trees.newick import to_newick
 from phylocah.view.lesson.document import Block, Drawing, Paragraph, Table, Verbatim
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import LAST_STEPS, MOST_ITEMS, Cast
-from phylocah.view.lesson.sections.matrices import read_pairs, tabulate_pairs
+from phylocah.view.lesson.sections.matrices import read_pairs, tabulate
 from phylocah.view.lesson.sections.merging import Levels
 from phylocah.view.lesson.wording import Voice
 from phylocah.view.style.captions import make_printable
@@ -91,9 +91,7 @@ def _tabulate_ultrametric(cast: Cast, say: Voice, levels: Levels) -> Table:
     values = {pair: levels[int(joint)] for pair, joint in read_pairs(nodes, joints).items()}
     merged = levels.tree.levels
     inverted = (merged[1:] < merged[:-1] * (1 - TOLERANCE)).any()
-    return tabulate_pairs(
-        cast, say, say("cophenetic_table" if inverted else "ultrametric_table"), values
-    )
+    return tabulate(cast, say, say("cophenetic_table" if inverted else "ultrametric_table"), values)
 
 
 def _describe_cut(cast: Cast, say: Voice, cut: Partition) -> Iterator[Block]:

@@ -99,11 +99,8 @@ class Inertia:
             yield from self.introduce()
         if cast.top_down:
             yield Paragraph(say("inertia_splits"))
-        titles = [say(key) for key in ("step", "clusters")]
-        rows = [
-            [*titles, "Δ", "Δ/n", *(self._write_symbol(x).plain for x in ("within", "between"))]
-        ]
-        rows[0].append(say("share"))
+        parts = (self._write_symbol(part).plain for part in ("within", "between"))
+        rows = [[say("step"), say("clusters"), "Δ", "Δ/n", *parts, say("share")]]
         for node in cast.list_step_nodes():
             merge = node - cast.count
             made = merge + (not cast.top_down)  # the merges that hold after this step

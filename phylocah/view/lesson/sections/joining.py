@@ -9,7 +9,7 @@ from phylocah.runtime import memory
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_REPLAYED, Cast
 from phylocah.view.lesson.sections import matrices
-from phylocah.view.lesson.sections.matrices import Numbers, map_pairs, read_square, tabulate_pairs
+from phylocah.view.lesson.sections.matrices import Numbers, map_pairs, read_square, tabulate
 from phylocah.view.lesson.wording import Term, Value, Voice
 
 _MOST_TERMS = 8
@@ -145,12 +145,12 @@ def _work_out_join(replay: Replay, node: int) -> Iterator[Block]:
     cast, say, step = replay.cast, replay.say, node - replay.cast.count
     nodes, (a, b), left = cast.list_shown_nodes(step), cast.children[node], cast.count - step
     d, u = map_pairs(nodes, replay.distance), {x: replay.mean(x) for x in cast.sort_as_given(nodes)}
-    yield tabulate_pairs(cast, say, say("distances"), d, new=node - 1 if step else None)
+    yield tabulate(cast, say, say("distances"), d, new=node - 1 if step else None)
     yield Paragraph(say("nj_means", m=left))
     yield Equations(*(_work_out_mean(replay, x, list(u), left) for x in u))
     q = map_pairs(nodes, lambda x, y: replay.clean(d[x, y] - u[x] - u[y]))
     tied = matrices.find_ties(q, (a, b), max(abs(float(mean)) for mean in u.values()))
-    yield tabulate_pairs(cast, say, say("matrix_q"), q, (a, b), tied, diagonal="·")
+    yield tabulate(cast, say, say("matrix_q"), q, (a, b), tied, diagonal="·")
     names, numbers = (cast.of("d", a, b), cast.of("u", a), cast.of("u", b)), (d[a, b], u[a], u[b])
     terms = [say.math("{} − {} − {}", *parts) for parts in (names, numbers)]
     yield Equations([cast.of("Q", a, b), *terms, *say.results(q[a, b])])
@@ -158,9 +158,7 @@ def _work_out_join(replay: Replay, node: int) -> Iterator[Block]:
     if len(tied) > 1:
         key = "tie_four" if left == 4 and len(tied) == 2 else "tie_names"
         reason = say(key if tied[0] == (a, b) else "tie_rounding")
-        yield Paragraph(
-            f"{say('tie', pairs=matrices.list_tied_pairs(cast, tied))} {reason}", "note"
-        )
+        yield matrices.explain_tie(cast, say, tied, reason)
     forms = "({0} + {1} − {2}) / 2", "({0} + {2} − {1}) / 2"
     workings = [[say.math(form, *names), say.math(form, *numbers)] for form in forms]
     yield from _work_out_branches(cast, say, node, workings, replay.lengths())
@@ -214,9 +212,7 @@ def _work_out_star(cast: Cast, say: Voice, replay: Replay | None) -> Iterator[Bl
     lengths, workings = cast.tree.length[list(nodes)].tolist(), [list[Term]() for _ in nodes]
     if replay:
         values = map_pairs(nodes, replay.distance)
-        yield tabulate_pairs(
-            cast, say, say("distances"), values, new=root - 1 if replay.done else None
-        )
+        yield tabulate(cast, say, say("distances"), values, new=root - 1 if replay.done else None)
         for place, (own, p, q) in enumerate([(x, y, z), (y, x, z), (z, x, y)]):
             pairs = (own, p), (own, q), (p, q)
             names = [cast.of("d", *pair) for pair in pairs]

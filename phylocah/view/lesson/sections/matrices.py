@@ -12,7 +12,7 @@ from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.ties import TOLERANCE
 from phylocah.runtime import memory
 from phylocah.runtime.arrays import Ints
-from phylocah.view.lesson.document import Cell, Mark, Table
+from phylocah.view.lesson.document import Cell, Mark, Paragraph, Table
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
 from phylocah.view.lesson.wording import Term, Value, Voice
@@ -56,9 +56,10 @@ def find_ties(values: Mapping[Pair, Value], pair: Pair, scale: float = 0) -> lis
     return [other for other, value in values.items() if abs(float(value - values[pair])) <= margin]
 
 
-def list_tied_pairs(cast: Cast, pairs: Sequence[Pair]) -> str:
+def explain_tie(cast: Cast, say: Voice, pairs: Sequence[Pair], reason: str) -> Paragraph:
     texts = [f"({cast.label(x)}, {cast.label(y)})" for x, y in pairs[:_MOST_TIES]]
-    return ", ".join([*texts, "…"] if len(pairs) > _MOST_TIES else texts)
+    listed = ", ".join([*texts, "…"] if len(pairs) > _MOST_TIES else texts)
+    return Paragraph(f"{say('tie', pairs=listed)} {reason}", "note")
 
 
 def abridge(lines: list[list[Term]]) -> list[list[Term]]:
@@ -68,7 +69,7 @@ def abridge(lines: list[list[Term]]) -> list[list[Term]]:
     return [lines[0], *([name, *numbers] for name, _, *numbers in lines[1:])]
 
 
-def tabulate_features(
+def tabulate_items(
     cast: Cast,
     say: Voice,
     caption: str,
@@ -84,7 +85,7 @@ def tabulate_features(
     return Table.of_texts(caption, rows)
 
 
-def tabulate_pairs(
+def tabulate(
     cast: Cast,
     say: Voice,
     caption: str,

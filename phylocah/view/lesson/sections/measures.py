@@ -15,7 +15,7 @@ from phylocah.view.lesson.document import Block, Equations, Paragraph, Table
 from phylocah.view.lesson.labels import clip
 from phylocah.view.lesson.nodes import Cast
 from phylocah.view.lesson.sections import geometry, matrices, substitutions
-from phylocah.view.lesson.sections.matrices import Pair, tabulate_features, tabulate_pairs
+from phylocah.view.lesson.sections.matrices import Pair, tabulate, tabulate_items
 from phylocah.view.lesson.wording import Term, Voice
 
 _MOST_WORKED, _EXAMPLES = 15, 3
@@ -46,19 +46,17 @@ def describe_distances(cast: Cast, say: Voice) -> Iterator[Block]:
     else:
         yield Paragraph(say("given", n=cast.count))
     caption = say.captions.with_unit(say("distances"), cast.pairs.unit)
-    yield tabulate_pairs(cast, say, caption, matrices.measure_pairs(cast.pairs, cast.excerpt))
+    yield tabulate(cast, say, caption, matrices.measure_pairs(cast.pairs, cast.excerpt))
 
 
 def _convert_similarities(
     cast: Cast, say: Voice, given: Pairs, heading: Paragraph, worked: list[Pair]
 ) -> Iterator[Block]:
-    scale, distances = (
-        int(given.history.similarity or 0),
-        matrices.measure_pairs(given, cast.excerpt),
-    )
+    scale = int(given.history.similarity or 0)
+    distances = matrices.measure_pairs(given, cast.excerpt)
     values = {pair: round(scale - distance, 12) for pair, distance in distances.items()}
     yield Paragraph(say("similar", n=cast.count, scale=scale))
-    yield tabulate_pairs(cast, say, say("similarities"), values, diagonal=str(scale))
+    yield tabulate(cast, say, say("similarities"), values, diagonal=str(scale))
     lines = [
         [
             cast.of("d", *pair),
@@ -83,7 +81,7 @@ def _measure_points(
     if points.metric == "chi2" and len(points.features) <= _MOST_COLUMNS:
         yield from _work_out_chi2(cast, say, points, worked[: _EXAMPLES if few else 1])
     if few:
-        yield tabulate_features(cast, say, say("coordinates"), points.features, points.values)
+        yield tabulate_items(cast, say, say("coordinates"), points.features, points.values)
     if points.metric == "chi2" or not (few or points.metric == "jaccard"):
         return
     shown = matrices.make_exact(points.values[cast.excerpt]).tolist()
@@ -99,11 +97,9 @@ def _work_out_chi2(cast: Cast, say: Voice, points: Points, worked: list[Pair]) -
     counts, shares, overall = points.given, profiles(points.given), masses(points.given)[1]
     with_totals = np.column_stack([counts, counts.sum(axis=1)])
     last = [(say("all_rows"), with_totals.sum(axis=0))]
-    yield tabulate_features(
-        cast, say, say("counts"), [*points.features, "Total"], with_totals, last
-    )
+    yield tabulate_items(cast, say, say("counts"), [*points.features, "Total"], with_totals, last)
     last = [(say("all_rows"), overall)]
-    yield tabulate_features(cast, say, say("profiles"), points.features, shares, last)
+    yield tabulate_items(cast, say, say("profiles"), points.features, shares, last)
     lines = []
     for x, y in worked:
         columns = zip(shares[x], shares[y], overall, strict=True)

@@ -98,7 +98,7 @@ def _describe_weights(cast: Cast, say: Voice) -> Iterator[Block]:
         return
     which = say("weights_given" if has_asked_weights(cast.pairs) else "weights_of_rows")
     yield Paragraph(f"{which} {say('weighted')}")
-    yield matrices.tabulate_features(
+    yield matrices.tabulate_items(
         cast, say, say("weights"), [say("weight_title")], [[w] for w in weights]
     )
 
@@ -122,7 +122,7 @@ def _work_out_merge(
         values = matrices.map_pairs(nodes, rule.level)
         levels.exact[node], tied = values[a, b], matrices.find_ties(values, (a, b))
         caption = say("matrix_ward" if rule.symbol == "W" else "matrix")
-        yield matrices.tabulate_pairs(
+        yield matrices.tabulate(
             cast, say, caption, values, (a, b), tied, node - 1 if step else None
         )
     level = levels[node]
@@ -130,10 +130,7 @@ def _work_out_merge(
     yield Paragraph(say("merge", level=level, size=cast.sizes[node], **parts), "key")
     if len(tied) > 1:
         levels.tied.add(node)
-        reason = _explain_tie(cast, say, values, tied, (a, b))
-        yield Paragraph(
-            f"{say('tie', pairs=matrices.list_tied_pairs(cast, tied))} {reason}", "note"
-        )
+        yield matrices.explain_tie(cast, say, tied, _find_rule(cast, say, values, tied, (a, b)))
     if step and level < levels[node - 1] * (1 - TOLERANCE):
         yield Paragraph(say("inversion", before=levels[node - 1]), "note")
     if rule:
@@ -143,7 +140,7 @@ def _work_out_merge(
     yield from levels.work_out_branches(node)
 
 
-def _explain_tie(
+def _find_rule(
     cast: Cast, say: Voice, values: Mapping[Pair, Value], tied: list[Pair], chosen: Pair
 ) -> str:
     """Say which of the engine's rules picks `chosen`, having checked that it does."""

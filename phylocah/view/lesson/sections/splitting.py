@@ -9,12 +9,7 @@ from phylocah.cah.engine.divisive import split
 from phylocah.cah.ties import TOLERANCE
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Section
 from phylocah.view.lesson.nodes import MOST_ITEMS, Cast
-from phylocah.view.lesson.sections.matrices import (
-    find_ties,
-    measure_pairs,
-    read_square,
-    tabulate_pairs,
-)
+from phylocah.view.lesson.sections.matrices import find_ties, measure_pairs, read_square, tabulate
 from phylocah.view.lesson.sections.merging import Levels
 from phylocah.view.lesson.wording import Term, Value, Voice
 
@@ -35,7 +30,7 @@ def _work_out_split(levels: Levels, cast: Cast, say: Voice, node: int) -> Iterat
         values = measure_pairs(cast.pairs, members)
         widest = max(values, key=values.__getitem__)
         caption = say("matrix_inside", cluster=cast.label(node))
-        yield tabulate_pairs(cast, say, caption, values, widest, find_ties(values, widest))
+        yield tabulate(cast, say, caption, values, widest, find_ties(values, widest))
     yield Paragraph(say("widest", cluster=cast.describe(node), level=level))
     standing = [other for other in cast.alive(node - cast.count + 1) if other >= cast.count]
     if sum(levels[other] >= level * (1 - TOLERANCE) for other in standing) > 1:

@@ -14,7 +14,7 @@ from phylocah.seq.distance.sample_pairs import SamplePairs
 from phylocah.seq.sequences import Sequences
 from phylocah.view.lesson.document import Block, Equations, Paragraph, Verbatim
 from phylocah.view.lesson.nodes import Cast
-from phylocah.view.lesson.sections.matrices import Pair, read_pairs, tabulate_pairs
+from phylocah.view.lesson.sections.matrices import Pair, read_pairs, tabulate
 from phylocah.view.lesson.wording import Term, Voice
 
 _MOST_SITES_SHOWN = 60
@@ -31,10 +31,10 @@ def count_differences(
         yield Paragraph(say("alignment"))
         yield Verbatim(_write_alignment(cast, sequences))
     sites, differences = sequences.counts(items, items)
-    yield tabulate_pairs(cast, say, say("differences"), read_pairs(cast.excerpt, differences))
+    yield tabulate(cast, say, say("differences"), read_pairs(cast.excerpt, differences))
     if (sites < sequences.sites).any():
         yield Paragraph(say("missing"))
-        yield tabulate_pairs(cast, say, say("sites"), read_pairs(cast.excerpt, sites), diagonal="·")
+        yield tabulate(cast, say, say("sites"), read_pairs(cast.excerpt, sites), diagonal="·")
     model = pairs.model
     if worded := say.knows(key := f"model_{model.name}"):
         yield Paragraph(say(key))

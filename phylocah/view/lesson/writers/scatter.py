@@ -36,15 +36,13 @@ class Scatter:
         self.wall, self.right = origin[0] - _MARGIN, origin[0] + width + _MARGIN
         self.floor = height + _MARGIN
         self.titles = [title_axis(points, clip(each), say.captions) for each in points.features[:2]]
-        self.ticks = [
-            [
-                (origin[axis] + (value - low[axis]) * scales[axis], say.decimal(value).text)
-                for value in _choose_ticks(
-                    low[axis], sides[axis], 2 + int(4 * sides[axis] / spans[axis])
-                )
-            ]
-            for axis in range(len(self.titles))
-        ]
+        self.ticks: list[list[tuple[float, str]]] = []
+        for axis in range(len(self.titles)):
+            ticks = _choose_ticks(low[axis], sides[axis], 2 + int(4 * sides[axis] / spans[axis]))
+            places = origin[axis] + (np.array(ticks) - low[axis]) * scales[axis]
+            self.ticks.append(
+                [(x, say.decimal(v).text) for x, v in zip(places, ticks, strict=True)]
+            )
         self.names = self._place_names(document) if cast.whole else []
         self.top = min([-_MARGIN, *(y - NAME_SIZE for _, (_, y), _ in self.names)])
         features = len(points.features)
@@ -56,10 +54,8 @@ class Scatter:
         last: dict[tuple[float, ...], int] = {}
         for item in document.cast.excerpt:
             dot, label = tuple(self.places[item] * [1, -1]), document.cast.label(item)
-            if (
-                dot in last
-                and estimate_width(both := f"{lines[last[dot]][1]}, {label}") < WIDTH / 2
-            ):
+            both = f"{lines[last[dot]][1]}, {label}" if dot in last else ""
+            if both and estimate_width(both) < WIDTH / 2:
                 lines[last[dot]] = dot, both
             else:
                 last[dot] = len(lines)

@@ -22,10 +22,10 @@ _SOLID, _DOTTED = 0, 2
 def draw_branches(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> None:
     tree, xs = sketch.folded.tree, np.array(sheet.xs)
     if sheet.spread:
-        points = np.column_stack([sheet.spread.nodes.real, sheet.spread.nodes.imag]).tolist()
         colours, dotted = sketch.colours(), sketch.dotted
         for node in np.flatnonzero(tree.length[:-1] * sheet.length > 0.01 * sketch.folded.height):
-            ends, dashes = (points[tree.parent[node]], points[node]), DOTS * int(dotted[node])
+            branch, dashes = sheet.locate_branch(int(node)), DOTS * int(dotted[node])
+            ends = (branch.x1(), branch.y1()), (branch.x2(), branch.y2())
             canvas.line(*ends, stroke=colours[node], weight=sheet.line, dashes=dashes)
         return
     # ete3 keeps lines from overlapping, and those of a tree without names must.

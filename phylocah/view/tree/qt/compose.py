@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from PyQt5.QtCore import QLineF, QRectF
+from PyQt5.QtCore import QRectF
 
 from phylocah.view.style.formats import MILLIMETRE
 from phylocah.view.tree.child import Painted
@@ -50,22 +50,11 @@ def paint(sketch: Sketch, kind: str) -> Painted:
     if height:
         draft.page.setHeight(tallest / zoom)
     draw_branches(draft.canvas, sketch, draft.sheet)
-    branches = dict(_locate_branches(sketch, draft.sheet))
+    nodes = enumerate(sketch.folded.nodes[:-1].tolist())  # in the whole tree; a bundle has none
+    branches = {node: draft.sheet.locate_branch(place) for place, node in nodes if node >= 0}
     picture = encode_picture(draft.canvas, draft.page, zoom, kind, branches)
     missing = find_missing_glyphs("".join(draft.canvas.texts))
     return Painted(picture, size.width(), size.height(), missing, draft.left_out)
-
-
-def _locate_branches(sketch: Sketch, sheet: Sheet) -> Iterator[tuple[int, QLineF]]:
-    """Yield each drawn branch's node in the whole tree, and its line. A bundle has no node."""
-    for place, node in enumerate(sketch.folded.nodes[:-1].tolist()):
-        parent = sketch.folded.tree.parent[place]
-        if node >= 0 and sheet.spread:
-            start, end = sheet.spread.nodes[[parent, place]]
-            yield node, QLineF(start.real, start.imag, end.real, end.imag)
-        elif node >= 0:
-            line = QLineF(sheet.xs[parent], 0, sheet.xs[place], 0)
-            yield node, sheet.frame(sheet.layout.ys[place]).map(line)
 
 
 def _list_sizes(sketch: Sketch) -> Iterator[tuple[float, float]]:

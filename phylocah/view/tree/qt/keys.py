@@ -54,9 +54,8 @@ class Keys:
             labels.append(f"≥ {last}" if clipped else last)
             title = "Distance" if sketch.whole else "Mean distance"
             self._draw_title(self.say.with_unit(title, sketch.folded.unit))
-            self._draw_ramp(
-                HEAT, [(v / top, label) for v, label in zip(values, labels, strict=True)]
-            )
+            ticks = [(value / top, label) for value, label in zip(values, labels, strict=True)]
+            self._draw_ramp(HEAT, ticks)
 
     def draw_signs(self, sheet: Sheet, more: Sequence[Key]) -> None:
         canvas = self.canvas

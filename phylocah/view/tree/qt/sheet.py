@@ -2,7 +2,7 @@
 
 import math
 
-from PyQt5.QtCore import QRectF
+from PyQt5.QtCore import QLineF, QRectF
 from PyQt5.QtGui import QPainterPath, QTransform
 
 from phylocah.view.tree.layout import NodePlaces
@@ -70,7 +70,7 @@ class Sheet:
         ticks = 6 if self.length > 200 else 4
         cuts = () if self.spread else sketch.cuts  # a level has no line without a root
         self.layout = NodePlaces(sketch.folded, cuts, sketch.say, ticks, sketch.window)
-        self.xs = list(map(self.x, self.layout.xs))
+        self.xs, self.parent = list(map(self.x, self.layout.xs)), sketch.folded.tree.parent
         self.extent = QRectF(0, 0, self.end, self.height)  # what the branches take
         if self.circular:
             circle = QRectF(-self.end, -self.end, self.height, self.height)
@@ -86,6 +86,14 @@ class Sheet:
         if self.circular:
             return QTransform().rotate(self.angle(row))
         return QTransform.fromTranslate(0, (row + 0.5) * self.pitch)
+
+    def locate_branch(self, node: int) -> QLineF:
+        """Return the line from a node's parent to it, short of the fork's own line."""
+        parent = self.parent[node]
+        if self.spread:
+            start, end = self.spread.nodes[[parent, node]]
+            return QLineF(start.real, start.imag, end.real, end.imag)
+        return self.frame(self.layout.ys[node]).map(QLineF(self.xs[parent], 0, self.xs[node], 0))
 
     def across(self, x: float, rows: float) -> QPainterPath:
         """Return the line at `x` over so many rows, in the frame of their middle."""

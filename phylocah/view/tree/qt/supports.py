@@ -60,10 +60,8 @@ def draw_supports(canvas: Canvas, sketch: Sketch, sheet: Sheet) -> int:
                 end = x + step - math.copysign(0.5, step)
                 canvas.line((x, 0), (end, y), stroke=FAINT, weight=0.3)
                 canvas.box(x - 0.9, -0.9, 1.8, 1.8, stroke=None, fill=FAINT)
-                line = _place_boxes(
-                    sheet, ys[node], np.array([min(x, end)]), abs(step), y / 2, abs(y) / 2
-                )
-                taken = np.vstack([taken, line])
+                line = np.array([min(x, end)]), abs(step), y / 2, abs(y) / 2
+                taken = np.vstack([taken, _place_boxes(sheet, ys[node], *line)])
     canvas.frame = QTransform()
     return len(waiting)
 
@@ -93,10 +91,8 @@ def _find_first_free(boxes: Floats, taken: Floats) -> int | None:
 def _list_spread_obstacles(canvas: Canvas, sketch: Sketch, sheet: Sheet, spread: Spread) -> Floats:
     """Return small boxes along the branches and the names, which slant, and what lies around."""
     rows, far, edge = len(spread.ends), math.inf, canvas.bounds
-    lines = [
-        (spread.nodes[up], spread.nodes[n], 0.5)
-        for n, up in enumerate(sketch.folded.tree.parent[:-1])
-    ]
+    parents = sketch.folded.tree.parent[:-1]
+    lines = [(spread.nodes[up], spread.nodes[node], 0.5) for node, up in enumerate(parents)]
     for row in range(rows):
         end, heading = spread.ends[row], spread.headings[row]
         lines.append((spread.nodes[row], end, 2 * sketch.rows[row].folded))
@@ -106,9 +102,7 @@ def _list_spread_obstacles(canvas: Canvas, sketch: Sketch, sheet: Sheet, spread:
     boxes = [np.array([(-far, -far, edge.left(), far), (edge.right(), -far, far, far)])]
     for start, end, half in lines:
         at = np.linspace(start, end, 2 + int(abs(end - start) / max(1, 2 * half)))
-        boxes.append(
-            np.column_stack([at.real - half, at.imag - half, at.real + half, at.imag + half])
-        )
+        boxes.append(np.column_stack([at.real, at.imag] * 2) + np.array([-1, -1, 1, 1]) * half)
     return np.vstack(boxes) / [1, sheet.pitch, 1, sheet.pitch]
 
 
