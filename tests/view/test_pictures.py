@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from phylocah import to_ete
+from phylocah import draw, to_ete
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, PhylocahWarning
 from phylocah.view.style.palette import ALERT, COLOURS, GREY, HEAT, MARK
@@ -154,7 +154,6 @@ def test_without_qt_the_message_says_what_to_install(tmp_path, monkeypatch, fail
 @pytest.mark.parametrize(
     ("tree", "kind", "look", "message"),
     [
-        (five(), "svg", {"layout": "radial"}, "rectangular, circular"),
         (five(), "svg", {"layout": "circular", "heatmap": True}, "rectangular tree"),
         (five(), "svg", {"lang": "de"}, "en, fr"),
         (star([1, 1]), "svg", {"heatmap": True}, "needs distances"),
@@ -164,6 +163,19 @@ def test_without_qt_the_message_says_what_to_install(tmp_path, monkeypatch, fail
 def test_impossible_pictures_are_refused(tree, kind, look, message):
     with pytest.raises(PhylocahError, match=message):
         picture(tree, kind, **look)
+
+
+@pytest.mark.parametrize(
+    ("file", "look", "message"),
+    [
+        ("tree.svg", {"layout": "radial"}, "rectangular, circular"),
+        ("tree.svg", {"max_tips": 0}, "max_tips"),
+        ("tree.gif", {}, "svg"),
+    ],
+)
+def test_unknown_looks_and_formats_are_refused(tmp_path, file, look, message):
+    with pytest.raises(PhylocahError, match=message):
+        draw(five(), tmp_path / file, **look)
 
 
 def test_ete_nodes_have_exact_names_lengths_and_supports():
