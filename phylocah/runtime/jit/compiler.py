@@ -13,7 +13,9 @@ from numba.extending import register_jitable
 from phylocah.runtime import progress
 from phylocah.runtime.jit import intrinsics, lane_intrinsics, lanes
 from phylocah.runtime.jit.cache import KernelCache
+from phylocah.runtime.jit.pipelines import HelperPipeline, KernelPipeline
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _registered: set[Callable[..., Any]] = set()
 _LANE_DIGEST = hashlib.sha256(Path(lane_intrinsics.__file__).read_bytes()).digest()
 
@@ -27,12 +29,12 @@ def compile_kernel(
 ) -> Any:
     for function in helpers - _registered:
         options = {"_nrt": False} if function in routines else {"forceinline": True}
-        register_jitable(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        register_jitable(pipeline_class=HelperPipeline, **_OPTIONS, **options)(function)
         _registered.add(function)
     # Numba names its cache files after this, and would not see an edit to a helper by itself.
     source.__qualname__ = f"{source.__name__}_{_fingerprint(source, helpers)}"
     compiled = numba.njit(
-        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=source not in routines
+        pipeline_class=KernelPipeline, nogil=True, _nrt=source not in routines, **_OPTIONS
     )(source)
     try:
         compiled._cache = KernelCache(source)

@@ -7,12 +7,20 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    overload,
+    register_model,
+    type_callable,
+)
 
 from phylocah.runtime.jit import vectors
+from phylocah.runtime.jit.pipelines import HelperPipeline
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
-_INLINED = {"forceinline": True}
+_INLINED = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperPipeline}
 
 
 class Stack(types.Type):
@@ -55,23 +63,21 @@ def _address(context: Any, builder: Any, kind: Any, value: Any, index: Any, to: 
 
 
 def _define_operator(operation: Any, instruction: str) -> None:
-    @intrinsic
-    def apply(_: Any, left: Any, right: Any) -> Any:
-        both = isinstance(right, Stack)
+    def typer(left: Any, right: Any) -> Any:
+        return left if isinstance(left, Stack) else None
 
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            lefts = cgutils.unpack_tuple(builder, args[0])
-            rights = (
-                cgutils.unpack_tuple(builder, args[1]) if both else _spread(builder, args[1], left)
-            )
-            combine = getattr(builder, "f" * left.floating + instruction)
-            return cgutils.pack_array(builder, list(map(combine, lefts, rights)))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        left, right = signature.args
+        if isinstance(right, Stack):
+            rights = cgutils.unpack_tuple(builder, args[1])
+        else:
+            rights = _spread(builder, context.cast(builder, args[1], right, types.int64), left)
+        combine = getattr(builder, "f" * left.floating + instruction)
+        lefts = cgutils.unpack_tuple(builder, args[0])
+        return cgutils.pack_array(builder, list(map(combine, lefts, rights)))
 
-        return left(left, right if both else types.int64), emit
-
-    @overload(operation, strict=False, jit_options=_INLINED)
-    def choose(left: Any, right: Any) -> Any:
-        return (lambda left, right: apply(left, right)) if isinstance(left, Stack) else None
+    type_callable(operation)(lambda _: typer)
+    lower_builtin(operation, Stack, types.Any)(emit)
 
 
 _define_operator(operator.add, "add")
