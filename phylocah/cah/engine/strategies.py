@@ -30,7 +30,7 @@ from phylocah.runtime.progress import stage
 MAX_ITEMS = {"divisive": 20_000, "medoid": 50_000}
 # With more features, a k-d tree rules out too little to beat a pass over all pairs.
 MOST_SPATIAL_FEATURES = 8
-FEWEST_FOR_NEIGHBOURHOODS = 5000
+FEWEST_FOR_NEIGHBOURHOODS = 8000  # below, one pass into a matrix is quicker
 _SMALL_MATRIX, _MIDDLING_MATRIX = 8000, 25_000  # items, or 256 MB and 2.5 GB
 _ITEMS_PER_FEATURE = 500
 _HUGE_MATRIX = 40_000  # items, or 6.4 GB

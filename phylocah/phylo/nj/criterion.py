@@ -17,7 +17,7 @@ import numpy as np
 
 from phylocah.cah.items.condensed import row_start
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.jit.kernels import helper
+from phylocah.runtime.jit.kernels import helper, routine
 
 # A row's list of nearest columns takes this many places, the first for its length.
 LIST_SIZE = 64
@@ -27,7 +27,7 @@ _SPAN = 128
 Rows = tuple[Floats, Floats, Floats, Floats, Ints]
 
 
-@helper
+@routine
 def best_pair(rows: Rows, drift: float, tie: float) -> Any:
     """Return the first pair that ties with the best, and the number of cells that were read."""
     values, means, bounds = rows[:3]
@@ -47,17 +47,19 @@ def best_pair(rows: Rows, drift: float, tie: float) -> Any:
         if bounds[row] - means[row] < best + tie:
             break
         row = _first_below(bounds[:best_row], means, row + 1, best + tie)
-    line, later = _line(values, len(means), row), means[row + 1 :]
+    later = means[row + 1 :]
+    line = values[row_start(len(means), row) : row_start(len(means), row + 1)]
     place = _place_of_least(line, later)
     place = _first_below(line[:place], later, 0, best + tie + means[row] - drift)
     return row, row + 1 + place, cells
 
 
-@helper
+@routine
 def search_row(rows: Rows, row: int, drift: float, tie: float) -> None:
     """Read a whole row, and set its bound, its list and its rest."""
     values, means, bounds, rests, lists = rows
-    line, later = _line(values, len(means), row), means[row + 1 :]
+    later = means[row + 1 :]
+    line = values[row_start(len(means), row) : row_start(len(means), row + 1)]
     least, rest, listed = np.inf, np.inf, 0
     for start in range(0, len(line), _SPAN):
         span, span_means = line[start : start + _SPAN], later[start : start + _SPAN]
@@ -75,7 +77,7 @@ def search_row(rows: Rows, row: int, drift: float, tie: float) -> None:
     bounds[row], rests[row], lists[row, 0] = min(least, rest) + drift, rest + drift, listed
 
 
-@helper
+@routine
 def _tighten(rows: Rows, row: int, mark: float, drift: float, tie: float) -> int:
     """Make a row's bound exact, or show that the row is above `mark`. Return the cells read."""
     values, means, bounds, rests, lists = rows
@@ -90,11 +92,6 @@ def _tighten(rows: Rows, row: int, mark: float, drift: float, tie: float) -> int
 
 
 @helper
-def _line(values: Floats, size: int, row: int) -> Floats:
-    return values[row_start(size, row) : row_start(size, row + 1)]
-
-
-@helper
 def _count_below(span: Floats, means: Floats, limit: float) -> int:
     # Counting vectorises, while a minimum of floats or an early stop does not. Searches therefore
     # count first, and go through only the few spans that hold something.
@@ -104,7 +101,7 @@ def _count_below(span: Floats, means: Floats, limit: float) -> int:
     return count
 
 
-@helper
+@routine
 def _place_of_least(line: Floats, means: Floats) -> int:
     least, place = np.inf, 0
     for start in range(0, len(line), _SPAN):
@@ -116,7 +113,7 @@ def _place_of_least(line: Floats, means: Floats) -> int:
     return place
 
 
-@helper
+@routine
 def _first_below(line: Floats, means: Floats, start: int, limit: float) -> int:
     """Return the first place from `start` where line - means < limit, or else the length."""
     for first in range(start, len(line), _SPAN):

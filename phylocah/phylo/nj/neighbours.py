@@ -11,7 +11,7 @@ import numpy as np
 from phylocah.cah.items.condensed import place_in, row_origin, row_start
 from phylocah.phylo.nj.criterion import best_pair, search_row
 from phylocah.runtime.arrays import Floats, Ints
-from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.kernels import Kernel, helper, routine
 from phylocah.runtime.jit.vectors import prefetch
 
 # Values this close, as a share of the largest u at the start, differ by rounding alone.
@@ -28,6 +28,7 @@ _ROWS_AHEAD = 32
 
 
 @Kernel
+@routine
 def join_some(
     values: Floats,  # used up
     alive: Ints,  # the rows in use
