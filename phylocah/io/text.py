@@ -40,7 +40,7 @@ class Source:
     label: str  # its name in messages
     head: str  # its first whole lines
     lines: Iterator[str]  # all its lines, the head's too, each ending in "\n" but maybe the last
-    workbook: bytes | None = None  # the whole file if it is an .xlsx or .ods, which has no lines
+    sheet: list[list[str]] | None = None  # the cells of a workbook, which `lines` has between tabs
     blocks: Iterator[str] | None = None  # the same text as `lines`, many at a time: it is faster
 
 
@@ -52,7 +52,7 @@ def open_text(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
     XML is refused unless the caller reads `xml`.
     """
     if hasattr(path, "to_csv"):
-        label, path = f"the {type(path).__name__}", _as_file(path)
+        label, path = f"the {type(path).__name__}", _write_frame(path)
     elif isinstance(path, str | os.PathLike):
         label = translate("standard input") if path == "-" else str(path)
     else:
@@ -64,11 +64,14 @@ def open_text(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
         chunks = _limit_sizes(chain([start], chunks))
         is_ods = b"opendocument.spreadsheet" in start[:200]
         if start.startswith(b"PK\x03\x04") and (is_ods or b"xl/" in start):
-            yield Source(label, "", iter(()), b"".join(chunks))
+            from phylocah.io.workbook import read_workbook, spell_lines
+
+            sheet = read_workbook(b"".join(chunks))
+            yield Source(label, "".join(spell_lines(sheet[:100])), spell_lines(sheet), sheet)
             return
         refuse_foreign_bytes(start)
         file = _decode(start, chunks)
-        runs = _parts(lambda: file.readlines(_HEAD_SIZE))
+        runs = _read_parts(lambda: file.readlines(_HEAD_SIZE))
         head = [line.lstrip("\ufeff") or "\n" for line in next(runs, [])]
         text = "".join(head)
         if not text.strip():
@@ -77,12 +80,12 @@ def open_text(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
             raise PhylocahError("files.not-text")
         if not (xml and text.lstrip().startswith("<?xml")):
             refuse_foreign_text(text)
-        blocks = _parts(lambda: file.read(_BUFFER_SIZE) + file.readline())
+        blocks = _read_parts(lambda: file.read(_BUFFER_SIZE) + file.readline())
         lines = chain(head, chain.from_iterable(runs))
         yield Source(label, text, lines, blocks=chain([text], blocks))
 
 
-def _as_file(frame: Any) -> IO[str]:
+def _write_frame(frame: Any) -> IO[str]:
     """Return a pandas table as the file that it would be. An index that only counts is left out."""
     counts = frame.index.name is None and frame.index.dtype.kind == "i"
     return io.StringIO(frame.convert_dtypes().to_csv(sep="\t", index=not counts))
@@ -157,7 +160,7 @@ def _decode(start: bytes, chunks: Iterator[bytes]) -> IO[str]:
     return io.TextIOWrapper(io.BufferedReader(_ChunkFile(chunks), _BUFFER_SIZE), found.encoding)
 
 
-def _parts(read: Callable[[], _Part]) -> Iterator[_Part]:
+def _read_parts(read: Callable[[], _Part]) -> Iterator[_Part]:
     try:
         while part := read():
             yield part

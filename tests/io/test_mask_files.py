@@ -1,5 +1,6 @@
 """A mask is read as BED only if it is one."""
 
+import openpyxl
 import pytest
 
 import phylocah as pc
@@ -28,6 +29,18 @@ def read(tmp_path):
 )
 def test_sites_3_and_7_to_9(read, name, text):
     assert read(name, text) == ((2, 3), (6, 9))
+
+
+def test_sites_and_names_may_be_listed_in_a_workbook(tmp_path):
+    for name, cells in (("sites", [2, "4-5"]), ("names", ["c"])):
+        book = openpyxl.Workbook()
+        for cell in cells:
+            book.active.append([cell])
+        book.save(tmp_path / f"{name}.xlsx")
+    rows = {"a": "ACGTACGTACGT", "b": "ATGAACGTACGA", "c": "ACGTACGTACGG"}
+    options = {"mask": tmp_path / "sites.xlsx", "exclude": tmp_path / "names.xlsx"}
+    matrix = pc.distances(rows, model="snp", align="never", **options)
+    assert (matrix.names, matrix.values.tolist()) == (("a", "b"), [1])
 
 
 @pytest.mark.parametrize(

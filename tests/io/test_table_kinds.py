@@ -164,13 +164,13 @@ def test_matrices_of_programs(text):
     ("text", "message"),
     [
         (PROGRAMS[0].replace("4 5", "4 ?"), r"line 9 \('C'\), at .*'\?' is not a number"),
-        (PROGRAMS[0].replace("3 0", "3"), "'D'.* has 3 values .* needs 4"),
+        (PROGRAMS[0].replace("3 0", "3"), "3 values in .*'D'.* needs 4"),
         (PROGRAMS[0].partition("3 0")[0], "cut short"),
         (PROGRAMS[0].replace("3 0", "3 0 E"), "goes on at line 11"),
         ("#NEXUS\nbegin trees; tree t = (a,b); end;", "no DATA .*`phylocah draw`"),
         (PROGRAMS[4].replace("=4", "=5"), "announces 5 taxa but names 4"),
-        (PROGRAMS[7].replace("8 3", "8"), "'D'.* has 2 values"),
-        (PROGRAMS[8].rpartition("  4:")[0], "has 4 values"),
+        (PROGRAMS[7].replace("8 3", "8"), "2 values in .*'D'"),
+        (PROGRAMS[8].rpartition("  4:")[0], "4 values in .* needs 3"),
         ("CHR\tPOS\tREF\ta\tb\nc1\t10\tA\tA\tG\n", "snippy's table.*core.aln"),
     ],
 )

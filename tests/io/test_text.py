@@ -8,6 +8,7 @@ import sys
 import tarfile
 import zipfile
 
+import openpyxl
 import pytest
 
 from phylocah.errors import PhylocahError
@@ -147,10 +148,14 @@ def test_fasta_that_resembles_another_format_is_let_through(content):
     assert read(content.encode()) == content
 
 
-def test_a_workbook_is_handed_over_whole():
-    data = zipped("[Content_Types].xml", "xl/workbook.xml")
-    with open_text(io.BytesIO(data)) as source:
-        assert source.workbook == data
+def test_a_workbook_gives_its_cells_and_its_lines():
+    book = openpyxl.Workbook()
+    for row in (["name", 'a "b"'], [], ["two\nlines", 1.5]):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    with open_text(io.BytesIO(file.getvalue())) as source:
+        assert source.sheet == [["name", 'a "b"'], [], ["two\nlines", "1.5"]]
+        assert list(source.lines) == ['name\t"a ""b"""\n', "two lines\t1.5\n"]
 
 
 def test_missing_files_and_folders(tmp_path):

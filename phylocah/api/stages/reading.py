@@ -125,8 +125,7 @@ def _read_table(source: Source, request: Request) -> Items:
     )
     kind, table = choose_table_kind(source, request.values, possible, suited)
     check_kind(kind, request, only_reading=True)
-    own = {o.name: value for o, value in request.given() if o.reads and kind in o.kinds.split()}
-    return READERS[kind].read(table, **own)
+    return READERS[kind].read(table)
 
 
 def convert_matrix(data: Any, given_names: Iterable[object] | None = None) -> Items | None:

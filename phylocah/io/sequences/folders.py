@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -90,7 +91,8 @@ def _has_sequences(path: Path) -> bool:
     if not path.is_file():
         return False
     try:
-        with open_text(path) as source:
+        # Whoever reads a workbook says which sheet was taken.
+        with warnings.catch_warnings(action="ignore"), open_text(path) as source:
             return holds_sequences(source)
     except PhylocahError:
         return False

@@ -1,18 +1,15 @@
 """Tell the format of a file of sequences, and read its records."""
 
 import re
-import warnings
 from collections.abc import Iterable
 
 from phylocah.errors import PhylocahError
 from phylocah.io.sequences import anagene, biopython, fasta, headerless, mega, nexus, phylip
-from phylocah.io.sequences.table import is_sequence_table, read_sequence_table, sheet_lines
+from phylocah.io.sequences.table import is_sequence_table, read_sequence_table
 from phylocah.io.text import Source
 from phylocah.runtime import memory
 from phylocah.seq.encoding import Record
 
-# Telling what a workbook holds means reading it once more, which is slow for a large one.
-_LARGEST_WORKBOOK_TO_TELL = 1_000_000
 _BYTES_A_CHARACTER = 16  # at the peak of Biopython's parsers
 # How each format starts, in the order in which they are tried.
 _STARTS = {
@@ -37,9 +34,6 @@ _READERS = {
 
 def holds_sequences(source: Source) -> bool:
     """Tell from an input's first lines, and without using them up, whether it is sequences."""
-    if source.workbook is not None and len(source.workbook) <= _LARGEST_WORKBOOK_TO_TELL:
-        with warnings.catch_warnings(action="ignore"):  # whoever reads it says which sheet
-            source = _convert_workbook(source)
     match _tell_format(source.head):
         case "nexus":
             return not nexus.holds_only_distances(source.head)
@@ -60,15 +54,7 @@ def _tell_format(head: str) -> str | None:
     return "table" if is_sequence_table(head) else None
 
 
-def _convert_workbook(source: Source) -> Source:
-    if source.workbook is None:
-        return source
-    lines = sheet_lines(source.workbook)
-    return Source(source.label, "".join(lines[:100]), iter(lines))
-
-
 def parse_records(source: Source, with_species: bool) -> Iterable[Record]:
-    source = _convert_workbook(source)
     found = _tell_format(source.head)
     if found is None:
         raise PhylocahError("sequences.unknown-format", line=source.head.strip().partition("\n")[0])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.sequences.headers import Name
 from phylocah.io.sequences.letters import strip_layout
-from phylocah.io.tables.cells.delimited import join_quoted_lines, spell_cell, split_cells
+from phylocah.io.tables.cells.delimited import join_quoted_lines, split_cells
 from phylocah.seq.encoding import Record
 
 _HEADING = re.compile(
@@ -61,14 +61,6 @@ def read_sequence_table(head: str, lines: Iterable[str]) -> Iterator[Record]:
             code = "sequences.row-without-letters" if name else "sequences.row-without-name"
             raise PhylocahError(code, line=row.line.strip())
         yield Name(name), strip_layout(text)
-
-
-def sheet_lines(workbook: bytes) -> list[str]:
-    """Return a workbook's table as lines of cells between tabs."""
-    from phylocah.io.tables.cells.workbook import read_workbook
-
-    rows = ([" ".join(cell.split()) for cell in row] for row in read_workbook(workbook))
-    return ["\t".join(spell_cell(cell, "tsv") for cell in row) + "\n" for row in rows if any(row)]
 
 
 class _Row(NamedTuple):

@@ -14,6 +14,7 @@ from phylocah.io.tables.cells.separators import SPACES
 from phylocah.io.tables.titles import COUNTERS, are_in_series, counts_up, titles_axis, titles_names
 
 _ROWS_JUDGED = 60
+_CELLS_JUDGED = 500  # of a row that may be a header of numbers
 _PLAIN_NUMBER = re.compile(r"-?\d{1,30}(?:[.,]\d+)?(?:[eE]-?\d\d?)?")
 
 
@@ -178,7 +179,8 @@ def weigh_numbered_header(row: Row, below: Sequence[Row]) -> Evidence:
 
 
 def _read_numbers(row: Row) -> list[float]:
-    return [float(cell.replace(",", ".")) for cell in row.cells if _PLAIN_NUMBER.fullmatch(cell)]
+    cells = filter(_PLAIN_NUMBER.fullmatch, row.cells[:_CELLS_JUDGED])
+    return [float(cell.replace(",", ".")) for cell in cells]
 
 
 def _is_ordered(numbers: Sequence[float]) -> bool:

@@ -48,7 +48,7 @@ class Record:
     def refuse_gap(self, column: int, title: str) -> PhylocahError:
         cell = self.row.cell(column + 1)
         code = "tables.not-a-number" if cell else "tables.empty-cell"
-        return PhylocahError("tables.in-cell", code, row=self.row.place, column=title, cell=cell)
+        return self.row.refuse_cell(code, title, cell=cell)
 
 
 def read_record(row: Row, spelling: Spelling, titles: Sequence[str] = ()) -> Record:
@@ -60,8 +60,8 @@ def read_record(row: Row, spelling: Spelling, titles: Sequence[str] = ()) -> Rec
             try:
                 values[column] = spelling.number(cell)
             except PhylocahError as error:
-                where = {"row": row.place, "column": "".join(titles[column:][:1]) or column + 1}
-                raise PhylocahError("tables.in-cell", error.code, **where, **error.fields) from None
+                title = "".join(titles[column:][:1]) or column + 1
+                raise row.refuse_cell(error.code, title, **error.fields) from None
     return Record(row, values)
 
 
@@ -72,11 +72,7 @@ class NumberTable:
     """
 
     def __init__(
-        self,
-        grid: Grid,
-        chosen: Sequence[str] | None = None,
-        is_headed: bool | None = None,
-        weights: str = "",
+        self, grid: Grid, chosen: Sequence[str] | None, is_headed: bool | None, weights: str
     ) -> None:
         """Read the columns that have the `chosen` titles, or else all those of numbers."""
         if not any(is_number(cell) for row in grid.sample[:_ROWS_JUDGED] for cell in row.cells):
@@ -98,9 +94,8 @@ class NumberTable:
         left_out = texts if wanted is None else set(range(width)) - wanted
         self._left_out = left_out - {self.name_column}
         if wanted is None:
-            self.account.leave_out_columns(
-                [labels[k] for k in sorted(self._left_out)], "tables.left-out-text"
-            )
+            left = [labels[k] for k in sorted(self._left_out)]
+            self.account.leave_out_columns(left, "tables.left-out-text")
         self._weights = NameIndex(labels).find(weights) if weights else None
         self.titles, self.labels = self._keep(titles), self._keep(labels)
         self.name_title = None
@@ -151,14 +146,13 @@ def weigh_identifiers(title: str, cells: Sequence[str], is_first: bool) -> Evide
     is_serial = are_distinct and wholes == list(range(wholes[0], wholes[0] + len(wholes)))
     if are_distinct and any(cell[0] == "0" != cell and cell.isdigit() for cell in cells):
         return Evidence.SURE if is_first or len(set(map(len, cells))) == 1 else Evidence.NONE
-    if title and titles_names(title) and (is_first or (are_distinct and title[-1] != "s")):
+    if title and (is_first or (are_distinct and title[-1] != "s")) and titles_names(title):
         is_plain = is_first and len(wholes) == len(cells) and not may_title_amounts(title)
         return Evidence.SURE if is_serial or is_plain else Evidence.SOME
     if is_first and title in COUNTERS and counts_up(cells):
         return Evidence.SURE
-    return (
-        Evidence.SOME if is_serial and (is_first or not title) and len(cells) > 3 else Evidence.NONE
-    )
+    may_count = is_serial and (is_first or not title) and len(cells) > 3
+    return Evidence.SOME if may_count else Evidence.NONE
 
 
 def align_titles(header: Row, body: Sequence[Row]) -> list[str]:

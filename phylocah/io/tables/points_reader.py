@@ -54,19 +54,12 @@ def _name_every_pair(names: Sequence[str]) -> bool:
     return is_paired and len(couples) == comb(len(frozenset().union(*couples)), 2) > 1
 
 
-def _read_points(
-    table: Table,
-    columns: str | Sequence[str] | None = None,
-    header: bool | None = None,
-    transpose: bool = False,  # the table's grid is transposed already
-) -> Points:
-    chosen = columns.split(",") if isinstance(columns, str) else columns
+def _read_points(table: Table) -> Points:
     if in_brackets := _holds_coordinates(table.source.head):
         source = replace(table.source, head="", lines=_unbracket(table.source.lines))
         table = replace(table, source=source)
-    is_plain = chosen is None and header is None
-    numbers = table.numbers if is_plain else NumberTable(table.grid, chosen, header, table.weights)
-    if header is None and _may_start_with_titles(numbers):
+    numbers, chosen = table.numbers, table.columns
+    if "header" not in table.options and _may_start_with_titles(numbers):
         raise PhylocahError("tables.header-or-point", row=numbers.body[0].place)
     records, values = _read_values(numbers)
     used = _find_filled_columns(numbers, records, values)
@@ -75,7 +68,8 @@ def _read_points(
     for row in sorted(_find_margins(values[:, used], [r.name for r in records]), reverse=True):
         numbers.account.leave_out_rows([records.pop(row).row], "tables.left-out-totals")
         values = np.delete(values, row, 0)
-    counts = [k for k in used if not chosen and loose(numbers.labels[k]) != loose(table.weights)]
+    weights = loose(table.weights)
+    counts = [k for k in used if not (chosen or (weights and loose(numbers.labels[k]) == weights))]
     titles = [numbers.labels[k] for k in counts]
     for place in _find_margins(values[:, counts].T, titles):
         numbers.account.leave_out_columns([titles[place]], "tables.left-out-margin")
@@ -187,7 +181,7 @@ def _drop_identifiers(
         is_doubt = evidence is Evidence.SOME and not is_abscissa
         if not title and len(set(filter(str.isdigit, cells))) == len(rows) > 2 and len(used) > 1:
             is_doubt |= any(numbers.titles) or values[:, column].min() >= max(100, 10 * sizes[-2])
-        may_keep = not titles_names(title) or not title
+        may_keep = is_doubt and not (title and titles_names(title))
         is_settled = (table.holds_counts and has_names) or (may_keep and not table.guessed)
         if is_doubt and len(used) > 1 and not is_settled:
             is_narrow = len(used) <= _MOST_COLUMNS_OFFERED

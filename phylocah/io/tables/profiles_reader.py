@@ -69,9 +69,8 @@ def _shows_profiles(table: Table) -> Evidence:
     genes = [title for title in loci if _titles_gene(title)]
     # Three letters alone may well be no gene, but not in five titles.
     are_genes = 2 * len(genes) > len(loci) and (len(genes) > 4 or any(map(_titles_locus, genes)))
-    is_called = len(marked) > 1 or not all(
-        map(_HASH.fullmatch, marked.values())
-    )  # one may be a key
+    # A single column of hashes may be a key.
+    is_called = len(marked) > 1 or not all(map(_HASH.fullmatch, marked.values()))
     if len(loci) > 1 and (are_genes or is_called or len(loci) >= _MANY_LOCI):
         return Evidence.SURE
     has_decimals = any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", cell) for cell in rows[0][1:])
@@ -103,8 +102,7 @@ def _split_words(grid: Grid) -> Grid:
     return grid.map_rows(lambda r: r if r.is_note and ":" in r.first else Row.of(r.line, r.words))
 
 
-def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
-    """Read a row for each sample. With `transpose`, the table's grid is transposed already."""
+def _read_profiles(table: Table) -> Profiles:
     grid = _unpack_mlst(_split_words(table.grid))
     skipped, header, body = find_text_header(grid.sample)
     account = Account([*grid.skipped, *skipped])
@@ -128,13 +126,10 @@ def _read_profiles(table: Table, transpose: bool = False) -> Profiles:
             account.leave_out_rows([row])
             continue
         cells = [row.first, *row.split()]
-        if (lacking := len(titles) - len(cells)) < 0 or (
-            lacking and grid.separator and not row.padded
-        ):
-            raise PhylocahError(
-                "tables.cell-count", row=row.place, count=len(cells), needed=len(titles)
-            )
-        cells += [""] * lacking
+        count, needed = len(cells), len(titles)
+        if count > needed or (count < needed and grid.separator and not row.padded):
+            raise PhylocahError("tables.cell-count", row=row.place, count=count, needed=needed)
+        cells += [""] * (needed - count)
         names.append(cells[key].strip())
         if not names[-1]:
             raise PhylocahError("tables.no-name", row=row.place)
@@ -182,10 +177,8 @@ def _find_loci(titles: Sequence[str], rows: Sequence[Sequence[str]], key: int = 
 
     def may_be_locus(column: int) -> bool:
         title = titles[column]
-        is_known = (
-            titles_names(title) or _TYPE_TITLE.fullmatch(title) or _SHORT_TITLE.fullmatch(title)
-        )
-        if column == key or (title and is_known):
+        is_known = _TYPE_TITLE.fullmatch(title) or _SHORT_TITLE.fullmatch(title)
+        if column == key or (title and (is_known or titles_names(title))):
             return False
         if _titles_locus(title):
             return True  # whatever it holds: a faulty locus must not be left out as text
@@ -236,10 +229,7 @@ class _Coder(dict[str, int]):
         """Return a row's alleles in two bytes each."""
         numbers = np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
         if numbers[wrong := int(numbers.argmin())] < 0:
-            where = {"row": row.place, "column": self.loci[wrong]}
-            raise PhylocahError(
-                "tables.in-cell", "tables.not-an-allele", cell=cells[wrong], **where
-            )
+            raise row.refuse_cell("tables.not-an-allele", self.loci[wrong], cell=cells[wrong])
         large = np.flatnonzero(numbers >= _FIRST_FREE_CODE)
         tables = [self._free_codes[locus] for locus in large.tolist()]
         numbers[large] = [

@@ -1,6 +1,7 @@
 """Choose among the kinds of table."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from phylocah.errors import PhylocahError
 from phylocah.io.tables import points_reader, profiles_reader, words_reader
@@ -35,9 +36,10 @@ def choose_table_kind(
     `options` are those that the user gave, by Python's keywords. Those that say how to read leave
     the `possible` kinds, and a doubt goes to the kind that is `suited` to all of them.
     """
-    kind = str(options.get("kind", ""))
-    table = Table(source, options, guessed=not kind)
-    if kind := kind or next((k for k in READERS if READERS[k].announces(source.head)), ""):
+    # The first lines of a sheet announce no program's format.
+    table = Table(source if source.sheet is None else replace(source, head=""), options)
+    announced = (kind for kind, reader in READERS.items() if reader.announces(table.source.head))
+    if kind := str(options.get("kind") or next(announced, "")):
         return kind, table
     if table.holds_counts:  # which may look like anything else
         return "points", table

@@ -1,9 +1,10 @@
 """What the kinds of table share: an input that is parsed once, and the form of a reader."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, dropwhile
+from typing import Any
 
 from phylocah.cah.items.pairs import Items
 from phylocah.errors import PhylocahError
@@ -24,8 +25,11 @@ class Table:
     """An input whose first rows any kind may look at, and whose other rows one kind reads."""
 
     source: Source
-    options: Mapping[str, object] = field(default_factory=dict)  # all that the user gave
-    guessed: bool = False  # whether the user left its kind unsaid
+    options: Mapping[str, Any]  # all that the user gave, by Python's keywords
+
+    @property
+    def guessed(self) -> bool:
+        return "kind" not in self.options
 
     @cached_property
     def grid(self) -> Grid:
@@ -35,13 +39,17 @@ class Table:
         if self.guessed and start.startswith("[["):
             raise PhylocahError("tables.list-of-lists")
         grid = _drop_row_numbers(read_grid(self.source))
-        return _write_presence_as_digits(
-            _transpose(grid) if self.options.get("transpose") else grid
-        )
+        return _write_presence_as_digits(_transpose(grid) if "transpose" in self.options else grid)
 
     @cached_property
     def numbers(self) -> NumberTable:
-        return NumberTable(self.grid, weights=self.weights)
+        return NumberTable(self.grid, self.columns, self.options.get("header"), self.weights)
+
+    @property
+    def columns(self) -> Sequence[str] | None:
+        """The titles of the features, if the user chose some."""
+        chosen = self.options.get("columns")
+        return chosen.split(",") if isinstance(chosen, str) else chosen
 
     @property
     def weights(self) -> str:
@@ -62,7 +70,7 @@ class Reader:
     """How one kind of table is recognised and read."""
 
     shows: Callable[[Table], Evidence]  # that the cells are of this kind
-    read: Callable[..., Items]  # takes a `Table`, and the reading options of its row in `KINDS`
+    read: Callable[[Table], Items]
     announces: Callable[[str], bool] = lambda head: False  # whether the first lines alone say so
 
 

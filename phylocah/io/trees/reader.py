@@ -26,7 +26,7 @@ def read_tree(source: PathLike, tree: int | None = None) -> Tree:
     if isinstance(source, str) and _looks_like_a_tree(source) and not os.path.exists(source):  # noqa: PTH110
         return _parse(source, tree)
     with open_text(source, xml=True) as file:
-        if file.workbook is not None:
+        if file.sheet is not None:
             raise PhylocahError("trees.is-workbook", "trees.build-one")
         if file.head.lstrip().startswith(">"):
             raise PhylocahError("trees.is-fasta", "trees.build-one")

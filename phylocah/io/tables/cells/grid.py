@@ -74,6 +74,9 @@ class Row:
         code = "tables.named-line" if self.first else "tables.line"
         return Message(code if self.line else "tables.column", line=self.line, name=self.first)
 
+    def refuse_cell(self, code: str, column: object, /, **fields: object) -> PhylocahError:
+        return PhylocahError("tables.in-cell", code, row=self.place, column=column, **fields)
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -97,10 +100,8 @@ class Grid:
 
 
 def read_grid(source: Source) -> Grid:
-    if source.workbook is not None:
-        from phylocah.io.tables.cells.workbook import read_workbook
-
-        every = (Row.of(*numbered) for numbered in enumerate(read_workbook(source.workbook), 1))
+    if source.sheet is not None:
+        every = (Row.of(*numbered) for numbered in enumerate(source.sheet, 1))
         grid = Grid.of((row for row in every if row.first or row.rest), "")
     else:
         top = take_top_lines(source.lines)
@@ -167,9 +168,8 @@ def split_lines(lines: Iterable[str], separator: str) -> Iterator[Row]:
 
 def _is_decoration(line: str) -> bool:
     """Tell Markdown's fences and rules, and Excel's "sep=;"."""
-    return line.startswith(("`", "sep=", "|", "--", ":-")) and bool(
-        _DECORATION.fullmatch(line.rstrip())
-    )
+    may_be = line.startswith(("`", "sep=", "|", "--", ":-"))
+    return may_be and bool(_DECORATION.fullmatch(line.rstrip()))
 
 
 def _split(number: int, line: str, separator: str) -> Row:

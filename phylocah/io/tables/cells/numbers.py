@@ -31,8 +31,8 @@ _NO_VALUE |= {"na", "n/a", "#n/a", "n/c", "nan", "-nan", "null"}
 
 
 def is_number(cell: str) -> bool:
-    narrow = cell if cell.isascii() else cell.translate(_NARROW)
-    return cell.isdecimal() or _NUMBER.fullmatch(narrow) is not None
+    is_plain = cell.replace(".", "", 1).isdecimal()
+    return is_plain or bool(_NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_NARROW)))
 
 
 def is_missing(cell: str) -> bool:
@@ -87,11 +87,8 @@ class Spelling:
     def read_plain_row(self, text: str, separator: str) -> Floats | None:
         """Return a row's values at once if a program wrote them plainly, else None."""
         if (cells := text.lstrip(separator)) != text:  # as in an upper half
-            values, empty = (
-                self.read_plain_row(cells, separator),
-                np.full(len(text) - len(cells), nan),
-            )
-            return None if values is None else np.append(empty, values)
+            values, empty = self.read_plain_row(cells, separator), len(text) - len(cells)
+            return None if values is None else np.append(np.full(empty, nan), values)
         if len(cells) > _LONG_ROW and "." not in cells:
             letters, counts = np.frombuffer(cells.encode(), np.uint8), np.empty(len(cells) + 1)
             if found := _read_counts.sized(len(cells) ** 2)(letters, ord(separator), counts):

@@ -9,7 +9,6 @@ from phylocah.errors import PhylocahError, warn
 from phylocah.messages import Message
 from phylocah.runtime.arrays import Floats, Ints
 
-HALVES = ("lower", "upper")
 # Of the larger value. The two directions of an ANI are up to a point or so apart.
 SLIGHT = 0.02
 

@@ -15,7 +15,6 @@ from phylocah.io.tables.distances.matrix_rows import Rows, fold_rows, pad_row
 from phylocah.io.tables.distances.matrix_shape import find_half, find_named_diagonal, shows_matrix
 from phylocah.io.tables.distances.pairs_reader import read_pairs
 from phylocah.io.tables.distances.pairs_shape import shows_pairs
-from phylocah.io.tables.distances.phylip_matrix import is_phylip, read_phylip
 from phylocah.io.tables.distances.program_matrices import find_program_reader
 from phylocah.io.tables.distances.similarities import Reading
 from phylocah.io.tables.header import Evidence
@@ -25,20 +24,14 @@ from phylocah.io.tables.titles import is_total
 from phylocah.runtime.arrays import Floats
 
 
-def _announces_matrix(head: str) -> bool:
-    return find_program_reader(head) is not None or is_phylip(head)
-
-
-def _read_matrix(table: Table, similarity: bool | None = None, half: str | None = None) -> Pairs:
-    source, reading = table.source, Reading.of(similarity, half)
-    if _announces_matrix(source.head):
-        read = find_program_reader(source.head) or read_phylip
-        return Account().close(read(source.lines, reading), "tables.as-matrix", "")
+def _read_matrix(table: Table) -> Pairs:
+    if read := find_program_reader(table.source.head):
+        return Account().close(read(table.source.lines, Reading.of(table)), "tables.as-matrix", "")
     if not table.guessed and shows_pairs(table) is Evidence.SURE:
-        return read_pairs(table, similarity, half)  # a complete list is a matrix too
+        return read_pairs(table)  # a complete list is a matrix too
     numbers = table.numbers
     try:
-        matrix = _place_rows(numbers, reading.under(numbers.caption, numbers.percentages))
+        matrix = _place_rows(numbers, Reading.of(table, numbers.caption, numbers.percentages))
     except PhylocahError as error:
         is_sure = find_named_diagonal(numbers) and len(numbers.sample) <= len(numbers.titles)
         if table.guessed and not (is_sure or find_half(numbers)):
@@ -145,9 +138,8 @@ def _place_half(
         index, start = NameIndex(names.copy()), known[0] + ahead - found.index(known[0])
     else:
         lacking = _count_rowless(records[::side], side)
-        names = list(
-            check_names(None if records[0].name else titles or None, len(records) + lacking)
-        )
+        given = None if records[0].name else titles or None
+        names = list(check_names(given, len(records) + lacking))
         start = lacking if side > 0 else 0
     items = [item for item, _ in _match_rows(records, index, names, start)]
     is_ordered, size = items == sorted(items), len(names)
@@ -188,4 +180,4 @@ def _count_rowless(records: Sequence[Record], side: int) -> int:
     return 1
 
 
-READER = Reader(shows_matrix, _read_matrix, _announces_matrix)
+READER = Reader(shows_matrix, _read_matrix, lambda head: bool(find_program_reader(head)))

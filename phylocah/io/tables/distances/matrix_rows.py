@@ -1,6 +1,6 @@
 """Fold the rows of a square or half matrix into a condensed one, as they are read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from math import ceil
 
@@ -10,14 +10,23 @@ from phylocah.cah.items.condensed import own_matrix, row_origin, row_start
 from phylocah.cah.items.history import History
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.items.names import name_order
-from phylocah.errors import warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.tables.distances.halves import Halves
 from phylocah.io.tables.distances.similarities import Excerpt, Reading, convert_to_distances
+from phylocah.io.tables.number_table import Record
 from phylocah.runtime.arrays import Floats
 from phylocah.runtime.progress import stage
 
 Rows = Iterator[tuple[int, Floats]]  # an item's place, and its value for every item or NaN
+Shape = Callable[[int, int], range]  # the columns of an item's row, in a matrix of that size
 
+SHAPES: dict[tuple[str, bool], Shape] = {  # by half, and whether it has the diagonal
+    ("both", True): lambda item, size: range(size),
+    ("lower", False): lambda item, size: range(item),
+    ("lower", True): lambda item, size: range(item + 1),
+    ("upper", False): lambda item, size: range(item + 1, size),
+    ("upper", True): lambda item, size: range(item, size),
+}
 _ITEMS_JUDGED = 60
 
 
@@ -28,6 +37,26 @@ def pad_row(values: Floats, start: int, size: int) -> Floats:
     row = np.full(size, np.nan)
     row[start : start + len(values)] = values
     return row
+
+
+def fold_records(
+    records: Iterable[Record], shape: Shape, size: int, reading: Reading
+) -> DistanceMatrix:
+    """Return the matrix whose named rows come in order and in that `shape`."""
+    names = [""] * size
+
+    def place_rows() -> Rows:
+        for item, record in enumerate(records):
+            names[item], columns = record.name, shape(item, size)
+            row, count, needed = record.row, len(record.values), len(columns)
+            if count != needed:
+                raise PhylocahError("tables.row-length", row=row.place, count=count, needed=needed)
+            for gap in np.flatnonzero(np.isnan(record.values)).tolist():
+                if columns[gap] != item:  # only its own cell may be empty, or "nan"
+                    raise record.refuse_gap(gap, names[columns[gap]] or str(gap + 1))
+            yield item, pad_row(record.values, columns.start, size)
+
+    return fold_rows(names, place_rows(), reading)
 
 
 def fold_rows(names: Sequence[str], rows: Rows, reading: Reading) -> DistanceMatrix:

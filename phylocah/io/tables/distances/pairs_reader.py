@@ -35,25 +35,20 @@ _BYTES_A_LINE = 100  # at the peak of sorting them
 _BLAST_COLUMNS = 12
 
 
-def read_pairs(table: Table, similarity: bool | None = None, half: str | None = None) -> Pairs:
+def read_pairs(table: Table) -> Pairs:
     """Return a matrix if every pair is listed, and else the near pairs."""
     grid, columns = table.grid, find_pair_columns(table.grid.sample)
     sample, titles = [columns.pick(row) for row in columns.body], columns.titles
-    numeric = [
-        title
-        for title, cell in zip(titles[2:], sample[0][2:] if sample else (), strict=False)
-        if is_number(cell)
-    ]
+    first = zip(titles[2:], sample[0][2:] if sample else (), strict=False)
+    numeric = [title for title, cell in first if is_number(cell)]
     if len(numeric) > 1 and not titles_a_measure(titles[2]):
         raise PhylocahError("tables.several-measures", titles=numeric)
     title = titles[2] if titles else "pident" if len(columns.order) == _BLAST_COLUMNS else ""
     cells, account = [row[2] for row in sample], Account(columns.skipped)
-    reading = Reading.of(similarity, half).under(title, any("%" in cell for cell in cells))
+    reading = Reading.of(table, title, any("%" in cell for cell in cells))
     spelling = Spelling(cells, grid.separator)
-    pairs = _gather(
-        *_read_lines(chain(columns.body, grid.later), columns, spelling, account), reading
-    )
-    return account.close(pairs, "tables.as-pairs", "")
+    lines = _read_lines(chain(columns.body, grid.later), columns, spelling, account)
+    return account.close(_gather(*lines, reading), "tables.as-pairs", "")
 
 
 def _gather(
@@ -104,9 +99,8 @@ def _read_lines(
             if isnan(values[-1]) and one != other:
                 raise PhylocahError("tables.not-a-number", cell=cell)
         except PhylocahError as error:
-            raise PhylocahError(
-                "tables.in-row", error.code, row=row.place, **error.fields
-            ) from None
+            fields = {"row": row.place, **error.fields}
+            raise PhylocahError("tables.in-row", error.code, **fields) from None
         items.extend((places[one], places[other]))
     if not values:
         raise PhylocahError("tables.no-pairs")

@@ -1,7 +1,7 @@
 """Read PHYLIP's distance matrices: a count, then square or half rows that may be wrapped."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
@@ -12,23 +12,13 @@ from phylocah.errors import PhylocahError
 from phylocah.io.tables.cells.grid import Row, split_lines, take_top_lines
 from phylocah.io.tables.cells.numbers import Spelling, is_number
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.distances.matrix_rows import Rows, fold_rows, pad_row
+from phylocah.io.tables.distances.matrix_rows import SHAPES, Shape, fold_records
 from phylocah.io.tables.distances.similarities import Reading
 from phylocah.io.tables.number_table import Record, read_record
 from phylocah.io.tables.writers.matrix_writer import PHYLIP_NAME_WIDTH
-from phylocah.runtime.arrays import Floats
 
 MAX_ITEMS = 1_000_000
 
-Shape = Callable[[int, int], range]  # the columns of an item's row, in a matrix of that size
-
-SHAPES: dict[tuple[str, bool], Shape] = {  # by half, and whether it has the diagonal
-    ("both", True): lambda item, size: range(size),
-    ("lower", False): lambda item, size: range(item),
-    ("lower", True): lambda item, size: range(item + 1),
-    ("upper", False): lambda item, size: range(item + 1, size),
-    ("upper", True): lambda item, size: range(item, size),
-}
 _COUNT = re.compile(r"0*[1-9][0-9]{0,11}")
 _ENDS_IN_NUMBER = re.compile(r"[^,;]\s-?[\d.,]++(?:[eE][-+]?\d++)?(?:\s++-?(?i:nan))?$")
 
@@ -51,11 +41,10 @@ def read_phylip(lines: Iterator[str], reading: Reading) -> DistanceMatrix:
     size = int(next(filter(None, map(str.strip, top))))
     if size > MAX_ITEMS:
         raise PhylocahError("tables.too-many-items", size=size, limit=MAX_ITEMS)
-    splitters: list[Callable[[Iterable[str]], Iterator[Row]]] = [
-        partial(split_lines, separator=SPACES)
-    ]
+    splitters = [partial(split_lines, separator=SPACES)]
     if sum(line[0].strip() != "" and len(line.rstrip()) <= PHYLIP_NAME_WIDTH for line in top) < 3:
-        splitters.append(_split_fixed_width)  # only the count and a half's lone name are that short
+        # Only the count and a half's lone name are that short.
+        splitters.append(partial(_split_fixed_width))
     if any("\t" in line for line in top):
         splitters.insert(0, partial(split_lines, separator="\t"))
     spelling = Spelling(" ".join(line[-200:] for line in top).split(), ";")
@@ -63,23 +52,8 @@ def read_phylip(lines: Iterator[str], reading: Reading) -> DistanceMatrix:
     split, shape = max(
         forms, key=lambda f: _measure_fit(_read_records(f[0](top), size, f[1], spelling))
     )
-    names = [""] * size
-
-    def rows() -> Rows:
-        for item, record in enumerate(
-            _read_records(split(chain(top, lines)), size, shape, spelling)
-        ):
-            names[item] = record.name
-            yield item, place_row(record, item, shape(item, size), size)
-
-    return fold_rows(names, rows(), reading)
-
-
-def place_row(record: Record, item: int, columns: range, size: int) -> Floats:
-    """Put an item's values in their `columns`. Only its own may be empty, or "nan"."""
-    if gaps := [k for k in np.flatnonzero(np.isnan(record.values)).tolist() if columns[k] != item]:
-        raise record.refuse_gap(gaps[0], str(gaps[0] + 1))
-    return pad_row(record.values, columns.start, size)
+    records = _read_records(split(chain(top, lines)), size, shape, spelling)
+    return fold_records(records, shape, size, reading)
 
 
 def _measure_fit(records: Iterator[Record]) -> tuple[bool, int]:

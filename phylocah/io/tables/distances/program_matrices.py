@@ -1,7 +1,7 @@
-"""Matrices in the formats of MEGA, NEXUS and Clustal, which their first lines announce."""
+"""Matrices that their first lines announce: those of MEGA, NEXUS, Clustal and PHYLIP."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from phylocah.cah.items.matrix import DistanceMatrix
@@ -11,58 +11,40 @@ from phylocah.io.nexus_matrices import Line, find_matrices
 from phylocah.io.tables.cells.grid import Row
 from phylocah.io.tables.cells.numbers import Spelling
 from phylocah.io.tables.cells.separators import SPACES
-from phylocah.io.tables.distances.matrix_rows import Rows, fold_rows
-from phylocah.io.tables.distances.phylip_matrix import SHAPES, Shape, place_row
+from phylocah.io.tables.distances.matrix_rows import SHAPES, Shape, fold_records
+from phylocah.io.tables.distances.phylip_matrix import is_phylip, read_phylip
 from phylocah.io.tables.distances.similarities import Reading
 from phylocah.io.tables.number_table import read_record
 from phylocah.runtime import memory
 
 _NUMBERED_ROW = re.compile(r"\s*+\d++: ++(\S++)(.*)", re.DOTALL)
 
-Word = tuple[int, str]  # after the number of its line
 
-
-def find_program_reader(head: str) -> Callable[[Iterable[str], Reading], DistanceMatrix] | None:
+def find_program_reader(head: str) -> Callable[[Iterator[str], Reading], DistanceMatrix] | None:
     if re.match(r"(?i)\s*#mega\b", head):
         return _read_mega
     if re.match(r"(?i)\s*#nexus\b", head):
         return _read_nexus
     if re.match(r"[\s#]*+Percent Identity +Matrix", head):
         return _read_clustal
-    return None
+    return read_phylip if is_phylip(head) else None
 
 
-def _build_matrix(
-    names: Sequence[str], cells: Iterator[list[Word]], shape: Shape, reading: Reading
-) -> DistanceMatrix:
-    """Return the matrix whose rows, in that `shape`, hold these `cells`."""
-    size, spelling = len(names), Spelling([], ";")
-
-    def rows() -> Rows:
-        for item, words in enumerate(cells):
-            columns, texts = shape(item, size), " ".join(text for _, text in words)
-            row = Row(words[0][0] if words else 0, names[item], texts, SPACES)
-            if len(words) != len(columns):
-                counts = {"found": len(words), "expected": len(columns), "size": size}
-                raise PhylocahError("sequences.matrix-row", name=names[item], **counts)
-            if words:
-                titles = names[columns.start : columns.stop]
-                yield item, place_row(read_record(row, spelling, titles), item, columns, size)
-
-    return fold_rows(names, rows(), reading)
+def _fold(rows: Iterable[Row], shape: Shape, size: int, reading: Reading) -> DistanceMatrix:
+    spelling = Spelling([], ";")
+    return fold_records((read_record(row, spelling) for row in rows), shape, size, reading)
 
 
 def _read_clustal(lines: Iterable[str], reading: Reading) -> DistanceMatrix:
     rows = []
     for number, line in enumerate(lines, 1):
         if found := _NUMBERED_ROW.fullmatch(line):
-            rows.append((number, found[1], found[2]))
+            rows.append(Row(number, found[1], " ".join(found[2].split()), SPACES))
         elif line.strip()[:1] not in ("", "#"):
             raise PhylocahError("sequences.clustal-line", line=number)
     if not rows:
         raise PhylocahError("sequences.no-matrix", format="Clustal")
-    cells = ([(number, text) for text in rest.split()] for number, _, rest in rows)
-    return _build_matrix([name for _, name, _ in rows], cells, SHAPES["both", True], reading)
+    return _fold(rows, SHAPES["both", True], len(rows), reading)
 
 
 def _read_mega(lines: Iterable[str], reading: Reading) -> DistanceMatrix:
@@ -77,18 +59,17 @@ def _read_mega(lines: Iterable[str], reading: Reading) -> DistanceMatrix:
         raise PhylocahError("sequences.mega-taxa", count=count, found=len(names))
     half = settings.get("dataformat", "lower" if len(body[0][1]) == 1 else "upper").lower()
     shape = SHAPES["upper" if half.startswith("upper") else "lower", False]
-    return _build_matrix(names, _cut_rows(body, shape, len(names)), shape, reading)
+    return _fold(_cut_rows(body, shape, len(names), names), shape, len(names), reading)
 
 
-def _cut_rows(
-    lines: Iterable[Line], shape: Shape, size: int, labels: list[str] | None = None
-) -> Iterator[list[Word]]:
-    """Cut a stream of cells into rows. If each starts with a name, fill in the `labels`."""
-    words = ((number, word) for number, line in lines for word in line)
+def _cut_rows(lines: Iterable[Line], shape: Shape, size: int, names: list[str]) -> Iterator[Row]:
+    """Cut a stream of cells into rows. With no `names`, each row starts with its own."""
+    words, line = ((number, word) for number, cells in lines for word in cells), 1
     for item in range(size):
-        if labels is not None:
-            labels[item] = next(words, (0, str(item + 1)))[1]
-        yield list(islice(words, len(shape(item, size))))
+        name = names[item] if names else next(words, (0, str(item + 1)))[1]
+        cells = list(islice(words, len(shape(item, size))))
+        line = cells[0][0] if cells else line
+        yield Row(line, name, " ".join(cell for _, cell in cells), SPACES)
     if extra := next(words, None):
         raise PhylocahError("sequences.matrix-goes-on", size=size, line=extra[0], word=extra[1])
 
@@ -107,9 +88,8 @@ def _read_nexus(lines: Iterable[str], reading: Reading) -> DistanceMatrix:
         raise PhylocahError("sequences.nexus-taxa")
     if labelled and found.is_interleaved:
         rows = _gather_rows(rows)
-    names = [""] * found.size if labelled else found.taxa
-    cells = _cut_rows(rows, shape, found.size, names if labelled else None)
-    return _build_matrix(names, cells, shape, reading)
+    names = [] if labelled else found.taxa
+    return _fold(_cut_rows(rows, shape, found.size, names), shape, found.size, reading)
 
 
 def _gather_rows(lines: Iterator[Line]) -> Iterator[Line]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import combinations
 from math import ceil
 from typing import NamedTuple
@@ -11,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.errors import PhylocahError, look_up_choice, warn
-from phylocah.io.tables.distances.halves import HALVES
+from phylocah.errors import PhylocahError, warn
+from phylocah.io.tables.table import Table
 from phylocah.runtime.arrays import Floats
 
 _SIMILAR = re.compile(
@@ -23,21 +22,17 @@ _LEAST_IDENTITY = 0.05  # that of unrelated proteins
 _ITEMS_TRIED = 20
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """What the user and the file's own words say about the values of a matrix."""
 
-    similarity: bool | None = None
-    half: str | None = None
-    percentages: bool = False  # whether they have a % sign
-    title: str = ""
+    similarity: bool | None
+    half: str | None
+    title: str
+    percentages: bool  # whether they have a % sign
 
     @classmethod
-    def of(cls, similarity: bool | None, half: str | None) -> "Reading":
-        return cls(similarity, half and look_up_choice(half, {k: k for k in HALVES}, "half"))
-
-    def under(self, title: str, percentages: bool) -> "Reading":
-        return replace(self, title=title, percentages=percentages)
+    def of(cls, table: Table, title: str = "", percentages: bool = False) -> "Reading":
+        return cls(table.options.get("similarity"), table.options.get("half"), title, percentages)
 
 
 class Excerpt(NamedTuple):

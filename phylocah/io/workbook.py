@@ -34,10 +34,19 @@ def read_workbook(content: bytes) -> list[list[str]]:
         raise PhylocahError("tables.damaged-workbook", detail=f"{error!s:.100}") from error
 
 
+def spell_lines(rows: list[list[str]]) -> Iterator[str]:
+    """Yield each row that is not empty as one line, with tabs between its cells."""
+    for row in rows:
+        if any(cells := [" ".join(cell.split()) for cell in row]):
+            texts = ('"' + cell.replace('"', '""') + '"' if '"' in cell else cell for cell in cells)
+            yield "\t".join(texts) + "\n"
+
+
 def _read_first_table(content: bytes) -> list[list[str]]:
     archive = ZipFile(io.BytesIO(content))
+    too_large = PhylocahError("tables.workbook-too-large", cells=MAX_CELLS, size=MAX_UNPACKED_BYTES)
     if (size := sum(part.file_size for part in archive.infolist())) > MAX_UNPACKED_BYTES:
-        raise PhylocahError("tables.workbook-too-large", cells=MAX_CELLS, size=MAX_UNPACKED_BYTES)
+        raise too_large
     is_ods = "content.xml" in archive.namelist()
     memory.require(10 * size * is_ods, "tables.no-memory-for-workbook")
     widths, sheets = {}, {}
@@ -51,9 +60,7 @@ def _read_first_table(content: bytes) -> list[list[str]]:
     table, cells = list[list[str]](), 0
     for row in sheets[chosen]:
         if (cells := cells + 1 + len(row)) > MAX_CELLS or len(table) == _MOST_ROWS:
-            raise PhylocahError(
-                "tables.workbook-too-large", cells=MAX_CELLS, size=MAX_UNPACKED_BYTES
-            )
+            raise too_large
         table.append(row)
     if others := [title for title in sheets if title != chosen]:
         warn("tables.other-sheets", sheet=chosen, others=others)
