@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from phylocah.cah.engine.linkages import Linkage
+from phylocah.cah.engine.mst import find_usable_bundles
 from phylocah.cah.engine.strategies import agglomerate
 from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Pairs
@@ -23,6 +25,7 @@ from phylocah.seq.distance.sample_pairs import sample_pairs_of
 from phylocah.seq.samples import Samples
 
 _MOST_LISTED = 10  # clusters in a note
+_FEW_CHECKED_TOGETHER = 40
 _MOST_CHECKED_TOGETHER = 1024  # members of a cluster, which keeps the check linear
 
 
@@ -43,13 +46,19 @@ def cluster_on_evidence(pairs: Pairs, linkage: Linkage, thresholds: Sequence[flo
     if not thresholds:
         return build_with_estimates(lambda it: agglomerate(it, linkage, find_tiers(it)), pairs)
     links, tiers = pairs.links(max(thresholds)), find_tiers(pairs)
-    tree = agglomerate(links, linkage, tiers)
+    near = links
+    if find_usable_bundles(links) and _may_hide(links):
+        near = copy(links)
+        near.horizon = widen(max(thresholds))  # the first tree serves only to find the hiders
+    tree = agglomerate(near, linkage, tiers)
     if len(hiders := _find_hiders(tree, thresholds)):
         names = tuple(pairs.names[row] for row in hiders)
         warn("distance.hidden-differences", count=len(names), names=names)
         tiers = np.zeros(len(pairs), dtype=np.int64) if tiers is None else tiers.copy()
         tiers[hiders] = tiers[hiders].clip(min=1)
         tree = replace(agglomerate(links, linkage, tiers), hiders=names)
+    elif near is not links:
+        tree = agglomerate(links, linkage, tiers)
     apart, array = tree.levels >= NO_LINK, tree.linkage.copy()
     array[apart, 2] = 2 * float(tree.levels[~apart].max(initial=max(thresholds))) or 1.0
     return replace(tree, pairs=tree.pairs.as_measured(), linkage=array, unlinked=int(apart.sum()))
@@ -61,6 +70,11 @@ def find_tiers(pairs: Pairs) -> Ints | None:
     return measured.samples.tiers if measured and measured.samples.tiers.any() else None
 
 
+def _may_hide(pairs: Pairs) -> bool:
+    measured = sample_pairs_of(pairs)
+    return bool(measured and (measured.samples.present < measured.samples.sites).any())
+
+
 def _find_hiders(tree: Dendrogram, thresholds: Sequence[float]) -> Ints:
     """Return the complete samples that are within T of two others which are over 2T apart.
 
@@ -68,7 +82,7 @@ def _find_hiders(tree: Dendrogram, thresholds: Sequence[float]) -> Ints:
     thus lack sites at which the two differ.
     """
     pairs, measured = tree.pairs, sample_pairs_of(tree.pairs)
-    if measured is None or (measured.samples.present == measured.samples.sites).all():
+    if measured is None or not _may_hide(pairs):
         return np.empty(0, dtype=np.int64)
     # A correction for hidden changes stretches long distances, and breaks the inequality.
     model = model_named("p") if measured.model.per_site else measured.model
@@ -93,6 +107,7 @@ def _group_linked(tree: Dendrogram, leaders: Ints, level: float) -> Iterator[Int
     """Yield the complete members of each cluster, less their copies.
 
     A large cluster comes in parts of close relatives, each with the samples that it is linked to.
+    Small ones come several at a time, which is quicker, and no member is near those of another.
     """
     assert tree.links is not None
     is_checked = leaders == np.arange(len(tree))
@@ -100,12 +115,18 @@ def _group_linked(tree: Dendrogram, leaders: Ints, level: float) -> Iterator[Int
         is_checked &= tree.tiers == 0
     links = tree.links[(tree.levels <= widen(level)) & is_checked[tree.links].all(axis=1)]
     line = tree.tree.leaf_order[is_checked[tree.tree.leaf_order]]
+    small: list[int] = []
     for cluster in np.split(line, 1 + np.flatnonzero(np.diff(tree.cut(threshold=level)[line]))):
         if len(cluster) > _MOST_CHECKED_TOGETHER:
             for part in np.array_split(cluster, 1 + len(cluster) // _MOST_CHECKED_TOGETHER):
                 yield np.union1d(part, links[np.isin(links, part).any(axis=1)])
         elif len(cluster) > 2:
-            yield cluster
+            if len(small) + len(cluster) > _FEW_CHECKED_TOGETHER and small:
+                yield np.array(small)
+                small = []
+            small += cluster.tolist()
+    if small:
+        yield np.array(small)
 
 
 def note_second_clusters(
@@ -117,8 +138,8 @@ def note_second_clusters(
     notes = defaultdict(list, {name: ["hides differences"] for name in tree.hiders})
     for cut in cuts:
         reach = cut.level if by_threshold else float(tree.levels[: cut.merges].max(initial=0))
-        near = defaultdict(list)
-        for found in near_other_clusters(tree.pairs, np.flatnonzero(tree.tiers), cut.labels, reach):
+        near, rows = defaultdict(list), np.flatnonzero(tree.tiers)
+        for found in near_other_clusters(tree.pairs, rows, cut.labels, reach, tree.pairs.bundles):
             for row, other in found[cut.labels[found[:, 1]] > 0].tolist():
                 near[tree.names[row]].append(str(cut.labels[other]))
         for name, numbers in near.items():

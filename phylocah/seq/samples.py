@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from phylocah.cah.items.bundles import Bundles
 from phylocah.cah.items.history import LeftOut
 from phylocah.cah.items.names import Names
 from phylocah.cah.items.pairs import Items
@@ -107,6 +108,11 @@ class Samples(Items, ABC):
             usual_model=self.default_model,
         )
         return kept.with_history(history)
+
+    @property
+    def bundles(self) -> Bundles | None:
+        """Floors under their numbers of differences, if they are many and their kind has some."""
+        return None
 
     def counts_quickly(self, kind: str) -> bool:
         """Tell whether counts of this kind take a few nanoseconds a pair."""

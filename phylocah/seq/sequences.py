@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from phylocah.cah.items.bundles import Bundles
 from phylocah.cah.items.names import Names
 from phylocah.errors import PhylocahError, counted
 from phylocah.messages import phrase
@@ -17,6 +18,8 @@ from phylocah.seq.distance.edit_counts import has_few_marks
 from phylocah.seq.packed import Packed, unpack
 from phylocah.seq.samples import Samples
 from phylocah.seq.sites import has_variable_sites_only, letter_shares, states_by_site
+
+FEWEST_TO_BUNDLE = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,6 +68,14 @@ class Sequences(Packed, Samples):
 
     def counts(self, rows: Ints, columns: Ints) -> Floats:
         return count_pairs(self, "differences", rows, columns)
+
+    @property
+    def bundles(self) -> Bundles | None:
+        if len(self) < FEWEST_TO_BUNDLE:
+            return None
+        from phylocah.seq.distance.bundling import find_bundles
+
+        return find_bundles(self, self.tiers)
 
     def counts_quickly(self, kind: str) -> bool:
         return has_few_marks(self, kind)

@@ -4,19 +4,25 @@ An edge is (distance as bits, item, later item), and edges are ordered by rank, 
 No two compare equal, so there is one spanning tree, however the work is cut up.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from phylocah.cah.engine.merges import Merges, find
+from phylocah.cah.items.bundles import Block, Bundles, list_strips
 from phylocah.cah.items.condensed import STRIP_ROWS, row_start, tall_panels
 from phylocah.cah.items.nearest import nearest_among
-from phylocah.cah.items.pairs import Pairs
-from phylocah.cah.ties import NO_DISTANCE, rank, rounded
+from phylocah.cah.items.pairs import NO_LINK, Pairs
+from phylocah.cah.ties import NO_DISTANCE, TOLERANCE, rank, rounded
 from phylocah.runtime import workers
-from phylocah.runtime.arrays import Ints
+from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.jit.kernels import Kernel, helper
 from phylocah.runtime.progress import stage
 
 _EDGES_PER_ITEM = 8  # that gather before the needless ones are dropped
+_FEWEST_TO_SHORTLIST = 4000
+_ITEMS_PER_HUB = 4, 32, 256  # for each rank of hubs
+_HUBS = 192  # of each rank, on each side of a strip
 
 
 def merge_by_spanning_tree(pairs: Pairs, items: Ints, tiers: Ints | None = None) -> Merges:
@@ -25,13 +31,18 @@ def merge_by_spanning_tree(pairs: Pairs, items: Ints, tiers: Ints | None = None)
     That is the spanning tree of each tier in turn, with all the earlier ones taken as one item.
     """
     tiers = np.zeros(len(items), dtype=np.int64) if tiers is None else tiers
-    forests = []
+    forests, bundles = [], find_usable_bundles(pairs)
     for tier in np.flatnonzero(np.bincount(tiers)).tolist():
         own, earlier = np.flatnonzero(tiers == tier), np.flatnonzero(tiers < tier)
-        forest = _forest(pairs, items[own])
-        forest[:, 1:] = own[forest[:, 1:]]
+        if few := pairs.shortest_pairs(items[own]):
+            forest = spanning_forest(np.column_stack([few[2].view(np.int64), *few[:2]]), len(own))
+        elif bundles and len(own) >= _FEWEST_TO_SHORTLIST:
+            forest = _span_near_pairs(pairs, items[own], bundles)
+        else:
+            forest = span_all_pairs(pairs.block, items[own])
+        forest = _renumber(forest, own)
         if len(earlier):
-            places, lengths = nearest_among(pairs.block, items[own], items[earlier])
+            places, lengths = nearest_among(pairs.block, items[own], items[earlier], 1, bundles)
             ends = np.sort([own, earlier[places[:, 0]]], axis=0)
             edges = np.vstack([forest, np.column_stack([lengths.view(np.int64), *ends])])
             forest = spanning_forest(edges, len(items), earlier)
@@ -40,52 +51,121 @@ def merge_by_spanning_tree(pairs: Pairs, items: Ints, tiers: Ints | None = None)
     return Merges(forest[:, 1:].copy(), forest[:, 0].copy().view(np.float64)).by_level()
 
 
-def _forest(pairs: Pairs, items: Ints) -> Ints:
-    count = len(items)
-    if few := pairs.shortest_pairs(items):
-        return spanning_forest(np.column_stack([few[2].view(np.int64), *few[:2]]), count)
+def find_usable_bundles(pairs: Pairs) -> Bundles | None:
+    """Bundles stay on this machine, and a pair that is passed over could not stop the job."""
+    return None if workers.has_executor() or pairs.may_refuse else pairs.bundles
+
+
+def span_all_pairs(block: Block, items: Ints) -> Ints:
+    """Return the edges of the spanning tree, between places in `items`."""
+    count, starts = len(items), range(0, len(items) - 1, STRIP_ROWS)
+    shares = np.diff(row_start(count, np.append(starts, count)))
+    return _gather(workers.anywhere(_span_strip, (block, items), starts), shares, count)
+
+
+def _span_strip(source: tuple[Block, Ints], start: int) -> Ints:
+    later = np.arange(start, len(source[1]))
+    return _span_rows(*source, later[:STRIP_ROWS], later)
+
+
+def _span_near_pairs(pairs: Pairs, items: Ints, bundles: Bundles) -> Ints:
+    """Start from any tree. A pair is needless if it is farther apart than the longest edge on the
+    way between them in that tree, and with a good tree the floors show this of most pairs.
+    """
+    count, sections, remoteness = len(items), bundles.cut_sections(items), bundles.remoteness[items]
+    line, cuts = np.concatenate(sections), np.cumsum([0, *map(len, sections)])
+    if pairs.horizon < np.inf:
+        later = np.arange(1, count)
+        guess = np.column_stack([np.full(count - 1, NO_LINK).view(np.int64), 0 * later, later])
+    else:
+        guess = _guess_tree(pairs.block, items, line, remoteness)
+    order, gaps = line_up(guess, count)
+    spots = order.argsort()
+
+    def span_section(section: slice) -> Ints:
+        own, later, edges = line[section], line[section.start :], []
+        later_spots, heights = spots[later], np.zeros(count)
+        for strip, shortlist in list_strips(bundles, items[own], items[later]):
+            rows = own[strip]
+            if pairs.horizon < np.inf:
+                reach, near = pairs.horizon, shortlist.find_within(pairs.horizon)
+            else:
+                # The way between two items is no higher than the higher of their ways to a third.
+                third = spots[rows[remoteness[rows].argmin()]]
+                np.maximum.accumulate(gaps[third + 1 :], out=heights[third + 1 :])
+                heights[:third], heights[third] = np.maximum.accumulate(gaps[third:0:-1])[::-1], 0
+                near = shortlist.find_within(heights[spots[rows]], heights[later_spots])
+                reach = heights[spots[rows]].max()
+            members = np.union1d(rows, later[near[near >= strip.start]])
+            edges.append(_span_rows(pairs.block, items, np.sort(rows), members, reach))
+        return np.concatenate(edges)
+
+    found = workers.on_threads(span_section, map(slice, cuts[:-1], cuts[1:]))
+    forest = _gather(found, np.diff(row_start(count, cuts)), count)
+    return spanning_forest(np.vstack([forest, guess]), count)
+
+
+def _guess_tree(block: Block, items: Ints, line: Ints, remoteness: Floats) -> Ints:
+    """Try each strip of the line against hubs: far items come closest to the most central ones."""
+    count = len(line)
+    runs = [np.arange(count) // size for size in _ITEMS_PER_HUB]
+    ranked = [line[np.lexsort([remoteness[line], run])] for run in runs]
+
+    def span_near(start: int) -> Ints:
+        members = [rows := np.sort(line[start : start + STRIP_ROWS]), [remoteness.argmin()]]
+        for size, by_rank in zip(_ITEMS_PER_HUB, ranked, strict=True):
+            middle = start + STRIP_ROWS // 2
+            members.append(by_rank[::size][max(0, middle // size - _HUBS) : middle // size + _HUBS])
+        return _span_rows(block, items, rows, np.unique(np.concatenate(members)))
+
+    starts = range(0, count, STRIP_ROWS)
+    return _gather(workers.on_threads(span_near, starts), np.ones(len(starts), np.int64), count)
+
+
+def _gather(forests: Iterable[Ints], shares: Ints, count: int) -> Ints:
+    """Return the spanning forest of many. `shares` are their parts of the work."""
     edges = [np.empty((0, 3), dtype=np.int64)]
-    starts = range(0, count - 1, STRIP_ROWS)
-    with stage("Distances", row_start(count, count)) as advance:
-        strips = workers.anywhere(_strip_forest, (pairs, items), starts)
-        for start, found in zip(starts, strips, strict=True):
+    with stage("Distances", int(shares.sum())) as advance:
+        for found, share in zip(forests, shares.tolist(), strict=True):
             edges.append(found)
             if sum(map(len, edges)) > _EDGES_PER_ITEM * count:
                 edges = [spanning_forest(np.concatenate(edges), count)]
-            advance(row_start(count, min(count, start + STRIP_ROWS)) - row_start(count, start))
+            advance(share)
     return spanning_forest(np.concatenate(edges), count)
 
 
-def _strip_forest(source: tuple[Pairs, Ints], start: int) -> Ints:
-    """Return the spanning forest of the edges from one strip of rows to all later items.
+def _renumber(edges: Ints, places: Ints) -> Ints:
+    return np.column_stack([edges[:, 0], places[edges[:, 1:]]])
 
-    Each later item's shortest edge is in it, which ties the item to a row, its owner. Of all the
-    other edges, only the shortest from each row to each owner's items can be.
+
+def _span_rows(block: Block, items: Ints, rows: Ints, members: Ints, reach: float = np.inf) -> Ints:
+    """Return the spanning forest of the edges from a strip of rows to `members`, which hold them.
+
+    Both are sorted places. Each other member's shortest edge is in it, which ties the member to a
+    row, its owner. Of the other edges, only the shortest from each row to each owner's can be,
+    and none that is longer than the `reach` within which the rows are known to be joined.
     """
-    pairs, items = source
-    count, rows = len(items), min(STRIP_ROWS, len(items) - start)
-    ties = np.full((2, count), NO_DISTANCE)
-    links = np.full((2, rows, rows), NO_DISTANCE)
-    sift = _sift.sized(10 * count**2)
-    for first, panel in tall_panels(pairs.block, items, items[start : start + rows], start):
-        sift(panel.view(np.int64), start, first, ties[0], ties[1], *links)
-    outside = np.arange(start + rows, count)
-    linked = np.flatnonzero(links[0] < NO_DISTANCE)
-    edges = np.empty((len(outside) + len(linked), 3), dtype=np.int64)
-    edges[:, 0] = np.concatenate([ties[0, outside], links[0].take(linked)])
-    edges[:, 1] = np.concatenate([ties[1, outside], linked % rows]) + start
-    edges[:, 2] = np.concatenate([outside, links[1].take(linked)])
-    return spanning_forest(edges, count)
+    places, owners = members.searchsorted(rows), np.full(len(members), -1)
+    owners[places] = np.arange(len(rows))
+    outside, shortest = np.flatnonzero(owners < 0), np.empty_like(owners)
+    links = np.full((2, len(rows), len(rows)), NO_DISTANCE)
+    sift = _sift.sized(10 * len(items) ** 2)
+    for first, panel in tall_panels(block, items[members], items[rows], 0):
+        sift(panel.view(np.int64), first, shortest, owners, *links)
+    linked = np.flatnonzero(links[0].view(np.float64) <= reach * (1 + TOLERANCE))
+    lengths = np.append(shortest[outside], links[0].take(linked))
+    one = places[np.append(owners[outside], linked % len(rows))]
+    other = np.append(outside, links[1].take(linked))
+    edges = np.column_stack([lengths, np.minimum(one, other), np.maximum(one, other)])
+    return _renumber(spanning_forest(edges, len(members)), members)
 
 
 @Kernel
-def _sift(
-    panel: Ints, start: int, first: int, shortest: Ints, owners: Ints, links: Ints, ends: Ints
-) -> None:
+def _sift(panel: Ints, first: int, shortest: Ints, owners: Ints, links: Ints, ends: Ints) -> None:
     for item in range(first, first + len(panel)):
         line = panel[item - first]
-        if item - start < len(line):  # it is one of the rows
-            owner = rows = item - start
+        if owners[item] >= 0:  # it is one of the rows
+            owner = rows = owners[item]
         else:
             # Rank and row in one number: a plain minimum is quicker than one that tracks its place.
             least, rows = NO_DISTANCE, len(line)
@@ -144,3 +224,23 @@ def _boruvka(edges: Ints, open_edges: Ints, above: Ints, best: Ints, forest: Int
         for item in range(len(above)):
             above[item] = above[above[item]]  # that one is earlier, so it already points to the top
     return kept
+
+
+def line_up(tree: Ints, count: int) -> tuple[Ints, Floats]:
+    """Return the items in the order of their dendrogram, and the level that joins each to the one
+    before. The longest edge on the way between two items is the highest level between them.
+    """
+    line, gaps, rising = *np.zeros((2, count), dtype=np.int64), tree[tree[:, 0].argsort()]
+    _line_up.sized(10 * count)(rising, *np.tile(np.arange(count), (3, 1)), line, gaps)
+    return line, gaps[line].view(np.float64)
+
+
+@Kernel
+def _line_up(rising: Ints, above: Ints, lasts: Ints, nexts: Ints, line: Ints, gaps: Ints) -> None:
+    for edge in range(len(rising)):
+        left, right = find(above, rising[edge, 1]), find(above, rising[edge, 2])
+        above[right], nexts[lasts[left]], gaps[right] = left, right, rising[edge, 0]
+        lasts[left] = lasts[right]
+    line[0] = find(above, 0)
+    for place in range(1, len(line)):
+        line[place] = nexts[line[place - 1]]

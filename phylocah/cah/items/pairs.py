@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from copy import copy
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from phylocah.cah.items.history import History
 from phylocah.cah.items.names import Names, name_order
 from phylocah.messages import phrase
 from phylocah.runtime.arrays import Floats, Ints, frozen
+
+if TYPE_CHECKING:
+    from phylocah.cah.items.bundles import Bundles
 
 NO_LINK = 1e100
 
@@ -37,6 +40,11 @@ class Items:
         vars(changed)["history"] = history
         return changed
 
+    @cached_property
+    def order(self) -> Ints:
+        """The items in the order of their names."""
+        return frozen(name_order(self.names))
+
     @property
     def holds(self) -> str:
         """What decides which models suit them, such as "dna"."""
@@ -53,6 +61,7 @@ class Pairs(Items, ABC):
 
     unit: str = ""  # for an axis: "substitutions per site"
     only_near: ClassVar[bool] = False  # whether the far pairs have no known distance
+    horizon: float = np.inf  # above which their spanning tree need not be right
 
     @abstractmethod
     def block(self, rows: Ints, columns: Ints) -> Floats:
@@ -73,6 +82,16 @@ class Pairs(Items, ABC):
     def floor(self) -> "Pairs":
         """The same items at distances that are no larger and not much smaller, but come sooner."""
         return self
+
+    @property
+    def bundles(self) -> "Bundles | None":
+        """What lets a search pass over far pairs, if they are many and have such floors."""
+        return None
+
+    @property
+    def may_refuse(self) -> bool:
+        """Whether `block` may stop at a pair that has no distance, so that all must be tried."""
+        return False
 
     def known_block(self, rows: Ints, columns: Ints) -> Floats:
         """Like `block`, but NaN for a pair that has no distance, if `links` allowed that."""
@@ -113,8 +132,3 @@ class Pairs(Items, ABC):
             return np.arange(len(self))
         _, firsts, sets = np.unique(self.twins[self.order], return_index=True, return_inverse=True)
         return np.asarray(firsts[sets])
-
-    @cached_property
-    def order(self) -> Ints:
-        """The items in the order of their names."""
-        return frozen(name_order(self.names))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phylocah.cah.items.condensed import by_strips, panels
+from phylocah.cah.items.bundles import Bundles, Shortlist, by_shortlists
+from phylocah.cah.items.condensed import panels
 from phylocah.cah.items.nearest import nearest_among
 from phylocah.cah.items.pairs import Pairs
 from phylocah.cah.results.cuts import widen
@@ -26,7 +27,10 @@ def nearest_neighbours(tree: Dendrogram) -> tuple[Ints, Floats]:
     if tree.tiers is not None:
         sought = order[tree.tiers[order] > 0]
     if len(sought):
-        among, found = nearest_among(pairs.known_block, order, sought)
+        reach = np.full(len(tree), np.inf)
+        np.minimum.at(reach, owners, lengths)
+        bundles = None if tree.links is None else pairs.bundles
+        among, found = nearest_among(pairs.known_block, order, sought, 1, bundles, reach[order])
         known = among[:, 0] >= 0
         owners, others = (
             np.append(owners, order[known]),
@@ -44,17 +48,24 @@ def nearest_neighbours(tree: Dendrogram) -> tuple[Ints, Floats]:
     return np.where(is_earlier, nearest[leaders], nearest), distances
 
 
-def near_other_clusters(pairs: Pairs, rows: Ints, labels: Ints, threshold: float) -> Iterator[Ints]:
-    """Yield, a few `rows` at a time, (row, item) for an item within reach in each other cluster."""
+def near_other_clusters(
+    pairs: Pairs, rows: Ints, labels: Ints, threshold: float, bundles: Bundles | None = None
+) -> Iterator[Ints]:
+    """Yield, a few `rows` at a time, (row, item) for an item within reach in each other cluster.
 
-    def search(strip: slice) -> Ints:
+    They come in the order of `rows`, unless there are `bundles`.
+    """
+    clusters, order = labels.max() + 1, pairs.order
+
+    def search(strip: Ints, shortlist: Shortlist | None) -> Ints:
         found = np.empty((0, 2), dtype=np.int64)
-        for first, panel in panels(pairs.known_block, rows[strip], pairs.order):
+        columns = order[shortlist.find_within(widen(threshold))] if shortlist else order
+        for first, panel in panels(pairs.known_block, rows[strip], columns):
             down, across = np.nonzero(panel <= widen(threshold))
-            near = np.column_stack([rows[strip][down], pairs.order[first + across]])
+            near = np.column_stack([rows[strip][down], columns[first + across]])
             found = np.vstack([found, near[labels[near[:, 0]] != labels[near[:, 1]]]])
-            keys = found[:, 0] * (labels.max() + 1) + labels[found[:, 1]]
+            keys = found[:, 0] * clusters + labels[found[:, 1]]
             found = found[np.unique(keys, return_index=True)[1]]
         return found
 
-    return by_strips("Near clusters", len(rows), search)
+    return (found for _, found in by_shortlists("Near clusters", bundles, rows, order, search))

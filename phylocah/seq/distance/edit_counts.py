@@ -66,6 +66,7 @@ class EditCounter:
         recipe = _recipe(kind, sequences.alphabet.plain)
         assert recipe
         groupings, combine, self._depth = recipe
+        self.consensus = consensus
         self._edits, self._last = edits_of(sequences, consensus, groupings), threading.local()
         steps = len(sequences) * len(self._edits.marks) / 30
         self._lay_out, self._count = _lay_out.sized(steps), _counting(combine).sized(steps)
@@ -73,23 +74,24 @@ class EditCounter:
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
         """Return an array (count, row, column). It is quickest for columns that stay the same."""
         if not self._holds(columns) and (self._holds(rows) or len(rows) < len(columns)):
-            return self._against(columns, rows).swapaxes(1, 2)
-        return self._against(rows, columns)
+            return self.count_from(self, columns, rows).swapaxes(1, 2)
+        return self.count_from(self, rows, columns)
 
     def _holds(self, items: Ints) -> bool:
         return hasattr(self._last, "tile") and np.array_equal(self._last.tile.items, items)
 
-    def _against(self, rows: Ints, columns: Ints) -> Floats:
+    def count_from(self, other: "EditCounter", rows: Ints, columns: Ints) -> Floats:
+        """Take the `rows` from a counter with the same consensus, and the `columns` from this."""
         if len(columns) > LANES:
             parts = np.split(columns, range(LANES, len(columns), LANES))
-            return np.concatenate([self._against(rows, part) for part in parts], axis=2)
+            return np.concatenate([self.count_from(other, rows, part) for part in parts], axis=2)
         if not self._holds(columns):
             self._last.tile = self._tile(np.array(columns))
         counts = np.empty((self._depth, len(rows), len(columns)))
         sums = aligned((8, 1, LANES // 64), np.int64)
         totals = aligned((len(self._edits.usual), LANES // 2), np.int64).view(np.int32)
         spare = sums, sums.view(np.uint8).ravel(), totals
-        self._count(self._edits, np.array(rows), *self._last.tile[1:], *spare, counts)
+        self._count(other._edits, np.array(rows), *self._last.tile[1:], *spare, counts)
         return counts
 
     def _tile(self, items: Ints) -> _Tile:

@@ -133,7 +133,6 @@ def estimate_missing(pairs: SamplePairs) -> EstimatedPairs:
     saturated, compared = tallies[:, places]
     counts = Estimates(int(count * (count - 1) - compared.sum()) // 2, int(saturated.sum()) // 2)
     measured, far = replace(pairs, may_lack=True, estimates=counts), float(far) or 1.0
-    measured.order, measured.twins = pairs.order, pairs.twins
     to_proxy = np.concatenate(proxies)[places], np.concatenate(steps)[places].clip(max=far)
     return EstimatedPairs(measured, places, *to_proxy, far, saturated, compared, joined)
 

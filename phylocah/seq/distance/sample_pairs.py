@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylocah.cah.items.bundles import Bundles
 from phylocah.cah.items.history import NO_ESTIMATES, Estimates, LeftOut
 from phylocah.cah.items.pairs import NO_LINK, Pairs
 from phylocah.choices import Gaps, Undefined
@@ -103,6 +104,10 @@ class SamplePairs(Pairs):
         return f"{self.samples.description}, {model}{gamma}{self.remark}"
 
     @cached_property
+    def order(self) -> Ints:
+        return self.samples.order  # sorted once for all the ways to measure them
+
+    @cached_property
     def twins(self) -> Ints | None:
         # Two samples that are all missing are alike, but nothing says that they are close.
         own, enough = np.arange(len(self)), self.samples.present >= max(1, self.min_overlap or 1)
@@ -121,6 +126,20 @@ class SamplePairs(Pairs):
         if is_fill or not isinstance(way, Formula) or way.counts == "determinant":
             return self
         return replace(self, model=model_named("p"), gamma=None)
+
+    @property
+    def bundles(self) -> Bundles | None:
+        # The floors are numbers of differences, and p is at least their share of all the sites.
+        if self.cap or replace(self, no_link=None).floor.model.name not in ("p", "snp"):
+            return None
+        bundles, unit = self.samples.bundles, 1 / self.samples.sites if self.model.per_site else 1
+        return bundles and bundles._replace(unit=unit)
+
+    @property
+    def may_refuse(self) -> bool:
+        every = np.arange(len(self))
+        may_fail = self.model.ceiling == np.inf or self._may_share_little(every, every)
+        return bool(may_fail or self.drawn_from) and not self.no_link
 
     def take(self, rows: Ints) -> "SamplePairs":
         kept = self.samples.take(rows)
