@@ -83,6 +83,12 @@ def rows(data: Path, seed: int) -> Iterator[Row]:
         verb("cluster", *single, "--threshold", 2),
         has_earlier=True,
     )
+    larger = (Workload("virus", 400_000), *single[1:], "--threshold", 2)
+    yield Row("scale: virus 400,000 clusters", verb("cluster", *larger))
+    genes = Workload("genes", 40, HERE / "split_genes.py")
+    joined = verb("tree", Workload("genes", 40))
+    ours = verb("tree", genes, "--concatenate")
+    yield Row("500 genes of 40 taxa, concatenated", ours, "the joined file", joined, "0.5x")
     bacteria = verb("tree", Workload("bacteria", 100), "--bootstrap", 20)
     yield Row("bacteria 100, 20 replicates", bacteria, has_earlier=True)
     for replicates in (0, 200):

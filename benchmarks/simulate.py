@@ -36,6 +36,7 @@ KINDS = {
     "virus": Kind(DNA, 30_000, 0.001, 0.5, lost_ends=80, holes=1.5, hole_sites=300, ambiguous=0.5),
     "snps": Kind(DNA, 20_000, 0.05, 50, holes=20, hole_sites=10),
     "bacteria": Kind(DNA, 4_000_000, 0.0007, 1, holes=20, hole_sites=500),
+    "genes": Kind(DNA, 500_000, 0.1, 0.7, deletions=0.03),
     "protein": Kind(PROTEIN, 500, 0.55, 1, deletions=0.01, lost_ends=15),
 }
 
