@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, cast
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from phylocah.api import formats
 from phylocah.api.any_tree import AnyTree, as_tree, is_tree
@@ -24,7 +22,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from phylocah.api.clusters import ClusterTable
-    from phylocah.api.lessons import Lesson
 
     Trees = Tree | Dendrogram | Sequence[Tree | Dendrogram]
     Savable = Trees | DistanceMatrix | Tabular | Iterator[Sequence[Any]] | Figure
@@ -49,14 +46,12 @@ def save(
 
 
 def write_result(
-    result: object, path: PathLike, request: Request, order: Tree | Dendrogram | None = None
+    result: Any, path: PathLike, request: Request, order: Tree | Dendrogram | None
 ) -> None:
     if request.verb == "explain":
-        cast("Lesson", result).save(path)
+        result.save(path)
     else:
-        write_whole(
-            path, [result] if isinstance(result, bytes) else _chunks(result, path, order, request)
-        )
+        write_whole(path, _encode(result, path, order, request))
 
 
 def write_name_map(names: Sequence[str], path: PathLike) -> None:
@@ -66,16 +61,18 @@ def write_name_map(names: Sequence[str], path: PathLike) -> None:
     save(chain([("safe_name", "name")], zip(make_safe_names(names), names, strict=True)), path)
 
 
-def _chunks(
+def _encode(
     result: Any, path: PathLike, order: Tree | Dendrogram | None, request: Request
 ) -> Iterable[bytes]:
+    if isinstance(result, bytes):
+        return [result]
     if is_tree(result):
-        return [_tree_file(as_tree(result), look_up_format(path, formats.TREE), request, None)]
+        return _encode_tree(as_tree(result), look_up_format(path, formats.TREE), request, None)
     if isinstance(result, list | tuple) and not isinstance(result, Tabular):
         look_up_format(path, formats.TREES)
         return (encode_tree(as_tree(tree), "newick", request) for tree in result)
     if isinstance(result, DistanceMatrix):
-        return _matrix_chunks(result, look_up_format(path, formats.MATRIX), order, request)
+        return _encode_matrix(result, look_up_format(path, formats.MATRIX), order, request)
     if hasattr(result, "savefig"):
         from phylocah.view.plots.figures import encode_figure
 
@@ -84,46 +81,43 @@ def _chunks(
     from phylocah.api.groups import GroupDistances
     from phylocah.seq.distance.pair_list import PairList
 
-    if (
-        isinstance(result, GroupDistances)
-        and look_up_format(path, formats.GROUPS) in formats.PICTURE
-    ):
-        return _chunks(result.plot(request.lang or "en"), path, order, request)
-    if type(result) is PairList and (kind := look_up_format(path, formats.TABLE)) != "xlsx":
+    if isinstance(result, ClusterTable):
+        if (kind := look_up_format(path, formats.CLUSTERS)) in formats.TABLE:
+            return _encode_rows(result.rows(request.metadata), kind)
+        return _encode_tree(result.dendrogram, kind, request, result)
+    if not isinstance(result, Iterator | Tabular):
+        raise PhylocahError("jobs.cannot-save", type=type(result).__name__)
+    kind = look_up_format(path, formats.GROUPS if type(result) is GroupDistances else formats.TABLE)
+    if isinstance(result, GroupDistances) and kind in formats.PICTURE:
+        return _encode(result.plot(request.lang or "en"), path, order, request)
+    if type(result) is PairList and kind != "xlsx":
         from phylocah.io.tables.writers.pair_writer import encode_pairs
 
         return encode_pairs(result, kind)
-    if not isinstance(result, ClusterTable):
-        if not isinstance(result, Iterator | Tabular):
-            raise PhylocahError("jobs.cannot-save", type=type(result).__name__)
-        rows = result.rows() if isinstance(result, Tabular) else result
-        return _table_chunks(rows, look_up_format(path, formats.TABLE))
-    if (kind := look_up_format(path, formats.CLUSTERS)) in formats.TABLE:
-        return _table_chunks(result.rows(request.metadata), kind)
-    return [_tree_file(result.dendrogram, kind, request, result)]
+    return _encode_rows(result.rows() if isinstance(result, Tabular) else result, kind)
 
 
-def _table_chunks(rows: Iterable[Sequence[Any]], kind: str) -> Iterable[bytes]:
+def _encode_rows(rows: Iterable[Sequence[Any]], kind: str) -> Iterable[bytes]:
     from phylocah.io.tables.cells.delimited import encode_table
     from phylocah.io.tables.writers.workbook_writer import encode_workbook
 
     return [encode_workbook(rows)] if kind == "xlsx" else encode_table(rows, kind)
 
 
-def _tree_file(
+def _encode_tree(
     tree: Tree | Dendrogram, kind: str, request: Request, table: "ClusterTable | None"
-) -> bytes:
+) -> list[bytes]:
     request = attach_metadata(request, table or tree)
     if isinstance(tree, Dendrogram) and tree.unlinked:
         warn("jobs.groups-held-together", groups=tree.unlinked + 1, level=tree.levels[-1])
     if kind == "html":
         from phylocah.api.pages import write_page
 
-        return write_page(tree, request, table).encode()
-    return encode_tree(tree, kind, request, table)
+        return [write_page(tree, request, table).encode()]
+    return [encode_tree(tree, kind, request, table)]
 
 
-def _matrix_chunks(
+def _encode_matrix(
     matrix: DistanceMatrix, kind: str, order: Tree | Dendrogram | None, request: Request
 ) -> Iterable[bytes]:
     from phylocah.io.tables.writers.matrix_writer import encode_matrix
@@ -134,14 +128,4 @@ def _matrix_chunks(
         from phylocah.io.trees.safe_names import make_safe_names
 
         matrix = DistanceMatrix(matrix.values, make_safe_names(matrix.names))
-    items = np.arange(len(matrix)) if order is None else order.tree.leaf_order
-    if kind != "xlsx":
-        return encode_matrix(matrix, kind, items)
-    from phylocah.io.tables.writers.workbook_writer import check_sheet
-
-    check_sheet(len(matrix) + 1, len(matrix) + 1)
-    names = [matrix.names[item] for item in items]
-    rows = (
-        [name, *row] for name, row in zip(names, matrix.block(items, items).tolist(), strict=True)
-    )
-    return _table_chunks([[None, *names], *rows], kind)
+    return encode_matrix(matrix, kind, None if order is None else order.tree.leaf_order)

@@ -56,7 +56,7 @@ def _run(verb: Verb, inputs: str | tuple[str, ...], quiet: bool, **given: object
     given["lang"] = given["lang"] or get_language()
     from phylocah.api.running import perform
 
-    with console.reporting(quiet):
+    with console.report(quiet):
         try:
             outcome = perform(Request(verb.name, given, paths), paths)
         except PhylocahError as error:

@@ -21,7 +21,7 @@ _SECONDS_BEFORE_BAR = 0.5
 
 
 @contextmanager
-def in_language_of(arguments: Sequence[str]) -> Iterator[None]:
+def follow_language(arguments: Sequence[str]) -> Iterator[None]:
     """Follow --lang, or else the locale, from before Click reads the arguments."""
     for module in (click.core, click.exceptions, click.formatting, click.parser):
         vars(module).update(  # Click would look for its words in a compiled catalogue
@@ -44,7 +44,7 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def reporting(quiet: bool) -> Iterator[None]:
+def report(quiet: bool) -> Iterator[None]:
     """Show what the work inside reports. Warnings about the data show even if `quiet`."""
     say_once = cache(say)  # each replicate or kernel would repeat it
 
@@ -61,12 +61,12 @@ def reporting(quiet: bool) -> Iterator[None]:
             progress.listeners.append(say_once)
             stack.callback(progress.listeners.remove, say_once)
             if sys.stderr.isatty():
-                stack.callback(progress.reporter.reset, progress.reporter.set(_bar))
+                stack.callback(progress.reporter.reset, progress.reporter.set(_show_bar))
         yield
 
 
 @contextmanager
-def _bar(title: str, total: float | None) -> Iterator[progress.Advance]:
+def _show_bar(title: str, total: float | None) -> Iterator[progress.Advance]:
     """Show a bar once a stage has lasted a moment; a quick one never loads Rich."""
     due, done, bars = time.monotonic() + _SECONDS_BEFORE_BAR, 0.0, list[Any]()
     with ExitStack() as stack:

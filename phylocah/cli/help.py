@@ -98,11 +98,11 @@ class VerbCommand(Command):
             sections[title] = [(translate(term), text) for term, text in INPUTS]
         for option in shown:
             if record := option.get_help_record(ctx):
-                title = translate("Main options") if brief else _group_of(option)
+                title = translate("Main options") if brief else _get_group(option)
                 sections.setdefault(title, []).append(record)
         if brief:
             title = translate("More options, which --help-all explains")
-            sections[title] = _by_group(options, shown)
+            sections[title] = _list_flags_by_group(options, shown)
         else:
             for option in options:
                 if table := getattr(option, "table", ()):
@@ -119,19 +119,21 @@ def _show_all(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
         ctx.exit()
 
 
-def _group_of(option: click.Option) -> str:
+def _get_group(option: click.Option) -> str:
     return getattr(option, "group", "Running")  # Click makes --help itself
 
 
 def _rank(option: click.Option) -> int:
-    return _LAST_GROUPS.index(group) if (group := _group_of(option)) in _LAST_GROUPS else -1
+    return _LAST_GROUPS.index(group) if (group := _get_group(option)) in _LAST_GROUPS else -1
 
 
-def _by_group(options: list[click.Option], shown: list[click.Option]) -> list[tuple[str, str]]:
+def _list_flags_by_group(
+    options: list[click.Option], shown: list[click.Option]
+) -> list[tuple[str, str]]:
     """Return each group's title, and the flags of its options that are not shown."""
     flags: dict[str, list[str]] = {}
     for option in options:
         flag = next((flag for flag in option.opts if flag.startswith("--")), option.opts[0])
         if not (option in shown or option.hidden or flag.startswith("--help")):
-            flags.setdefault(_group_of(option), []).append(flag)
+            flags.setdefault(_get_group(option), []).append(flag)
     return [(translate(title), " ".join(some)) for title, some in flags.items()]

@@ -52,7 +52,7 @@ def command() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
-    with console.in_language_of(arguments):
+    with console.follow_language(arguments):
         return _run(arguments)
 
 

@@ -1,5 +1,6 @@
 """phylocah draw and phylocah compare, which start from trees."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -25,7 +26,7 @@ from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
 from phylocah.cah.results.tree_levels import dendrogram_of
 from phylocah.errors import PhylocahError
-from phylocah.io.trees.reader import read_tree, read_two_trees
+from phylocah.io.trees.reader import read_tree
 from phylocah.messages import phrase
 from phylocah.phylo.comparison import Comparison, compare, respell_tips
 from phylocah.phylo.rooting import root_at_midpoint, root_on_outgroup
@@ -58,7 +59,7 @@ def run_draw(trees: Sequence[AnyTree], request: Request) -> Outcome[Tree | Dendr
 def run_compare(trees: Sequence[AnyTree], request: Request) -> Outcome[Comparison]:
     sources = _name_files(trees, request)
     if request.inputs or request.tree:
-        first, second = read_two_trees(sources, request.tree)
+        first, second = map(read_tree, sources, _pick_two_trees(str(request.tree or "")))
     else:
         first, second = map(branching_of, sources)
     if request.only or request.exclude:
@@ -67,6 +68,13 @@ def run_compare(trees: Sequence[AnyTree], request: Request) -> Outcome[Compariso
     return Outcome(
         found, request, str, {p: partial(found.rows, request.all_splits) for p in request.paths}
     )
+
+
+def _pick_two_trees(given: str) -> list[int | None]:
+    """Read a number for each file, as "1,2", or one for both."""
+    if not (found := re.fullmatch(r"(?:([0-9]{1,9})(?:,([0-9]{1,9}))?)?", given)):
+        raise PhylocahError("trees.tree-numbers", given=given)
+    return [int(number) if number else None for number in (found[1], found[2] or found[1])]
 
 
 def _name_files(trees: Sequence[AnyTree], request: Request) -> Sequence[Any]:

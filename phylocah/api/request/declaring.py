@@ -9,6 +9,10 @@ from phylocah.api.request.forms import Form
 Value = TypeVar("Value")
 Default = TypeVar("Default")
 
+MEASURING = "tree dist cluster explain"  # the verbs that start from data, and not from a tree
+READING = f"{MEASURING} read"
+EVERY_VERB = f"{MEASURING} draw compare"
+
 OPTIONS: dict[str, "Option[Any, Any]"] = {}  # by Python's keyword, in the order of the help
 
 

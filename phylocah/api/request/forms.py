@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from math import inf
 from operator import index
 from typing import Any, Generic, TypeVar, get_args
@@ -51,6 +51,18 @@ def one_of(choices: Any) -> Form[Any]:
     )
 
 
+def list_names(rows: Iterable[Any]) -> list[str]:
+    """Return the names and aliases of a table of methods or models."""
+    return [name for row in rows for name in (row.name, *row.aliases)]
+
+
+def list_meanings(rows: Iterable[Any]) -> Iterator[tuple[str, str]]:
+    for row in rows:
+        only = f" [{row.suits[0]}]" if len(getattr(row, "suits", ())) == 1 else ""
+        also = f" (also {', '.join(row.aliases)})" if row.aliases else ""
+        yield row.name, row.meaning + only + also
+
+
 def whole_number(least: int) -> Form[int]:
     def convert(given: Any) -> int:
         return int(_require_within(int(given) if isinstance(given, str) else index(given), least))
@@ -82,7 +94,8 @@ def several(form: Form[Part]) -> Form[tuple[Part, ...]]:
         is_one = isinstance(given, str | bytes) or not isinstance(given, Iterable)
         return tuple(map(form.convert, [given] if is_one else given))
 
-    return Form(**{**vars(form), "convert": convert, "repeats": True})
+    repeated: Form[Any] = form
+    return replace(repeated, convert=convert, repeats=True)
 
 
 def _read_number(given: Any) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from phylocah.api import formats
-from phylocah.api.request.declaring import Group, Option
+from phylocah.api.request.declaring import MEASURING, Group, Option
 from phylocah.api.request.forms import (
     ANYTHING,
     FILE,
@@ -19,7 +19,6 @@ from phylocah.api.request.forms import (
     several,
     whole_number,
 )
-from phylocah.api.request.options import MEASURING
 from phylocah.choices import Language, Layout
 
 _TABLE, _PICTURE = file_to_write(formats.TABLE), file_to_write(formats.PICTURE)

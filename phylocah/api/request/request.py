@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from phylocah.api.formats import look_up_format
-from phylocah.api.request import options, output_options
+from phylocah.api.request import analysis_options, input_options, measure_options, output_options
 from phylocah.api.request.declaring import OPTIONS, Option
 from phylocah.api.request.verbs import VERBS
 from phylocah.errors import PhylocahError
@@ -19,16 +19,16 @@ from phylocah.seq.distance.models import MODELS, check_model
 
 
 class Request(
-    options.TreeOptions,
-    options.ClusterOptions,
-    options.PairOptions,
-    options.ComparisonOptions,
-    options.InputOptions,
-    options.SequenceOptions,
-    options.GenomeOptions,
-    options.TableOptions,
-    options.DistanceOptions,
-    options.RunningOptions,
+    analysis_options.TreeOptions,
+    analysis_options.ClusterOptions,
+    analysis_options.PairOptions,
+    analysis_options.ComparisonOptions,
+    input_options.InputOptions,
+    input_options.SequenceOptions,
+    input_options.GenomeOptions,
+    input_options.TableOptions,
+    measure_options.DistanceOptions,
+    measure_options.RunningOptions,
     output_options.OutputOptions,
     output_options.MoreResults,
     output_options.PictureOptions,

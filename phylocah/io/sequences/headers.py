@@ -52,12 +52,12 @@ _USUAL_PARTS = [
 ]
 
 
-def _first_word(header: str) -> str:
+def _take_first_word(header: str) -> str:
     return header if isinstance(header, Name) else header.partition(" ")[0]
 
 
-def _identifier(header: str) -> str:
-    word = _first_word(header)
+def _take_identifier(header: str) -> str:
+    word = _take_first_word(header)
     if word == header or not _IDENTIFIER.search(word):
         return header
     if placed := _WITH_PLACE.match(header):
@@ -65,31 +65,31 @@ def _identifier(header: str) -> str:
     return header if _WITH_FIELDS.match(word.replace(" ", "_") + header[len(word) :]) else word
 
 
-def _unless_repeated(names: list[str], longer: Iterable[str]) -> list[str]:
+def _lengthen_repeats(names: list[str], longer: Iterable[str]) -> list[str]:
     uses = Counter(names)
     return [other if uses[name] > 1 else name for name, other in zip(names, longer, strict=True)]
 
 
-def _by_rule(headers: list[str]) -> list[str]:
-    return _unless_repeated([_identifier(header) for header in headers], headers)
+def _name_by_rule(headers: list[str]) -> list[str]:
+    return _lengthen_repeats([_take_identifier(header) for header in headers], headers)
 
 
-def _by_species(headers: list[str]) -> list[str]:
-    names, species = _by_rule(headers), [read_species(header) for header in headers]
+def _name_by_species(headers: list[str]) -> list[str]:
+    names, species = _name_by_rule(headers), [read_species(header) for header in headers]
     if unknown := [name for name, found in zip(names, species, strict=True) if not found]:
         warn("sequences.no-species", count=len(unknown), names=unknown)
     both = list(zip(names, species, strict=True))
     chosen = [found or name for name, found in both]
-    short = [_specimen(name, found) for name, found in both]
+    short = [_take_specimen(name, found) for name, found in both]
     for suffixes in (short, names):
         longer = (
             f"{found} {suffix}".lstrip() for found, suffix in zip(species, suffixes, strict=True)
         )
-        chosen = _unless_repeated(chosen, longer)
+        chosen = _lengthen_repeats(chosen, longer)
     return chosen
 
 
-def _specimen(name: str, species: str) -> str:
+def _take_specimen(name: str, species: str) -> str:
     """A name that holds its species already, as BOLD's do, adds its first field alone."""
     return name.partition("|")[0] if species and species in name else name
 
@@ -97,7 +97,7 @@ def _specimen(name: str, species: str) -> str:
 def name_specimen(header: str) -> str:
     """Return the name that a record has beside others of its species."""
     species = read_species(header)
-    return f"{species} {_specimen(_identifier(header.removeprefix(_TURNED)), species)}"
+    return f"{species} {_take_specimen(_take_identifier(header.removeprefix(_TURNED)), species)}"
 
 
 def read_species(header: str) -> str:
@@ -110,10 +110,10 @@ def read_species(header: str) -> str:
 
 _FIELD = re.compile(r"field:([1-9]\d?|last)")
 _NAMINGS: dict[str, Callable[[list[str]], list[str]]] = {
-    "auto": _by_rule,
-    "id": lambda headers: list(map(_first_word, headers)),
+    "auto": _name_by_rule,
+    "id": lambda headers: list(map(_take_first_word, headers)),
     "header": list,
-    "species": _by_species,
+    "species": _name_by_species,
 }
 
 
@@ -143,7 +143,7 @@ def _find_names(naming: str, headers: Sequence[str]) -> list[str]:
     """Return the names, which may repeat, or be empty where a pattern does not fit."""
     plain = [type(h)(h[len(_TURNED) :]) if h.startswith(_TURNED) else h for h in headers]
     if naming in _NAMINGS:
-        return _NAMINGS[naming](_unless_repeated(plain, headers))
+        return _NAMINGS[naming](_lengthen_repeats(plain, headers))
     found = map(_compile_naming(naming).search, plain)
     return [((match and match[1]) or "").strip() for match in found]
 

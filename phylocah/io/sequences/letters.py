@@ -128,8 +128,8 @@ def _fill_dots(record: Record, first: Record) -> Record:
     name, text = record
     if len(text) != len(first[1]):
         raise PhylocahError("sequences.dots-length", name=name, first=first[0])
-    letters = _code_points(text)
-    letters = np.where(letters == ord("."), _code_points(first[1]), letters)
+    letters = _list_code_points(text)
+    letters = np.where(letters == ord("."), _list_code_points(first[1]), letters)
     return name, letters.tobytes().decode("utf-32-le")
 
 
@@ -144,8 +144,11 @@ def _dots_are_matches(first: Record, undotted: int, sample: list[Record]) -> boo
     dotted = [text for _, text in sample if "." in text and len(text) == len(model[1])]
     if not dotted:
         return False
-    rows, reference = np.array([_code_points(text) for text in dotted]), _code_points(model[1])
-    missing = _code_points("-?.NnXx")
+    rows, reference = (
+        np.array([_list_code_points(text) for text in dotted]),
+        _list_code_points(model[1]),
+    )
+    missing = _list_code_points("-?.NnXx")
     written = ~np.isin(rows, missing) & ~np.isin(reference, missing)
     same = (written & ((rows ^ reference) & ~np.uint32(32) == 0)).sum()  # whatever the case
     dots = ((rows == ord(".")) & ~np.isin(reference, missing)).sum()
@@ -157,5 +160,5 @@ def _dots_are_matches(first: Record, undotted: int, sample: list[Record]) -> boo
     raise PhylocahError("sequences.dots-unclear", name=model[0])
 
 
-def _code_points(text: str) -> NDArray[np.uint32]:
+def _list_code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4")

@@ -103,18 +103,18 @@ def _find_layout(head: str) -> tuple[str, list[int], list[list[str]]]:
         columns = [
             column
             for column in range(width)
-            if _mostly([column < len(row) and _is_sequence(row[column]) for row in rows])
+            if _hold_mostly([column < len(row) and _is_sequence(row[column]) for row in rows])
         ]
         # Before numbers, such letters are the names of a matrix or of points.
-        named = _mostly([bool(_WORD.search("".join(row[1:2]))) for row in rows])
-        if columns == [0] and _mostly([len(row) > 1 for row in rows]) and not named:
+        named = _hold_mostly([bool(_WORD.search("".join(row[1:2]))) for row in rows])
+        if columns == [0] and _hold_mostly([len(row) > 1 for row in rows]) and not named:
             break
         if 0 < len(columns) < width and (columns != [0] or named):
             return separator, columns, rows
     return "", [], []
 
 
-def _mostly(found: list[bool]) -> bool:
+def _hold_mostly(found: list[bool]) -> bool:
     """Allow for a few lines of title and headings, and then for a minority of faulty rows."""
     return True in found and 2 * sum(found) > len(found) - min(1 + sum(found), found.index(True))
 

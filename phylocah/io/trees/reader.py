@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Sequence
 
 from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError
@@ -36,15 +35,6 @@ def read_tree(source: PathLike, tree: int | None = None) -> Tree:
 
 
 read_newick = read_tree
-
-
-def read_two_trees(sources: Sequence[PathLike], tree: int | str | None) -> list[Tree]:
-    """`tree` is a number for each source, as "1,2", or one for both."""
-    if not re.fullmatch(r"([0-9]{1,9}(,[0-9]{1,9})?)?", given := str(tree or "")):
-        raise PhylocahError("trees.tree-numbers", given=given)
-    if "," in given:
-        return list(map(read_tree, sources, map(int, given.split(","))))
-    return [read_tree(source, int(given) if given else None) for source in sources]
 
 
 def _looks_like_a_tree(text: str) -> bool:

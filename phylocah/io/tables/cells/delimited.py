@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from phylocah.errors import look_up_choice
-
 Cell = str | int | float | None
 
 SEPARATORS = {"tsv": "\t", "csv": ","}
@@ -23,8 +21,7 @@ _BYTES_IN_MEMORY = 50_000_000
 
 def encode_table(rows: Iterable[Sequence[Cell]], kind: str) -> Iterator[bytes]:
     """Yield `rows` as "tsv" or "csv" in UTF-8. None is an empty cell; floats read back exactly."""
-    separator, kind = look_up_choice(kind, SEPARATORS, "format"), kind.lower()
-    lines = (separator.join([spell_cell(cell, kind) for cell in row]) + "\n" for row in rows)
+    lines = (SEPARATORS[kind].join([spell_cell(cell, kind) for cell in row]) + "\n" for row in rows)
     chunks = iter(lambda: "".join(islice(lines, _ROWS_IN_CHUNK)).encode(), b"")
     yield from add_byte_order_mark(chunks) if kind == "csv" else chunks
 

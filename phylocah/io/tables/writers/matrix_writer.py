@@ -1,4 +1,4 @@
-"""Write a square distance matrix as TSV, CSV or PHYLIP, a few rows at a time."""
+"""Write a square distance matrix as TSV, CSV or PHYLIP, a few rows at a time, or as a workbook."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,9 @@ import numpy as np
 import orjson
 
 from phylocah.cah.items.matrix import DistanceMatrix
-from phylocah.errors import PhylocahError, look_up_choice, warn
+from phylocah.errors import PhylocahError, warn
 from phylocah.io.tables.cells.delimited import SEPARATORS, encode_table, spell_cell
+from phylocah.io.tables.writers.workbook_writer import check_sheet, encode_workbook
 from phylocah.runtime.arrays import Floats, Ints
 from phylocah.runtime.progress import stage
 
@@ -23,21 +24,25 @@ _NEEDS_QUOTES = re.compile(r'^"|[\t\r\n]')
 
 
 def encode_matrix(matrix: DistanceMatrix, kind: str, order: Ints | None = None) -> Iterator[bytes]:
-    """Yield the matrix as "tsv", "csv" or "phylip", its items in `order` if that is given."""
-    separator, kind = look_up_choice(kind, {**SEPARATORS, "phylip": " "}, "format"), kind.lower()
+    """Yield the matrix as "tsv", "csv", "phylip" or "xlsx", its items in `order` if given."""
     items = np.arange(len(matrix)) if order is None else np.ascontiguousarray(order, np.int64)
     names = [matrix.names[item] for item in items.tolist()]
+    if kind == "xlsx":
+        check_sheet(len(names) + 1, len(names) + 1)
+        rows = zip(names, matrix.block(items, items).tolist(), strict=True)
+        yield encode_workbook([[None, *names], *([name, *row] for name, row in rows)])
+        return
     if kind == "phylip":
         # Only a tab tells the end of "clone 2" from the start of its distances.
-        separator = "\t" if any(map(_NEEDS_TABS.search, names)) else separator
+        separator = "\t" if any(map(_NEEDS_TABS.search, names)) else " "
         labels = _pad_phylip_names(names)
         if (largest := matrix.values.max(initial=0)) and not 1e-10 <= largest < 1e21:
             raise PhylocahError("tables.unfit-for-phylip", largest=largest)
         yield b"%5d\n" % len(names)
     else:
-        labels = [spell_cell(name, kind).encode() for name in names]
+        separator, labels = SEPARATORS[kind], [spell_cell(name, kind).encode() for name in names]
         yield from encode_table([[None, *names]], kind)
-    number_type = np.int64 if _all_whole(matrix.values) else np.float64
+    number_type = np.int64 if _are_whole(matrix.values) else np.float64
     gap, step = separator.encode(), max(1, _CELLS_IN_CHUNK // len(items))
     with stage("Writing the matrix", len(items)) as advance:
         for start in range(0, len(items), step):
@@ -58,7 +63,7 @@ def _write_in_fixed_notation(numbers: bytes) -> bytes:
     return b",".join([cell[:PHYLIP_NUMBER_WIDTH] for cell in cells])
 
 
-def _all_whole(values: Floats) -> bool:
+def _are_whole(values: Floats) -> bool:
     parts = (values[at : at + _CELLS_IN_CHUNK] for at in range(0, len(values), _CELLS_IN_CHUNK))
     return all((part == np.floor(part)).all() and part.max() < 2**53 for part in parts)
 

@@ -31,24 +31,24 @@ def encode_pairs(pairs: PairList, kind: str) -> Iterator[bytes]:
     padded = b"".join(text.ljust(width, bytes([_FILLER])) for text in texts)
     names = np.frombuffer(padded, np.uint8).reshape(len(texts), width)
 
-    def lines(part: Any) -> bytes:
+    def spell_lines(part: Any) -> bytes:
         cells = [names.take(part["row"], axis=0), names.take(part["column"], axis=0)]
         for title, end in (("distance", gap), ("differences", gap), ("sites", b"\n")):
-            cells.append(_numbers(part[title], end))
+            cells.append(_spell_numbers(part[title], end))
         return np.hstack(cells).tobytes().translate(None, bytes([_FILLER]))
 
-    def chunks() -> Iterator[bytes]:
+    def encode() -> Iterator[bytes]:
         yield from encode_table([HEADER], kind)
         size = 1 + _BYTES_PER_PART // (2 * width + 30)
         with stage("Writing the pairs", len(pairs)) as advance:
-            for chunk in workers.on_threads(lines, pairs.parts(size)):
+            for chunk in workers.on_threads(spell_lines, pairs.parts(size)):
                 yield chunk
                 advance(size)
 
-    return add_byte_order_mark(chunks()) if kind == "csv" else chunks()
+    return add_byte_order_mark(encode()) if kind == "csv" else encode()
 
 
-def _numbers(values: Any, end: bytes) -> Bytes:
+def _spell_numbers(values: Any, end: bytes) -> Bytes:
     """Return a row of bytes for each number: its shortest exact text and `end`, then filler."""
     # Few distances occur, since each comes of two small counts.
     if values.dtype.kind == "f":
