@@ -139,8 +139,9 @@ def _mark_ambiguous(alphabet: Alphabet) -> bytes:
 def alphabet_of(records: list[Record]) -> Alphabet:
     text = _joined(records)
     # Stretches, since every n-th letter may always fall in the same few columns.
-    step = 1 + 100 * len(text) // _LETTERS_TO_GUESS_FROM
-    sample = b"".join(text[start : start + 100] for start in range(0, len(text), max(step, 100)))
+    if (step := 1 + 100 * len(text) // _LETTERS_TO_GUESS_FROM) <= 100:
+        return guess_alphabet(text)
+    sample = b"".join(text[start : start + 100] for start in range(0, len(text), step))
     return guess_alphabet(sample if sample.strip(b"-?NnXx") else text)
 
 

@@ -19,7 +19,7 @@ from phylocah.seq.packed import Packed, unpack
 from phylocah.seq.samples import Samples
 from phylocah.seq.sites import has_variable_sites_only, letter_shares, states_by_site
 
-FEWEST_TO_BUNDLE = 10_000
+FEWEST_TO_BUNDLE = 30_000  # distinct sequences; with fewer, trying all the pairs is quicker
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +71,7 @@ class Sequences(Packed, Samples):
 
     @property
     def bundles(self) -> Bundles | None:
-        if len(self) < FEWEST_TO_BUNDLE:
+        if np.count_nonzero(self.twins == np.arange(len(self))) < FEWEST_TO_BUNDLE:
             return None
         from phylocah.seq.distance.bundling import find_bundles
 

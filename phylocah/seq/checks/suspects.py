@@ -8,6 +8,7 @@ import numpy as np
 
 from phylocah.runtime.arrays import Bools, Bytes, Floats, Ints
 from phylocah.seq.alphabets import DNA, MISSING, PROTEIN
+from phylocah.seq.packed import unpack
 from phylocah.seq.sequences import Sequences
 
 SHORTEST_TO_JUDGE = {DNA: 150, PROTEIN: 80}  # letters; real relatives may show nothing in fewer
@@ -27,7 +28,8 @@ _SUSPICION = np.where(_DIFFERENCES > 3, 10**6 * _DIFFERENCES**6 // (_SHARED + 4)
 
 
 def unpack_row(sequences: Sequences, row: int) -> Bytes:
-    return next(sequences.take(np.array([row])).codes())[0]
+    planes = unpack(_words(sequences, row).T, sequences.sites)
+    return np.bitwise_or.reduce(planes << np.arange(len(planes), dtype=np.uint8)[:, None])
 
 
 def sample_rows(sequences: Sequences, most: int, start: int = 0) -> list[int]:
@@ -42,13 +44,13 @@ def sample_rows(sequences: Sequences, most: int, start: int = 0) -> list[int]:
 def find_typical_row(sequences: Sequences, start: int = 0) -> int:
     """Return the row of a sample that agrees with the others at the most sites."""
     rows = sample_rows(sequences, _SAMPLE, start)
-    planes = np.concatenate(list(sequences.take(np.array(rows)).planes()))
-    agreeing: list[int] = []
-    for own in planes:
-        shared, differences = _compare(planes, own)
-        with_each = (shared - differences).sum(axis=1, dtype=np.int64)
-        agreeing.append(with_each.sum() - with_each[len(agreeing)])
-    return rows[int(np.argmax(agreeing))]
+    planes = np.array([_words(sequences, row) for row in rows])
+    agreeing = np.zeros((len(rows), len(rows)), dtype=np.int64)
+    for first in range(0, planes.shape[1], step := _WORDS_AT_A_TIME // _SAMPLE**2):
+        part = planes[:, first : first + step]
+        shared, differences = _compare(part[:, None], part)
+        agreeing += (shared - differences).sum(axis=2, dtype=np.int64)
+    return rows[int(np.argmax(agreeing.sum(axis=1) - agreeing.diagonal()))]
 
 
 def find_most_unlike(sequences: Sequences, anchor: int, most: int) -> list[int]:
@@ -89,7 +91,7 @@ def _may_be_chance(first: Bytes, second: Bytes) -> bool:
 
 def count_against(sequences: Sequences, row: int, sites: Bools | None = None) -> tuple[Ints, Ints]:
     """Return each row's shared sites and differences with one row, at all its sites or at some."""
-    own = _words(sequences, row).copy()
+    own = _words(sequences, row)
     if sites is not None:
         own[:, 0] &= np.packbits(np.pad(sites, (0, -len(sites) % 64)), bitorder="little").view(int)
     sums = _weigh(sequences, own, (_SHARED << 32) + _DIFFERENCES)
@@ -132,15 +134,17 @@ def _rank(sequences: Sequences, rows: Ints, scores: Floats) -> list[int]:
 
 
 def _words(sequences: Sequences, row: int) -> Ints:
-    return next(sequences.take(np.array([row])).planes())[0]
+    words, own = sequences.reference.copy(), slice(*sequences.starts[row : row + 2])
+    words[sequences.words[own]] = sequences.bits[own]
+    return words
 
 
 def _compare(bits: Ints, own: Ints) -> tuple[Ints, Ints]:
     """Return each word's shared sites and differences. Planes are on the last axis."""
-    differs = bits[..., 1] ^ own[:, 1]
-    for plane in range(2, own.shape[1]):
-        differs |= bits[..., plane] ^ own[:, plane]
-    shared = bits[..., 0] & own[:, 0]
+    differs = bits[..., 1] ^ own[..., 1]
+    for plane in range(2, own.shape[-1]):
+        differs |= bits[..., plane] ^ own[..., plane]
+    shared = bits[..., 0] & own[..., 0]
     differs &= shared
     return np.bitwise_count(shared.view(np.uint64)), np.bitwise_count(differs.view(np.uint64))
 
