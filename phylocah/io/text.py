@@ -88,6 +88,8 @@ def open_text(path: PathLike | IO[Any], xml: bool = False) -> Iterator[Source]:
 def _write_frame(frame: Any) -> IO[str]:
     """Return a pandas table as the file that it would be. An index that only counts is left out."""
     counts = frame.index.name is None and frame.index.dtype.kind == "i"
+    if frame.ndim == 1 and frame.index.names == [None]:
+        frame = frame.rename_axis("name")  # or the heading of a Series may pass for a title
     return io.StringIO(frame.convert_dtypes().to_csv(sep="\t", index=not counts))
 
 

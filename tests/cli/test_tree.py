@@ -208,7 +208,8 @@ def test_small_jobs_load_nothing_heavy(examples, arguments, unwanted):
 
 
 def test_every_public_name_resolves_and_results_show_in_a_notebook(examples):
-    assert all(getattr(pc, name).__name__ == name for name in pc.__all__)
+    renamed = {name: own for name in pc.__all__ if (own := getattr(pc, name).__name__) != name}
+    assert renamed == {"read_newick": "read_tree"}
     matrix = pc.DistanceMatrix([0.25], ["<b>", "c"])
     assert "<th>&lt;b&gt;</th><td>0</td><td>0.25</td>" in matrix._repr_mimebundle_()["text/html"]
     assert "<svg" in pc.cluster(matrix)._repr_mimebundle_()["image/svg+xml"]

@@ -106,12 +106,14 @@ def test_copies_weigh_as_much_as_if_they_were_kept(related, method):
     assert (pc.cluster(matrix, method).levels == levels).all()
 
 
+@pytest.mark.filterwarnings("ignore:1 sample lacks more than 50%")
 def test_min_coverage_keeps_the_sites_that_enough_sequences_have():
     sequences = aligned({"a": "AAAA", "b": "CCC-", "c": "AA--", "d": "A---"})
     for coverage, differences in [(0.5, 3), (0.75, 2), (1, 1)]:
         assert pc.distances(sequences, model="snp", min_coverage=coverage)["a", "b"] == differences
 
 
+@pytest.mark.filterwarnings("ignore:1 undefined distance was set")
 @pytest.mark.parametrize("sites", [20, 150])
 def test_variable_sites_alone_are_counted_not_corrected(sites):
     columns = np.random.default_rng(0).permuted(np.tile(list("AAAGG"), (sites, 1)), axis=1)

@@ -156,7 +156,8 @@ def test_diverse_proteins_of_one_size_get_a_tree_with_a_branch_of_no_kinship(met
     far = diverse_proteins("b", 3, 190)
     with pytest.warns(PhylocahWarning, match="No kinship .* 'b0', 'b1', 'b2' and the other"):
         rows = pc.read_sequences(diverse_proteins("a", 5, 200) | far)
-    tree = pc.build_tree(rows, method=method, bootstrap=3, undefined="cap").tree
+    with pytest.warns(PhylocahWarning, match="replicates, some distances were undefined"):
+        tree = pc.build_tree(rows, method=method, bootstrap=3, undefined="cap").tree
     nodes = np.flatnonzero(tree.without_kinship)
     sides = [{tree.names[leaf][0] for leaf in tree.leaves_under(node)} for node in nodes]
     assert set(tree.sizes[nodes]) in ({3}, {5}, {3, 5})
