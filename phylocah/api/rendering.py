@@ -132,7 +132,7 @@ def as_drawn(tree: Tree | Dendrogram) -> Tree | Dendrogram:
 def mime_bundle(result: "Tree | Dendrogram | DistanceMatrix") -> dict[str, str]:
     """Return what a notebook shows: a tree as its picture, a matrix as a table."""
     if not isinstance(result, Tree | Dendrogram):
-        from phylocah.view.tabulate_matrix import tabulate_matrix
+        from phylocah.view.matrix_table import tabulate_matrix
 
         return {"text/html": tabulate_matrix(result)}
     # A notebook stores what it shows, and thousands of branches take megabytes.

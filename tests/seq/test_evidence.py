@@ -346,6 +346,7 @@ def test_queries_are_put_in_step_with_the_collection(damage):
     assert differences(pc.read_sequences(queries, align="never"), against=collection) == right
 
 
+@pytest.mark.filterwarnings("ignore:.*dense run of differences")
 def test_real_alignments_are_in_step(shared):
     for path in [*(shared / "aligned").iterdir(), *(shared / "large").glob("greengenes*")]:
         assert not list(find_misplaced_rows(pc.read_sequences(path, align="never"))), path.name
@@ -362,6 +363,7 @@ def test_runs_of_unknown_letters_do_not_mislead_the_aligner(prefix, letters):
     assert differences(raw) == true_differences(rows)
 
 
+@pytest.mark.filterwarnings("ignore:1 sample lacks more than 50%")
 def test_a_run_of_the_wrong_length_keeps_its_letters(tmp_path):
     text = family("a", 1, 1200)["a0"]
     rows = {"a": text, "b": text[:300] + "n" * 100 + text[700:], "c": text[800:]}
@@ -403,6 +405,7 @@ def test_the_saved_alignment_has_the_headers_of_those_kept(written, tmp_path, si
     assert saved == {f"{name} Aus bus": text for name, text in family("a").items()}
 
 
+@pytest.mark.filterwarnings("ignore:.*dense run of differences")
 def test_a_short_shift_is_found_in_long_genomes_and_scattered_snps_are_none():
     rng = np.random.default_rng(5)
     genome = rng.choice(list("ACGT"), 600_000)
