@@ -60,6 +60,7 @@ def test_numbers_last_and_a_retired_one_never_comes_back(phylocah, extension):
     assert numbers[-1] == "4" and "1 new sample is in no cluster" in said
     numbers, said = week(4, {**WEEK_1, "y": 70})
     assert numbers == "2211154" and "13 samples were withdrawn" in said
+    assert said.count("'x14'") == 1
     assert "Cluster 1 lost 14 of its 17 samples (13 withdrawn)" in said
 
 

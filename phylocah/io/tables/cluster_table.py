@@ -142,10 +142,7 @@ def _find_todays_names(earlier: list[str], names: Sequence[str], label: str) -> 
     if changed := sorted(old for old, name in today.items() if name != old):
         old = changed[0]
         warn("tables.earlier-respelled", file=label, count=len(changed), old=old, new=today[old])
-    lost = sorted(listed - today.keys())
-    if gone := [old for old in lost if not places[old]]:
-        warn("tables.earlier-gone", file=label, count=len(gone), names=gone)
-    if doubtful := [old for old in lost if places[old]]:
+    if doubtful := sorted(old for old in listed - today.keys() if places[old]):
         warn("tables.earlier-ambiguous", file=label, names=doubtful)
     return today
 
