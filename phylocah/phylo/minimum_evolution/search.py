@@ -28,7 +28,7 @@ from phylocah.runtime.progress import stage
 _ROUNDS_ON_SQUARES = 4
 # Among near copies, savings barely above a tie go on for hundreds of rounds. With more leaves than
 # this, the least saving that is worth a round grows as the cost of a round does.
-_MOST_LEAVES_FOR_ANY_SAVING = 100
+_MOST_LEAVES_FOR_ANY_SAVING = 50
 _MOST_ITEMS_COPIED = 4000
 _FEWEST_TO_FOCUS = 1200  # large real trees take hundreds of rounds, each of which reads the matrix
 _LARGEST_FOCUS = 0.4  # of the leaves; the nested matrices then add a fifth to the memory at most
