@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from phylocah.messages import phrase
-from phylocah.runtime.arrays import Bytes
+
+if TYPE_CHECKING:
+    from phylocah.runtime.arrays import Bytes
 
 MISSING = 0
 INVALID = 255
@@ -33,8 +34,10 @@ class Alphabet:
             return phrase("{n} DNA {n:sequence|sequences}", n=count)
         return phrase("{n} protein {n:sequence|sequences}", n=count)
 
-    def encode(self, text: str | bytes) -> Bytes:
+    def encode(self, text: str | bytes) -> "Bytes":
         """Return the code of each letter."""
+        import numpy as np  # the help loads no NumPy
+
         letters = text.encode() if isinstance(text, str) else text
         return np.frombuffer(letters.translate(self.codes), np.uint8)
 

@@ -137,12 +137,14 @@ def _mark_ambiguous(alphabet: Alphabet) -> bytes:
 
 
 def alphabet_of(records: list[Record]) -> Alphabet:
-    text = _joined(records)
+    lengths = [len(text) for _, text in records]
+    if (step := 1 + 100 * sum(lengths) // _LETTERS_TO_GUESS_FROM) <= 100:
+        return guess_alphabet(_joined(records))
     # Stretches, since every n-th letter may always fall in the same few columns.
-    if (step := 1 + 100 * len(text) // _LETTERS_TO_GUESS_FROM) <= 100:
-        return guess_alphabet(text)
-    sample = b"".join(text[start : start + 100] for start in range(0, len(text), step))
-    return guess_alphabet(sample if sample.strip(b"-?NnXx") else text)
+    ends, starts = np.cumsum(lengths), np.arange(0, sum(lengths), step)
+    places = zip(ends.searchsorted(starts, "right"), starts, strict=True)
+    sample = _joined([("", records[row][1][start - ends[row] :][:100]) for row, start in places])
+    return guess_alphabet(sample if sample.strip(b"-?NnXx") else _joined(records))
 
 
 def checked_codes(records: list[Record], alphabet: Alphabet, *, guessed: bool) -> Bytes:

@@ -148,6 +148,6 @@ def test_stopping_the_command_ends_its_jobs_and_removes_its_files(tmp_path):
         time.sleep(0.05)
 
 
-def test_the_command_line_does_not_load_the_app():
-    code = "import sys, phylocah.cli.main; print({'flask', 'phylocah.app'} & {*sys.modules})"
+def test_the_help_loads_neither_the_app_nor_numpy():
+    code = "import sys, phylocah.cli.main; print({'flask', 'phylocah.app', 'numpy'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
