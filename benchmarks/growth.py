@@ -2,8 +2,9 @@
 
     python benchmarks/growth.py [WORD...] [--seed 7]
 
-Each job runs as a command and as a call, once its code is compiled. A job that needs every pair
-may take 100 times longer at the larger size, and any other about 10 times.
+Each job runs as a command, as a call in Python and in the app, once its code is compiled. A job
+that needs every pair may take 100 times longer at the larger size, and any other about 10 times.
+The app's time includes the upload, a first reading, and the pictures that it always makes.
 """
 
 import argparse
@@ -11,121 +12,80 @@ import os
 import subprocess
 import time
 import warnings
-from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy as np
 from Bio import SeqIO
 from run import WORKLOADS, written
 from table import HERE, PROGRAM, Workload
+from werkzeug.datastructures import FileStorage, MultiDict
+from werkzeug.test import encode_multipart
 
 import phylocah as pc
+from phylocah.api.request.declaring import OPTIONS
+from phylocah.app.server import open_app
 
 RAW = HERE / "sides_reference.py"
-
-
-class Job(NamedTuple):
-    small: int
-    command: str  # a word such as @gene.fasta is an input, made at each size
-    call: Callable[..., object]  # it gets those inputs
-
-
-def saved(output: str, function: Callable[..., object], **options: object) -> Callable[..., None]:
-    return lambda data: pc.save(function(data, **options), output)
-
-
-def redrawn(output: str, **look: object) -> Callable[..., None]:
-    return lambda path: pc.save(pc.read_tree(path), output, **look)
-
-
-SINGLE = {"method": "single", "threshold": 5}
+SINGLE = "--method single --threshold 5"
+DATED = "--metadata @known.csv --dates date"
+# The smaller size, and the command. A word such as @gene.fasta is an input, made at each size.
 JOBS = [
-    *(
-        Job(1000, f"tree @gene.{form} -o out.nwk", saved("out.nwk", pc.build_tree))
-        for form in ("fasta", "phy", "aln", "meg")
-    ),
-    *(
-        Job(1000, f"tree @gene.fasta --method {m}", saved("out.nwk", pc.build_tree, method=m))
-        for m in ("nj", "bionj", "me")
-    ),
-    Job(
-        300,
-        "tree @protein.fasta --model lg",
-        saved("out.nwk", pc.build_tree, model="lg"),
-    ),
-    Job(
-        100,
-        "tree @gene.fasta --bootstrap 100 --support transfer",
-        saved("out.nwk", pc.build_tree, bootstrap=100, support="transfer"),
-    ),
-    Job(100, "tree @gene.raw", saved("out.nwk", pc.build_tree)),
-    Job(200, "tree @virus.raw", saved("out.nwk", pc.build_tree)),
-    Job(
-        100,
-        "tree @gene.fasta @snps.fasta --concatenate",
-        lambda *genes: pc.build_tree(pc.read(*genes, concatenate=True)),
-    ),
-    Job(1000, "tree @gene.fasta -o out.html", saved("out.html", pc.build_tree)),
-    Job(300, "tree @gene.csv", saved("out.nwk", pc.build_tree)),
-    Job(300, "dist @gene.fasta -o out.tsv", saved("out.tsv", pc.distances)),
-    Job(300, "dist @gene.fasta --long -o out.tsv", saved("out.tsv", pc.list_pairs)),
-    Job(50, "dist @gene.fasta -o out.xlsx", saved("out.xlsx", pc.distances)),
-    Job(
-        1000,
-        "dist @gene.fasta --nearest 3 -o out.tsv",
-        saved("out.tsv", pc.list_pairs, nearest=3),
-    ),
-    Job(
-        1000,
-        "dist @gene.fasta --metadata @known.csv --group-by site -o out.tsv",
-        lambda data, known: pc.save(pc.group_distances(data, "site", metadata=known), "out.tsv"),
-    ),
-    Job(
-        1000,
-        "cluster @virus.fasta --model snp --method single --threshold 5 -o out.html",
-        saved("out.html", pc.find_clusters, model="snp", **SINGLE),
-    ),
-    Job(
-        1000,
-        "cluster @alleles.tsv --method single --threshold 5 -o out.xlsx",
-        saved("out.xlsx", pc.find_clusters, **SINGLE),
-    ),
-    Job(
-        10_000,
-        "cluster @pairs.tsv --method single --threshold 5",
-        saved("out.tsv", pc.find_clusters, **SINGLE),
-    ),
-    Job(
-        10_000,
-        "cluster @points.csv --method ward -k 10",
-        saved("out.tsv", pc.find_clusters, method="ward", k=10),
-    ),
-    Job(
-        10_000,
-        "cluster @points.csv --method ward -k 10 --summary out.tsv",
-        saved("out.tsv", pc.find_clusters, method="ward", k=10, summary="summary.tsv"),
-    ),
-    *(
-        Job(10_000, f"draw @first.nwk -o out.{form}", redrawn(f"out.{form}"))
-        for form in ("nex", "xml", "svg", "pdf", "html")
-    ),
-    Job(
-        10_000,
-        "draw @first.nwk --metadata @known.csv -o out.png",
-        lambda tree, known: redrawn("out.png", metadata=known)(tree),
-    ),
-    Job(
-        10_000,
-        "compare @first.nwk @second.nwk",
-        lambda *paths: list(pc.compare(*map(pc.read_tree, paths)).rows()),
-    ),
+    *((1000, f"tree @gene.{form} -o out.nwk") for form in ("fasta", "phy", "aln", "meg")),
+    *((1000, f"tree @gene.fasta --method {method}") for method in ("nj", "bionj", "me")),
+    (1000, "tree @pieces.fasta --method me"),
+    (300, "tree @protein.fasta --model lg"),
+    (200, "tree @gene.fasta --method ml"),
+    (50, "tree @protein.fasta --method ml"),
+    (100, "tree @virus.fasta --method ml"),
+    (20, "tree @gene.fasta --method ml --bootstrap 100"),
+    (100, "tree @gene.fasta --bootstrap 100 --support transfer"),
+    (300, "tree @gene.raw"),
+    (200, "tree @virus.raw --samples out.tsv"),
+    (100, "tree @gene.fasta @snps.fasta --concatenate"),
+    (1000, "tree @virus.fasta --method nj --mutations out.tsv --methods out.txt"),
+    (1000, f"tree @virus.fasta --method nj {DATED} --root dates --plot-dates out.svg"),
+    (300, "tree @gene.fasta --show-alignment -o out.pdf"),
+    (1000, "tree @gene.fasta -o out.html"),
+    (300, "tree @gene.csv"),
+    (300, "dist @gene.fasta -o out.tsv"),
+    (300, "dist @gene.fasta --long -o out.tsv"),
+    (50, "dist @gene.fasta -o out.xlsx"),
+    (1000, "dist @gene.fasta --nearest 3 -o out.tsv"),
+    (1000, "dist @gene.fasta --metadata @known.csv --group-by site -o out.tsv"),
+    (1000, f"cluster @virus.fasta --model snp {SINGLE} -o out.html"),
+    (1000, f"cluster @alleles.tsv {SINGLE} -o out.xlsx"),
+    (10_000, f"cluster @pairs.tsv {SINGLE}"),
+    (10_000, "cluster @points.csv --method ward -k 10 --summary out.tsv"),
+    (20, "explain @points.csv --method ward -o out.pdf"),
+    *((10_000, f"draw @first.nwk -o out.{form}") for form in ("nex", "xml", "svg", "pdf", "html")),
+    (300, "draw @first.nwk --layout unrooted -o out.pdf"),
+    (300, "draw @first.nwk --metadata @known.csv -o out.png"),
+    (10_000, "compare @first.nwk @second.nwk"),
 ]
+FUNCTIONS = {
+    "tree": pc.build_tree,
+    "dist": pc.distances,
+    "cluster": pc.find_clusters,
+    "explain": pc.explain,
+    "draw": lambda tree, outputs, **options: pc.draw(tree, outputs, **options),
+    "compare": lambda trees: list(pc.compare(*trees).rows()),
+}
+APP_JOBS = {
+    "tree": "quick",
+    "dist": "distances",
+    "cluster": "outbreak",
+    "explain": "correction",
+    "draw": "draw",
+}
+fetch = build_opener(ProxyHandler({})).open  # the app is on this machine
+OPTION_NAMES = {flag: name for name, option in OPTIONS.items() for flag in option.flags}
 
 
 def input_file(name: str, count: int, seed: int) -> Path:
     kind, form = name.split(".")
-    if form in ("fasta", "raw"):
+    if form in ("fasta", "raw") and kind != "pieces":
         return written(Workload(kind, count, RAW if form == "raw" else None), seed)
     path = WORKLOADS / f"{kind}-{count}-{seed}.{form}"
     if not path.exists():
@@ -146,7 +106,14 @@ def write(name: str, path: Path, count: int, seed: int) -> None:
     elif name == "points.csv":
         table(["name", "x", "y"], random.normal(size=(count, 2)))
     elif name == "known.csv":
-        table(["name", "site"], random.choice(list("ABCDEFGH"), (count, 1)))
+        columns = random.choice(list("ABCDEFGH"), count), random.integers(1990, 2020, count)
+        table(["name", "site", "date"], np.column_stack(columns))
+    elif name == "pieces.fasta":  # two in five keep only one end
+        with path.open("w") as file:
+            for record in SeqIO.parse(input_file("gene.fasta", count, seed), "fasta"):
+                text = str(record.seq)
+                ends = text[:700].ljust(len(text), "-"), text[-700:].rjust(len(text), "-")
+                file.write(f">{record.id}\n{random.choice([*ends, text, text, text])}\n")
     elif name == "pairs.tsv":
         others = np.minimum(np.arange(count) + random.integers(1, 9, count), count)
         rows = np.column_stack([[f"s{k}" for k in others], random.integers(11, size=count)])
@@ -166,18 +133,67 @@ def write(name: str, path: Path, count: int, seed: int) -> None:
         SeqIO.convert(input_file("gene.fasta", count, seed), "fasta", path, form)
 
 
-def seconds(job: Job, count: int, seed: int) -> tuple[float, float]:
-    """Return the time of the command, then of the call, which the command has compiled."""
-    words = job.command.split()
-    inputs = {word: input_file(word[1:], count, seed) for word in words if word[0] == "@"}
-    said = b"compiling"
-    while b"compiling" in said:
+def read_words(words: list[str | Path]) -> tuple[list[Path], dict[str, str | Path | bool]]:
+    """Return the inputs and the options among the words that follow a verb."""
+    inputs, options, name = [], {}, None
+    for word in words:
+        if word in OPTION_NAMES:
+            options[name := OPTION_NAMES[word]] = True
+        elif name:
+            options[name] = word
+        else:
+            inputs.append(Path(word))
+    return inputs, options
+
+
+def time_command(verb: str, words: list[str | Path]) -> float:
+    start = time.perf_counter()
+    said = subprocess.run([PROGRAM, verb, *words], capture_output=True, check=True).stderr
+    return time_command(verb, words) if b"compiling" in said else time.perf_counter() - start
+
+
+def time_call(verb: str, words: list[str | Path]) -> float:
+    (inputs, options), start = read_words(words), time.perf_counter()
+    FUNCTIONS[verb](inputs if inputs[1:] else inputs[0], **options)
+    return time.perf_counter() - start
+
+
+def time_app(verb: str, words: list[str | Path]) -> float:
+    if verb not in APP_JOBS:
+        return np.nan
+    inputs, options = read_words(words)
+    if "outputs" in options:
+        options["outputs"] = Path(options["outputs"]).suffix
+    reading = [(name, True) for name in options if name == "concatenate"]
+    with open_app(0, "en") as address:
         start = time.perf_counter()
-        command = [PROGRAM, *(inputs.get(word, word) for word in words)]
-        said = subprocess.run(command, capture_output=True, check=True).stderr
-    middle = time.perf_counter()
-    job.call(*inputs.values())
-    return middle - start, time.perf_counter() - middle
+        step = send_form(f"{address}data", [("data", path) for path in inputs])
+        if reading:
+            step = send_form(f"{step}/jobs/read", reading)
+        step = send_form(f"{step}/jobs/{APP_JOBS[verb]}", list(options.items()))
+        seconds = time.perf_counter() - start
+        assert b"/files/" in fetch(step).read(), "the app gave no result"
+    return seconds
+
+
+def send_form(address: str, fields: list[tuple[str, str | Path | bool]]) -> str:
+    """Return the address of the step that a form starts, once it has ended."""
+    form = MultiDict()
+    for name, value in fields:
+        upload = isinstance(value, Path) and FileStorage(BytesIO(value.read_bytes()), value.name)
+        form.add(name, upload or ("true" if value is True else value))
+    boundary, body = encode_multipart(form)
+    kind = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+    step = fetch(Request(address, body, kind)).url
+    while b'"ended":true' not in fetch(f"{step}/progress").read():
+        pass
+    return step
+
+
+def time_job(command: str, count: int, seed: int) -> list[float]:
+    verb, *rest = command.split()
+    words = [input_file(word[1:], count, seed) if word[0] == "@" else word for word in rest]
+    return [door(verb, words) for door in (time_command, time_call, time_app)]
 
 
 def main() -> None:
@@ -190,13 +206,13 @@ def main() -> None:
     WORKLOADS.mkdir(exist_ok=True)
     os.chdir(WORKLOADS)
     warnings.simplefilter("ignore", pc.PhylocahWarning)
-    print("| job | n | command: n, 10n | call: n, 10n |\n|---|---|---|---|")
-    for job in JOBS:
-        if not arguments.words or any(word in job.command for word in arguments.words):
-            times = [seconds(job, count, arguments.seed) for count in (job.small, 10 * job.small)]
-            cells = [f"{small:.2f} s, {large:.2f} s" for small, large in zip(*times, strict=True)]
-            title = job.command.replace("@", "")
-            print(f"| `{title}` | {job.small:,} | {' | '.join(cells)} |", flush=True)
+    print("| job | n | command: n, 10n | Python | app |\n|---|---|---|---|---|")
+    for count, command in JOBS:
+        if not arguments.words or any(word in command for word in arguments.words):
+            times = [time_job(command, size, arguments.seed) for size in (count, 10 * count)]
+            cells = [f"{small:.2f}, {large:.2f}" for small, large in zip(*times, strict=True)]
+            cells = [f"`{command.replace('@', '')}`", f"{count:,}", *cells]
+            print(f"| {' | '.join(cells).replace('nan, nan', '')} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,11 +17,12 @@ def rows(data: Path, seed: int) -> Iterator[Row]:
     large = data / "large"
     gene = {count: Workload("gene", count) for count in (200, 2000, 5000, 10_000, 20_000, 50_000)}
     for title, fasta, target in [
-        ("gene 20,000", gene[20_000], "4x"),
+        ("gene 20,000", gene[20_000], "5x"),
         ("virus 5,000", Workload("virus", 5000), "2x"),
         ("virus 20,000", Workload("virus", 20_000), "25x"),
         ("snps 10,000", Workload("snps", 10_000), "2x"),
         ("flu_H3", large / "flu_H3.aligned.fasta.gz", "8x"),
+        ("HIV env", large / "hiv_env_2017.fasta.xz", "2.5x"),
         ("gappy 7,000", Workload("gappy", 7000), "4x"),
         ("greengenes 16S", large / "greengenes_85_16S.pynast.fasta.gz", "2x"),
     ]:

@@ -9,7 +9,6 @@ each row that is a command. The rows are in the files rows_*.py.
 
 import argparse
 import compileall
-import gzip
 import importlib
 import os
 import re
@@ -22,6 +21,7 @@ import time
 from pathlib import Path
 
 from table import HERE, PROGRAM, Row, Workload
+from xopen import xopen
 
 WORKLOADS = Path(tempfile.gettempdir(), "phylocah-workloads")
 MOST_RUNS = 21
@@ -79,21 +79,22 @@ def written(workload: Workload, seed: int) -> Path:
     return made
 
 
-def as_text(part: str | int | Path | Workload, seed: int, for_peer: bool) -> str:
+def as_text(part: str | int | Path | Workload, seed: int) -> str:
     if isinstance(part, Workload):
         return str(written(part, seed))
-    if for_peer and isinstance(part, Path) and part.suffix == ".gz":  # it cannot unpack
-        (WORKLOADS / part.stem).write_bytes(gzip.decompress(part.read_bytes()))
+    if isinstance(part, Path) and part.stem.endswith(".fasta"):  # not every peer can unpack
+        with xopen(part, "rb") as packed:
+            (WORKLOADS / part.stem).write_bytes(packed.read())
         return str(WORKLOADS / part.stem)
     return str(part)
 
 
 def line(row: Row, seed: int, earlier: str | None, seconds_each: float) -> str:
-    ours = [as_text(part, seed, False) for part in row.ours]
+    ours = [as_text(part, seed) for part in row.ours]
     is_command = row.ours[0] == PROGRAM
     others = {}
     if row.peer and shutil.which(str(row.peer[0])):
-        others[row.peer_name] = [as_text(part, seed, True) for part in row.peer]
+        others[row.peer_name] = [as_text(part, seed) for part in row.peer]
     if earlier and is_command and row.has_earlier:
         others["earlier"] = [earlier, *ours[1:]]
     try:
@@ -133,7 +134,7 @@ def main() -> None:
                 print(f"| {row.title} | needs --data |")
             elif arguments.prepare:
                 for part in row.ours:
-                    as_text(part, arguments.seed, False)
+                    as_text(part, arguments.seed)
             else:
                 print(line(row, arguments.seed, arguments.earlier, arguments.seconds), flush=True)
 

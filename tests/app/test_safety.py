@@ -149,5 +149,6 @@ def test_stopping_the_command_ends_its_jobs_and_removes_its_files(tmp_path):
 
 
 def test_the_help_loads_neither_the_app_nor_numpy():
-    code = "import sys, phylocah.cli.main; print({'flask', 'phylocah.app', 'numpy'} & {*sys.modules})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    code = "import sys, phylocah.cli.main; print({*sys.argv} & {*sys.modules})"
+    command = [sys.executable, "-c", code, "flask", "phylocah.app", "numpy"]
+    assert subprocess.check_output(command, text=True).strip() == "set()"
