@@ -88,6 +88,12 @@ def test_strands_are_told_with_or_without_shared_kmers(sites, change, turned):
     assert np.flatnonzero(strands.find_turns(texts)).tolist() == turned
 
 
+def test_strands_of_short_and_distant_sequences_are_told():
+    texts = relatives(2, sites=120, change=0.3, count=40).values()
+    texts = [reverse_complement(text) if k % 4 == 1 else text for k, text in enumerate(texts)]
+    assert strands.find_turns(texts) == [k % 4 == 1 for k in range(40)]
+
+
 def test_a_sequence_is_turned_only_on_evidence():
     longest, *others = relatives(4, sites=300, count=30).values()
     strangers = list(relatives(5, sites=200, change=1, count=25).values())

@@ -13,8 +13,8 @@ from phylocah.seq.kmers import kmers, other_strand
 
 _SHORTEST_TO_TURN = 30  # in fewer letters, the other strand may match better by chance
 _K = 12
-# A strand wins with twice what the other has, and so much more: in k-mers, or in alignment scores.
-_LEAD_IN_KMERS, _LEAD_IN_SCORE = 20, 60
+_CLEAR_LEAD = 20  # k-mers, beyond twice those of the other strand
+_CHANCE = 40  # about what one strand may score above the other, at most, against a stranger
 _MOST_PARTNERS = 6
 _MOST_CELLS = 25_000_000  # in one alignment
 
@@ -31,6 +31,7 @@ def find_turns(texts: list[str]) -> list[bool]:
     known = np.zeros(4**_K + 1, dtype=bool)
     is_turned: dict[bytes, bool] = {}
     settled: list[Bytes] = []
+    doubtful: set[bytes] = set()
     lead = 0  # of the turned sequences over the others
     fullest_first = sorted(copies, key=lambda text: (text.count(MISSING) - len(text), text))
     for may_align in (False, True):  # which is slow, and later ones may bring the k-mers it lacks
@@ -39,30 +40,30 @@ def find_turns(texts: list[str]) -> list[bool]:
             strands = codes, other_strand(codes)
             numbers = [kmers(strand, 4, _K) for strand in strands]
             # Each k-mer counts once, or a tail of A's would outweigh the gene.
-            shared = [len(set(own[known[own]].tolist())) for own in numbers]
-            turn = _judge(shared, _LEAD_IN_KMERS) if settled else False
+            given, other = (len(set(own[known[own]].tolist())) for own in numbers)
+            is_clear = not settled or max(given, other) > 2 * min(given, other) + _CLEAR_LEAD
+            turn = other > given if is_clear else None
             if turn is None and not may_align:
                 continue
             if turn is None and len(text) >= _SHORTEST_TO_TURN:
                 turn = _judge_by_aligning(strands, settled)
-            is_turned[text] = turn = lead > 0 if turn is None else turn
+            if turn is None:  # its own relatives may still follow it
+                doubtful.add(text)
+                turn = lead > 0
+            is_turned[text] = turn
             lead += copies[text] if turn else -copies[text]
             settled.append(strands[turn])
             known[numbers[turn]], known[-1] = True, False
-    return [is_turned[text] != (lead > 0) for text in coded]
+    return [is_turned[text] != (lead > 0) and text not in doubtful for text in coded]
 
 
 def _judge_by_aligning(strands: tuple[Bytes, Bytes], settled: list[Bytes]) -> bool | None:
-    scores = [0.0, 0.0]
-    for partner in filter(len, settled[:: ceil(len(settled) / _MOST_PARTNERS)]):
+    """Tell whether the second strand matches some of the `settled` better, or None if neither."""
+    gain, partners = 0.0, settled[:: ceil(len(settled) / _MOST_PARTNERS)]
+    for partner in filter(len, partners):
         spare = max(0, len(strands[0]) - _MOST_CELLS // len(partner)) // 2
-        for side, codes in enumerate(strands):
-            scores[side] += score_pair(codes[spare : len(codes) - spare], partner, DNA)
-        if (turn := _judge(scores, _LEAD_IN_SCORE)) is not None:
-            return turn
-    return None
-
-
-def _judge(evidence: list[int] | list[float], lead: int) -> bool | None:
-    """Tell whether the second strand wins, or return None if neither does."""
-    return evidence[1] > evidence[0] if max(evidence) > 2 * min(evidence) + lead else None
+        given, other = (score_pair(one[spare : len(one) - spare], partner, DNA) for one in strands)
+        gain += other - given
+        if abs(gain) > _CHANCE * len(partners):  # the others cannot undo that
+            break
+    return gain > 0 if abs(gain) > _CHANCE * len(partners) ** 0.5 else None
