@@ -1,4 +1,4 @@
-"""Raw genomes from FASTA to a result, beside the time that minimap2 takes only to align them."""
+"""Raw genes and genomes from FASTA to a result. minimap2 is timed only on aligning the genomes."""
 
 import os
 from collections.abc import Iterator
@@ -14,6 +14,9 @@ def raw_virus(count: int) -> Workload:
 
 
 def rows(data: Path, seed: int) -> Iterator[Row]:
+    for count in (1000, 5000):
+        genes = Workload("gene", count, HERE / "sides_genes.py")
+        yield Row(f"raw gene {count:,} → UPGMA", verb("tree", genes), target="3x", has_earlier=True)
     genomes = raw_virus(5000)
     on_first: Command = ["sh", "-c", f'head -n 2 "$0" | {MINIMAP2} - "$0"', genomes]
     yield Row("raw virus 5,000 → UPGMA", verb("tree", genomes), "minimap2", on_first, "3x")
