@@ -64,7 +64,9 @@ def visitor(tmp_path, monkeypatch):
 @pytest.fixture
 def page(chromium, visitor):
     """The app's first page. The test fails if a page logs an error or asks for another site."""
-    context = chromium.new_context(permissions=["clipboard-read", "clipboard-write"])
+    context = chromium.new_context(
+        permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce"
+    )
     context.set_default_timeout(60_000)
     page, faults = context.new_page(), []
     own = (visitor.address, "data:", "blob:")

@@ -69,17 +69,17 @@ def test_dna_models_equal_ape(rscript, examples, related, tmp_path, name, gaps):
     if gaps == "complete":  # else ape takes base frequencies on sites that it does not compare
         cases.append(("paralin", None))
     cases += [(model, 0.5) for model in ("JC69", "K80", "F81", "TN93")]
-    calls = "".join(
-        f"cat(sprintf('%.17g', dist.dna(x, '{model}', gamma={gamma or 'FALSE'},"
-        f"pairwise.deletion={'TRUE' if gaps == 'pairwise' else 'FALSE'})), fill=1e9);"
+    calls = ", ".join(
+        f"dist.dna(x, '{model}', gamma={gamma or 'FALSE'},"
+        f"pairwise.deletion={'TRUE' if gaps == 'pairwise' else 'FALSE'})"
         for model, gamma in cases
     )
-    lines = rscript(f"x <- read.dna('{path}', 'fasta'); {calls}").splitlines()
-    for (model, gamma), line in zip(cases, lines, strict=True):
+    rscript(f"x <- read.dna('{path}', 'fasta'); writeBin(c({calls}), '{tmp_path / 'ape'}')")
+    theirs = np.fromfile(tmp_path / "ape").reshape(len(cases), -1)
+    for (model, gamma), expected in zip(cases, theirs, strict=True):
         ours = pc.distances(
             path, model={"raw": "p", "N": "snp"}.get(model, model), gamma=gamma, gaps=gaps
         )
-        expected = np.array(line.split(), dtype=float)
         np.testing.assert_allclose(ours.values, expected, rtol=0, atol=1e-12, err_msg=model)
 
 

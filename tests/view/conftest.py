@@ -7,6 +7,13 @@ import pytest
 import phylocah as pc
 
 WINDOW = {"width": 1280, "height": 800}
+# Firefox's own window takes a quarter of the time to show each page and each download.
+QUIET_FIREFOX = {
+    "browser.chrome.site_icons": False,
+    "browser.download.alwaysOpenPanel": False,
+    "places.history.enabled": False,
+    "ui.prefersReducedMotion": 1,
+}
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +26,10 @@ def firefox(playwright, tmp_path_factory):
     folder = tmp_path_factory.mktemp("downloads")
     try:
         running = playwright.firefox.launch(
-            channel="moz-firefox", executable_path=program, downloads_path=folder
+            channel="moz-firefox",
+            executable_path=program,
+            downloads_path=folder,
+            firefox_user_prefs=QUIET_FIREFOX,
         )
         running.new_context().close()
     except Error as error:
@@ -66,6 +76,7 @@ def page_in(browser):
 def browser_page(chromium):
     """A Playwright page in Chromium, to `goto(path.as_uri())`."""
     with page_in(chromium) as page:
+        page.emulate_media(reduced_motion="reduce")  # no test looks at the frames in between
         yield page
         page.emulate_media(media="null")
 
