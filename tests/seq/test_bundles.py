@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import phylocah as pc
-from phylocah.cah.engine import mst
+from phylocah.cah.engine import bundled_mst, mst
 from phylocah.cah.items.nearest import nearest_among
 from phylocah.seq import sequences
 from phylocah.seq.distance import bundling, edit_counts
@@ -25,7 +25,7 @@ def bundled(monkeypatch):
     monkeypatch.setattr(edit_counts, "_MARKS_A_WORD", np.inf)
     monkeypatch.setattr(sequences, "FEWEST_TO_BUNDLE", 0)
     monkeypatch.setattr(mst, "_FEWEST_TO_SHORTLIST", 50)
-    monkeypatch.setattr(mst, "_HUBS", 4)
+    monkeypatch.setattr(bundled_mst, "_HUBS", 4)
     for name, size in {"_LARGEST_CELL": 200, "_SMALLEST_BUNDLE": 1, "_LARGEST_BUNDLE": 4}.items():
         monkeypatch.setattr(bundling, name, size)
 

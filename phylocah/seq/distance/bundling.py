@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phylocah.cah.engine.mst import line_up, span_all_pairs
+from phylocah.cah.engine.forests import line_up, span_all_pairs
 from phylocah.cah.items.bundles import Block, Bundles
 from phylocah.cah.items.condensed import STRIP_ROWS, TALL_PANEL_ROWS, by_strips
 from phylocah.runtime import workers

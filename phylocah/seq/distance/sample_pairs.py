@@ -138,8 +138,7 @@ class SamplePairs(Pairs):
     @property
     def may_refuse(self) -> bool:
         every = np.arange(len(self))
-        may_fail = self.model.ceiling == np.inf or self._may_share_little(every, every)
-        return bool(may_fail or self.drawn_from) and not self.no_link
+        return not self.no_link and self._may_fail(every, every)
 
     def take(self, rows: Ints) -> "SamplePairs":
         kept = self.samples.take(rows)
@@ -192,6 +191,10 @@ class SamplePairs(Pairs):
             block[tuple(np.intersect1d(rows, columns, return_indices=True)[1:])] = 0
         return block
 
+    def _may_fail(self, rows: Ints, columns: Ints) -> bool:
+        saturates = self.model.ceiling == np.inf
+        return saturates or bool(self.drawn_from) or self._may_share_little(rows, columns)
+
     def _may_share_little(self, rows: Ints, columns: Ints) -> bool:
         return bool(self.min_overlap == 0 or self._thin[rows].any() or self._thin[columns].any())
 
@@ -220,9 +223,8 @@ class SamplePairs(Pairs):
         return 2 * held < core + (self.min_overlap or usual)
 
     def _fill(self, rows: Ints, columns: Ints, stand_in: float | None) -> Floats:
-        block, saturates = self.raw_block(rows, columns), self.model.ceiling == np.inf
-        may_fail = saturates or self._may_share_little(rows, columns)
-        if may_fail and not np.isfinite(block.max(initial=0)):
+        block = self.raw_block(rows, columns)
+        if self._may_fail(rows, columns) and not np.isfinite(block.max(initial=0)):
             if stand_in is None:
                 raise UndefinedDistanceError("distance.undefined")
             block[~np.isfinite(block)] = stand_in
