@@ -20,7 +20,7 @@ Each sentence is translated by fr.po (see `language`). A message is worded in th
 
 from collections.abc import Callable, Iterable, Mapping, Sized
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from numbers import Integral, Real
 from pathlib import Path
 from string import Formatter
@@ -63,7 +63,7 @@ class Message:
     def __str__(self) -> str:
         return self.render()
 
-    @property
+    @cached_property
     def args(self) -> Any:
         return (self.render(),)
 

@@ -21,6 +21,7 @@ from phylocah.cah.results.tree import Tree
 from phylocah.errors import PhylocahError, warn
 from phylocah.phylo.clock import question_clock
 from phylocah.phylo.methods import method_named
+from phylocah.phylo.rehearsal import rehearsing
 from phylocah.runtime.jit.kernels import repeated
 from phylocah.seq.align.plan import Aligned
 from phylocah.seq.distance.estimates import build_with_estimates
@@ -33,10 +34,11 @@ def run_tree(data: Data, request: Request) -> Outcome[Dendrogram | Tree]:
     chosen = select_items(given, request)
     _check(chosen, request)
     years = read_dates(request, chosen.names)
-    aligned = align_items(chosen, request)
-    samples = mask_items(aligned, chosen, request)
-    pairs = measure_items(samples, _ask_for_distances(request))
-    tree = build_on(pairs, partial(_build, request))
+    with rehearsing(method_named(request.method), chosen):
+        aligned = align_items(chosen, request)
+        samples = mask_items(aligned, chosen, request)
+        pairs = measure_items(samples, _ask_for_distances(request))
+        tree = build_on(pairs, partial(_build, request))
     note_incomplete(tree.pairs, request)
     if fit := date_tree(tree, years, request):
         tree = fit.tree

@@ -13,6 +13,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 
 from phylocah.runtime import progress
+from phylocah.runtime.jit import ahead
 
 _DIGEST_SIZE = 32
 
@@ -36,20 +37,31 @@ class _Folders(CompileResultCacheImpl):
     )
 
 
+def _read_whole(file: Path) -> bytes:
+    """Return what a file holds, or nothing if it is missing, damaged or still being written."""
+    with suppress(OSError):
+        stored = file.read_bytes()
+        if hashlib.sha256(stored[_DIGEST_SIZE:]).digest() == stored[:_DIGEST_SIZE]:
+            return stored[_DIGEST_SIZE:]
+    return b""
+
+
 class KernelCache(FunctionCache):
     """One self-checking file for each signature, with no index for two first runs to fight over."""
 
     _impl_class = _Folders
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with suppress(OSError):
-            stored = self._file(sig, target_context.codegen()).read_bytes()
-            if hashlib.sha256(stored[_DIGEST_SIZE:]).digest() == stored[:_DIGEST_SIZE]:
-                # Numba would first load all that compiling needs, which doubles its start-up.
-                rtsys.initialize(target_context)
-                return self._impl.rebuild(target_context, pickle.loads(stored[_DIGEST_SIZE:]))
-        progress.announce("compiling the fast code for this machine; later runs skip this")
-        return None
+        file = self._file(sig, target_context.codegen())
+        if not (content := _read_whole(file)):
+            progress.announce("compiling the fast code for this machine; later runs skip this")
+            for listener in ahead.listeners:
+                listener(self._py_func.__module__, lambda: bool(_read_whole(file)))
+            if not (content := _read_whole(file)):
+                return None
+        # Numba would first load all that compiling needs, which doubles its start-up.
+        rtsys.initialize(target_context)
+        return self._impl.rebuild(target_context, pickle.loads(content))
 
     def save_overload(self, sig: Any, data: Any) -> None:
         if self._impl.check_cachable(data):

@@ -4,14 +4,13 @@ Qt ends its process when something is amiss, and wants settings in the environme
 neither can touch a notebook or an application.
 """
 
-import os
 import pickle
 import subprocess
 import sys
-from pathlib import Path
 from typing import NamedTuple
 
 from phylocah.errors import PhylocahError
+from phylocah.runtime.children import copy_environment, spell_command
 from phylocah.view.tree.sketch import Sketch
 
 LOADED = b"Qt has loaded\n"  # the child writes this before its answer
@@ -30,9 +29,8 @@ class Painted(NamedTuple):
 
 
 def paint_in_child(subject: Sketch | list[list[str]], kind: str) -> Painted:
-    limits = map(str, (_SECONDS_TO_LOAD, _SECONDS_TO_PAINT))
     child = subprocess.run(
-        [sys.executable, "-P", "-W", "ignore", "-m", "phylocah.view.tree.qt", *limits],
+        spell_command("phylocah.view.tree.qt", _SECONDS_TO_LOAD, _SECONDS_TO_PAINT),
         input=pickle.dumps((subject, kind)),
         capture_output=True,
         env=_make_environment(),
@@ -50,15 +48,12 @@ def paint_in_child(subject: Sketch | list[list[str]], kind: str) -> Painted:
 
 
 def _make_environment() -> dict[str, str]:
-    """Return ours without a desktop's Qt settings, and our import path without this folder."""
-    home = Path(__file__).parents[3]
-    folders = [path for path in map(Path, sys.path) if path.exists()]
-    kept = [path for path in folders if path.samefile(home) or not path.samefile(".")]
+    """Return ours without a desktop's Qt settings."""
+    ours = copy_environment()
     environment = {
-        **{k: v for k, v in os.environ.items() if not k.startswith("QT_") and k != "DISPLAY"},
+        **{k: v for k, v in ours.items() if not k.startswith("QT_") and k != "DISPLAY"},
         "QT_QPA_PLATFORM": "offscreen",
         "QT_HASH_SEED": "0",  # or the fonts of a PDF would come in any order
-        "PYTHONPATH": os.pathsep.join(map(str, [*kept, home])),
     }
     if sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8":
         # Under LC_ALL=C Python still reads paths as UTF-8, but Qt spins on the first accent.
