@@ -111,6 +111,21 @@ def test_a_large_tree_is_found_in_parts_from_a_poor_start(monkeypatch):
     assert pc.compare(build_ml(rows, model="jc69"), true).shared > 245
 
 
+def test_genomes_full_of_holes_get_iqtrees_likelihood_and_lengths(tmp_path):
+    rows, random = evolve(make_tree(20, mean=0.002, least=0.001), 6000), np.random.default_rng(0)
+    for name, share in zip(rows, np.linspace(0.1, 0.45, len(rows)), strict=True):
+        rows[name] = "".join(np.where(random.random(6000) < share, "N", list(rows[name])))
+    patterns = build.Patterns.of(pc.read_sequences(rows, align="never"), lewis=False)
+    pooled = patterns.pool_constant()
+    assert len(pooled) < len(patterns) / 2
+    assert pooled.counts.sum() == patterns.counts.sum()
+    tree = build_ml(rows, model="k80")
+    theirs = run_iqtree(tmp_path, rows, tree, "-m", "K80+G4")
+    assert tree.log_likelihood == pytest.approx(theirs.log_likelihood, abs=0.5)
+    lengths = {name: theirs.tree.length[tip] for tip, name in enumerate(theirs.tree.names)}
+    assert tree.length[:20] == pytest.approx([lengths[n] for n in tree.names], rel=0.01, abs=1e-5)
+
+
 def test_copies_hang_from_one_node_and_branches_of_no_length_are_gone():
     base = "ACGT" * 50
     rows = {"a1": "T" + base[1:], "a2": "T" + base[1:], "a3": "T" + base[1:], "root": base}

@@ -39,15 +39,19 @@ def build_likeliest(sequences: Sequences, model: str | None, shape: float | None
     if apart:
         warn("likelihood.separate-groups", names=apart)
     with stage("Maximum likelihood", 100) as advance:
-        fit, objective, gain = schedule.find_good_tree(patterns, start, families[0], shape, advance)
+        pooled = patterns.pool_constant()
+        fit, objective, gain = schedule.find_good_tree(pooled, start, families[0], shape, advance)
         if len(families) > 1:
             fit = choose_model(fit, families)
             objective = search.aim_exactly(fit)
         fit, objective = schedule.search_further(fit, objective, gain)
         advance(10)
         fit, objective = schedule.polish(search.climb(fit, objective)[0], objective)
+        if pooled is not patterns:
+            fit = replace(fit, patterns=patterns)
+            fit = search.fit_lengths(fit, search.aim_exactly(fit, 0.005))
         advance(20)
-        supports = measure_alrt(fit, objective)
+        supports = measure_alrt(replace(fit, patterns=pooled), objective)
         advance(15)
         fit = drop_short_branches(fit, objective)
         record = _describe(fit, sequences, is_chosen=model is None)

@@ -1,7 +1,7 @@
 """An alignment as likelihood needs it: its distinct sequences and its distinct sites."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +17,7 @@ from phylocah.seq.sites import letter_shares
 Masks = NDArray[np.unsignedinteger[Any]]  # bit k says that the letter may be the k-th plain one
 
 FEWEST_TIPS = 3
+_CONSTANT_TO_KEEP = 1000
 _RAREST = 1e-4  # the frequency given to a letter that the alignment lacks
 
 
@@ -67,6 +68,22 @@ class Patterns:
     @cached_property
     def may_be_constant(self) -> Bools:
         return np.bitwise_and.reduce(self.masks) != 0
+
+    def pool_constant(self) -> "Patterns":
+        """Let a sample of the constant patterns stand for them all, if there are thousands.
+
+        Among close genomes they are most of the patterns. They differ only in their letter and in
+        the tips that lack it, and tell little more than how many sites did not change.
+        """
+        constant = np.flatnonzero(self.may_be_constant)
+        if (step := len(constant) // _CONSTANT_TO_KEEP) < 2:
+            return self
+        letters, sites = np.bitwise_and.reduce(self.masks), self.counts.copy()
+        for letter in np.unique(letters[constant]):
+            own = np.flatnonzero(letters == letter)
+            ends = np.cumsum(sites[own])
+            sites[own] = np.diff(np.append(ends[:-1] // step * step, ends[-1]), prepend=0)
+        return replace(self, masks=self.masks.compress(sites > 0, axis=1), counts=sites[sites > 0])
 
     def find_apart(self) -> Ints:
         """Return the tips that no chain of shared sites joins to most of the others."""

@@ -46,7 +46,7 @@ def _replicate(draws: _Draws, number: int) -> Tree:
     # Ties broken by name would fall the same way each time and pass for evidence.
     order = random.permutation(name_order(given.names))
     drawn = given.take(order).take_sites(random.integers(given.sites, size=given.sites))
-    patterns = Patterns.of(drawn, bool(family.lewis))
+    patterns = Patterns.of(drawn, bool(family.lewis)).pool_constant()
     if not patterns.counts.any():  # no site that says anything was drawn
         parent = [len(given)] * len(given) + [-1]
         return Tree(given.names, parent, np.zeros(len(parent)), rooted=False)
