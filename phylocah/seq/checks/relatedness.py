@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phylocah.runtime.arrays import Bytes, Floats
-from phylocah.seq.alphabets import DNA, MISSING, PROTEIN, Alphabet
+from phylocah.seq.alphabets import DNA, PROTEIN, Alphabet
 from phylocah.seq.checks.shifts import best_stretch
 from phylocah.seq.checks.suspects import (
     SHORTEST_TO_JUDGE,
     find_most_unlike,
     find_typical_row,
+    mark_shared,
     unpack_row,
 )
 from phylocah.seq.sequences import Sequences
@@ -97,7 +98,7 @@ def are_different_genes(groups: Groups, texts: list[str], alphabet: Alphabet) ->
     is_odd = np.minimum(lengths / lengths[0], lengths[0] / lengths) < _ALIKE_IN_LENGTH
 
     def is_close(first: Bytes, second: Bytes) -> bool:
-        both = (first != MISSING) & (second != MISSING)
+        both = mark_shared(first, second)
         return bool((first == second)[both].sum() > _CLOSE * both.sum())
 
     is_tight = [
@@ -118,18 +119,14 @@ def find_distant_pair(sequences: Sequences) -> tuple[str, str] | None:
     typical = unpack_row(sequences, anchor)
     for row in find_most_unlike(sequences, anchor, _STRANGERS_TRIED):
         codes = unpack_row(sequences, row)
-        both = (typical != MISSING) & (codes != MISSING)
-        first, second = _states(typical[both]), _states(codes[both])
+        both = mark_shared(typical, codes)
+        first, second = typical[both], codes[both]
         if np.count_nonzero(first != second) > _DISTANT * len(first):
-            standing, _ = best_stretch(2 * np.log2(letter_odds(PROTEIN)[first, second]))
-            with_gaps = score_pair(typical[both], codes[both], PROTEIN)
+            standing, _ = best_stretch(2 * np.log2(letter_odds(PROTEIN)[first >> 1, second >> 1]))
+            with_gaps = score_pair(first, second, PROTEIN)
             if with_gaps > max(_BEYOND_CHANCE, standing * _BETTER_WITH_GAPS):
                 return sequences.names[anchor], sequences.names[row]
     return None
-
-
-def _states(codes: Bytes) -> Bytes:
-    return codes >> np.uint8(1)
 
 
 def _size(members: list[_Member]) -> int:
@@ -148,7 +145,7 @@ def _members(texts: list[str], alphabet: Alphabet) -> list[_Member]:
         if len(columns) >= SHORTEST_TO_JUDGE[alphabet]:
             end = min(_PRIMER, len(columns) // 6) if alphabet is DNA else 0
             columns = columns[end : len(columns) - end]
-            members.append(_Member(distinct[key], _states(codes[columns]), columns))
+            members.append(_Member(distinct[key], codes[columns] >> 1, columns))
     lengths = sorted(len(member.states) for member in members)
     return sorted(members, key=lambda member: abs(len(member.states) - lengths[len(lengths) // 2]))
 

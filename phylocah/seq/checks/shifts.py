@@ -17,6 +17,8 @@ from phylocah.seq.checks.suspects import (
     find_most_unlike,
     find_scrambled,
     find_typical_row,
+    mark_differences,
+    mark_shared,
     sample_rows,
     unpack_row,
 )
@@ -84,7 +86,7 @@ def find_misplaced_rows(sequences: Sequences, queries: int = 0) -> Iterator[int]
     def find_fault(row: int) -> Bools | None:
         """Return the sites at which a row that is out of step has false differences."""
         codes = unpack_row(sequences, row)
-        differs = _differs(codes, typical)[_both(codes, typical)]
+        differs = mark_differences(codes, typical)[mark_shared(codes, typical)]
         differences, shared = np.count_nonzero(differs), len(differs)
         # Most suspects only have a variable region, where no stretch differs as chance would.
         if best_stretch(np.where(differs, 1.0, -1.0))[0] < min(_EXCESS, fewest[row] // 4):
@@ -99,7 +101,7 @@ def find_misplaced_rows(sequences: Sequences, queries: int = 0) -> Iterator[int]
             return None
         # Against a close relative any flaw looks large, so only the whole row counts.
         sites = _find_false(relative, codes, states, risk)
-        enough = max(fewest[row], _FALSE_SHARE * _both(codes, relative).sum())
+        enough = max(fewest[row], _FALSE_SHARE * mark_shared(codes, relative).sum())
         return sites if sites.sum() >= enough else None
 
     def find_alike(row: int, sites: Bools) -> Iterator[int]:
@@ -145,7 +147,9 @@ class _Relatives:
         ]
 
     def _distance(self, codes: Bytes) -> float:
-        return _differs(codes, self.typical).sum() / max(1, _both(codes, self.typical).sum())
+        return mark_differences(codes, self.typical).sum() / max(
+            1, mark_shared(codes, self.typical).sum()
+        )
 
     def nearest(self, codes: Bytes) -> Bytes | None:
         """Return the row with the most k-mers of `codes`, if these look like chance throughout."""
@@ -162,26 +166,18 @@ class _Relatives:
         return max(nearer, key=lambda one: known[one[1]].sum())[0] if nearer else None
 
 
-def _both(first: Bytes, second: Bytes) -> Bools:
-    return (first != MISSING) & (second != MISSING)
-
-
-def _differs(first: Bytes, second: Bytes) -> Bools:
-    return (first != second) & _both(first, second)
-
-
 def _find_false(first: Bytes, second: Bytes, states: int, risk: float) -> Bools:
     """Return the differences between two rows that go when stretches of one are moved or turned.
 
     Only the moves count that chance would suggest less often than `risk`.
     """
-    chance, differs = _chance(first, second, states), _differs(first, second)
+    chance, differs = _chance(first, second, states), mark_differences(first, second)
     if len(first) <= _SHORT and _is_shifted_whole(first, second, chance, risk):
         return differs
     explained = np.zeros(len(second), dtype=bool)
     if len(first) > _MOST_SITES:
         # The search is slow, and in vain if no stretch would do even with every difference gone.
-        shared = _both(first, second)
+        shared = mark_shared(first, second)
         at_best = _scores(first[shared], first[shared], chance, ~differs[shared])
         if best_stretch(at_best)[0] < np.log(len(first) / risk):
             return explained
@@ -213,9 +209,9 @@ def _has_shifted_end(first: Bytes, second: Bytes, states: int) -> bool:
 
     So few letters prove nothing in a search of all places, but here the place is given.
     """
-    shared = np.flatnonzero(_both(first, second))
+    shared = np.flatnonzero(mark_shared(first, second))
     size = int(np.log(_END_TRIES) / np.log(states))
-    if len(shared) < 10 * size or _differs(first, second).sum() > _CLOSE * len(shared):
+    if len(shared) < 10 * size or mark_differences(first, second).sum() > _CLOSE * len(shared):
         return False
     for inwards in (shared, shared[::-1]):
         one, other = (row[inwards[: size + max(_SMALL_SHIFTS)]] for row in (first, second))
@@ -228,7 +224,7 @@ def _has_shifted_end(first: Bytes, second: Bytes, states: int) -> bool:
 
 def _is_shifted_though_distant(first: Bytes, second: Bytes, states: int, risk: float) -> bool:
     """Under half identity, even the right shift scores as chance unless less is expected of it."""
-    if 2 * _differs(first, second).sum() < _both(first, second).sum():
+    if 2 * mark_differences(first, second).sum() < mark_shared(first, second).sum():
         return False
     stretches = _match_elsewhere(first, second, states, risk, turn=False, kept=_KEPT_IF_DISTANT)
     return next(stretches, None) is not None
@@ -301,5 +297,5 @@ def _scores(
     related = chance + (1 - chance) * kept
     gain, loss = np.log(related / chance), np.log((1 - related) / (1 - chance))
     scores = np.where(first == second, np.where(in_place, loss / 4, gain), loss)
-    scores[~_both(first, second)] = 0
+    scores[~mark_shared(first, second)] = 0
     return scores

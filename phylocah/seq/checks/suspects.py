@@ -32,6 +32,14 @@ def unpack_row(sequences: Sequences, row: int) -> Bytes:
     return np.bitwise_or.reduce(planes << np.arange(len(planes), dtype=np.uint8)[:, None])
 
 
+def mark_shared(first: Bytes, second: Bytes) -> Bools:
+    return (first != MISSING) & (second != MISSING)
+
+
+def mark_differences(first: Bytes, second: Bytes) -> Bools:
+    return (first != second) & mark_shared(first, second)
+
+
 def sample_rows(sequences: Sequences, most: int, start: int = 0) -> list[int]:
     """Return a few of the more complete rows from `start` on, whatever the order of the records."""
     present = sequences.present[start:]
@@ -76,7 +84,7 @@ def find_strangers(sequences: Sequences, most: int) -> tuple[int, list[int]]:
 
 def _may_be_chance(first: Bytes, second: Bytes) -> bool:
     """SNPs may differ as much as unrelated DNA, but seldom in the proportions of chance."""
-    both = (first != MISSING) & (second != MISSING)
+    both = mark_shared(first, second)
     gaps = np.diff(np.flatnonzero(both[(first != MISSING) | (second != MISSING)])) > _SHORT_GAP
     if gaps.mean() > _MANY_GAPS:  # with which an aligner makes matches and transitions
         return True
