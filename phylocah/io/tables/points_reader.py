@@ -166,7 +166,7 @@ def _drop_identifiers(
 ) -> list[int]:
     """Leave out the columns of numbers that name the points, and ask about those that may."""
     rows = [r.row for r in numbers.sample[:200] if r.row.rest and not is_total(r.name)]
-    sizes, kept = np.sort(np.nan_to_num(abs(values[:, used])).max(axis=0)), []
+    sizes, kept = np.sort(np.fmax.reduce(abs(values))[used]), []
     has_names = numbers.name_title is not None
     for column in used:
         title, label = "".join(numbers.titles[column : column + 1]), numbers.labels[column]
@@ -205,8 +205,9 @@ def _find_margins(values: Floats, names: Sequence[str]) -> list[int]:
     margins: list[int] = []
     if len(data := np.delete(np.arange(len(names)), titled)) < 2:
         return margins
-    for row, beside in ((data[-1], data[-2]), (data[0], data[1])):
-        others, given = np.nan_to_num(values[data[data != row]]), ~np.isnan(values[row])
+    filled = np.where(np.isnan(values), 0, values)[data]
+    for row, beside, others in ((data[-1], data[-2], filled[:-1]), (data[0], data[1], filled[1:])):
+        given = ~np.isnan(values[row])
         # In a small exercise C may be A + B by chance, which takes more true sums to rule out.
         # A sum of 0 tells nothing: it is the centre of any symmetric figure.
         is_small = np.isin(abs(values[row]), range(10)).all()
@@ -214,11 +215,11 @@ def _find_margins(values: Floats, names: Sequence[str]) -> list[int]:
         are_telling = given & (values[row] != 0) & (np.count_nonzero(others, axis=0) > 1)
         is_sum = np.allclose(values[row, given], others.sum(axis=0)[given], 1e-9, 0)
         if is_sum and np.count_nonzero(are_telling) >= needed:
-            margins, data = [int(row)], data[data != row]
+            margins, filled = [int(row)], others
             break
-    sums = np.nansum(values[data], axis=0)
+    sums = filled.sum(axis=0)
     for row in titled:  # whose figures may be rounded
-        agree = np.isclose(values[row], [sums, sums / len(data)], 0.02, 0.05).any(axis=0)
+        agree = np.isclose(values[row], [sums, sums / len(filled)], 0.02, 0.05).any(axis=0)
         margins += [row] * bool((agree | np.isnan(values[row])).all())
     return margins
 
