@@ -6,8 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from phylocah.api.request.request import Request
-from phylocah.api.resources import limit_resources
-from phylocah.api.running import perform
+from phylocah.api.running import limit_resources, perform
 from phylocah.api.stages.aligning import align_items, mask_items
 from phylocah.api.stages.checking import check_kind
 from phylocah.api.stages.reading import Data, convert_matrix, read_input

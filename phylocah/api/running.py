@@ -1,16 +1,19 @@
-"""Do what a request asks: check its files, run its job, and write what it names."""
+"""Do what a request asks: check its files, run its job within its means, and write its results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from phylocah.api.formats import PICTURE
 from phylocah.api.outcome import Outcome
 from phylocah.api.request.request import Request
-from phylocah.api.resources import limit_resources
 from phylocah.errors import PhylocahError, located
 from phylocah.io.outputs import PathLike, check_outputs
 from phylocah.messages import phrase
+from phylocah.runtime import memory, workers
+
+_SECONDS_TO_CONNECT = 10
 
 
 def perform(request: Request, data: object) -> Outcome[Any]:
@@ -83,3 +86,25 @@ def _write_files(outcome: Outcome[Any]) -> None:
             paths=list(failures),
             reason=(first := next(iter(failures.values()))),
         ) from first
+
+
+@contextmanager
+def limit_resources(request: Request) -> Iterator[None]:
+    with ExitStack() as stack:
+        executor = request.executor
+        if isinstance(executor, str):
+            executor = stack.enter_context(_connect_to_dask(executor))
+        stack.enter_context(workers.using(request.threads, executor))
+        stack.enter_context(memory.limited_to(request.max_memory))
+        yield
+
+
+def _connect_to_dask(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise PhylocahError("jobs.no-dask") from None
+    try:
+        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise PhylocahError("jobs.no-scheduler", address=address) from error

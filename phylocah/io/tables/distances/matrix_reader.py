@@ -1,7 +1,8 @@
-"""Place the rows of a table in a distance matrix: square or half, with names or without."""
+"""Tell a distance matrix by its names or its shape, and place its rows: square or half."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import median_high
 
 import numpy as np
 
@@ -11,17 +12,79 @@ from phylocah.cah.items.names import check_names
 from phylocah.cah.items.pairs import Pairs
 from phylocah.errors import PhylocahError, warn
 from phylocah.io.tables.account import Account
+from phylocah.io.tables.cells.numbers import is_number
+from phylocah.io.tables.distances.halves import SLIGHT
 from phylocah.io.tables.distances.matrix_rows import Rows, fold_rows, pad_row
-from phylocah.io.tables.distances.matrix_shape import find_half, find_named_diagonal, shows_matrix
-from phylocah.io.tables.distances.pairs_reader import read_pairs
-from phylocah.io.tables.distances.pairs_shape import shows_pairs
+from phylocah.io.tables.distances.pairs_reader import read_pairs, shows_pairs
 from phylocah.io.tables.distances.program_matrices import find_program_reader
 from phylocah.io.tables.distances.similarities import Reading
 from phylocah.io.tables.header import Evidence
 from phylocah.io.tables.number_table import NumberTable, Record, find_slope
 from phylocah.io.tables.table import Reader, Table
-from phylocah.io.tables.titles import is_total
+from phylocah.io.tables.titles import counts_up, is_total
 from phylocah.runtime.arrays import Floats
+
+
+def _shows_matrix(table: Table) -> Evidence:
+    numbers = table.numbers
+    if not (diagonal := _find_named_diagonal(numbers)):
+        return _weigh_shape(numbers)
+    # A table of counts may have the same names on both sides too: fathers' jobs and sons'.
+    is_level = np.isclose(np.nan_to_num(diagonal)[:, None], (0, 1, 100), 0.005).any(axis=1)
+    return Evidence.SURE if is_level.mean() >= 0.5 or _find_half(numbers) else Evidence.SOME
+
+
+def _find_named_diagonal(table: NumberTable) -> list[float]:
+    """Return the cells whose row and column have one name, if most rows have such a column."""
+    index, titles = NameIndex(table.titles), [title for title in table.titles if title]
+    rows = {k: r.values for r in table.sample if r.name and (k := index.find(r.name)) is not None}
+    # Rows and features may both be counted 0, 1, 2, as pandas writes them.
+    is_counted = counts_up(titles) and len(table.sample) > 1
+    if is_counted or 2 * len(rows) <= min(len(titles), len(table.sample)):
+        return []
+    return [values[k] if k < len(values) else np.nan for k, values in rows.items()]
+
+
+def _find_half(table: NumberTable) -> int:
+    """Return 1 if the table has the shape of a lower half, -1 of an upper half, else 0."""
+    records = [r for r in table.sample if not r.row.is_note and not is_total(r.name)]
+    counts = [int((~np.isnan(record.values)).sum()) for record in records]
+    if len(counts) == 1 == counts[0] and table.titles and records[0].values[-1] != 0:
+        return 1 if records[0].name != table.titles[0] else -1
+    # An empty cell upsets the counts, but not where the rows end or begin.
+    ends = [len(record.values) for record in records]
+    starts = [int(np.append(np.isnan(record.values), False).argmin()) for record in records]
+    return find_slope(counts) or int(find_slope(ends) > 0) or -int(find_slope(starts) > 0)
+
+
+def _weigh_shape(table: NumberTable) -> Evidence:
+    """Weigh the signs of a matrix, even a faulty one, when names do not tell."""
+    records = [record for record in table.sample if len(record.values)]
+    if len(records) > 1 and _find_half(table):
+        return Evidence.SURE
+    width = median_high([len(record.values) for record in records] or [0])
+    square = len(records) == width or (not table.whole and width > len(records))
+    size = min(width, len(records))
+    if size < (2 if square else 3) or not (square or abs(len(records) - width) == 1):
+        return Evidence.NONE
+    corner = np.array([pad_row(record.values[:size], 0, size) for record in records[:size]])
+    upper, lower = corner[np.triu_indices(size, 1)], corner.T[np.triu_indices(size, 1)]
+    diagonal, telling = np.nan_to_num(corner.diagonal()), (upper != 0) | (lower != 0)
+    level = (diagonal == diagonal[0]).all() and diagonal[0] in (1, 100)
+    mirrored = np.isclose(upper, lower, SLIGHT if level else 1e-5)[telling]
+    features = not all(map(is_number, table.titles))  # titles that are not the rows' names
+    if not diagonal.any() and mirrored.all():
+        return Evidence.SOME if size == 2 and features else Evidence.SURE
+    padded_half = square and size > 2 and not (upper.any() and lower.any())  # the other is zeros
+    binary = np.isin(corner, (0, 1)).all()  # as a table of characters, present or absent
+    if padded_half and (not diagonal.any() or (level and not binary)):
+        filled = np.mean(telling) > 0.5
+        return Evidence.SURE if filled and size > 3 and not features else Evidence.SOME
+    hollow = np.mean(diagonal == 0) > 0.5 > np.mean(np.append(upper, lower) == 0)
+    symmetric = mirrored.size and mirrored.mean() > 0.5
+    if not (square and (hollow or symmetric)):
+        return Evidence.NONE
+    return Evidence.SOME if binary and features else Evidence.SURE
 
 
 def _read_matrix(table: Table) -> Pairs:
@@ -33,8 +96,8 @@ def _read_matrix(table: Table) -> Pairs:
     try:
         matrix = _place_rows(numbers, Reading.of(table, numbers.caption, numbers.percentages))
     except PhylocahError as error:
-        is_sure = find_named_diagonal(numbers) and len(numbers.sample) <= len(numbers.titles)
-        if table.guessed and not (is_sure or find_half(numbers)):
+        is_sure = _find_named_diagonal(numbers) and len(numbers.sample) <= len(numbers.titles)
+        if table.guessed and not (is_sure or _find_half(numbers)):
             error.more += ("tables.or-points",)
         raise
     named = "" if numbers.titles or numbers.name_title is not None else None
@@ -47,7 +110,7 @@ def _place_rows(table: NumberTable, reading: Reading) -> DistanceMatrix:
     index = NameIndex(check_names(titles, len(titles)) if titles else [])
     records = _drop_remarks(table, index)
     order: list[int] = []  # of the rows, filled in as they come
-    if side := find_half(table):
+    if side := _find_half(table):
         names, order, rows = _place_half(list(records), index, columns, side)
     else:
         seen = sum(len(r.values) > 0 and not is_total(r.name) for r in table.sample)
@@ -180,4 +243,4 @@ def _count_rowless(records: Sequence[Record], side: int) -> int:
     return 1
 
 
-READER = Reader(shows_matrix, _read_matrix, lambda head: bool(find_program_reader(head)))
+READER = Reader(_shows_matrix, _read_matrix, lambda head: bool(find_program_reader(head)))
