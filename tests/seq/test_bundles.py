@@ -114,6 +114,10 @@ def test_the_whole_tree_is_the_same_with_no_bundles(related, bundled, monkeypatc
     assert list(ours.rows()) == list(plain.rows())
 
 
+def test_diverse_sequences_get_no_bundles(related, bundled):
+    assert aligned(related(COUNT, SITES, rate=0.05)).bundles is None
+
+
 def test_several_neighbours_are_those_of_all_pairs(related, bundled):
     pairs = SamplePairs.of(aligned(rows := outbreak(related, 3)), "snp")
     others = count_naively(rows)[0] + SITES * np.eye(COUNT)

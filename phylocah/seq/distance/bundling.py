@@ -22,15 +22,19 @@ from phylocah.seq.distance.edit_counts import EditCounter, edit_counter
 from phylocah.seq.packed import BATCH_SITES, Packed
 
 _SMALLEST_BUNDLE, _LARGEST_BUNDLE = 4, 10
+_MOST_DIVERSE = 0.08  # differences a site; with more, a summary keeps too few variable sites
 _LARGEST_CELL = 1024  # whose pairs are all compared
 
-_known: WeakKeyDictionary[Packed, Bundles] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Packed, Bundles | None] = WeakKeyDictionary()
 
 
 def find_bundles(sequences: Packed, tiers: Ints) -> Bundles | None:
     """The incomplete ones are bundled apart, since a summary lacks what any member lacks."""
     if sequences not in _known and (counter := edit_counter(sequences, "differences")):
-        _known[sequences] = _bundle(sequences, tiers, counter)
+        few = _draw(np.arange(len(sequences)), STRIP_ROWS)
+        shared, differences = counter(few, few).sum(axis=(1, 2))
+        is_close = differences <= _MOST_DIVERSE * shared
+        _known[sequences] = _bundle(sequences, tiers, counter) if is_close else None
     return _known.get(sequences)
 
 
