@@ -52,16 +52,13 @@ def span_near_pairs(pairs: Pairs, items: Ints, bundles: Bundles) -> Ints:
 
 def _guess_tree(block: Block, items: Ints, line: Ints, remoteness: Floats) -> Ints:
     """Try each strip of the line against hubs: far items come closest to the most central ones."""
-    count = len(line)
+    count, centre = len(line), np.array([remoteness.argmin()])
     # A hub is the most central of a run of the line. The most central of all joins the strips.
     runs = [np.arange(count) // size for size in _ITEMS_PER_HUB]
     ranked = [line[np.lexsort([remoteness[line], run])] for run in runs]
 
     def span_near(start: int) -> Ints:
-        members = [
-            rows := np.sort(line[start : start + STRIP_ROWS]),
-            remoteness.argmin(keepdims=True),
-        ]
+        members = [rows := np.sort(line[start : start + STRIP_ROWS]), centre]
         for size, by_rank in zip(_ITEMS_PER_HUB, ranked, strict=True):
             middle = start + STRIP_ROWS // 2
             members.append(by_rank[::size][max(0, middle // size - _HUBS) : middle // size + _HUBS])

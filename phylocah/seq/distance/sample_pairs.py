@@ -130,7 +130,7 @@ class SamplePairs(Pairs):
     @property
     def bundles(self) -> Bundles | None:
         # The floors are numbers of differences, and p is at least their share of all the sites.
-        if self.cap or replace(self, no_link=None).floor.model.name not in ("p", "snp"):
+        if self.cap or self.as_measured().floor.model.name not in ("p", "snp"):
             return None
         bundles, unit = self.samples.bundles, 1 / self.samples.sites if self.model.per_site else 1
         return bundles and bundles._replace(unit=unit)
