@@ -10,11 +10,11 @@ from phylocah.messages import Message
 Choice = TypeVar("Choice")
 
 
-class PhylocahError(Message, ValueError):
+class PhylocahError(Message, ValueError):  # type: ignore[override]  # `args` is made on demand
     """Bad data or an impossible request. The message says what was found and what to try."""
 
 
-class PhylocahWarning(Message, UserWarning):
+class PhylocahWarning(Message, UserWarning):  # type: ignore[override]
     """Something done on the user's behalf, such as leaving a sequence out."""
 
 

@@ -145,7 +145,7 @@ def _members(texts: list[str], alphabet: Alphabet) -> list[_Member]:
         if len(columns) >= SHORTEST_TO_JUDGE[alphabet]:
             end = min(_PRIMER, len(columns) // 6) if alphabet is DNA else 0
             columns = columns[end : len(columns) - end]
-            members.append(_Member(distinct[key], codes[columns] >> 1, columns))
+            members.append(_Member(distinct[key], codes[columns] >> np.uint8(1), columns))
     lengths = sorted(len(member.states) for member in members)
     return sorted(members, key=lambda member: abs(len(member.states) - lengths[len(lengths) // 2]))
 

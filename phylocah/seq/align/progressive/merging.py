@@ -36,7 +36,10 @@ def _find_columns(
     profiles: dict[int, Profile] = {}
     columns: dict[int, NDArray[np.int32]] = {}  # of each group, in the group that it went into
     for new, pair in reversed(merges):
-        two = [profiles.pop(old, None) or Profile.of(sequences[old], len(scores)) for old in pair]
+        two = [
+            Profile.of(sequences[old], len(scores)) if old < count else profiles.pop(old)
+            for old in pair
+        ]
         places = _align_profiles(two[0], two[1], scores, steps)
         profiles[new] = join_profiles(two, places)
         columns |= {old: own.astype(np.int32) for old, own in zip(pair, places, strict=True)}
