@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
@@ -65,6 +66,7 @@ class Samples(Items, ABC):
         """The fewest shared sites that a distance needs, unless the samples are short."""
         return 100
 
+    @cached_property
     def in_core(self) -> tuple[Ints, int]:
         """Return how many of some widely held sites each one has, and how many those are."""
         return self.present, self.sites

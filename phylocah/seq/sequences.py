@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -62,6 +63,7 @@ class Sequences(Packed, Samples):
     def usual_overlap(self) -> int:
         return 100 if self.alphabet == DNA else 30
 
+    @cached_property
     def in_core(self) -> tuple[Ints, int]:
         core = self.reference[:, 0]
         return self.present_among(core), int(np.bitwise_count(core.view(np.uint64)).sum())

@@ -42,7 +42,7 @@ def span_near_pairs(pairs: Pairs, items: Ints, bundles: Bundles) -> Ints:
                 near = shortlist.find_within(heights[spots[rows]], heights[later_spots])
                 reach = heights[spots[rows]].max()
             members = np.union1d(rows, later[near[near >= strip.start]])
-            edges.append(span_rows(pairs.block, items, np.sort(rows), members, reach))
+            edges.append(span_rows(pairs.block, items, rows, members, reach))
         return np.concatenate(edges)
 
     found = workers.on_threads(span_section, map(slice, cuts[:-1], cuts[1:]))

@@ -27,10 +27,17 @@ class Bundles(NamedTuple):
     unit: float = 1
 
     def cut_sections(self, items: Ints) -> list[Ints]:
-        """Return places in `items`, bundle after bundle, as many as make one strip of floors."""
+        """Return places in `items`, bundle after bundle, as many as make one strip of floors.
+
+        Each strip is sorted, as a spanning tree needs it, so that it is laid out only once.
+        """
         line = np.argsort(self.numbers[items], kind="stable")
         firsts = np.flatnonzero(np.diff(self.numbers[items[line]], prepend=-1))
-        return np.split(line, firsts[STRIP_ROWS::STRIP_ROWS])
+        sections = np.split(line, firsts[STRIP_ROWS::STRIP_ROWS])
+        for section in sections:
+            for start in range(0, len(section), STRIP_ROWS):
+                section[start : start + STRIP_ROWS].sort()
+        return sections
 
     def in_units(self, reach: Floats | float) -> Any:
         return np.floor(reach * (1 + TOLERANCE) / self.unit)
@@ -81,8 +88,8 @@ def list_strips(bundles: Bundles, rows: Ints, columns: Ints) -> Iterator[tuple[s
         floors[:, first : first + len(panel)] = panel.clip(max=_HIGHEST).astype(np.int16).T
     for start in range(0, len(rows), STRIP_ROWS):
         slots = row_slots[strip := slice(start, start + STRIP_ROWS)]
-        part = floors[slots[0] : slots[-1] + 1]
-        yield strip, Shortlist(bundles, rows[strip], others, part, slots - slots[0], column_slots)
+        part, slots = floors[slots.min() : slots.max() + 1], slots - slots.min()
+        yield strip, Shortlist(bundles, rows[strip], others, part, slots, column_slots)
 
 
 def by_shortlists(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylocah.runtime.arrays import Bools, Ints
-from phylocah.runtime.jit.kernels import Kernel, helper
+from phylocah.runtime.jit.kernels import Kernel, helper, routine
 from phylocah.seq.packed import Packed
 
 WINDOW = 100  # columns
@@ -62,7 +62,8 @@ def _list_private(sequences: Packed) -> tuple[Ints, Ints]:
     words = np.concatenate([sequences.words, usual])
     bits = np.concatenate([sequences.bits, reference[usual]])
     seen = np.zeros((len(reference), len(sequences.alphabet.plain), 2), dtype=np.int64)
-    private = _mark_private.sized(len(words) * seen.shape[1])(words, bits, seen)
+    private = np.empty_like(words)
+    _mark_private.sized(len(words) * seen.shape[1])(words, bits, seen, private)
     terms = np.flatnonzero(private)
     flags = np.unpackbits(private[terms].view(np.uint8))  # in the order of sites
     found, offsets = np.divmod(np.flatnonzero(flags), 64)
@@ -70,9 +71,9 @@ def _list_private(sequences: Packed) -> tuple[Ints, Ints]:
 
 
 @Kernel
-def _mark_private(words: Ints, bits: Ints, seen: Ints) -> Ints:
-    """Return the private sites of each word. `seen` gets those that show a letter once; twice."""
-    private = np.zeros(len(words), dtype=np.int64)
+@routine
+def _mark_private(words: Ints, bits: Ints, seen: Ints, private: Ints) -> None:
+    """Find the private sites of each word. `seen` gets those that show a letter once; twice."""
     for term in range(len(words)):
         for state in range(seen.shape[1]):
             held = _hold(bits, term, state)
@@ -84,7 +85,6 @@ def _mark_private(words: Ints, bits: Ints, seen: Ints) -> Ints:
             agreed |= seen[words[term], state, 1]
             alone |= _hold(bits, term, state) & ~seen[words[term], state, 1]
         private[term] = alone & agreed
-    return private
 
 
 @helper

@@ -218,7 +218,7 @@ class SamplePairs(Pairs):
         """Tell who may share too little. Two that each hold over half of a core share the rest."""
         if self.min_overlap == 0:
             return np.zeros(len(self), dtype=bool)
-        held, core = self.samples.in_core()
+        held, core = self.samples.in_core
         usual = np.clip(self.samples.present.max() / 4, 1, self.samples.usual_overlap)
         return 2 * held < core + (self.min_overlap or usual)
 
