@@ -61,35 +61,49 @@ def check_look(request: Request, named: Items | Tree | Dendrogram) -> None:
 def encode_tree(
     tree: Tree | Dendrogram, kind: str, request: Request, table: "ClusterTable | None" = None
 ) -> bytes:
-    aliases = None
-    if request.safe_names:
-        from phylocah.io.trees.safe_names import make_safe_names
+    if kind in PICTURE:
+        return draw_pictures(tree, [kind], request, table)[kind]
+    if kind == "text":
+        from phylocah.view.tree.text_tree import draw_text_tree
 
-        aliases = dict(zip(tree.names, make_safe_names(tree.names), strict=True))
-    if kind in _WRITERS:
-        if aliases:
-            tree = replace(tree.tree, names=tuple(aliases.values()))
-        return (_WRITERS[kind](tree).rstrip("\n") + "\n").encode()
+        return (draw_text_tree(as_drawn(tree), _choose_look(tree, request, table)) + "\n").encode()
+    if aliases := _find_safe_names(tree, request):
+        tree = replace(tree.tree, names=tuple(aliases.values()))
+    return (_WRITERS[kind](tree).rstrip("\n") + "\n").encode()
 
-    from phylocah.view.tree import pictures, text_tree
 
-    options = choose_settings(request, tree.names)
-    options = replace(
+def draw_pictures(
+    tree: Tree | Dendrogram, kinds: Sequence[str], request: Request, table: "ClusterTable | None"
+) -> dict[str, bytes]:
+    from phylocah.view.tree.pictures import render_tree
+
+    options = _choose_look(tree, request, table)
+    if request.metadata and not (options.strips or options.groups or request.label_by):
+        warn("view.no-column-of-groups")
+    return render_tree(as_drawn(tree), kinds, options)
+
+
+def _find_safe_names(tree: Tree | Dendrogram, request: Request) -> dict[str, str]:
+    if not request.safe_names:
+        return {}
+    from phylocah.io.trees.safe_names import make_safe_names
+
+    return dict(zip(tree.names, make_safe_names(tree.names), strict=True))
+
+
+def _choose_look(
+    tree: Tree | Dendrogram, request: Request, table: "ClusterTable | None"
+) -> "PictureSettings":
+    options, aliases = choose_settings(request, tree.names), _find_safe_names(tree, request)
+    return replace(
         options,
         cuts=list(table.partitions.values())[::-1] if table else [],
         unassigned=len(table.unassigned) if table else 0,
         new=table.new if table and table.changes else find_new_samples(request, tree.names),
         species={} if request.label_by or aliases else find_species(tree.names),
         marked=find_incomplete(tree.pairs, request.max_missing),
-        aliases={**(aliases or {}), **options.aliases},
+        aliases={**aliases, **options.aliases},
     )
-    if request.metadata and not (
-        options.strips or options.groups or request.label_by or kind == "text"
-    ):
-        warn("view.no-column-of-groups")
-    if kind == "text":
-        return (text_tree.draw_text_tree(as_drawn(tree), options) + "\n").encode()
-    return pictures.render_tree(as_drawn(tree), kind, options)
 
 
 def choose_settings(request: Request, names: Sequence[str]) -> "PictureSettings":

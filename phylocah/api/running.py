@@ -66,8 +66,9 @@ def _write_files(outcome: Outcome[Any]) -> None:
         contents = contents | {request.methods: text.encode}
     if not (paths := list(dict.fromkeys([*request.paths, *filter(None, contents)]))):
         return
-    from phylocah.api.saving import write_name_map, write_result
+    from phylocah.api.saving import plan_pictures, write_name_map, write_result
 
+    contents = contents | plan_pictures(outcome)
     if request.name_map:
         write_name_map(outcome.result.names, request.name_map)
     failures: dict[PathLike, PhylocahError] = {}

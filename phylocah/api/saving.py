@@ -1,14 +1,17 @@
 """Write any result to a file, in the format that the file's extension names."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from phylocah.api import formats
 from phylocah.api.any_tree import AnyTree, as_tree, is_tree
 from phylocah.api.columns import attach_metadata
 from phylocah.api.formats import look_up_format
-from phylocah.api.rendering import encode_tree
+from phylocah.api.outcome import Contents, Outcome
+from phylocah.api.rendering import draw_pictures, encode_tree
 from phylocah.api.request.request import Request
 from phylocah.cah.items.matrix import DistanceMatrix
 from phylocah.cah.results.dendrogram import Dendrogram
@@ -52,6 +55,22 @@ def write_result(
         result.save(path)
     else:
         write_whole(path, _encode(result, path, order, request))
+
+
+def plan_pictures(outcome: Outcome[Any]) -> Contents:
+    """Return what gives each picture of a tree or its clusters. The first call draws them all."""
+    request = outcome.request
+    paths = request.paths if request.verb in ("tree", "cluster", "draw") else ()
+    kinds = {path: Path(path).suffix[1:].lower() for path in paths}
+    kinds = {path: kind for path, kind in kinds.items() if kind in formats.PICTURE}
+
+    @cache
+    def draw() -> dict[str, bytes]:
+        shown: Any = outcome.contents.get(next(iter(kinds)), lambda: outcome.result)()
+        tree, table = (shown, None) if is_tree(shown) else (shown.dendrogram, shown)
+        return draw_pictures(tree, [*kinds.values()], _prepare_tree(tree, request, table), table)
+
+    return {path: partial(lambda kind: draw()[kind], kind) for path, kind in kinds.items()}
 
 
 def write_name_map(names: Sequence[str], path: PathLike) -> None:
@@ -104,12 +123,19 @@ def _encode_rows(rows: Iterable[Sequence[Any]], kind: str) -> Iterable[bytes]:
     return [encode_workbook(rows)] if kind == "xlsx" else encode_table(rows, kind)
 
 
-def _encode_tree(
-    tree: Tree | Dendrogram, kind: str, request: Request, table: "ClusterTable | None"
-) -> list[bytes]:
+def _prepare_tree(
+    tree: Tree | Dendrogram, request: Request, table: "ClusterTable | None"
+) -> Request:
     request = attach_metadata(request, table or tree)
     if isinstance(tree, Dendrogram) and tree.unlinked:
         warn("jobs.groups-held-together", groups=tree.unlinked + 1, level=tree.levels[-1])
+    return request
+
+
+def _encode_tree(
+    tree: Tree | Dendrogram, kind: str, request: Request, table: "ClusterTable | None"
+) -> list[bytes]:
+    request = _prepare_tree(tree, request, table)
     if kind == "html":
         from phylocah.api.pages import write_page
 

@@ -41,6 +41,13 @@ def test_converting_there_and_back(draw, phylocah, extension):
     assert phylocah("compare", "in.nwk", f"out.{extension}").out.startswith("robinson_foulds\t0\n")
 
 
+def test_pictures_made_together_are_those_made_alone(draw):
+    draw("-k", 2, "-o", "all.png", "-o", "all.pdf", "-o", "all.svg")
+    for kind in ("svg", "png", "pdf"):
+        draw("-k", 2, "-o", f"one.{kind}")
+        assert Path(f"all.{kind}").read_bytes() == Path(f"one.{kind}").read_bytes()
+
+
 def test_rooting_and_safe_names(draw):
     result = draw("--outgroup", "a, b", "--safe-names", "-o", "-")
     assert result.out == "((a:1,b:1)Apes:0.5,(c_c:2,(d:3,e:3)95/100:3):0.5);\n"

@@ -22,7 +22,7 @@ ODD_NAMES = (
 
 
 def picture(tree, kind, **options):
-    return render_tree(tree, kind, PictureSettings(**options))
+    return render_tree(tree, [kind], PictureSettings(**options))[kind]
 
 
 def text_tree(tree, **options):

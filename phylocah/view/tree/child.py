@@ -7,6 +7,7 @@ neither can touch a notebook or an application.
 import pickle
 import subprocess
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from phylocah.errors import PhylocahError
@@ -21,17 +22,17 @@ _SECONDS_TO_LOAD, _SECONDS_TO_PAINT = 120, 900
 class Painted(NamedTuple):
     """The answer of the child."""
 
-    picture: bytes  # empty if it does not fit in the size that was asked
+    pictures: dict[str, bytes]  # by kind of file; none if the size that was asked is too small
     width: float  # in points: what it takes, or would need
     height: float
     missing_glyphs: str = ""
     left_out: int = 0  # notes that found no room
 
 
-def paint_in_child(subject: Sketch | list[list[str]], kind: str) -> Painted:
+def paint_in_child(subject: Sketch | list[list[str]], kinds: Sequence[str]) -> Painted:
     child = subprocess.run(
         spell_command("phylocah.view.tree.qt", _SECONDS_TO_LOAD, _SECONDS_TO_PAINT),
-        input=pickle.dumps((subject, kind)),
+        input=pickle.dumps((subject, kinds)),
         capture_output=True,
         env=_make_environment(),
     )

@@ -1,6 +1,7 @@
 """Pictures of a tree: check the options, sketch, have ete3 paint, and report."""
 
 import math
+from collections.abc import Sequence
 
 from phylocah.cah.results.dendrogram import Dendrogram
 from phylocah.cah.results.tree import Tree
@@ -28,8 +29,10 @@ def check_picture(tips: int, options: PictureSettings) -> None:
         raise PhylocahError("view.too-many-rows", most=most, rows=rows)
 
 
-def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) -> bytes:
-    """Return the picture as the bytes of an "svg", "png" or "pdf" file."""
+def render_tree(
+    tree: Tree | Dendrogram, kinds: Sequence[str], options: PictureSettings
+) -> dict[str, bytes]:
+    """Lay the picture out once, and return a file of each kind: "svg", "png" or "pdf"."""
     tips = len(tree)
     if options.cuts and options.only_cluster is not None:
         tips = int((options.cuts[-1].labels == options.only_cluster).sum())
@@ -46,16 +49,17 @@ def render_tree(tree: Tree | Dendrogram, kind: str, options: PictureSettings) ->
             sketch.letters = pick_letters(tree.tree, rows)
         if options.heatmap and tree.pairs:
             sketch.heat = measure_rows(tree.pairs, rows)
-        painted = paint_in_child(sketch, kind)
-    if not painted.picture:
+        painted = paint_in_child(sketch, kinds)
+    if not painted.pictures:
         raise _explain_misfit(sketch, painted)
     if sketch.nameless and not options.hide_names:
         way = tips <= MAX_ROWS and "view.show-names"
         warn("view.names-hidden", way, tips=tips, folded=FOLDED_ROWS)
-    warn_of_missing_glyphs(painted.missing_glyphs, kind)
+    for kind in kinds:
+        warn_of_missing_glyphs(painted.missing_glyphs, kind)
     if painted.left_out:
         warn("view.no-room", count=painted.left_out)
-    return painted.picture
+    return painted.pictures
 
 
 def _explain_misfit(sketch: Sketch, painted: Painted) -> PhylocahError:

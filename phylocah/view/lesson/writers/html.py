@@ -41,10 +41,10 @@ def to_fragment(document: Document) -> str:
 def to_pdf(document: Document) -> bytes:
     # Users' text is escaped, so these two tags can only be the template's own.
     groups = render("paper.html.j2", document, _FILTERS).split("<hr>")
-    painted = paint_in_child([group.split("<wbr>") for group in groups], "pdf")
+    painted = paint_in_child([group.split("<wbr>") for group in groups], ["pdf"])
     if painted.missing_glyphs:
         warn("view.no-font-for-lesson", characters=list(painted.missing_glyphs))
-    return painted.picture
+    return painted.pictures["pdf"]
 
 
 def render(template: str, document: Document, filters: Mapping[str, Any], **settings: Any) -> str:

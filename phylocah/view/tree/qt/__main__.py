@@ -16,7 +16,7 @@ from phylocah.view.tree.child import LOADED
 
 def main() -> None:
     to_load, to_paint = map(float, sys.argv[1:])
-    subject, kind = pickle.load(sys.stdin.buffer)
+    subject, kinds = pickle.load(sys.stdin.buffer)
     # This watchdog needs no GIL, and also ends a child whose parent was killed.
     faulthandler.dump_traceback_later(to_load, exit=True)
     _application = _start_qt()
@@ -27,7 +27,8 @@ def main() -> None:
     answer.write(LOADED)
     answer.flush()
     faulthandler.dump_traceback_later(to_paint, exit=True)
-    pickle.dump(paint_pages(subject) if isinstance(subject, list) else paint(subject, kind), answer)
+    painted = paint_pages(subject) if isinstance(subject, list) else paint(subject, kinds)
+    pickle.dump(painted, answer)
     answer.flush()
     os._exit(0)  # PyQt may crash while it frees ete3's items, in no set order
 

@@ -1,7 +1,7 @@
 """Put a picture together, at the size that its content or its user asks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PyQt5.QtCore import QRectF
@@ -35,7 +35,7 @@ class Draft(NamedTuple):
     left_out: int
 
 
-def paint(sketch: Sketch, kind: str) -> Painted:
+def paint(sketch: Sketch, kinds: Sequence[str]) -> Painted:
     """Use the largest text that fits. Given a width alone, try to keep to the height of a page."""
     width, height = sketch.options.width, sketch.options.height
     tallest = round(height or max(_PAGE, 1.4 * (width or 0))) if height or width else math.inf
@@ -46,15 +46,15 @@ def paint(sketch: Sketch, kind: str) -> Painted:
         if not (too_wide or too_tall):
             break
     if too_wide or (height and too_tall):
-        return Painted(b"", size.width(), size.height())
+        return Painted({}, size.width(), size.height())
     if height:
         draft.page.setHeight(tallest / zoom)
     draw_branches(draft.canvas, sketch, draft.sheet)
     nodes = enumerate(sketch.folded.nodes[:-1].tolist())  # in the whole tree; a bundle has none
     branches = {node: draft.sheet.locate_branch(place) for place, node in nodes if node >= 0}
-    picture = encode_picture(draft.canvas, draft.page, zoom, kind, branches)
+    files = {kind: encode_picture(draft.canvas, draft.page, zoom, kind, branches) for kind in kinds}
     missing = find_missing_glyphs("".join(draft.canvas.texts))
-    return Painted(picture, size.width(), size.height(), missing, draft.left_out)
+    return Painted(files, size.width(), size.height(), missing, draft.left_out)
 
 
 def _list_sizes(sketch: Sketch) -> Iterator[tuple[float, float]]:

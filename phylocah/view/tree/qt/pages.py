@@ -43,7 +43,7 @@ def paint_pages(groups: list[list[str]]) -> Painted:
             top += scale * (size.height() + _GAP)
     painter.end()
     missing = find_missing_glyphs("".join(map("".join, groups)))
-    return Painted(remove_date(buffer.data().data()), _WIDTH, _HEIGHT, missing)
+    return Painted({"pdf": remove_date(buffer.data().data())}, _WIDTH, _HEIGHT, missing)
 
 
 def _lay_out(markup: str, font: QFont) -> tuple[QSvgRenderer | QTextDocument, QSizeF]:
