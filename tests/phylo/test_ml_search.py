@@ -53,13 +53,14 @@ def test_the_tree_is_as_likely_as_iqtrees_and_its_likelihood_is_the_one_reported
 def test_supports_agree_with_iqtrees(tmp_path):
     rows = evolve(make_tree(30, mean=0.04, least=0.02), 400, transitions=0.5)
     tree = build_ml(rows, model="k80")
-    theirs = run_iqtree(tmp_path, rows, tree, "-m", "K80+G4", "-alrt", 4000).tree
+    # By default IQ-TREE fits a rival's five lengths only once, and may stop short of the best.
+    theirs = run_iqtree(tmp_path, rows, tree, "-m", "K80+G4", "-alrt", 4000, "-nni-eval", 10).tree
     ours, expected = list_splits(tree, tree.support), list_splits(theirs, theirs.support)
     assert len(ours) == 27
     assert min(ours.values()) < 90
     for split, value in ours.items():
         error = np.sqrt(expected[split] * (100 - expected[split]) / 1000)
-        assert value == pytest.approx(expected[split], abs=1.5 + 3 * error)
+        assert value == pytest.approx(expected[split], abs=0.5 + 3 * error)
 
 
 @pytest.mark.parametrize(

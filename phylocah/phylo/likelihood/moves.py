@@ -19,6 +19,7 @@ NODES = PATH + LONGEST_WALK + 2
 
 LEAST_GAIN = 0.01  # of a move; rounding explains less
 _GAIN_WORTH_RETURNING = 0.1
+_MOST_ROUNDS = 8
 
 
 class Walk(NamedTuple):
@@ -124,14 +125,14 @@ def interchange(bench: Bench, walk: Walk, ends: Ints, near: float, only_weigh: b
             elif trials[way, 5] > trials[0, 5] - near and (
                 only_weigh or trials[way, 4] + trials[0, 4] > 100 * bench.shortest
             ):
-                _fit_quartet(bench, trials, arms, way, row + way)
+                _fit_quartet(bench, trials, arms, way, row + way, only_weigh)
                 if trials[way, 5] > trials[best, 5] + LEAST_GAIN:
                     best = way
         if only_weigh:
             continue
         if best:  # the present arrangement deserves the same care
             multiply(bench, ARMS + 2, ARMS + 3, Y)
-            _fit_quartet(bench, trials, arms, 0, 0)
+            _fit_quartet(bench, trials, arms, 0, 0, only_weigh)
             best = best if trials[best, 5] > trials[0, 5] + LEAST_GAIN else 0
         for place in range(4):
             link(walk, inner[place], arms[_arm(best, place)], trials[best, place])
@@ -144,17 +145,22 @@ def interchange(bench: Bench, walk: Walk, ends: Ints, near: float, only_weigh: b
 
 @routine
 def _fit_quartet(
-    bench: Bench, trials: Floats, arms: tuple[int, int, int, int], way: int, row: int
+    bench: Bench, trials: Floats, arms: tuple[int, int, int, int], way: int, row: int, fully: bool
 ) -> None:
-    """Fit the five lengths of an arrangement once each. Y holds its second side."""
-    for place in range(4):
-        own, is_second = slot_of(arms[_arm(way, place)]), place % 2
-        if not is_second:
-            carry(bench, X if place else Y, trials[way, 4], U)
-        multiply(bench, U, NEW_ARMS + place - 1 if is_second else ARMS + _arm(way, place + 1), Z)
-        trials[way, place] = fit_length(bench, own, Z, trials[way, place])
-        carry(bench, own, trials[way, place], NEW_ARMS + place)
-        if is_second:
-            multiply(bench, NEW_ARMS + place - 1, NEW_ARMS + place, X if place == 1 else Y)
-    trials[way, 4] = fit_length(bench, X, Y, trials[way, 4])
-    trials[way, 5] = score(bench, trials[way, 4], row)
+    """Fit the five lengths of an arrangement, once each or `fully`. Y holds its second side."""
+    for round_ in range(_MOST_ROUNDS):
+        for place in range(4):
+            own, is_second = slot_of(arms[_arm(way, place)]), place % 2
+            if not is_second:
+                carry(bench, X if place else Y, trials[way, 4], U)
+            is_fitted = is_second or round_ > 0
+            sister = NEW_ARMS + (place ^ 1) if is_fitted else ARMS + _arm(way, place + 1)
+            multiply(bench, U, sister, Z)
+            trials[way, place] = fit_length(bench, own, Z, trials[way, place])
+            carry(bench, own, trials[way, place], NEW_ARMS + place)
+            if is_second:
+                multiply(bench, NEW_ARMS + place - 1, NEW_ARMS + place, X if place == 1 else Y)
+        before, trials[way, 4] = trials[way, 5], fit_length(bench, X, Y, trials[way, 4])
+        trials[way, 5] = score(bench, trials[way, 4], row)
+        if not fully or trials[way, 5] < before + _GAIN_WORTH_RETURNING:
+            break
