@@ -25,7 +25,7 @@ def rows(data: Path, seed: int) -> Iterator[Row]:
         ("13 raw mpox", "mpox.fasta.xz", "mpox.reference.fasta.gz"),
     ]:
         files = data / "genomes" / genomes_file, data / "genomes" / reference
-        peer: Command = ["sh", "-c", f'xz -dc "$0" | {MINIMAP2} "$1" -', *files]
+        peer: Command = [*MINIMAP2.split(), *files[::-1]]
         yield Row(f"{title} → UPGMA", verb("tree", files[0]), "minimap2", peer)
     single = ("--method", "single", "--model", "snp", "--threshold", 5)
     yield Row("scale: raw virus 100,000 clusters", verb("cluster", raw_virus(100_000), *single))
