@@ -21,7 +21,11 @@ FASTA = b">a\nACGTACGTAC\n>b\nACGTACGTAA\n>c\nACGTTTGTCC\n"
 
 
 def list_workers():
-    return [p for p in psutil.Process().children() if "spawn_main" in " ".join(p.cmdline())]
+    # Unlike cmdline(), this passes over a child of an earlier test that has just ended.
+    children = [
+        p for p in psutil.process_iter(["ppid", "cmdline"]) if p.info["ppid"] == os.getpid()
+    ]
+    return [p for p in children if "spawn_main" in " ".join(p.info["cmdline"] or ())]
 
 
 def test_it_answers_only_with_its_token_host_and_origin(visitor):
