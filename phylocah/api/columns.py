@@ -49,7 +49,10 @@ def find_column(
         return wanted, {name: cell for name, cell in zip(names, fields, strict=True) if cell}
     offer = "jobs.columns-are" if metadata else "jobs.give-metadata"
     if wanted.lower() != "species":
-        raise PhylocahError("jobs.no-such-column", offer, wanted=wanted, titles=list(metadata))
+        by_field = not fields and "|" in headers[0] and "jobs.give-field"
+        raise PhylocahError(
+            "jobs.no-such-column", offer, by_field, wanted=wanted, titles=list(metadata)
+        )
     if not (found := find_species(names)):
         raise PhylocahError("jobs.no-species", offer, headers=headers, titles=list(metadata))
     return "species", found
@@ -62,7 +65,11 @@ def find_coloured_columns(request: Request, names: Sequence[str]) -> Columns:
         from phylocah.view.style.columns import pick_column
 
         titles = pick_column(request.metadata, names)
-    return dict(find_column(request.metadata, title, names) for title in titles)
+    found = dict(find_column(request.metadata, title, names) for title in titles)
+    # A field of the headers has no title of its own for the legend.
+    if request.dates in found and request.dates.startswith("field:") and "date" not in found:
+        return {"date" if title == request.dates else title: found[title] for title in found}
+    return found
 
 
 def find_label_columns(request: Request, names: Sequence[str]) -> Columns:

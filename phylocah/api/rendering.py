@@ -66,7 +66,7 @@ def encode_tree(
     if kind == "text":
         from phylocah.view.tree.text_tree import draw_text_tree
 
-        return (draw_text_tree(as_drawn(tree), _choose_look(tree, request, table)) + "\n").encode()
+        return (draw_text_tree(*_prepare_drawing(tree, request, table)) + "\n").encode()
     if aliases := _find_safe_names(tree, request):
         tree = replace(tree.tree, names=tuple(aliases.values()))
     return (_WRITERS[kind](tree).rstrip("\n") + "\n").encode()
@@ -77,10 +77,10 @@ def draw_pictures(
 ) -> dict[str, bytes]:
     from phylocah.view.tree.pictures import render_tree
 
-    options = _choose_look(tree, request, table)
+    drawn, options = _prepare_drawing(tree, request, table)
     if request.metadata and not (options.strips or options.groups or request.label_by):
         warn("view.no-column-of-groups")
-    return render_tree(as_drawn(tree), kinds, options)
+    return render_tree(drawn, kinds, options)
 
 
 def _find_safe_names(tree: Tree | Dendrogram, request: Request) -> dict[str, str]:
@@ -91,12 +91,14 @@ def _find_safe_names(tree: Tree | Dendrogram, request: Request) -> dict[str, str
     return dict(zip(tree.names, make_safe_names(tree.names), strict=True))
 
 
-def _choose_look(
+def _prepare_drawing(
     tree: Tree | Dendrogram, request: Request, table: "ClusterTable | None"
-) -> "PictureSettings":
+) -> tuple[Tree | Dendrogram, "PictureSettings"]:
     options, aliases = choose_settings(request, tree.names), _find_safe_names(tree, request)
-    return replace(
+    drawn = as_drawn(tree)
+    return drawn, replace(
         options,
+        from_midpoint=drawn is not tree,
         cuts=list(table.partitions.values())[::-1] if table else [],
         unassigned=len(table.unassigned) if table else 0,
         new=table.new if table and table.changes else find_new_samples(request, tree.names),

@@ -49,6 +49,10 @@ def test_dates_may_stand_in_the_headers(phylocah, outbreak):
         done = phylocah(*job, field)
         assert "rate of 4 differences a year" in done.err and "root in 2000.5" in done.err
     assert "no column 'field:4'. Give a table with --metadata" in phylocah(*job, "field:4").err
+    phylocah(*job, "field:3", "--colour-by", "field:3", "-o", "b.svg")
+    assert ">date<" in Path("b.svg").read_text()
+    assert "field:last" in phylocah(*job, "date").err
+    assert "field:last" not in phylocah("tree", "a.fa", "--dates", "date").err
 
 
 def test_the_root_moves_only_when_asked(phylocah, outbreak):

@@ -33,6 +33,16 @@ def newick(tmp_path):
     return newick
 
 
+@pytest.mark.parametrize(
+    ("text", "origin"),
+    [("(a:1,b:2,(c:1,d:5):1);", "midpoint"), ("((a:1,b:2):1,(c:1,d:5):1);", "root")],
+)
+def test_the_axis_names_no_root_that_the_tree_lacks(newick, tmp_path, text, origin):
+    pc.draw(newick(text), [tmp_path / "tree.svg", tmp_path / "tree.txt"])
+    assert f"Distance from the {origin}" in texts(tmp_path / "tree.svg")
+    assert f"Distance from the {origin}" in (tmp_path / "tree.txt").read_text()
+
+
 def test_safe_names_go_with_a_cut_and_with_metadata(tmp_path):
     look = {"k": 3, "safe_names": True, "metadata": {"host": {"a b": "cat"}}}
     for name in ("tree.svg", "tree.txt"):

@@ -72,6 +72,7 @@ class NodePlaces:
         say: Captions,
         ticks: int = 6,
         window: Window | None = None,
+        from_midpoint: bool = False,
     ) -> None:
         tree, factor = folded.tree, 2 if cuts else 1
         height = factor * folded.height
@@ -109,7 +110,8 @@ class NodePlaces:
             values += [value for value in coarse if not low <= ruler.place(value) <= high]
         places = (bent(ruler.place(value)) for value in values)
         self.ticks = list(zip(places, say.numbers(values), strict=True))
-        title = "Merge level" if cuts else "Height" if ruler.from_tips else "Distance from the root"
+        depth = "Distance from the midpoint" if from_midpoint else "Distance from the root"
+        title = "Merge level" if cuts else "Height" if ruler.from_tips else depth
         self.title = say.with_unit(title, folded.unit)
         if not folded.to_scale:
             self.title, self.ticks = say("Branch lengths are not to scale"), []

@@ -14,6 +14,7 @@ class PictureSettings:
     unassigned: int = 0  # samples that the tree leaves out
     only_cluster: int | None = None  # of the last cut
     layout: str = "rectangular"
+    from_midpoint: bool = False  # the tree has no root, and hangs from there only to be drawn
     strips: Mapping[str, Column] = field(default_factory=dict)  # to show in colour, by title
     groups: Column = field(default_factory=dict)  # to bracket and name
     groups_title: str = ""

@@ -24,7 +24,7 @@ def draw_text_tree(tree: Tree | Dendrogram, options: PictureSettings) -> str:
     """Return the tree over its scale, with no final newline, folded as the pictures are."""
     sketch = Sketch(tree, replace(options, hide_names=False, layout="rectangular"), MAX_TIPS)
     folded, cuts, say = sketch.folded, sketch.cuts, sketch.say
-    layout = NodePlaces(folded, cuts[-1:], say, ticks=5)
+    layout = NodePlaces(folded, cuts[-1:], say, ticks=5, from_midpoint=options.from_midpoint)
     line = next((_find_column(place) for place, _ in layout.cuts if place is not None), None)
     columns = _place_nodes(folded, layout, line)
     lengths = [column - columns[up] for column, up in zip(columns, folded.tree.parent, strict=True)]

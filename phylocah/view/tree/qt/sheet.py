@@ -69,7 +69,9 @@ class Sheet:
         self.rows, self.line = rows, thin if sketch.nameless else LINE
         ticks = 6 if self.length > 200 else 4
         cuts = () if self.spread else sketch.cuts  # a level has no line without a root
-        self.layout = NodePlaces(sketch.folded, cuts, sketch.say, ticks, sketch.window)
+        self.layout = NodePlaces(
+            sketch.folded, cuts, sketch.say, ticks, sketch.window, sketch.options.from_midpoint
+        )
         self.xs, self.parent = list(map(self.x, self.layout.xs)), sketch.folded.tree.parent
         self.extent = QRectF(0, 0, self.end, self.height)  # what the branches take
         if self.circular:
