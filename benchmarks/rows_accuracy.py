@@ -22,7 +22,7 @@ def rows(data: Path, seed: int) -> Iterator[Row]:
     yield Row("me, gene 20,000", ours, "our nj", peer, "0.25x")
     flu = data / "large/flu_H3.aligned.fasta.gz"
     ours, peer = (verb("tree", flu, "--method", method) for method in ("me", "nj"))
-    yield Row("me, flu_H3", ours, "our nj", peer)
+    yield Row("me, flu_H3", ours, "our nj", peer, "0.5x")
     ours, peer = (side("likelihood", who, protein) for who in ("ours", "peer"))
     yield Row("lg, protein 3,000 (in process)", ours, "dist.ml, from 300", peer, "100x")
     paper = ("--model", "lg", "--method", "me", "--bootstrap", 100)

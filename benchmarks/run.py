@@ -1,4 +1,4 @@
-"""Time phylocah beside its peers, and print the tables of docs/reference/performance.md.
+"""Time phylocah beside its peers, and print the figures of docs/reference/performance.md.
 
     python benchmarks/run.py [WORD...] [--seed 7] [--data FOLDER] [--earlier PROGRAM] [--no-avx512]
 
