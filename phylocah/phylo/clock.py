@@ -36,15 +36,17 @@ def question_clock(tree: Dendrogram | Tree) -> Message | None:
     keys = np.zeros(len(tree), dtype=np.int64)  # the tips outside the sample count for nothing
     keys[rows] = random_keys(len(rows))
     own = set(split_keys(tree.tree, keys, rooted=False).tolist())
-    # Both must find fault. Neighbour joining comes first, since it takes a fifth of the time.
+    # `me` starts from neighbour joining, which takes a third of the time and often finds no fault.
     for method in ("nj", "me"):
         with repeated(0):  # so that nothing is compiled for it
             other = method_named(method).build(matrix).tree
             firm = _find_firm_branches(other, distances, pairs, rows)
         splits = split_keys(other, keys[rows], rooted=False).tolist()
         lacking = [node for node in firm if splits[node] not in own]
-        if len(lacking) <= _TOLERATED * len(firm):
+        if not lacking:
             return None
+    if len(lacking) <= _TOLERATED * len(firm):
+        return None
     group = min(
         (side for node in lacking for side in (members(other, node), ~members(other, node))),
         key=np.count_nonzero,
