@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from table import Command, Row, Workload, side_in, verb
+from table import HERE, Command, Row, Workload, side_in, verb
 
 side = side_in("sides_likelihood.py")
 
@@ -28,3 +28,5 @@ def rows(data: Path, seed: int) -> Iterator[Row]:
     yield Row("ml, 101, gtr", ml(real["101"], "--model", "gtr"), "IQ-TREE", peer, "30x")
     for kind, count in ("gene", 20_000), ("virus", 5000):
         yield Row(f"large ml on {kind} {count:,}", ml(Workload(kind, count), "--model", "gtr"))
+    genes = Workload("genes", 40, HERE / "split_genes.py")
+    yield Row("large ml on 500 genes of 40 taxa", ml(genes, "--model", "gtr", "--concatenate"))
